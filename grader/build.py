@@ -1,0 +1,169 @@
+"""From a prepared program to one that can be run."""
+
+import os
+import re
+import shutil
+import tempfile
+import threading
+from pathlib import Path
+
+from grader.errors import GraderFault, Unrunnable
+from grader.intake.program import Program, prepare
+from grader.languages import built_in
+from grader.languages.commands import expand
+from grader.languages.toolchains import Toolchains
+from grader.model import MEGABYTE, Build, Language, Submission
+from grader.sandbox.pool import Sandbox
+from grader.sandbox.protocol import Job, Run, Stop
+from grader.sandbox.scratch import environment, scratch_folder, without_folder
+from grader.text import clip, decode, encode, listing
+
+_SECONDS = 30
+_MEMORY = 4096 * MEGABYTE
+_OUTPUT = 8 * MEGABYTE
+_PROGRAM = "./a.out"
+_COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\x00", b"\x64\x86", b"\x4c\x01")
+_COMMAND_NOT_FOUND = 127
+_STOPPED = {
+    Stop.CPU: f"The build took more than {_SECONDS} seconds, so it was stopped.",
+    Stop.WAITING: f"The build waited for more than {_SECONDS} seconds, so it was stopped.",
+    Stop.MEMORY: "The build used too much memory, so it was stopped.",
+}
+
+
+class Builder:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.toolchains = Toolchains()
+        self._sandbox = sandbox
+        self._complaints: dict[str, str] = {}
+        self._lock = threading.Lock()
+
+    def build(self, program: Program, home: Path) -> Build:
+        language = program.language
+        self.toolchains.require(language)
+        if language.project_files:
+            _remove_compiled_files(program.folder)
+        before = _executables(program.folder) if language.project_files else {}
+        if failure := self._compile(program, home):
+            self._check_toolchain(language, failure)
+            reason = _STOPPED.get(failure.stop) if failure.stop else None
+            raise Unrunnable(
+                reason or "The program does not compile. Mend the first error, then try again.",
+                _log(failure, program),
+            )
+        values = _values(program, program.source_sets[0])
+        if language.project_files and "{program}" in language.run:
+            values["program"] = [_made_executable(program.folder, before)]
+        command = self.toolchains.resolve(language, expand(language.run, values))
+        return Build(language, program.folder, command)
+
+    def _compile(self, program: Program, home: Path) -> Run | None:
+        """Return the first attempt's failure, unless some choice of sources builds."""
+        language = program.language
+        commands = [expand(language.build, _values(program, s)) for s in program.source_sets]
+        failure = None
+        for command in filter(None, dict.fromkeys(commands)):
+            run = self._sandbox.run(
+                Job(
+                    tuple(map(encode, self.toolchains.resolve(language, command))),
+                    os.fsencode(program.folder),
+                    environment(home, language.env),
+                    stdin=b"",
+                    cpu=_SECONDS,
+                    waiting=_SECONDS,
+                    memory=_MEMORY,
+                    output=_OUTPUT,
+                )
+            )
+            if run.status == 0 and not run.stop:
+                return None
+            failure = failure or run
+            if run.stop:
+                break
+        return failure
+
+    def _check_toolchain(self, language: Language, failure: Run) -> None:
+        """Before a student is blamed, see that the toolchain can build anything at all."""
+        log = decode(failure.stdout + failure.stderr)
+        pattern = language.symptoms.missing_tool
+        if failure.status == _COMMAND_NOT_FOUND or (pattern and re.search(pattern, log, re.M)):
+            said = " ".join(log.strip().split("\n")[-2:])[:300]
+            raise GraderFault(f"The build needs a command that is not installed here: {said}")
+        if "No space left on device" in log and _disk_is_full():
+            raise GraderFault("The disk is full. Make room, and run this again.")
+        standard = built_in().get(language.name)
+        if standard is None or standard.build[:1] != language.build[:1]:
+            return
+        with self._lock:
+            if language.name not in self._complaints:
+                self._complaints[language.name] = self._complaint_about_echo(standard)
+        if complaint := self._complaints[language.name]:
+            raise GraderFault(
+                f"The {language.title} toolchain here cannot build even a correct program. "
+                f"Repair it, confirm with `grader doctor`, and run this again. It says: {complaint}"
+            )
+
+    def _complaint_about_echo(self, language: Language) -> str:
+        with scratch_folder() as home:
+            sample = write_echo(language, home / "echo")
+            program = prepare(sample, (language,), (), home / "copy", [])
+            failure = self._compile(program, home)
+        return (_log(failure, program).strip().split("\n")[0] or "nothing") if failure else ""
+
+
+def write_echo(language: Language, folder: Path) -> Submission:
+    """A correct program that copies a line from its input to its output."""
+    folder.mkdir()
+    for name, text in language.echo.items():
+        (folder / name).write_bytes(encode(text))
+    return Submission(language.name, language.title, folder, str(folder))
+
+
+def _disk_is_full() -> bool:
+    return shutil.disk_usage(tempfile.gettempdir()).free < 256 * MEGABYTE
+
+
+def _values(program: Program, sources: tuple[Path, ...]) -> dict[str, list[str]]:
+    # With "./" in front, no file's name can pass for an option.
+    return {
+        "main": [f"./{program.main}"],
+        "sources": [f"./{path}" for path in sources],
+        "headers": [f"./{path}" for path in program.header_folders],
+        "program": [_PROGRAM],
+        "class": [program.class_name],
+        "flags": list(program.language.flags),
+    }
+
+
+def _log(run: Run, program: Program) -> str:
+    log = decode(without_folder(run.stdout + run.stderr, program.folder))
+    return re.sub(r'(?m)(^|File "|from )\./', r"\1", clip(log, lines=60, characters=6000))
+
+
+def _remove_compiled_files(folder: Path) -> None:
+    """What was compiled on the student's machine would look up to date to a build tool."""
+    for path in folder.rglob("*"):
+        if path.is_file() and path.suffix in ("", ".o", ".obj", ".out", ".exe"):
+            with path.open("rb") as file:
+                compiled = file.read(4).startswith(_COMPILED)
+            if compiled:
+                path.unlink()
+
+
+def _executables(folder: Path) -> dict[Path, int]:
+    return {
+        path.relative_to(folder): path.stat().st_mtime_ns
+        for path in folder.rglob("*")
+        if path.is_file() and not path.is_symlink() and path.stat().st_mode & 0o100
+    }
+
+
+def _made_executable(folder: Path, before: dict[Path, int]) -> str:
+    made = [path for path, changed in _executables(folder).items() if before.get(path) != changed]
+    made = [path for path in made if path.suffix not in (".so", ".dylib")]
+    made = [path for path in made if "test" not in path.name.lower()] or made
+    made = [path for path in made if path.name == "main"] or made
+    if len(made) == 1:
+        return f"./{made[0]}"
+    outcome = f"several programs: {listing(map(str, sorted(made)))}" if made else "no program"
+    raise Unrunnable(f"The build made {outcome}. Its first target must make exactly one.")

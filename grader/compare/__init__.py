@@ -1,0 +1,44 @@
+"""Deciding whether an output is right, and if not, where it first goes wrong."""
+
+from dataclasses import dataclass
+
+from grader.compare import linewise, patterns, search, streams, unordered
+from grader.compare.equality import Equality
+from grader.compare.mode import Mismatch, Mode
+from grader.model import Comparison
+from grader.text import decode
+
+MODES = {
+    mode.name: mode for module in (linewise, streams, unordered, search) for mode in module.MODES
+}
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Two outputs that do not match, less whatever the comparison ignores."""
+
+    comparison: Comparison
+    expected: str
+    actual: str
+    mismatch: Mismatch
+
+    @property
+    def mode(self) -> Mode:
+        return MODES[self.comparison.mode]
+
+
+def compare(expected: bytes, actual: bytes, comparison: Comparison) -> Difference | None:
+    mode = MODES[comparison.mode]
+    wanted, found = decode(expected), _less_ignored(decode(actual), comparison)
+    if not mode.takes_pattern:
+        wanted = _less_ignored(wanted, comparison)
+    mismatch = mode.find(wanted, found, Equality(comparison))
+    return None if mismatch is None else Difference(comparison, wanted, found, mismatch)
+
+
+def _less_ignored(text: str, comparison: Comparison) -> str:
+    if comparison.ignore and comparison.mode != "exact":
+        text = text.replace("\r\n", "\n")  # So that `$` and `\n` in a pattern match either ending.
+    for pattern in comparison.ignore:
+        text = patterns.remove(pattern, text, comparison.ignore_case)
+    return text

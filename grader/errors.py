@@ -1,0 +1,55 @@
+"""The three ways things go wrong, told apart by whose fault they are."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.text import escape, listing
+
+
+@dataclass(frozen=True)
+class Place:
+    path: Path
+    line: int | None = None
+    excerpt: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else str(self.path)
+
+
+class UserError(Exception):
+    """The call or an input file is wrong. Nothing is graded."""
+
+    def __init__(self, cause: str, fix: str, place: Place | None = None, detail: str = "") -> None:
+        super().__init__(cause, fix, place, detail)
+        self.cause, self.fix, self.place, self.detail = cause, fix, place, detail
+
+    def __str__(self) -> str:
+        lines = [f"{self.place}: {self.cause}" if self.place else self.cause]
+        if self.place and self.place.excerpt:
+            lines.append(f"  {self.place.line} | {escape(self.place.excerpt)}")
+        if self.detail:
+            lines += [f"    {line}" for line in self.detail.rstrip("\n").split("\n")]
+        lines.append(f"  Fix: {self.fix}")
+        return escape("\n".join(lines), keep="\n")
+
+
+class Unrunnable(Exception):
+    """A submission holds nothing that can be run. Its verdict is `build_failed`."""
+
+    def __init__(self, reason: str, log: str = "") -> None:
+        super().__init__(reason, log)
+        self.reason, self.log = reason, log
+
+
+class GraderFault(Exception):
+    """Something that is no student's fault. The verdict is `error`, never a zero."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The fix for a misspelt name: the nearest choice, or else all of them."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    if near := difflib.get_close_matches(word.casefold(), by_folded, n=1):
+        return f'Did you mean "{by_folded[near[0]]}"?'
+    return f"Use one of: {listing(by_folded.values(), 'or', most=20)}."

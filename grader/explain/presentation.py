@@ -1,0 +1,134 @@
+"""Differences of form: the output would pass if only these were mended."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from grader.compare import Difference
+from grader.compare.equality import NUMBER, Equality
+from grader.compare.mode import Mismatch
+from grader.results import Finding
+from grader.text import is_invisible, line_number, quote
+
+_LARGEST = 50_000  # characters; each flaw costs a comparison of the whole
+
+
+class _Flaw(NamedTuple):
+    kind: str
+    mend: Callable[[str], str]  # applied to both sides
+    message: str
+
+
+def _visible(text: str) -> str:
+    def shown(match: re.Match[str]) -> str:
+        if not is_invisible(match[0]):
+            return match[0]
+        return " " if match[0].isspace() else ""
+
+    return re.sub(r"[^ -~\n\r\t]", shown, re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", text))
+
+
+def _plain_numbers(text: str) -> str:
+    def plain(match: re.Match[str]) -> str:
+        whole = match[0].lstrip("+-").isdigit()
+        # Twelve digits hide a float's noise, but must not make two large integers one.
+        if whole and len(match[0]) > 12:
+            return match[0]
+        number = float(match[0])
+        return f"{number + 0.0:.12g}" if 1e-300 < abs(number) < 1e12 or not number else match[0]
+
+    return re.sub(NUMBER, plain, text)
+
+
+def _substituting(pattern: str, replacement: str) -> Callable[[str], str]:
+    return lambda text: re.sub(pattern, replacement, text, flags=re.MULTILINE)
+
+
+# From narrow to broad.
+_FLAWS = (
+    _Flaw(
+        "invisible_bytes",
+        _visible,
+        "{Line} differs in characters that cannot be seen, shown here as escapes: {pair}.",
+    ),
+    _Flaw(
+        "line_endings",
+        _substituting("\r\n", "\n"),
+        "The line endings differ: {crlf} has Windows ones (\\r\\n), the other plain newlines.",
+    ),
+    _Flaw(
+        "final_newline",
+        lambda text: text if text.endswith("\n") or not text else f"{text}\n",
+        "The last line {must} end with a newline.",
+    ),
+    _Flaw(
+        "trailing_space",
+        _substituting(r"(?<![ \t])[ \t]++(?=\r?$)", ""),
+        "{Line} differs in the spaces at its end: {pair}.",
+    ),
+    _Flaw(
+        "blank_lines",
+        _substituting(r"^\r?\n", ""),
+        "A blank line is missing or left over at {line}.",
+    ),
+    _Flaw("number_format", _plain_numbers, "{Line} writes a number in another form: {pair}."),
+    _Flaw("letter_case", str.casefold, "{Line} differs in capital and small letters: {pair}."),
+    _Flaw("spacing", _substituting(r"[ \t]+", ""), "{Line} is spaced differently: {pair}."),
+)
+
+
+def explain_presentation(difference: Difference) -> list[Finding]:
+    """The fewest flaws that account for the whole difference; none if they do not."""
+    too_long = max(len(difference.expected), len(difference.actual)) > _LARGEST
+    if too_long or difference.mode.takes_pattern or _remaining(difference, _FLAWS)[2]:
+        return []
+    needed = list(_FLAWS)
+    for flaw in reversed(_FLAWS):
+        others = [other for other in needed if other is not flaw]
+        if not _remaining(difference, others)[2]:
+            needed = others
+    return [_describe(flaw, difference, needed) for flaw in needed]
+
+
+def _remaining(difference: Difference, flaws: Sequence[_Flaw]) -> tuple[str, str, Mismatch | None]:
+    expected, actual = difference.expected, difference.actual
+    for flaw in flaws:
+        expected, actual = flaw.mend(expected), flaw.mend(actual)
+    return expected, actual, difference.mode.find(expected, actual, Equality(difference.comparison))
+
+
+def _describe(flaw: _Flaw, difference: Difference, needed: list[_Flaw]) -> Finding:
+    expected, actual, mismatch = _remaining(difference, [f for f in needed if f is not flaw])
+    assert mismatch
+    if len(needed) == 1:
+        line = f"line {line_number(actual, mismatch.actual.start)}" if mismatch.actual else "the end"
+        wanted = mismatch.expected.key if mismatch.expected else expected
+        found = mismatch.actual.key if mismatch.actual else actual
+        pair = contrast(wanted.removesuffix("\n"), found.removesuffix("\n"))
+    else:  # The other mends have moved and changed the lines, so quoting them would mislead.
+        line, pair = "some line", ""
+    message = flaw.message.format(
+        line=line,
+        Line=line.capitalize(),
+        pair=pair,
+        crlf="yours" if "\r\n" in actual else "the expected output",
+        must="must" if expected.endswith("\n") else "must not",
+    )
+    return Finding(flaw.kind, message.replace(": .", ".") if not pair else message)
+
+
+def contrast(expected: str, actual: str) -> str:
+    """Both texts in quotes, cut so that the place where they differ is in view."""
+    shared = common_prefix(expected, actual)
+    start = shared - 20 if shared > 50 else 0
+    cut = "…" if start else ""
+    wanted, found = (quote(cut + text[start : start + 100]) for text in (expected, actual))
+    return f"you print {found} where {wanted} is expected"
+
+
+def common_prefix(one: str, other: str) -> int:
+    low, high = 0, min(len(one), len(other))
+    while low < high:  # Halving keeps the comparing in C, which matters for a line of megabytes.
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
+    return low

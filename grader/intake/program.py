@@ -1,0 +1,141 @@
+"""Working out what to build from a submission: its language, entry point and sources."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import Unrunnable
+from grader.intake.entry import ambiguous, choose_entry, contenders, is_leftover
+from grader.intake.sources import SourceFile, language_of, mend_encoding
+from grader.intake.staging import Stager, files_under, lay_over
+from grader.languages import built_in
+from grader.model import Language, Submission
+from grader.text import listing
+
+
+@dataclass(frozen=True)
+class Program:
+    folder: Path
+    language: Language
+    main: Path
+    class_name: str
+    source_sets: tuple[tuple[Path, ...], ...]  # to try in turn, likeliest first
+    header_folders: tuple[Path, ...]
+
+
+def prepare(
+    submission: Submission,
+    languages: tuple[Language, ...],
+    support: tuple[Path, ...],
+    target: Path,
+    notes: list[str],
+) -> Program:
+    stager = Stager(submission, target, notes)
+    root = stager.copy()
+    while not (files := _source_files(root, languages)):
+        if (inner := stager.unpack_inner_archives()) is None:
+            raise _nothing_to_run(root, languages)
+        root = inner
+    language = _choose_language(files)
+    laid = lay_over(root, support + language.support)
+    if language.project_files:  # Its sources need mending too, whether or not they are allowed.
+        languages += tuple(built_in()[name] for name in language.builds)
+    files = _source_files(root, languages)
+    header_extensions = tuple(extension for each in languages for extension in each.headers)
+    headers = [path for path in files_under(root) if path.name.lower().endswith(header_extensions)]
+    for path in sorted({*headers, *(file.path for file in files)}):
+        mend_encoding(root, path, notes)
+    if language.project_files:
+        project = next(file.path for file in files if file.language is language)
+        return Program(root, language, project, "", ((project,),), ())
+
+    ours = [file for file in files if file.language is language]
+    main = choose_entry(
+        [file for file in ours if file.path not in laid],
+        [file for file in ours if file.path in laid],
+    )
+    _note_choice(main, [file for file in files if file.path not in laid], notes)
+    linked = [path for path in files_under(root) if path.name.lower().endswith(language.links)]
+    others = _companions(main, ours + [SourceFile(root, path, language) for path in linked])
+    for file in (main, *others):
+        _rename_for_compiler(file, notes)
+    current = [file for file in others if not is_leftover(file) or file.path in laid]
+    sets = [(main.path, *(file.path for file in extra)) for extra in (current, others, [])]
+    folders = sorted({path.parent for path in headers}, key=lambda path: (len(path.parts), path))
+    return Program(
+        root, language, main.path, main.class_name(), tuple(dict.fromkeys(sets)), tuple(folders)
+    )
+
+
+def _source_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:
+    return [
+        SourceFile(root, path, language)
+        for path in files_under(root)
+        if (language := language_of(root, path, languages))
+    ]
+
+
+def _choose_language(files: list[SourceFile]) -> Language:
+    projects = [file.language for file in files if file.language.project_files]
+    found = contenders([file for file in files if not file.language.project_files])
+    if projects and (not found or any(file.language.name in projects[0].builds for file in found)):
+        return projects[0]
+    if len({file.language.name for file in found}) > 1:
+        raise ambiguous(found)
+    if not any(file.text.strip() for file in found):
+        raise Unrunnable(f"There is nothing to run: {found[0].path} is empty. Was it saved?")
+    return found[0].language
+
+
+def _note_choice(main: SourceFile, files: list[SourceFile], notes: list[str]) -> None:
+    """Say so whenever another file could have been meant."""
+    imported = {name for file in files if not is_leftover(file) for name in file.imports}
+    rivals = [
+        str(file.path)
+        for file in files
+        if file is not main
+        and file.entry
+        and not file.language.project_files
+        and file.path.stem not in imported
+    ]
+    if rivals:
+        notes.append(f"Started from {main.path}, not from {listing(rivals, 'or')}.")
+
+
+def _companions(main: SourceFile, files: list[SourceFile]) -> list[SourceFile]:
+    """The files to compile along with the entry file."""
+    language = main.language
+    others = [file for file in files if file is not main]
+    if language.one_folder:
+        others = [file for file in others if file.path.parent == main.path.parent]
+    if language.many_entries:
+        used = {name for file in files if file is main or not file.entry for name in file.imports}
+        return [file for file in others if not file.entry or file.path.stem in used]
+    # A source file that is included as text is in the program already.
+    return [file for file in others if not file.entry and file.path.stem not in main.imports]
+
+
+def _rename_for_compiler(file: SourceFile, notes: list[str]) -> None:
+    if not file.language.syntax.file_name:
+        return
+    stem = file.demanded_stem() or file.path.stem
+    renamed = file.path.with_name(stem[:200] + file.path.suffix.lower())
+    if renamed == file.path:
+        return
+    source, target = file.root / file.path, file.root / renamed
+    if target.exists() and not target.samefile(source):
+        # Each may be needed by another attempt, so this one moves to a folder of its own.
+        renamed = file.path.with_name(f"{file.path.name}.d") / renamed.name
+        target = file.root / renamed
+        target.parent.mkdir(exist_ok=True)
+    source.rename(target)
+    notes.append(f"Renamed {file.path} to {renamed}.")
+    file.path = renamed
+
+
+def _nothing_to_run(root: Path, languages: tuple[Language, ...]) -> Unrunnable:
+    found = [str(path) for path in files_under(root)]
+    accepted = [name for each in languages for name in each.extensions[:1] or (each.title,)]
+    return Unrunnable(
+        f"There is nothing to run: {f'it holds only {listing(found)}' if found else 'it is empty'}"
+        f". Hand in source code ({listing(accepted, 'or', most=20)})."
+    )

@@ -1,0 +1,27 @@
+title: C
+extensions: [.c]
+headers: [.h]
+tools:
+  gcc: {names: [gcc, cc, clang]}
+# New compilers make errors of these warnings, which a student's older one lets through.
+flags:
+  - -Wno-error=implicit-function-declaration
+  - -Wno-error=implicit-int
+  - -Wno-error=int-conversion
+  - -Wno-error=incompatible-pointer-types
+build: [gcc, -O0, -std=gnu17, "{flags}", "-iquote{headers}", -o, "{program}", -x, c, "{sources}", -x, none, -lm]
+run: ["{program}"]
+buffered: true
+syntax:
+  comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
+  strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
+  entry: '\bmain\s*\([^;{}]{0,200}\{'
+  imports: '^[ \t]*#[ \t]*include[ \t]*"(.*)\.c"'
+echo:
+  echo.c: |
+    #include <stdio.h>
+    int main(void) {
+        char line[200];
+        if (fgets(line, sizeof line, stdin)) fputs(line, stdout);
+        return 0;
+    }

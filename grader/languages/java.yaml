@@ -1,0 +1,25 @@
+title: Java
+extensions: [.java]
+build: [javac, -J-XX:TieredStopAtLevel=1, -J-XX:+UseSerialGC, -J-XX:-UsePerfData, -encoding, UTF-8, -proc:none, "{flags}", -d, ., "{sources}"]
+# Left to itself, the JVM sizes its heap by the machine and fills it with garbage.
+run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -Xms8m, "-Xmx{memory_mb}m", -Dfile.encoding=UTF-8, -Duser.language=en, -Duser.country=US, -cp, ., "{class}"]
+many_entries: true
+runtime_memory_mb: 96
+syntax:
+  comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
+  strings: '"""(?s:.*?)(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
+  entry: '\bvoid\s+main\s*\('
+  imports: '\b(?:new|extends)\s+(\w+)|\b(\w+)\.\w'
+  package: '\bpackage\s+([\w.]+)\s*;'
+  classes: '(?<![.\w])(?:class|interface|enum|record)\s+([\w$]+)'
+  file_name: '\bpublic\s+(?:(?:final|abstract|sealed|strictfp)\s+)*(?:class|interface|enum|record)\s+([\w$]+)'
+symptoms:
+  end_of_input: 'java\.util\.NoSuchElementException.*\n\s+at \S*java\.util\.Scanner'
+  out_of_memory: 'java\.lang\.OutOfMemoryError'
+echo:
+  Echo.java: |
+    public class Echo {
+        public static void main(String[] args) {
+            System.out.println(new java.util.Scanner(System.in).nextLine());
+        }
+    }

@@ -1,0 +1,138 @@
+"""What goes into grading: suites, languages and submissions."""
+
+from decimal import Decimal
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.errors import Place
+
+MEGABYTE = 1 << 20
+
+
+class Limits(Struct, frozen=True):
+    time: float = 2.0  # CPU seconds
+    memory: int = 256 * MEGABYTE
+    output: int = 8 * MEGABYTE  # both streams together
+
+
+class Tolerance(Struct, frozen=True):
+    """A number passes when it is within either bound."""
+
+    absolute: Decimal = Decimal(0)
+    relative: Decimal = Decimal(0)
+
+
+class Comparison(Struct, frozen=True):
+    mode: str = "lines"
+    ignore_case: bool = False
+    tolerance: Tolerance | None = None
+    ignore: tuple[str, ...] = ()
+
+
+class Group(Struct, frozen=True):
+    name: str
+    needs: tuple[str, ...] = ()
+    all_or_nothing: bool = False
+
+
+class Case(Struct, frozen=True):
+    name: str
+    place: Place
+    group: str | None = None
+    points: float = 1
+    hidden: bool = False
+    hint: str = ""
+    args: tuple[str, ...] = ()
+    stdin: bytes = b""
+    stdout: bytes | None = None  # None: not judged, or still to come from the reference
+    stderr: bytes | None = None
+    exit: int | None = 0  # None: any status, though no signal
+    compare: Comparison = Comparison()
+    limits: Limits = Limits()
+
+
+class Tool(Struct, frozen=True, forbid_unknown_fields=True):
+    """How to find a compiler or interpreter."""
+
+    names: tuple[str, ...]
+    # Arguments that make it print its real path, less `suffix`. Version managers' shims are
+    # slow, and need a home folder that programs are not given.
+    locate: tuple[str, ...] = ()
+    suffix: str = ""
+
+
+class Syntax(Struct, frozen=True, forbid_unknown_fields=True):
+    """Patterns that tell just enough about source text to find where a program starts."""
+
+    comments: str = ""
+    strings: str = ""
+    entry: str = ""  # marks a file that can start a program; without it, any file can
+    imports: str = ""  # captures the names of the files that this one uses
+    shebang: str = ""
+    package: str = ""
+    classes: str = ""
+    file_name: str = ""  # captures the name that the compiler demands of the file
+
+
+class Symptoms(Struct, frozen=True, forbid_unknown_fields=True):
+    """Patterns in error output."""
+
+    end_of_input: str = ""
+    out_of_memory: str = ""
+    missing_tool: str = ""
+
+
+class Language(Struct, frozen=True, forbid_unknown_fields=True):
+    """A file in `languages/`, with a suite's overrides. See docs/languages.md."""
+
+    name: str
+    title: str
+    run: tuple[str, ...]
+    build: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    extensions: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()  # further extensions that are compiled along
+    headers: tuple[str, ...] = ()
+    project_files: tuple[str, ...] = ()  # a build tool's own file, which decides what is built
+    builds: tuple[str, ...] = ()  # the languages that such a file takes over from
+    one_folder: bool = False  # only the entry file's neighbours are compiled with it
+    many_entries: bool = False  # files with a main of their own can be compiled together
+    auxiliary: bool = False  # beside another language, such a file is only a helper
+    buffered: bool = False  # output is held back, and lost when the program is killed
+    runtime_memory_mb: int = 0  # what the runtime takes for itself, allowed on top of the limit
+    tools: dict[str, Tool] = {}
+    env: dict[str, str] = {}
+    syntax: Syntax = Syntax()
+    symptoms: Symptoms = Symptoms()
+    echo: dict[str, str] = {}  # the files of a program that copies a line from input to output
+    support: tuple[Path, ...] = ()
+
+
+class Suite(Struct, frozen=True):
+    name: str
+    path: Path
+    cases: tuple[Case, ...]
+    groups: tuple[Group, ...]  # each after those that it needs
+    languages: tuple[Language, ...]
+    reference: Path | None = None
+    reference_place: Place | None = None
+    support: tuple[Path, ...] = ()
+
+
+class Submission(Struct, frozen=True):
+    id: str
+    name: str
+    path: Path
+    origin: str  # the path as a person would type it; `path` may lie in a scratch folder
+    notes: tuple[str, ...] = ()
+    leave_out: tuple[Path, ...] = ()  # files that lie inside it but are not the student's
+    fault: str = ""  # why it cannot be graded, through no fault of the student's
+
+
+class Build(Struct, frozen=True):
+    """A program that is ready to run, in any copy of `folder`."""
+
+    language: Language
+    folder: Path
+    command: tuple[str, ...]

@@ -1,0 +1,130 @@
+"""What comes out of grading. Text here is short, but raw: each report escapes it."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    WRONG_OUTPUT = "wrong_output"
+    CRASHED = "crashed"
+    TIMEOUT = "timeout"
+    MEMORY_LIMIT = "memory_limit"
+    OUTPUT_LIMIT = "output_limit"
+    BUILD_FAILED = "build_failed"
+    SKIPPED = "skipped"
+    ERROR = "error"
+
+    @property
+    def label(self) -> str:
+        return "not graded" if self is Verdict.ERROR else self.replace("_", " ")
+
+    @property
+    def is_failure(self) -> bool:
+        """Whether the student lost this case. An `error` is neither won nor lost."""
+        return self not in (Verdict.PASSED, Verdict.ERROR)
+
+
+class Finding(Struct, frozen=True):
+    kind: str
+    message: str
+
+
+class Span(Struct, frozen=True):
+    text: str
+    marked: bool = False
+
+
+class DiffLine(Struct, frozen=True):
+    number: int
+    spans: tuple[Span, ...]
+
+
+class DiffRow(Struct, frozen=True):
+    expected: DiffLine | None
+    actual: DiffLine | None
+    differs: bool
+
+
+class Diff(Struct, frozen=True):
+    """Both outputs side by side, around their first difference."""
+
+    stream: str
+    rule: str
+    rows: tuple[DiffRow, ...]
+    continues: bool
+
+
+class Evidence(Struct, frozen=True):
+    """What went into a failed run and what came out, cut to head and tail."""
+
+    args: tuple[str, ...]
+    stdin: str
+    expected: str | None
+    actual: str
+    stderr: str
+    diff: Diff | None = None
+
+
+class CaseResult(Struct, frozen=True):
+    name: str
+    group: str | None
+    hidden: bool
+    verdict: Verdict
+    score: float
+    max_score: float
+    findings: tuple[Finding, ...] = ()
+    time: float | None = None
+    evidence: Evidence | None = None
+
+
+class Grade(Struct, frozen=True):
+    id: str
+    name: str
+    origin: str
+    language: str | None
+    cases: tuple[CaseResult, ...]
+    notes: tuple[str, ...] = ()
+    problem: str = ""  # why no case was run
+    build_log: str = ""
+    builds: int = 0
+    runs: int = 0
+
+    @property
+    def score(self) -> float:
+        return tidy(sum(case.score for case in self.cases))
+
+    @property
+    def max_score(self) -> float:
+        return tidy(sum(case.max_score for case in self.cases))
+
+    @property
+    def passed(self) -> int:
+        return sum(case.verdict is Verdict.PASSED for case in self.cases)
+
+    @property
+    def complete(self) -> bool:
+        return all(case.verdict is not Verdict.ERROR for case in self.cases)
+
+    def group_scores(self) -> dict[str | None, tuple[float, float]]:
+        """The score and maximum of each group, in the order of their first cases."""
+        totals: dict[str | None, tuple[float, float]] = {}
+        for case in self.cases:
+            score, maximum = totals.get(case.group, (0, 0))
+            totals[case.group] = (tidy(score + case.score), tidy(maximum + case.max_score))
+        return totals
+
+
+class Results(Struct, frozen=True):
+    suite: str
+    suite_argument: str  # names the suite in a command that repeats a case
+    isolation: str
+    grades: tuple[Grade, ...]
+    notes: tuple[str, ...] = ()
+
+
+def tidy(points: float) -> float:
+    """Points as people write them: 18 for 18.0, and 0.3 for 0.1 + 0.2."""
+    rounded = round(float(points), 6)
+    return int(rounded) if rounded.is_integer() else rounded

@@ -1,0 +1,1 @@
+"""Starts, watches and reaps processes. It measures, and never judges."""

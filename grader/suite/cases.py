@@ -1,0 +1,109 @@
+"""One entry of `cases`."""
+
+from functools import cache
+from pathlib import Path
+
+from grader.compare import MODES
+from grader.compare.search import pattern_in
+from grader.errors import Place
+from grader.model import Case, Comparison, Limits
+from grader.suite.files import named_path, read_file
+from grader.suite.nodes import Node, Scalar
+from grader.suite.schema import CaseSpec
+from grader.suite.settings import check_pattern, read_comparison, read_limits
+from grader.text import as_unix_text, decode, escape, quote, without_bom
+
+
+class CaseReader:
+    def __init__(self, has_reference: bool) -> None:
+        self._has_reference = has_reference
+        self._names: dict[str, Node] = {}
+        # A large text or file that many cases share is held once.
+        self._files: dict[tuple[Path, str], bytes] = {}
+        self._encoded = cache(lambda text, ending="": (text + ending).encode())
+        self._offset, self._line = 0, 1
+
+    def read(self, spec: CaseSpec, node: Node, comparison: Comparison, limits: Limits) -> Case:
+        if isinstance(spec.exit, int) and spec.exit > 255:
+            raise node.at("exit").error("no exit status is that large.", "Use 0 to 255, or any.")
+        case = Case(
+            name=self._name(spec, node),
+            place=self._place(node),
+            group=spec.group or None,
+            points=spec.points,
+            hidden=spec.hidden,
+            hint=spec.hint.strip(),
+            args=_arguments(spec.args, node.at("args")),
+            stdin=self._stream("stdin", spec, node) or b"",
+            stdout=self._stream("stdout", spec, node),
+            stderr=None if spec.stderr is None else self._encoded(spec.stderr),
+            exit=None if spec.exit == "any" else spec.exit or 0,
+            compare=read_comparison(spec.compare, node.at("compare"), comparison),
+            limits=read_limits(spec.limits, node.at("limits"), limits),
+        )
+        self._check_expectations(case, spec, node)
+        return case
+
+    def _name(self, spec: CaseSpec, node: Node) -> str:
+        name = escape(spec.name.strip()) or f"case {len(self._names) + 1}"
+        if first := self._names.get(name):
+            raise node.at("name").error(
+                f"the case name {quote(name)} is repeated; it is also on line {first.line}.",
+                "Give each case a name of its own.",
+            )
+        self._names[name] = node.at("name")
+        return name
+
+    def _place(self, node: Node) -> Place:
+        """Count on from the last case: from the top each time would be quadratic."""
+        low, high = sorted((self._offset, node.offset))
+        lines = node.source.text.count("\n", low, high)
+        self._line += lines if node.offset > self._offset else -lines
+        self._offset = node.offset
+        return Place(node.source.path, self._line)
+
+    def _stream(self, key: str, spec: CaseSpec, node: Node) -> bytes | None:
+        text: str | None = getattr(spec, key)
+        name: str | None = getattr(spec, f"{key}_file")
+        if name is not None:
+            file_node = node.at(f"{key}_file")
+            if text is not None:
+                raise file_node.error(f"this case has both {key} and {key}_file.", "Remove one.")
+            return self._file(named_path(name, file_node), "" if spec.binary else key, file_node)
+        if text is None:
+            return None
+        scalar = node.at(key)
+        unended = isinstance(scalar, Scalar) and not scalar.strips_newline and text[-1:] != "\n"
+        return self._encoded(text, "\n" if key == "stdin" and text and unended else "")
+
+    def _file(self, path: Path, role: str, node: Node) -> bytes:
+        if (path, role) not in self._files:
+            # Expected output keeps its line endings: only `exact` cares, and it is meant to.
+            clean = {"stdin": as_unix_text, "stdout": without_bom}.get(role, bytes)
+            self._files[path, role] = clean(read_file(path, node))
+        return self._files[path, role]
+
+    def _check_expectations(self, case: Case, spec: CaseSpec, node: Node) -> None:
+        if case.stdout is None and not self._has_reference:
+            if case.stderr is None and spec.exit is None:
+                raise node.error(
+                    f"the case {quote(case.name)} expects nothing, and the suite has no reference.",
+                    'Add stdout (stdout: "" for no output), or name a solution under reference.',
+                )
+        elif case.stdout is None and MODES[case.compare.mode].takes_pattern:
+            cause = "the reference's output cannot serve as a pattern."
+            raise node.error(cause, "Give the pattern as stdout, or use another mode.")
+        if MODES[case.compare.mode].takes_pattern:
+            for key, pattern in (("stdout", case.stdout), ("stderr", case.stderr)):
+                check_pattern(pattern_in(decode(pattern or b"")), node.at(key))
+
+
+def _arguments(given: str | list[str], node: Node) -> tuple[str, ...]:
+    if isinstance(given, str):
+        if len(given.split()) > 1:
+            fix = f"Write args: [{', '.join(given.split())}], or [{quote(given)}] for a single one."
+            raise node.error("args must be a list.", fix)
+        given = [given] if given else []
+    if any("\0" in argument for argument in given):
+        raise node.error("an argument cannot hold the character \\0.", "Remove it.")
+    return tuple(given)

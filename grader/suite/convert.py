@@ -1,0 +1,121 @@
+"""Reading nodes as the schema's types. Text stays as typed unless its key wants otherwise."""
+
+import re
+from functools import cache
+from typing import Any, TypeVar
+
+from msgspec import Struct, inspect
+
+from grader.errors import UserError, suggest
+from grader.suite.nodes import List, Map, Node, Scalar, is_blank
+from grader.text import listing, quote
+
+T = TypeVar("T", bound=Struct)
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_WHOLE = re.compile(r"[0-9]{1,9}")
+_DECIMAL = re.compile(r"(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
+_DESCRIPTIONS: dict[type, str] = {
+    inspect.StrType: "text",
+    inspect.BoolType: "true or false",
+    inspect.IntType: "a whole number from 0 up",
+    inspect.FloatType: "a number from 0 up, such as 2 or 0.5",
+    inspect.ListType: "a list",
+    inspect.DictType: "a map of names",
+}
+# Other graders' words for our keys, too unlike them for "did you mean" to find.
+_SYNONYMS = {
+    **dict.fromkeys(("input", "in"), "stdin"),
+    **dict.fromkeys(("output", "out", "expected", "expected_output"), "stdout"),
+    **dict.fromkeys(("score", "weight", "marks"), "points"),
+    **dict.fromkeys(("timeout", "time_limit", "time", "memory"), "limits"),
+    **dict.fromkeys(("exit_code", "returncode", "status"), "exit"),
+    **dict.fromkeys(("tolerance", "ignore_case", "ignore", "mode"), "compare"),
+    "tests": "cases",
+    "solution": "reference",
+}
+_type_info = cache(inspect.type_info)
+
+
+def convert(node: Node, kind: type[T]) -> T:
+    converted: T = _convert(node, _type_info(kind), "the suite")
+    return converted
+
+
+def _convert(node: Node, kind: inspect.Type, what: str) -> Any:
+    choices = kind.types if isinstance(kind, inspect.UnionType) else (kind,)
+    for choice in choices:
+        if (converted := _try(node, choice, what)) is not None:
+            return converted
+    if isinstance(node, Scalar):
+        for choice in choices:  # One item stands for a list of one.
+            if isinstance(choice, inspect.ListType) and _describe(choice.item_type) == "text":
+                return [node.text]
+    raise _wrong_type(node, choices, what)
+
+
+def _try(node: Node, kind: inspect.Type, what: str) -> Any:
+    match kind, node:
+        case inspect.StructType(), Map():
+            return _struct(node, kind)
+        case inspect.DictType(), Map():
+            return {key: _convert(item, kind.value_type, key) for key, item in node.values.items()}
+        case inspect.ListType(), List():
+            return [_convert(item, kind.item_type, f"an item of {what}") for item in node.items]
+        case inspect.StructType(), _ if is_blank(node):
+            return kind.cls()
+        case inspect.DictType(), _ if is_blank(node):
+            return {}
+        case inspect.ListType(), _ if is_blank(node):
+            return []
+        case inspect.StrType(), Scalar():
+            return node.text
+        case inspect.BoolType(), Scalar():
+            return _BOOLEANS.get(node.text.lower())
+        case inspect.IntType(), Scalar() if _WHOLE.fullmatch(node.text):
+            return int(node.text)
+        case inspect.FloatType(), Scalar() if _DECIMAL.fullmatch(node.text):
+            return float(node.text)
+        case inspect.LiteralType(), Scalar() if node.text.lower() in kind.values:
+            return node.text.lower()
+    return None
+
+
+def _struct(node: Map, kind: inspect.StructType) -> Any:
+    fields = {field.name: field.type for field in kind.fields}
+    for key, key_node in node.keys.items():
+        if key not in fields:
+            raise key_node.error(f"unknown key {quote(key)}.", _fix_for_key(key, list(fields)))
+    return kind.cls(**{key: _convert(item, fields[key], key) for key, item in node.values.items()})
+
+
+def _fix_for_key(key: str, known: list[str]) -> str:
+    if key != key.strip():
+        return "Type the spaces around it again: these only look like spaces."
+    meant = _SYNONYMS.get(key.lower().replace("-", "_"))
+    if meant == "limits" and meant in known:
+        return 'Did you mean "limits"? Write, say, limits: {time: 2s, memory: 256MB}.'
+    if meant == "compare" and meant in known:
+        return f'It belongs under "compare". Write compare: {{{key}: …}}.'
+    return suggest(meant if meant in known else key, known)
+
+
+def _describe(kind: inspect.Type) -> str:
+    if isinstance(kind, inspect.LiteralType):
+        return listing(map(str, kind.values), "or")
+    if isinstance(kind, inspect.StructType):
+        return f"a map of keys such as {kind.fields[-1].name}"
+    return _DESCRIPTIONS.get(type(kind), "")
+
+
+def _wrong_type(node: Node, choices: tuple[inspect.Type, ...], what: str) -> UserError:
+    wanted = listing(filter(None, map(_describe, choices)), "or")
+    if isinstance(node, Scalar):
+        return node.error(f"{what} cannot be {quote(node.text)}.", f"Write {wanted}.")
+    found = "a list" if isinstance(node, List) else "a map"
+    fix = f"Write {wanted}."
+    if wanted == "text":
+        fix = "Put it in quotes, or in a block: a | after the key, then indented lines."
+    elif wanted == "a list":
+        fix = 'Begin each item with "- ".'
+    return node.error(f"{what} must be {wanted}, but YAML reads this as {found}.", fix)

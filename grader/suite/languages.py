@@ -1,0 +1,79 @@
+"""The `languages` key: which are allowed, what is overridden, and new ones."""
+
+import shlex
+
+from msgspec.structs import replace
+
+from grader.errors import suggest
+from grader.languages import built_in
+from grader.languages.commands import PLACEHOLDER, PLACEHOLDERS
+from grader.model import Language
+from grader.suite.files import named_paths
+from grader.suite.nodes import Map, Node
+from grader.suite.schema import LanguageSpec
+from grader.text import quote
+
+_ALIASES = {"c++": "cpp", "js": "javascript", "node": "javascript", "python3": "python"}
+_ALIASES |= {"bash": "shell", "sh": "shell", "makefile": "make", "golang": "go"}
+_SHELL_OPERATORS = frozenset({"&&", "||", "|", ";", "<", ">", ">>", "2>", "2>&1", "&"})
+
+
+def read_languages(specs: list[str] | dict[str, LanguageSpec], node: Node) -> tuple[Language, ...]:
+    if not specs:
+        return tuple(built_in().values())
+    if isinstance(specs, list):
+        named = [(name, LanguageSpec(), node.at(index)) for index, name in enumerate(specs)]
+    else:
+        assert isinstance(node, Map)
+        named = [(name, spec, node.keys[name]) for name, spec in specs.items()]
+    languages: dict[str, Language] = {}
+    owners: dict[str, str] = {}
+    for name, spec, name_node in named:
+        language = _override(_base(name, spec, name_node), spec, node.at(name))
+        if language.name in languages:
+            raise name_node.error(f"{language.title} is listed twice.", "Remove one of them.")
+        for extension in language.extensions:
+            if owners.setdefault(extension, name) != name:
+                cause = f"both {owners[extension]} and {name} claim the extension {extension}."
+                raise name_node.error(cause, "Give each language its own extensions.")
+        languages[language.name] = language
+    return tuple(languages.values())
+
+
+def _base(name: str, spec: LanguageSpec, node: Node) -> Language:
+    if known := built_in().get(_ALIASES.get(name.lower(), name.lower())):
+        return known
+    if not (spec.run and spec.extensions):
+        fix = f"{suggest(name, built_in())} To define a new language, give extensions and run."
+        raise node.error(f"{quote(name)} is not a built-in language.", fix)
+    return Language(name, name, run=())
+
+
+def _override(language: Language, spec: LanguageSpec, node: Node) -> Language:
+    for key in ("flags", "build", "run"):
+        if (command := getattr(spec, key)) is not None:
+            language = replace(language, **{key: _command(command, node.at(key))})
+    if not language.run:
+        raise node.at("run").error("run is empty.", "Give the command that starts the program.")
+    if spec.flags and "{flags}" not in " ".join(language.build + language.run):
+        cause = "these flags would not be used."
+        raise node.at("flags").error(cause, "Put {flags} in the build or run command.")
+    if spec.extensions is not None:
+        extensions = tuple(f".{given.lstrip('*.').lower()}" for given in spec.extensions)
+        language = replace(language, extensions=extensions)
+    return replace(language, support=named_paths(spec.support, node.at("support")))
+
+
+def _command(command: str | list[str], node: Node) -> tuple[str, ...]:
+    if isinstance(command, str):
+        try:
+            command = shlex.split(command)
+        except ValueError:
+            raise node.error("a quote in this command is not closed.", "Close it.") from None
+        if operators := _SHELL_OPERATORS.intersection(command):
+            cause = f"commands are not run by a shell, so {min(operators)} would have no effect."
+            raise node.error(cause, "Write sh -c '…' around it, or put it in a support script.")
+    for name in PLACEHOLDER.findall(" ".join(command)):
+        if name not in PLACEHOLDERS:
+            raise node.error(f"unknown placeholder {{{name}}}.", suggest(name, PLACEHOLDERS))
+    return tuple(command)

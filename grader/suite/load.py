@@ -1,0 +1,96 @@
+"""Finding a suite file and reading it whole."""
+
+import os
+from pathlib import Path
+
+from grader import bundled
+from grader.errors import Place, UserError, suggest
+from grader.model import Comparison, Limits, Suite
+from grader.suite.cases import CaseReader
+from grader.suite.convert import convert
+from grader.suite.files import named_path, named_paths
+from grader.suite.groups import read_groups
+from grader.suite.languages import read_languages
+from grader.suite.nodes import List, Map, Node, Scalar, compose, is_blank
+from grader.suite.schema import Settings, SuiteSpec
+from grader.suite.settings import read_comparison, read_limits
+from grader.suite.source import read_source
+from grader.text import escape, listing, quote
+
+FORMAT = 1
+MOST_CASES = 10_000
+_FILE_NAMES = ("suite.yaml", "suite.yml")
+_ADD_A_CASE = 'Write "cases:" and under it a list, such as: - {name: first, stdin: 1, stdout: 2}'
+
+
+def find_suite(argument: str) -> Path:
+    """A YAML file, a folder that holds one, or a bundled assignment's name."""
+    path = Path(argument)
+    for candidate in (path, *(path / name for name in _FILE_NAMES)):
+        if os.path.isfile(candidate):
+            return candidate
+    names = bundled.suites()
+    if argument in names:
+        return names[argument]
+    if os.path.isdir(path):
+        cause = f"the folder {quote(argument, 200)} has no suite.yaml."
+        raise UserError(cause, "Name the suite first, and then the submission or class.")
+    fix = suggest(argument, names)
+    if not fix.startswith("Did you mean"):
+        fix = f"Give a YAML file, a folder with a suite.yaml, or one of: {listing(names, 'or')}."
+    raise UserError(f"there is no suite {quote(argument, 200)}.", fix)
+
+
+def short_name(path: Path) -> str:
+    return Path(os.path.abspath(path)).parent.name if path.name in _FILE_NAMES else path.stem
+
+
+def load_suite(path: Path) -> Suite:
+    root = compose(read_source(path))
+    _check_outline(root)
+    spec = convert(root, SuiteSpec)
+    if not spec.cases:
+        raise root.at("cases").error("the suite has no cases.", _ADD_A_CASE)
+    groups = read_groups(spec, root)
+    inherited = {"": _inherit(spec, root, Comparison(), Limits())}
+    for name, group in spec.groups.items():
+        inherited[name] = _inherit(group, root.at("groups", name), *inherited[""])
+    reference = None if spec.reference is None else named_path(spec.reference, root.at("reference"))
+    reader = CaseReader(has_reference=reference is not None)
+    return Suite(
+        name=escape(spec.name.strip() or short_name(path)),
+        path=path,
+        cases=tuple(
+            reader.read(case, root.at("cases", index), *inherited.get(case.group, inherited[""]))
+            for index, case in enumerate(spec.cases)
+        ),
+        groups=groups,
+        languages=read_languages(spec.languages, root.at("languages")),
+        reference=reference,
+        reference_place=Place(path, root.at("reference").line),
+        support=named_paths(spec.support, root.at("support")),
+    )
+
+
+def _check_outline(root: Node) -> None:
+    """What must be said before any complaint about a single key."""
+    if not isinstance(root, Map) and not is_blank(root):
+        raise root.error("this is not a suite: it has no cases.", _ADD_A_CASE)
+    version, cases = root.at("format"), root.at("cases")
+    if version is not root and isinstance(version, Scalar) and version.text != str(FORMAT):
+        raise version.error(
+            f"this grader reads format {FORMAT}, not {quote(version.text)}.",
+            f"Write format: {FORMAT}, or install a newer grader.",
+        )
+    if isinstance(cases, List) and len(cases.items) > MOST_CASES:
+        cause = f"the suite has {len(cases.items):,} cases, and {MOST_CASES:,} is the most."
+        raise cases.items[MOST_CASES].error(cause, "Split it into several suites.")
+
+
+def _inherit(
+    spec: Settings, node: Node, comparison: Comparison, limits: Limits
+) -> tuple[Comparison, Limits]:
+    return (
+        read_comparison(spec.compare, node.at("compare"), comparison),
+        read_limits(spec.limits, node.at("limits"), limits),
+    )

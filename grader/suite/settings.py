@@ -1,0 +1,85 @@
+"""`compare` and `limits`, handed down from suite to group to case."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+
+import regex
+from msgspec.structs import replace
+
+from grader.compare import MODES, patterns
+from grader.errors import suggest
+from grader.model import Comparison, Limits, Tolerance
+from grader.suite.nodes import Node
+from grader.suite.schema import CompareSpec, LimitsSpec, ToleranceSpec
+from grader.text import quote
+
+_QUANTITY = re.compile(r"([0-9]{1,12}(?:\.[0-9]+)?|\.[0-9]+) *([a-z]*)")
+_SECONDS = {"ms": 0.001, "m": 60, "min": 60} | dict.fromkeys(("", "s", "sec", "seconds"), 1)
+_BYTES = {"b": 1} | {
+    prefix + unit: 1 << shift
+    for prefix, shift in (("k", 10), ("m", 20), ("g", 30))
+    for unit in ("", "b", "ib")
+}
+
+
+def read_comparison(spec: str | CompareSpec | None, node: Node, outer: Comparison) -> Comparison:
+    """Naming a mode starts afresh; a map without one adjusts the outer comparison."""
+    if spec is None:
+        return outer
+    if isinstance(spec, str):
+        spec = CompareSpec(mode=spec)
+    comparison = outer
+    if spec.mode is not None:
+        if spec.mode.lower() not in MODES:
+            cause = f"unknown comparison mode {quote(spec.mode)}."
+            raise node.at("mode").error(cause, suggest(spec.mode, MODES))
+        comparison = Comparison(spec.mode.lower())
+    if spec.ignore_case is not None:
+        comparison = replace(comparison, ignore_case=spec.ignore_case)
+    if spec.tolerance is not None:
+        comparison = replace(comparison, tolerance=_tolerance(spec.tolerance))
+    if spec.ignore is not None:
+        for index, pattern in enumerate(spec.ignore):
+            check_pattern(pattern, node.at("ignore", index))
+        comparison = replace(comparison, ignore=tuple(spec.ignore))
+    if comparison.tolerance and MODES[comparison.mode].takes_pattern:
+        cause = "a tolerance has no meaning for a pattern."
+        raise node.error(cause, "Remove the tolerance, or use the mode numbers or contains.")
+    return comparison
+
+
+def _tolerance(spec: float | ToleranceSpec) -> Tolerance:
+    bounds = (spec.absolute, spec.relative) if isinstance(spec, ToleranceSpec) else (spec, spec)
+    return Tolerance(*(Decimal(repr(bound)) for bound in bounds))
+
+
+def check_pattern(pattern: str, node: Node) -> None:
+    try:
+        patterns.compiled(pattern)
+    except (regex.error, RecursionError, OverflowError) as error:
+        raise node.error(
+            f"this is not a valid regular expression: {error}.",
+            "Put a backslash before each of ( ) [ ] { } * + ? . that stands for itself.",
+        ) from None
+
+
+def read_limits(spec: LimitsSpec | None, node: Node, outer: Limits) -> Limits:
+    if spec is None:
+        return outer
+    return Limits(
+        _quantity(spec.time, node.at("time"), _SECONDS, "2s or 500ms") or outer.time,
+        int(_quantity(spec.memory, node.at("memory"), _BYTES, "256MB")) or outer.memory,
+        int(_quantity(spec.output, node.at("output"), _BYTES, "8MB or 64KB")) or outer.output,
+    )
+
+
+def _quantity(text: str | None, node: Node, units: Mapping[str, float], example: str) -> float:
+    if text is None:
+        return 0
+    match = _QUANTITY.fullmatch(text.strip().lower())
+    amount = float(match[1]) * units.get(match[2], 0) if match else 0
+    if not min(units.values()) <= amount < 1 << 50:
+        fix = f"Write an amount above zero with its unit, such as {example}."
+        raise node.error(f"{quote(text)} is not a limit.", fix)
+    return amount

@@ -1,0 +1,117 @@
+"""Turning untrusted bytes into text that is safe and short enough to show."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark begins the same.
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_SHORT_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
+# Python calls these printable, but they draw nothing.
+_BLANK_GLYPHS = frozenset("\u034f\u115f\u1160\u2800\u3164\uffa0")
+_BEYOND_ASCII = re.compile(r"[^ -~]")
+
+
+def decode(data: bytes) -> str:
+    """Read bytes as UTF-8 without loss: each stray byte becomes a lone surrogate."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def without_bom(data: bytes) -> bytes:
+    """Drop a byte order mark, making UTF-8 of a file that it marks as UTF-16 or UTF-32."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            try:
+                return data.decode(encoding).encode()
+            except UnicodeDecodeError:
+                return data
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def as_unix_text(data: bytes) -> bytes:
+    return without_bom(data).replace(b"\r\n", b"\n")
+
+
+def is_invisible(character: str) -> bool:
+    return not character.isprintable() or character in _BLANK_GLYPHS
+
+
+def escape_character(character: str) -> str:
+    code = ord(character)
+    if character in _SHORT_ESCAPES:
+        return _SHORT_ESCAPES[character]
+    if code < 0x80 or 0xDC80 <= code <= 0xDCFF:
+        return f"\\x{code & 0xFF:02x}"
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
+
+
+def reveal(text: str, keep: str = "") -> Iterator[tuple[str, bool]]:
+    """Split text into pieces; those flagged true are escapes for invisible characters."""
+    position = 0
+    for match in _BEYOND_ASCII.finditer(text):
+        if match[0] not in keep and is_invisible(match[0]):
+            if match.start() > position:
+                yield text[position : match.start()], False
+            yield escape_character(match[0]), True
+            position = match.end()
+    if position < len(text):
+        yield text[position:], False
+
+
+def escape(text: str, keep: str = "") -> str:
+    """Spell out whatever a terminal would obey, XML forbids or a reader cannot see."""
+    return "".join(piece for piece, _ in reveal(text, keep))
+
+
+def quote(text: str, width: int = 70) -> str:
+    return f'"{escape(text[:width])}{"…" if len(text) > width else ""}"'
+
+
+def clip(text: str, lines: int = 40, characters: int = 4000) -> str:
+    """Cut long text to its head and tail, and say in the middle how much is gone."""
+    if len(text) <= characters and text.count("\n") <= lines:
+        return text
+    head = "".join(split_lines(text[: characters // 2])[: lines // 2])
+    rest = text[max(len(head), len(text) - characters // 2) :]
+    tail = "".join(split_lines(rest)[-(lines // 2) :])
+    gone = len(text) - len(head) - len(tail)
+    if not gone:
+        return text
+    separator = "" if head.endswith("\n") else "\n"
+    return f"{head}{separator}[… {count(gone, 'character')} left out …]\n{tail}"
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their newlines. `str.splitlines` would also break at form feeds and the like."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def line_number(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def count(amount: float, noun: str) -> str:
+    shown = f"{amount:,}" if isinstance(amount, int) else f"{amount:g}"
+    return f"{shown} {noun}{'' if amount == 1 else 's'}"
+
+
+def listing(names: Iterable[str], last: str = "and", most: int = 8) -> str:
+    items = list(names)
+    if len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1} more"]
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def size(amount: int) -> str:
+    for unit, factor in (("GB", 1 << 30), ("MB", 1 << 20), ("KB", 1 << 10)):
+        if amount >= factor:
+            return f"{amount / factor:.4g} {unit}"
+    return count(amount, "byte")
