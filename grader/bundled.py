@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+DEMO = "bridge-hands"
+
 _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "assignments" if (_PACKAGE / "assignments").is_dir() else _PACKAGE.parent
 

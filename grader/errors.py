@@ -1,6 +1,7 @@
 """The three ways things go wrong, told apart by whose fault they are."""
 
 import difflib
+import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,6 +46,17 @@ class Unrunnable(Exception):
 
 class GraderFault(Exception):
     """Something that is no student's fault. The verdict is `error`, never a zero."""
+
+
+def describe_fault(error: Exception) -> str:
+    """Words for an exception that is no user's doing. They never quote a case's data."""
+    if isinstance(error, GraderFault):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"A file could not be read or written: {error.strerror}."
+    origin = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{Path(origin.filename).name}:{origin.lineno}"
+    return f"The grader itself failed ({type(error).__name__} at {where}). Please report this."
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

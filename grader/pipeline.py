@@ -9,7 +9,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from grader.build import Builder, write_echo
-from grader.errors import GraderFault, Place, Unrunnable, UserError
+from grader.errors import GraderFault, Place, Unrunnable, UserError, describe_fault
 from grader.intake.classes import one_submission
 from grader.intake.program import prepare
 from grader.judge import judge, not_run
@@ -17,7 +17,7 @@ from grader.languages import built_in
 from grader.model import Build, Case, Language, Submission, Suite
 from grader.results import CaseResult, Grade, Verdict
 from grader.run import may_have_outrun_input, run_case, waits_for_more_input
-from grader.sandbox.pool import Sandbox
+from grader.sandbox.pool import Sandbox, usable_cores
 from grader.sandbox.scratch import scratch_folder
 from grader.score import blocked_groups, final_results, stages
 from grader.text import quote
@@ -34,7 +34,8 @@ class Machine:
 
 
 @contextmanager
-def open_machine(jobs: int) -> Iterator[Machine]:
+def open_machine(jobs: int | None = None) -> Iterator[Machine]:
+    jobs = jobs or usable_cores()
     sandbox = Sandbox(jobs)
     # Threads only prepare and wait. One to spare keeps every slot of the sandbox busy.
     machine = Machine(
@@ -89,7 +90,7 @@ def grade_submission(
     except Unrunnable as error:
         verdict, problem, log = Verdict.BUILD_FAILED, error.reason, error.log
     except Exception as error:  # No submission may stop the class.
-        verdict, problem, log = Verdict.ERROR, _describe(error), ""
+        verdict, problem, log = Verdict.ERROR, describe_fault(error), ""
     cases = tuple(not_run(case, verdict, problem) for case in suite.cases)
     return replace(grade, cases=cases, notes=tuple(notes), problem=problem, build_log=log)
 
@@ -120,15 +121,7 @@ def _try_case(build: Build, machine: Machine, case: Case) -> tuple[CaseResult, i
         outran_input = probed and waits_for_more_input(build, case, machine.sandbox)
         return judge(case, run, build.language, outran_input), 1 + probed
     except Exception as error:
-        return not_run(case, Verdict.ERROR, _describe(error)), 1
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, GraderFault):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"A file could not be read or written: {error.strerror}."
-    return f"The grader itself failed ({type(error).__name__}). Please report this."
+        return not_run(case, Verdict.ERROR, describe_fault(error)), 1
 
 
 def fill_in_answers(suite: Suite, machine: Machine, reveal_hidden: bool) -> Suite:

@@ -24,11 +24,9 @@ def blocked_groups(suite: Suite, results: Iterable[CaseResult]) -> dict[str | No
     blocked: dict[str | None, str] = {}
     for group in suite.groups:
         for needed in group.needs:
-            if needed in blocked:
-                blocked.setdefault(group.name, blocked[needed])
-            elif needed in failed:
-                reason = f"This case is run only once every case of the group {quote(needed)}"
-                blocked.setdefault(group.name, f"{reason} passes.")
+            if needed in blocked or needed in failed:
+                reason = f"The group {quote(group.name)} is skipped until every case of"
+                blocked.setdefault(group.name, f"{reason} {quote(needed)} passes.")
     return blocked
 
 

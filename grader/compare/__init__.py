@@ -8,7 +8,7 @@ from grader.compare.mode import Mismatch, Mode
 from grader.model import Comparison
 from grader.text import decode
 
-MODES = {
+MODES: dict[str, Mode] = {
     mode.name: mode for module in (linewise, streams, unordered, search) for mode in module.MODES
 }
 

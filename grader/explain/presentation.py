@@ -101,7 +101,9 @@ def _describe(flaw: _Flaw, difference: Difference, needed: list[_Flaw]) -> Findi
     expected, actual, mismatch = _remaining(difference, [f for f in needed if f is not flaw])
     assert mismatch
     if len(needed) == 1:
-        line = f"line {line_number(actual, mismatch.actual.start)}" if mismatch.actual else "the end"
+        line = (
+            f"line {line_number(actual, mismatch.actual.start)}" if mismatch.actual else "the end"
+        )
         wanted = mismatch.expected.key if mismatch.expected else expected
         found = mismatch.actual.key if mismatch.actual else actual
         pair = contrast(wanted.removesuffix("\n"), found.removesuffix("\n"))

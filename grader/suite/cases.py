@@ -20,7 +20,7 @@ class CaseReader:
         self._names: dict[str, Node] = {}
         # A large text or file that many cases share is held once.
         self._files: dict[tuple[Path, str], bytes] = {}
-        self._encoded = cache(lambda text, ending="": (text + ending).encode())
+        self._encoded = cache(_encode)
         self._offset, self._line = 0, 1
 
     def read(self, spec: CaseSpec, node: Node, comparison: Comparison, limits: Limits) -> Case:
@@ -96,6 +96,10 @@ class CaseReader:
         if MODES[case.compare.mode].takes_pattern:
             for key, pattern in (("stdout", case.stdout), ("stderr", case.stderr)):
                 check_pattern(pattern_in(decode(pattern or b"")), node.at(key))
+
+
+def _encode(text: str, ending: str = "") -> bytes:
+    return (text + ending).encode()
 
 
 def _arguments(given: str | list[str], node: Node) -> tuple[str, ...]:

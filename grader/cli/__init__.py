@@ -1,0 +1,53 @@
+"""The command line: the only code that prints. Each command is imported when it is called."""
+
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from grader.cli.arguments import parser
+from grader.cli.status import Status
+from grader.errors import UserError, describe_fault
+from grader.text import escape
+
+
+class _Terminated(KeyboardInterrupt):
+    """Unwinds like Ctrl-C, so that programs are ended and scratch folders removed."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _prepare_process()
+    options = parser().parse_args(argv)
+    try:
+        status: Status = importlib.import_module(f"grader.cli.{options.command}").run(options)
+        return status
+    except UserError as error:
+        return _complain(str(error), Status.WRONG_CALL)
+    except KeyboardInterrupt as stop:
+        number = stop.args[0] if isinstance(stop, _Terminated) else signal.SIGINT
+        return _complain("interrupted. Any earlier reports are whole.", 128 + number)
+    except Exception as error:
+        return _complain(escape(describe_fault(error), keep="\n"), Status.INCOMPLETE)
+
+
+def _prepare_process() -> None:
+    if sys.getfilesystemencoding() != "utf-8":  # Names of files must read alike on every host.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is signal.SIG_DFL:  # Under nohup, it stays ignored.
+            signal.signal(number, _terminate)
+
+
+def _terminate(number: int, _frame: object) -> None:
+    raise _Terminated(number)
+
+
+def _complain(message: str, status: int) -> int:
+    print(f"grader: {message}", file=sys.stderr)
+    return status

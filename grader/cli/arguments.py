@@ -1,0 +1,94 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from pathlib import Path
+
+from grader import __version__
+
+_MOST_JOBS = 1024
+_SUITE = "a YAML file, a folder with a suite.yaml, or a bundled assignment such as bridge-hands"
+_STATUSES = """exit status:
+  0  check: every case passed; grade: everyone was graded, whatever the scores
+  1  check: a case failed
+  2  the call or an input file is wrong
+  3  something that is no student's fault left a grade incomplete"""
+
+
+def parser() -> ArgumentParser:
+    root = ArgumentParser(
+        prog="grader",
+        description="Grades programs in any language on cases written in YAML.\n"
+        "New here? Try: grader demo",
+        epilog=_STATUSES,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    root.add_argument("--version", action="version", version=f"grader {__version__}")
+    commands = root.add_subparsers(dest="command", required=True, title="commands")
+
+    def command(name: str, purpose: str) -> ArgumentParser:
+        # An abbreviation that works today would break when an option is added.
+        return commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+
+    demo = command("demo", "grade the bundled sample class")
+    _add_output(demo, "where to write the reports (default: reports/demo)")
+    _add_jobs(demo)
+
+    check = command("check", "check one submission, and say why each case fails")
+    check.add_argument("suite", metavar="SUITE", help=_SUITE)
+    check.add_argument(
+        "submission",
+        metavar="SUBMISSION",
+        type=_path,
+        nargs="?",
+        default=".",
+        help="a source file, a folder or an archive (default: this folder)",
+    )
+    check.add_argument(
+        "--case", metavar="NAME", action="append", help="run only this case; may be repeated"
+    )
+    _add_output(check, "also write index.html, results.json and junit.xml there")
+    _add_running(check)
+
+    grade = command("grade", "grade a class, and write its reports")
+    grade.add_argument("suite", metavar="SUITE", help=_SUITE)
+    grade.add_argument(
+        "submissions",
+        metavar="CLASS",
+        type=_path,
+        help="a folder or archive with one file, folder or archive for each student",
+    )
+    _add_output(grade, "where to write the reports (default: reports/<suite>)")
+    _add_running(grade)
+
+    command("doctor", "say which languages work here, and which protections hold")
+    return root
+
+
+def _add_output(command: ArgumentParser, purpose: str) -> None:
+    command.add_argument("-o", dest="output", metavar="DIR", type=_path, help=purpose)
+
+
+def _add_jobs(command: ArgumentParser) -> None:
+    purpose = "how many programs to run at once (default: the usable cores)"
+    command.add_argument("-j", dest="jobs", metavar="N", type=_jobs, help=purpose)
+
+
+def _add_running(command: ArgumentParser) -> None:
+    _add_jobs(command)
+    command.add_argument("--no-cache", action="store_true", help="build and run everything afresh")
+    command.add_argument(
+        "--no-isolation", action="store_true", help="run programs unconfined, with no warning"
+    )
+
+
+def _path(text: str) -> Path:
+    if not text:  # An unset shell variable must not mean "this folder".
+        raise ArgumentTypeError("the path is empty")
+    return Path(text)
+
+
+def _jobs(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= _MOST_JOBS):
+        raise ArgumentTypeError(f"give a whole number from 1 to {_MOST_JOBS}, not {text!r}")
+    return int(text)

@@ -1,0 +1,125 @@
+"""`grader check`: one submission, in the student's view."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.cli.output import require_writable, writing_to
+from grader.cli.status import Status
+from grader.cli.terminal import Terminal, progress
+from grader.errors import UserError, suggest
+from grader.intake.classes import one_submission
+from grader.model import Submission, Suite
+from grader.pipeline import fill_in_answers, grade_submission, open_machine
+from grader.report import wording
+from grader.report.failure import describe_failure, quoted_log
+from grader.report.view import repeat_command, student_view
+from grader.results import CaseResult, Grade, Results, Verdict
+from grader.sandbox.pool import ISOLATION
+from grader.suite.load import find_suite, load_suite
+from grader.text import count, quote
+
+_FAILURES_ON_A_SCREEN = 3
+
+
+def run(options: Namespace) -> Status:
+    suite = load_suite(find_suite(options.suite))
+    if options.case:
+        suite = _only(suite, options.case)
+    submission = _less_the_suite(one_submission(options.submission), suite)
+    if options.output:
+        require_writable(options.output)
+    with open_machine(options.jobs) as machine, progress("Checking", len(suite.cases)) as advance:
+        suite = fill_in_answers(suite, machine, reveal_hidden=False)
+        grade = student_view(grade_submission(suite, submission, machine, advance))
+    results = Results(suite.name, options.suite, ISOLATION, (grade,))
+    terminal = Terminal()
+    _show(terminal, results, grade, in_full=bool(options.case) or not terminal.is_interactive)
+    if options.output:
+        from grader.report.folder import write_check
+
+        with writing_to(options.output):
+            write_check(results, options.output)
+        terminal.line(f"Report: {options.output / 'index.html'}")
+    if not grade.complete:
+        return Status.INCOMPLETE
+    return Status.OK if grade.passed == len(grade.cases) else Status.FAILED
+
+
+def _only(suite: Suite, names: list[str]) -> Suite:
+    known = [case.name for case in suite.cases]
+    for name in names:
+        if name not in known:
+            raise UserError(f"the suite has no case {quote(name)}.", suggest(name, known))
+    cases = tuple(case for case in suite.cases if case.name in names)
+    return replace(suite, cases=cases, groups=tuple(replace(g, needs=()) for g in suite.groups))
+
+
+def _less_the_suite(submission: Submission, suite: Suite) -> Submission:
+    """Where a student works beside the suite, its programs must not pass for theirs."""
+    folder, suite_file = submission.path.resolve(), suite.path.resolve()
+    if not suite_file.is_relative_to(folder):
+        return submission
+    theirs: list[Path] = [suite_file, suite_file.parent, *suite.support]
+    theirs += [path for language in suite.languages for path in language.support]
+    notes = []
+    if suite.reference and suite.reference != folder and suite.reference.is_relative_to(folder):
+        theirs.append(suite.reference)
+        notes.append(f"Left out {suite.reference.relative_to(folder)}: it is the reference.")
+    return replace(submission, leave_out=tuple(set(theirs) - {folder}), notes=tuple(notes))
+
+
+def _show(terminal: Terminal, results: Results, grade: Grade, in_full: bool) -> None:
+    language = f" ({wording.language_title(grade)})" if grade.language else ""
+    terminal.line((results.suite, "strong"), f": {grade.name}{language}")
+    for note in grade.notes:
+        terminal.prose(f"Note: {note}", "quiet")
+    terminal.line()
+    if not grade.problem:
+        for case in grade.cases:
+            _list_case(terminal, case)
+        _explain_failures(terminal, results, grade, in_full)
+        terminal.line()
+    elif grade.complete:
+        terminal.line(("Build failed, so no case was run.", "bad"))
+        terminal.failure([grade.problem, *quoted_log(grade.build_log)])
+        terminal.line()
+    _sum_up(terminal, grade)
+
+
+def _list_case(terminal: Terminal, case: CaseResult) -> None:
+    verdict = f"{wording.SIGNS[case.verdict]} {case.verdict.label}"
+    points = "" if case.verdict is Verdict.ERROR else f"{case.score}/{case.max_score}"
+    terminal.line(
+        (f"{verdict:<14}", wording.tone(case.verdict)),
+        f"{points:>6}  {case.name}",
+        (" (hidden)" if case.hidden else "", "quiet"),
+    )
+
+
+def _explain_failures(terminal: Terminal, results: Results, grade: Grade, in_full: bool) -> None:
+    failed = [c for c in grade.cases if c.verdict not in (Verdict.PASSED, Verdict.SKIPPED)]
+    failed.sort(key=lambda case: case.hidden)
+    shown = failed if in_full else failed[:_FAILURES_ON_A_SCREEN]
+    for case in shown:
+        terminal.line()
+        _list_case(terminal, case)
+        lines = describe_failure(case, repeat_command(results.suite_argument, grade, case))
+        terminal.failure([*lines, wording.HIDDEN] if case.hidden else lines)
+    if more := len(failed) - len(shown):
+        terminal.line()
+        terminal.prose(f"{count(more, 'more case')} failed. To see one, add --case and its name.")
+
+
+def _sum_up(terminal: Terminal, grade: Grade) -> None:
+    unexplained = (c for c in grade.cases if c.verdict in (Verdict.PASSED, Verdict.SKIPPED))
+    for reason in dict.fromkeys(each.message for case in unexplained for each in case.findings):
+        terminal.prose(reason)
+    tally = f"{grade.passed} of {count(len(grade.cases), 'case')} passed."
+    if not grade.complete:
+        terminal.prose(f"Not graded, through no fault of yours: {wording.why_incomplete(grade)}")
+        terminal.line(("There is no score yet.", "warning"))
+    else:
+        tone = "good" if grade.passed == len(grade.cases) else "bad"
+        terminal.line((f"{tally} Score: {grade.score} of {grade.max_score}.", tone))

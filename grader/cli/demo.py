@@ -1,0 +1,56 @@
+"""`grader demo`: the bundled sample class, less what this machine cannot build."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader import bundled
+from grader.cli.grade import grade_everyone, publish
+from grader.cli.status import Status
+from grader.cli.terminal import Terminal
+from grader.languages import built_in
+from grader.pipeline import Machine, open_machine, try_language
+from grader.report.view import repeat_command
+from grader.results import Results
+from grader.text import listing
+
+
+def run(options: Namespace) -> Status:
+    output = options.output or Path("reports", "demo")
+    assignment = bundled.DEMO
+    # A folder of the same name here would be taken for the suite.
+    suite = str(bundled.suites()[assignment]) if Path(assignment).exists() else assignment
+    with open_machine(options.jobs) as machine:
+        results = grade_everyone(suite, _shortest(bundled.samples(assignment)), output, machine)
+        results = _less_missing_languages(results, machine)
+    status = publish(results, assignment, output)
+    _suggest_a_check(results)
+    return status
+
+
+def _shortest(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _less_missing_languages(results: Results, machine: Machine) -> Results:
+    for language in built_in().values():
+        left_out = [g for g in results.grades if g.language == language.name and not g.complete]
+        if left_out and try_language(language, machine):
+            note = (
+                f"Left out {listing(grade.name for grade in left_out)}: "
+                f"the {language.title} toolchain is missing or does not work. See `grader doctor`."
+            )
+            grades = tuple(grade for grade in results.grades if grade not in left_out)
+            results = replace(results, grades=grades, notes=(*results.notes, note))
+    return results
+
+
+def _suggest_a_check(results: Results) -> None:
+    for grade in results.grades:
+        for case in grade.cases:
+            if case.evidence and case.evidence.diff and not case.hidden:
+                terminal = Terminal()
+                terminal.line("To see a failure as its student would:")
+                terminal.line(f"  {repeat_command(results.suite_argument, grade, case)}")
+                return

@@ -1,0 +1,95 @@
+"""`grader grade`: a whole class."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from grader.cli.output import require_apart_from_students, require_writable, writing_to
+from grader.cli.status import Status
+from grader.cli.terminal import Terminal, progress, warn
+from grader.intake.classes import read_class
+from grader.pipeline import Machine, fill_in_answers, grade_class, open_machine
+from grader.report import statistics, wording
+from grader.report.folder import write_class
+from grader.results import Grade, Results, Verdict
+from grader.sandbox.pool import ISOLATION
+from grader.sandbox.scratch import scratch_folder
+from grader.suite.load import find_suite, load_suite, short_name
+from grader.text import count, listing
+
+_WIDEST_NAME = 40
+
+
+def run(options: Namespace) -> Status:
+    suite_name = short_name(find_suite(options.suite))
+    output = options.output or Path("reports", suite_name)
+    if not options.no_isolation:
+        warn(wording.UNCONFINED)
+    with open_machine(options.jobs) as machine:
+        results = grade_everyone(options.suite, options.submissions, output, machine)
+    return publish(results, suite_name, output)
+
+
+def grade_everyone(suite_argument: str, source: Path, output: Path, machine: Machine) -> Results:
+    suite = load_suite(find_suite(suite_argument))
+    require_writable(output)
+    require_apart_from_students(output, source)
+    not_students = (suite.path.resolve(), suite.path.resolve().parent, output.resolve())
+    notes: list[str] = []
+    with scratch_folder() as scratch:
+        submissions = read_class(source, scratch, not_students, notes)
+        with progress("Grading", len(submissions)) as advance:
+            suite = fill_in_answers(suite, machine, reveal_hidden=True)
+            grades = grade_class(suite, submissions, machine, advance)
+    return Results(suite.name, suite_argument, ISOLATION, grades, tuple(notes))
+
+
+def publish(results: Results, suite_name: str, output: Path) -> Status:
+    terminal = Terminal()
+    try:
+        with writing_to(output):
+            write_class(results, suite_name, output)
+    finally:  # Even if the disk is full, the scores are not lost.
+        _show(terminal, results)
+    terminal.line()
+    terminal.line("Open ", (str(output / "index.html"), "strong"), " in a browser.")
+    terminal.prose(
+        "Beside it are grades.csv, results.json, junit.xml and, to hand back, students/."
+    )
+    return Status.OK if all(grade.complete for grade in results.grades) else Status.INCOMPLETE
+
+
+def _show(terminal: Terminal, results: Results) -> None:
+    grades = results.grades
+    size = f"{count(len(grades), 'submission')}, {count(len(grades[0].cases), 'case')}"
+    terminal.line((results.suite, "strong"), f": {size}")
+    terminal.line()
+    width = min(_WIDEST_NAME, max(len(grade.name) for grade in grades))
+    for grade in grades:
+        score = f"{grade.score}/{grade.max_score}" if grade.complete else "none"
+        terminal.line(f"  {grade.name:<{width}} {score:>9}  ", _outcome(grade))
+    terminal.line()
+    if summary := statistics.summary(grades):
+        figures = f"Mean {summary.mean}, median {summary.median}"
+        terminal.line(f"{figures}; {summary.full_marks} with full marks.")
+    for note in results.notes:
+        terminal.prose(f"Note: {note}", "warning")
+    if noted := [grade.name for grade in grades if grade.notes]:
+        terminal.prose(f"The reports have notes on the files of {listing(noted)}.")
+    by_reason: dict[str, list[str]] = {}
+    for grade in grades:
+        if not grade.complete:
+            by_reason.setdefault(wording.why_incomplete(grade), []).append(grade.name)
+    for reason, names in by_reason.items():
+        terminal.prose(f"No score for {listing(names)}: {reason}", "warning")
+
+
+def _outcome(grade: Grade) -> tuple[str, str]:
+    if not grade.complete:
+        return "not graded", "warning"
+    if grade.problem:
+        return f"build failed: {grade.problem.partition('. ')[0].rstrip('.')}", "bad"
+    failed = [case for case in grade.cases if case.verdict not in (Verdict.PASSED, Verdict.SKIPPED)]
+    if not failed:
+        return "all passed", "good"
+    more = f" and {len(failed) - 1} more" if len(failed) > 1 else ""
+    return f'{failed[0].verdict.label} in "{failed[0].name}"{more}', "bad"

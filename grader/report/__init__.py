@@ -1,0 +1,1 @@
+"""Turning results into files and text. Each format escapes for itself."""

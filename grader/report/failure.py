@@ -1,0 +1,114 @@
+"""One failure as lines of text, for the terminal and for JUnit."""
+
+import shlex
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grader.report.visible import Piece, diff_line, legend, text_lines
+from grader.results import CaseResult, Diff, DiffLine, Evidence, Finding
+from grader.text import clip, escape
+
+_ROWS_AFTER_FIRST_DIFFERENCE = 5
+_LINES, _CHARACTERS = 16, 1600
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Quoted(NamedTuple):
+    """A line of a program's text. The gutter keeps it from passing for one of ours."""
+
+    pieces: Sequence[Piece]
+    number: str = ""
+
+    @property
+    def gutter(self) -> str:
+        return f"{self.number:>5} | "
+
+
+Line = str | Heading | Quoted
+
+
+def describe_failure(case: CaseResult, command: str) -> list[Line]:
+    lines: list[Line] = [sentence(finding) for finding in case.findings]
+    if case.evidence is None:
+        return lines
+    lines += ["", *_evidence(case.evidence)]
+    if key := legend(piece for line in lines if isinstance(line, Quoted) for piece in line.pieces):
+        lines.append(key)
+    return [*lines, "", Heading("To repeat this case:"), f"  {escape(command)}"]
+
+
+def sentence(finding: Finding) -> str:
+    return ("Hint: " if finding.kind == "hint" else "") + escape(finding.message, keep="\n")
+
+
+def quoted_log(log: str) -> list[Line]:
+    """A message from a compiler or a runtime, in which tabs are only layout."""
+    lines = escape(log.rstrip().replace("\r\n", "\n").expandtabs(), keep="\n").split("\n")
+    return [Quoted([Piece(line)]) for line in lines] if log.strip() else []
+
+
+def plain(line: Line) -> str:
+    if isinstance(line, Quoted):
+        return (line.gutter + "".join(piece.text for piece in line.pieces)).rstrip(" ")
+    return line.text if isinstance(line, Heading) else line
+
+
+def _evidence(evidence: Evidence) -> Iterator[Line]:
+    if evidence.args:
+        yield Heading("Arguments:")
+        yield Quoted([Piece(escape(shlex.join(evidence.args)))])
+    unended = evidence.stdin and not evidence.stdin.endswith("\n")
+    yield from _block(f"Input{', with no newline at its end' if unended else ''}", evidence.stdin)
+    diff = evidence.diff
+    if diff:
+        yield from _both_sides(diff)
+    elif evidence.expected is not None:
+        yield from _block("Expected output", evidence.expected)
+    if not diff or diff.stream != "output":
+        yield from _block("Your output", evidence.actual)
+    if evidence.stderr.strip() and not (diff and diff.stream != "output"):
+        yield Heading("Your error output:")
+        yield from quoted_log(evidence.stderr)
+    if diff:
+        yield diff.rule
+
+
+def _block(title: str, text: str) -> Iterator[Line]:
+    yield Heading(f"{title}:" if text else f"{title}: (empty)")
+    yield from map(Quoted, text_lines(clip(text, _LINES, _CHARACTERS)))
+
+
+def _both_sides(diff: Diff) -> Iterator[Line]:
+    first = next((place for place, row in enumerate(diff.rows) if row.differs), 0)
+    shown = first + 1 + _ROWS_AFTER_FIRST_DIFFERENCE
+    sides = {
+        f"Expected {diff.stream}": [(row.expected, row.differs) for row in diff.rows],
+        f"Your {diff.stream}": [(row.actual, row.differs) for row in diff.rows],
+    }
+    for title, side in sides.items():
+        is_empty = not diff.continues and not any(line for line, _ in side)
+        yield Heading(f"{title}: (empty)" if is_empty else f"{title}:")
+        for line, differs in side[:shown]:
+            if line:
+                yield from _marked(line, differs)
+        if diff.continues or any(line for line, _ in side[shown:]):
+            yield Quoted([Piece("…")])
+
+
+def _marked(line: DiffLine, differs: bool) -> Iterator[Line]:
+    pieces = diff_line(line, differs)
+    yield Quoted(pieces or [Piece("(blank line)" if differs else "")], str(line.number))
+    if any(piece.marked for piece in pieces):
+        carets = "".join(("^" if piece.marked else " ") * _width(piece.text) for piece in pieces)
+        yield Quoted([Piece(carets.rstrip())])
+
+
+def _width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(each) else 2 if unicodedata.east_asian_width(each) in "WF" else 1
+        for each in text
+    )

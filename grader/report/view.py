@@ -1,0 +1,35 @@
+"""What a student may see. Hidden cases are redacted here, before any format gets them."""
+
+import shlex
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from grader.results import CaseResult, Grade
+
+# These are worded from the suite or the build alone, never from a case's input or output.
+_HARMLESS_FINDINGS = frozenset({"hint", "build_failed", "skipped", "error", "all_or_nothing"})
+
+
+def student_view(grade: Grade) -> Grade:
+    return replace(grade, cases=tuple(map(_redacted, grade.cases)))
+
+
+def handed_back(grade: Grade) -> Grade:
+    """The student's view of a grade that was made on somebody else's machine."""
+    return replace(student_view(grade), origin=PurePath(grade.origin).name)
+
+
+def _redacted(case: CaseResult) -> CaseResult:
+    if not case.hidden:
+        return case
+    findings = tuple(finding for finding in case.findings if finding.kind in _HARMLESS_FINDINGS)
+    return replace(case, findings=findings, time=None, evidence=None)
+
+
+def repeat_command(suite_argument: str, grade: Grade, case: CaseResult) -> str:
+    paths = [
+        f"./{path}" if path.startswith("-") else path for path in (suite_argument, grade.origin)
+    ]
+    choice = [f"--case={case.name}"] if case.name.startswith("-") else ["--case", case.name]
+    return shlex.join(["grader", "check", *paths, *choice])

@@ -1,0 +1,64 @@
+"""Program text as a reader can see it: every invisible character gets a sign."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from grader.results import DiffLine, Evidence
+from grader.text import reveal
+
+_SIGNS = {" ": "␣", "\t": "⇥", "\n": "⏎"}
+_MEANINGS = {"␣": "␣ is a space", "⇥": "⇥ is a tab", "⏎": "⏎ is a newline"}
+_BLANKS = re.compile(r"( +|\t+|\n)")
+
+
+class Piece(NamedTuple):
+    text: str
+    marked: bool = False  # it differs from the other side
+    sign: bool = False  # it stands for something that cannot be seen
+
+
+def diff_line(line: DiffLine, differs: bool) -> list[Piece]:
+    pieces: list[Piece] = []
+    for span in line.spans:
+        text = span.text if differs else span.text.removesuffix("\n")
+        pieces += _pieces(text, span.marked, is_last=span is line.spans[-1])
+    return pieces
+
+
+def text_lines(text: str) -> list[list[Piece]]:
+    lines = text.removesuffix("\n").split("\n") if text else []
+    return [list(_pieces(line, marked=False, is_last=True)) for line in lines]
+
+
+def _pieces(text: str, marked: bool, is_last: bool) -> Iterator[Piece]:
+    parts = list(filter(None, _BLANKS.split(text)))
+    for place, part in enumerate(parts):
+        # A single space between words can be seen well enough.
+        at_edge = place in (0, len(parts) - 1) or parts[place + 1] == "\n"
+        trailing = is_last and place == len(parts) - 1
+        if part[0] in "\t\n" or (part[0] == " " and (trailing or (marked and at_edge))):
+            yield Piece(_SIGNS[part[0]] * len(part), marked, sign=True)
+        else:
+            yield from (Piece(piece, marked, sign) for piece, sign in reveal(part))
+
+
+def legend(pieces: Iterable[Piece]) -> str:
+    """What the signs among these pieces mean."""
+    meanings: dict[str, str] = {}
+    for text in (piece.text for piece in pieces if piece.sign):
+        if text == "\\r":
+            meanings[text] = "\\r is a carriage return, as in Windows line endings"
+        else:
+            unseen = f"{text} is the code of a character that cannot be seen"
+            meanings.setdefault(text[0], _MEANINGS.get(text[0], unseen))
+    return f"{'; '.join(meanings.values())}." if meanings else ""
+
+
+def all_pieces(evidence: Evidence) -> Iterator[Piece]:
+    for text in (evidence.stdin, evidence.expected or "", evidence.actual, evidence.stderr):
+        for pieces in text_lines(text):
+            yield from pieces
+    for row in evidence.diff.rows if evidence.diff else ():
+        for line in filter(None, (row.expected, row.actual)):
+            yield from diff_line(line, row.differs)
