@@ -37,13 +37,14 @@ def judge(case: Case, run: Run, language: Language, outran_input: bool = False) 
         return _result(case, Verdict.PASSED, time=run.cpu)
     if case.hint:
         findings.append(Finding("hint", case.hint))
+    worth_a_diff = run.stdout or not crashed
     evidence = Evidence(
         args=case.args,
         stdin=clip(decode(case.stdin)),
         expected=None if case.stdout is None else clip(decode(case.stdout)),
         actual=clip(decode(run.stdout)),
         stderr=clip(decode(run.stderr)),
-        diff=side_by_side(difference, stream) if difference else None,
+        diff=side_by_side(difference, stream) if difference and worth_a_diff else None,
     )
     return _result(case, verdict, tuple(findings), run.cpu, evidence)
 

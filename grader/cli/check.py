@@ -77,10 +77,11 @@ def _show(terminal: Terminal, results: Results, grade: Grade, in_full: bool) -> 
         terminal.prose(f"Note: {note}", "quiet")
     terminal.line()
     if not grade.problem:
-        for case in grade.cases:
-            _list_case(terminal, case)
+        if len(grade.cases) > 1 or grade.passed:  # A lone failure is listed with its reasons.
+            for case in grade.cases:
+                _list_case(terminal, case)
+            terminal.line()
         _explain_failures(terminal, results, grade, in_full)
-        terminal.line()
     elif grade.complete:
         terminal.line(("Build failed, so no case was run.", "bad"))
         terminal.failure([grade.problem, *quoted_log(grade.build_log)])
@@ -103,12 +104,11 @@ def _explain_failures(terminal: Terminal, results: Results, grade: Grade, in_ful
     failed.sort(key=lambda case: case.hidden)
     shown = failed if in_full else failed[:_FAILURES_ON_A_SCREEN]
     for case in shown:
-        terminal.line()
         _list_case(terminal, case)
         lines = describe_failure(case, repeat_command(results.suite_argument, grade, case))
         terminal.failure([*lines, wording.HIDDEN] if case.hidden else lines)
-    if more := len(failed) - len(shown):
         terminal.line()
+    if more := len(failed) - len(shown):
         terminal.prose(f"{count(more, 'more case')} failed. To see one, add --case and its name.")
 
 

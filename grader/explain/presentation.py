@@ -125,6 +125,9 @@ def contrast(expected: str, actual: str) -> str:
     start = shared - 20 if shared > 50 else 0
     cut = "…" if start else ""
     wanted, found = (quote(cut + text[start : start + 100]) for text in (expected, actual))
+    if wanted == found:  # Both show as \t, say, but one is a backslash and a letter.
+        typed = "yours" if actual[shared : shared + 1] == "\\" else "the expected text"
+        return f"you print {found}, which only looks right: {typed} has a real backslash in it"
     return f"you print {found} where {wanted} is expected"
 
 

@@ -97,6 +97,8 @@ def _both_sides(diff: Diff) -> Iterator[Line]:
                 yield from _marked(line, differs)
         if diff.continues or any(line for line, _ in side[shown:]):
             yield Quoted([Piece("…")])
+        elif not is_empty and not side[-1][0]:
+            yield Quoted([Piece("(it ends here)")])
 
 
 def _marked(line: DiffLine, differs: bool) -> Iterator[Line]:
