@@ -73,6 +73,7 @@ class Syntax(Struct, frozen=True, forbid_unknown_fields=True):
     package: str = ""
     classes: str = ""
     file_name: str = ""  # captures the name that the compiler demands of the file
+    unfit_name: str = ""  # the part of a file's name that the compiler cannot abide
 
 
 class Symptoms(Struct, frozen=True, forbid_unknown_fields=True):

@@ -29,7 +29,7 @@ def _contains(expected: str, actual: str, equality: Equality) -> Mismatch | None
 
 def _contains_nearly(needle: str, output: str, equality: Equality) -> bool:
     pieces = split_numbers(needle)
-    whole_number = rf"(?<![0-9.])(?<!(?<![0-9])-)((?>{NUMBER}))"
+    whole_number = rf"(?<![0-9.]|[0-9][eE][-+]?)(?<!(?<![0-9])-)((?>{NUMBER}))"
     shape = whole_number.join(map(regex.escape, pieces[::2]))
     return any(
         all(map(equality.same_number, pieces[1::2], match.groups()))

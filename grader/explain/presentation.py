@@ -83,10 +83,11 @@ def explain_presentation(difference: Difference) -> list[Finding]:
     if too_long or difference.mode.takes_pattern or _remaining(difference, _FLAWS)[2]:
         return []
     needed = list(_FLAWS)
-    for flaw in reversed(_FLAWS):
-        others = [other for other in needed if other is not flaw]
-        if not _remaining(difference, others)[2]:
-            needed = others
+    # One mend can make work for another, so dropping a flaw may free one that was kept.
+    while spare := next(
+        (f for f in reversed(needed) if not _without(f, difference, needed)[2]), None
+    ):
+        needed.remove(spare)
     return [_describe(flaw, difference, needed) for flaw in needed]
 
 
@@ -97,8 +98,14 @@ def _remaining(difference: Difference, flaws: Sequence[_Flaw]) -> tuple[str, str
     return expected, actual, difference.mode.find(expected, actual, Equality(difference.comparison))
 
 
+def _without(
+    flaw: _Flaw, difference: Difference, flaws: Sequence[_Flaw]
+) -> tuple[str, str, Mismatch | None]:
+    return _remaining(difference, [other for other in flaws if other is not flaw])
+
+
 def _describe(flaw: _Flaw, difference: Difference, needed: list[_Flaw]) -> Finding:
-    expected, actual, mismatch = _remaining(difference, [f for f in needed if f is not flaw])
+    expected, actual, mismatch = _without(flaw, difference, needed)
     assert mismatch
     if len(needed) == 1:
         line = (

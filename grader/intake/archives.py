@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -44,13 +45,18 @@ def archive_suffix(name: str) -> str:
 
 def unpack(archive: Path, target: Path, budget: Budget) -> list[LeftOut]:
     left_out = []
+    folders: set[tuple[str, ...]] = set()
     with archive.open("rb") as file:
         try:
             for member in _members(file):
                 parts = tuple(p for p in member.name.replace("\\", "/").split("/") if p.strip())
-                parts = tuple(part for part in parts if part != ".")
-                if not parts or any(map(is_junk, parts)):
+                whole = tuple(part for part in parts if part != ".")
+                parts = tuple(takewhile(lambda part: not is_junk(part), whole))
+                if parts != whole:  # The folder around junk may be all that a student has.
+                    member = member._replace(kind="folder")
+                if not parts or (member.kind == "folder" and parts in folders):
                     continue
+                folders.add(parts if member.kind == "folder" else parts[:-1])
                 budget.count_file()
                 if problem := _extract(member, parts, target, budget):
                     left_out.append(problem)

@@ -1,5 +1,6 @@
 """Working out what to build from a submission: its language, entry point and sources."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -115,9 +116,10 @@ def _companions(main: SourceFile, files: list[SourceFile]) -> list[SourceFile]:
 
 
 def _rename_for_compiler(file: SourceFile, notes: list[str]) -> None:
-    if not file.language.syntax.file_name:
+    syntax = file.language.syntax
+    if not (syntax.file_name or syntax.unfit_name):
         return
-    stem = file.demanded_stem() or file.path.stem
+    stem = file.demanded_stem() or re.sub(syntax.unfit_name, "", file.path.stem) or "program"
     renamed = file.path.with_name(stem[:200] + file.path.suffix.lower())
     if renamed == file.path:
         return

@@ -11,6 +11,7 @@ runtime_memory_mb: 16
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '`[^`]*`?|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
+  unfit_name: '^[\W_]+'
   entry: '\bfunc\s+main\s*\('
 echo:
   echo.go: |

@@ -1,0 +1,125 @@
+"""A folder to write suites and submissions in, and two ways to grade them."""
+
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from grader.intake.classes import one_submission
+from grader.pipeline import fill_in_answers, grade_submission
+from grader.suite.load import load_suite
+
+ROOT = Path(__file__).resolve().parents[1]
+GRADER = [sys.executable, "-m", "grader"]
+ECHO = "import sys; sys.stdout.write(sys.stdin.read())"
+OK = "print('ok')"
+EXPECTS_OK = {"cases": [{"name": "one", "stdout": "ok\n"}]}
+
+
+def unavailable(reason):
+    if os.environ.get("CI"):
+        pytest.fail(f"nothing may be skipped in CI: {reason}")
+    pytest.skip(reason)
+
+
+def need(*tools):
+    for tool in tools:
+        if not shutil.which(tool):
+            unavailable(f"{tool} is not installed")
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def kinds(case):
+    return [finding.kind for finding in case.findings]
+
+
+def eventually(condition):
+    """Wait for another process. The bound only keeps a broken test from hanging."""
+    give_up = time.monotonic() + 60
+    while not (outcome := condition()) and time.monotonic() < give_up:
+        time.sleep(0.02)
+    return outcome
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+class Workspace:
+    def __init__(self, folder, machine=None):
+        self.folder, self.machine = folder, machine
+
+    def write(self, files, under=""):
+        for name, content in files.items():
+            path = self.folder / under / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self.folder / under
+
+    def suite(self, suite):
+        """Write hw/suite.yaml from text, bytes or data."""
+        content = json.dumps(suite, ensure_ascii=False) if isinstance(suite, dict) else suite
+        return self.write({"suite.yaml": content}, "hw") / "suite.yaml"
+
+    def load(self, suite):
+        return load_suite(self.suite(suite))
+
+    def grade(self, files, suite=EXPECTS_OK):
+        """Grade a folder of these files, or the given path, in this process."""
+        path = files if isinstance(files, Path) else self.write(files, "sample")
+        answered = fill_in_answers(self.load(suite), self.machine, reveal_hidden=True)
+        return grade_submission(answered, one_submission(path), self.machine)
+
+    def case(self, code, file="main.py", **keys):
+        """The result of one case with these keys."""
+        return self.grade({file: code}, {"cases": [keys]}).cases[0]
+
+    def cli(self, *arguments, env=None, cwd=""):
+        done = subprocess.run(
+            [*GRADER, *map(str, arguments)],
+            cwd=self.folder / cwd,
+            env=os.environ | (env or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+        assert "Traceback (most recent call last)" not in done.stderr
+        return done
+
+    def grade_class(self, files, suite=EXPECTS_OK, **options):
+        self.suite(suite)
+        self.write(files, "class")
+        return self.cli("grade", "hw", "class", "-o", "out", **options)
+
+    def read(self, name):
+        return (self.folder / name).read_text("utf-8")
+
+    def submissions(self, folder="out"):
+        results = json.loads(self.read(f"{folder}/results.json"))
+        return {each["id"]: each for each in results["submissions"]}
+
+    def scores(self):
+        return {name: each["score"] for name, each in self.submissions().items()}

@@ -1,0 +1,110 @@
+"""The demo gives every sample its verdicts, and the suite covers each rule of the statement."""
+
+import pytest
+from harness import ROOT, Workspace, need
+
+from grader.intake.classes import one_submission
+from grader.pipeline import fill_in_answers, grade_submission
+from grader.suite.load import find_suite, load_suite
+
+RIGHT = ["right_c", "right_cpp", "right_java", "right_javascript", "right_python"]
+# Each sample's only kind of failure, a case that shows it, and one that it passes.
+WRONG = {
+    "ten_as_t": ("wrong_output", "one hand", "no tens"),
+    "ascending_ranks": ("wrong_output", "one hand", "empty input"),
+    "suits_reversed": ("wrong_output", "one hand", "empty input"),
+    "table_not_cleared": ("wrong_output", "two hands", "the same hand twice"),
+    "first_hand_only": ("wrong_output", "two hands", "one hand"),
+    "last_hand_twice": ("wrong_output", "one hand", "empty input"),
+    "void_suit_left_out": ("wrong_output", "a void suit", "two hands"),
+    "ten_sorted_as_text": ("wrong_output", "one hand", "no tens"),
+    "column_13": ("wrong_output", "aces and twos", "empty input"),
+    "report_on_empty_input": ("wrong_output", "empty input", "many hands"),
+    "duplicates_accepted": ("wrong_output", "a duplicate", "a bad card"),
+    "stops_at_bad_line": ("wrong_output", "hands after bad lines", "a bad card"),
+    "checks_nothing": ("wrong_output", "a bad card", "many hands"),
+    "crashes": ("crashed", "blank lines", "one hand"),
+    "loops": ("timeout", "empty input", "one hand"),
+}
+
+
+def test_the_demo_gives_every_sample_its_verdicts(tmp_path, junit_schema):
+    need("gcc", "g++", "javac", "node")
+    work = Workspace(tmp_path)
+    done = work.cli("demo")
+    assert done.returncode == 0 and "reports/demo/index.html" in done.stdout
+    verdicts = {
+        name: {case["name"]: case["verdict"] for case in submission["cases"]}
+        for name, submission in work.submissions("reports/demo").items()
+    }
+    assert set(verdicts) == {*RIGHT, *WRONG, "does_not_compile"}
+    for name in RIGHT:
+        assert set(verdicts[name].values()) == {"passed"}, name
+    for name, (verdict, failed, passed) in WRONG.items():
+        assert (verdicts[name][failed], verdicts[name][passed]) == (verdict, "passed"), name
+        assert set(verdicts[name].values()) <= {verdict, "passed", "skipped"}, name
+    assert set(verdicts["does_not_compile"].values()) == {"build_failed"}
+    assert "skipped" not in verdicts["checks_nothing"].values()
+    junit_schema.validate(tmp_path / "reports/demo/junit.xml")
+
+
+BROKEN_RULES = {
+    "tabs separate": ("line.split()", "list(filter(None, line.rstrip('\\n').split(' ')))"),
+    "several spaces separate": ("line.split()", "line.strip() and re.split(r'\\s', line.strip())"),
+    "blank lines are passed over": ("    if not cards:\n        continue\n", ""),
+    "a blank line is not the end": ("continue", "break"),
+    "a line of spaces is blank": ("if not cards:", "if line == '\\n':"),
+    "the last newline is optional": ("line.split()", "line[:-1].split()"),
+    "aces are high": ("AKQJT98765432", "KQJT98765432A"),
+    "queens beat jacks": ("AKQJ", "AKJQ"),
+    "nines beat eights": ("98", "89"),
+    "1 is no rank": ("5432", "54321"),
+    "10 is no rank": ("line.split()", "line.replace('10', 'T').split()"),
+    "suits are capitals": ("card[1] not", "card[1].upper() not"),
+    "ranks are capitals": ("card[0] not", "card[0].upper() not"),
+    "suits are checked": (" or card[1] not in SUITS", ""),
+    "a card is not longer": ("len(card) != 2", "len(card) < 2"),
+    "a card is not shorter": ("len(card) != 2", "len(card) > 2"),
+    "the leftmost bad card": ("for card in cards:", "for card in cards[::-1]:"),
+    "the leftmost repeat": ("cards[:place]", "cards[place + 1 :]"),
+    "repeats need not be neighbours": ("cards[:place]", "cards[:place][-1:]"),
+    "too few cards": ("!= 13", "> 13"),
+    "too many cards": ("!= 13", "< 13"),
+    "words past the 13th are checked": ("for card in cards:", "for card in cards[:13]:"),
+    "repeats past the 13th count": ("enumerate(cards)", "enumerate(cards[:13])"),
+    "bad card before duplicate": (
+        "for card in cards:",
+        "for card in cards if len(set(cards)) == len(cards) else []:",
+    ),
+    "bad card before count": ("for card in cards:", "for card in cards * (len(cards) == 13):"),
+    "duplicate before count": ("enumerate(cards)", "enumerate(cards * (len(cards) == 13))"),
+    "errors go to the output": (
+        '"ERROR:", problem(cards)',
+        '"ERROR:", problem(cards), file=sys.stderr',
+    ),
+    "the status is 0": (
+        "    else:\n",
+        "        atexit.register(lambda: (sys.stdout.flush(), os._exit(1)))\n    else:\n",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def suite(machine):
+    return fill_in_answers(load_suite(find_suite("bridge-hands")), machine, reveal_hidden=True)
+
+
+@pytest.mark.parametrize(("old", "new"), BROKEN_RULES.values(), ids=BROKEN_RULES)
+def test_a_visible_case_catches_a_program_that_breaks_one_rule(work, suite, old, new):
+    right = (ROOT / "reference/bridge-hands/samples/right_python.py").read_text()
+    assert right.count(old) == 1
+    folder = work.write({"a.py": "import atexit, os, re\n" + right.replace(old, new)}, "sample")
+    grade = grade_submission(suite, one_submission(folder), work.machine)
+    assert grade.passed >= 2
+    assert any(case.evidence and not case.hidden for case in grade.cases)
+
+
+def test_the_reference_agrees_with_the_stated_outputs(suite, machine):
+    assert grade_submission(suite, one_submission(suite.reference), machine).passed == len(
+        suite.cases
+    )

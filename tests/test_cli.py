@@ -1,0 +1,172 @@
+import contextlib
+import os
+import pty
+import shlex
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+from harness import ECHO, EXPECTS_OK, GRADER, OK, eventually, is_alive, snapshot
+
+
+def test_check_takes_this_folder_and_writes_nothing(work):
+    work.suite(EXPECTS_OK)
+    work.write({"a.py": OK}, "mine")
+    before = snapshot(work.folder)
+    done = work.cli("check", "../hw/suite.yaml", "--no-cache", "--no-isolation", cwd="mine")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "1 of 1 case passed" in done.stdout
+    assert snapshot(work.folder) == before
+
+
+@pytest.mark.parametrize("name", ["it's $(a) case", "-x"])
+def test_a_failure_shows_its_input_and_a_command_that_repeats_it(work, name):
+    groups = {"a": {}, "b": {"needs": "a"}}
+    cases = [
+        {"name": "other", "group": "a", "stdout": ""},
+        {"name": name, "group": "b", "stdin": "given\x1b[2J", "stdout": "wanted"},
+    ]
+    work.suite({"groups": groups, "cases": cases})
+    work.write({"my work.py": ECHO})
+    done = work.cli("check", "hw", "my work.py")
+    assert done.returncode == 1
+    assert "Input:\n        | given\\x1b[2J\n" in done.stdout and "\x1b" not in done.stdout
+    command = next(line for line in done.stdout.split("\n") if "grader check" in line)
+    again = work.cli(*shlex.split(command)[1:])
+    assert again.returncode == 1
+    assert "wanted" in again.stdout and "other" not in again.stdout
+
+
+def test_a_case_can_be_checked_though_its_group_is_blocked(work):
+    cases = [{"group": "a", "stdout": "no"}, {"name": "later", "group": "b", "stdout": "ok"}]
+    work.suite({"groups": {"a": {}, "b": {"needs": "a"}}, "cases": cases})
+    work.write({"a.py": OK})
+    assert work.cli("check", "hw", "a.py", "--case", "later").returncode == 0
+
+
+def test_a_failed_build_is_said_once(work):
+    work.suite({"cases": [{"stdout": "ok"}] * 3})
+    work.write({"a.py": "print("})
+    done = work.cli("check", "hw", "a.py")
+    assert (done.returncode, done.stdout.count("SyntaxError")) == (1, 1)
+
+
+@pytest.mark.parametrize("reference", [{}, {"reference": "../a.lost"}])
+def test_check_without_a_toolchain_is_incomplete(work, reference):
+    languages = {"lost": {"extensions": [".lost"], "run": "no-such-tool {main}"}}
+    work.suite({"languages": languages, "cases": [{"exit": 0}], **reference})
+    work.write({"a.lost": "x"})
+    done = work.cli("check", "hw", "a.lost")
+    assert done.returncode == 3
+    assert "needs no-such-tool" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ("", "required"),
+        ("check bridge-hand", 'Did you mean "bridge-hands"'),
+        ("check class hw", "Name the suite first"),
+        ("check hw nothing.py", "nothing.py: there is no such file"),
+        ("check hw class/a --case onee", 'Did you mean "one"'),
+        ("check hw class/a -j 0", "whole number"),
+        ("check hw ''", "empty"),
+        ("check bad.yaml class/a", 'bad.yaml:2: unknown key "stdot".\n  2 | - stdot: a\n  Fix: '),
+        ("grade hw nothing", "no such file"),
+        ("grade hw empty", "no submissions"),
+        ("grade hw class/a/a.py", "use grader check"),
+        ("grade hw class -o bad.yaml/out", "not one"),
+        ("grade hw class -o class", "among the submissions"),
+        ("grade hw class -o class/a", "among the submissions"),
+        ("grade hw class -o class/a/a.py", "not one"),
+    ],
+)
+def test_a_wrong_call_exits_2_and_writes_nothing(work, call, words):
+    work.suite(EXPECTS_OK)
+    work.write({"class/a/a.py": OK, "bad.yaml": "cases:\n- stdot: a\n", "empty/.DS_Store": ""})
+    before = sorted(work.folder.rglob("*"))
+    done = work.cli(*shlex.split(call))
+    assert done.returncode == 2
+    assert words in done.stderr
+    assert sorted(work.folder.rglob("*")) == before
+
+
+def test_grade_warns_that_programs_are_not_confined_unless_told(work):
+    assert "not confined" in work.grade_class({"a.py": OK}).stderr
+    assert "not confined" not in work.cli("grade", "hw", "class", "--no-isolation").stderr
+
+
+def on_a_terminal(work, *arguments, **env):
+    ours, theirs = pty.openpty()
+    env = os.environ | {"TERM": "xterm", "NO_COLOR": "", "COLUMNS": "80"} | env
+    with subprocess.Popen(
+        [*GRADER, *arguments], cwd=work.folder, env=env, stdout=theirs, stderr=theirs
+    ):
+        os.close(theirs)
+        shown = b""
+        with contextlib.suppress(OSError):  # Linux says EIO when the other end closes.
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+    os.close(ours)
+    return shown.decode()
+
+
+def test_a_terminal_gets_colour_progress_and_the_first_failures(work):
+    work.suite({"cases": [{"stdout": "ok"}] * 5})
+    work.write({"a.py": "print('[red]x[/red]')"})
+    shown = on_a_terminal(work, "check", "hw", "a.py")
+    assert "\x1b[31m" in shown and "Checking" in shown and "[red]x[/red]" in shown
+    assert shown.count("To repeat") == 3 and "2 more cases failed" in shown
+    assert "\x1b" not in on_a_terminal(work, "check", "hw", "a.py", NO_COLOR="1")
+
+
+def test_a_closed_pipe_keeps_the_exit_status_and_the_reports(work):
+    work.suite(EXPECTS_OK)
+    work.write({"a.py": OK})
+    command = [*GRADER, "check", "hw", "a.py", "-o", "out"]
+    with subprocess.Popen(command, cwd=work.folder, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert (process.returncode, work.scores()) == (0, {"a": 1})
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interruption_loses_nothing_and_leaves_no_process(work, tmp_path_factory, number):
+    work.grade_class({"a.py": OK}, EXPECTS_OK | {"limits": {"time": "99s"}})
+    work.write({"b.sh": "sleep 90"}, "class")
+    before, scratch = snapshot(work.folder), tmp_path_factory.mktemp("scratch")
+    with subprocess.Popen(
+        [*GRADER, "grade", "hw", "class", "-o", "out"],
+        cwd=work.folder,
+        env=os.environ | {"TMPDIR": str(scratch)},
+        stderr=subprocess.PIPE,
+    ) as process:
+
+        def family_once_asleep():
+            with contextlib.suppress(psutil.Error):
+                family = psutil.Process(process.pid).children(recursive=True)
+                return any(each.name() == "sleep" for each in family) and family
+
+        family = eventually(family_once_asleep)
+        process.send_signal(number)
+        assert b"Traceback" not in process.stderr.read()
+    assert eventually(lambda: not any(is_alive(each.pid) for each in family))
+    assert snapshot(work.folder) == before
+    if number != signal.SIGKILL:
+        assert (process.returncode, list(scratch.iterdir())) == (128 + number, [])
+
+
+def test_doctor_tries_languages_and_limits(work):
+    done = work.cli("doctor", env={"PATH": str(work.folder)})
+    rows = {" ".join(line.split()[:3]) for line in done.stdout.split("\n")}
+    assert done.returncode == 0
+    assert {"Python ✓ works", "Java ✗ missing", "Isolation ✗ none"} <= rows
+    assert done.stdout.count("limit") == 5 and done.stdout.count("✓ holds") == 4
+
+
+def test_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "grader", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.split("\n")}
+    assert "grader.cli" in loaded and not loaded & {"jinja2", "pytest", "rich", "yaml"}

@@ -1,0 +1,35 @@
+import re
+
+import pytest
+from harness import ROOT
+
+from grader.compare import MODES
+from grader.languages import built_in
+from grader.languages.commands import PLACEHOLDERS
+from grader.results import Verdict
+from grader.suite import schema
+
+PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+
+
+@pytest.mark.parametrize("example", re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL))
+def test_every_yaml_example_loads(work, example):
+    work.write({"solution.py": "", "driver.c": ""}, "hw")
+    assert work.load(example if "cases:" in example else f"{example}cases: [stdout: a]").cases
+
+
+def test_every_key_mode_language_and_verdict_is_documented():
+    specs = (schema.SuiteSpec, schema.CaseSpec, schema.GroupSpec, schema.LanguageSpec)
+    names = [key for spec in specs for key in spec.__struct_fields__]
+    names += [*MODES, *built_in(), *Verdict, *(f"{{{name}}}" for name in PLACEHOLDERS)]
+    assert [name for name in names if f"`{name}`" not in MANUAL] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            assert f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()

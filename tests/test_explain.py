@@ -1,0 +1,125 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.compare import MODES
+from grader.errors import Place
+from grader.judge import judge
+from grader.languages import built_in
+from grader.model import Case, Comparison
+from grader.report.failure import describe_failure, plain
+from grader.sandbox.protocol import Run
+from grader.text import clip, decode, encode, escape, is_invisible
+
+
+def judged(expected, actual, mode="lines"):
+    case = Case("one", Place(Path()), stdout=expected, compare=Comparison(mode))
+    return judge(case, Run(actual, b"", 0, 0.0), built_in()["c"])
+
+
+def shown(result):
+    return "\n".join(map(plain, describe_failure(result, "again")))
+
+
+def marked(line):
+    return [span.text for span in line.spans if span.marked]
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "kind", "visible"),
+    [
+        (b"ok\n", b"ok \n", "trailing_space", "ok␣⏎"),
+        (b"7\n", b"7", "final_newline", "7⏎"),
+        (b"ok\n", b"ok\r\n", "line_endings", "ok\\r⏎"),
+        (b"ok\r\n", b"ok\n", "line_endings", "ok\\r⏎"),
+    ],
+)
+def test_invisible_differences_pass_by_default_and_are_shown_under_exact(
+    expected, actual, kind, visible
+):
+    assert judged(expected, actual).verdict == "passed"
+    result = judged(expected, actual, "exact")
+    assert [finding.kind for finding in result.findings] == [kind]
+    assert visible in shown(result)
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "kinds", "words"),
+    [
+        (b"0.3\n", b"0.30000000000000004\n", ["number_format"], "another form"),
+        (b"42\n", b"Age? 41\n", ["extra_text", "wrong_value"], 'print "41" where "42"'),
+        (b"42\n", b"Age? 42\n", ["extra_text"], '"Age?"'),
+        (b"ok\n", b"\0\0ok\n", ["invisible_bytes"], "\\x00\\x00ok"),
+        (b"ok\n", b"ok\xff\n", ["invisible_bytes"], "ok\\xff"),
+        (b"ok\n", b"\x1b[1mok\n", ["invisible_bytes"], "\\x1b[1mok"),
+        (b"a b\n", "a\xa0b\n".encode(), ["invisible_bytes"], "a\\u00a0b"),
+        (b"a b\n", b"a  b\n", ["spacing"], "a ␣b"),
+        (b"Ok\n", b"ok\n", ["letter_case"], "capital"),
+        (b"a\nb\n", b"a\n\nb\n", ["blank_lines"], "(blank line)"),
+        (b"a\nb\n", b"a\n", ["missing_lines"], "(it ends here)"),
+        (b"a\n", b"a\nb\n", ["extra_lines"], "From line 2"),
+        (b"a\n", b"", ["no_output"], "Your output: (empty)"),
+        (b"", b"a\n", ["extra_lines"], "Nothing should be printed"),
+        (b"a\tb\n", b"a\\tb\n", ["wrong_value"], "yours has a real backslash"),
+    ],
+)
+def test_findings(expected, actual, kinds, words):
+    result = judged(expected, actual)
+    assert [finding.kind for finding in result.findings] == kinds
+    assert words in shown(result)
+
+
+def test_what_the_comparison_forgives_is_not_marked():
+    row = judged(b"CLUBS 10 6\n", b"CLUBS\t\tT   6\n", "words").evidence.diff.rows[0]
+    assert (marked(row.expected), marked(row.actual)) == (["10"], ["T"])
+
+
+def test_a_difference_deep_in_a_long_output_is_shown():
+    lines = [b"line %d\n" % number for number in range(1, 100_001)]
+    wrong = [*lines[:76_542], b"line x\n", *lines[76_543:]]
+    result = judged(b"".join(lines), b"".join(wrong))
+    first = next(row for row in result.evidence.diff.rows if row.differs)
+    assert (first.actual.number, marked(first.actual)) == (76_543, ["x"])
+    assert len(shown(result)) < 2000
+
+
+def test_a_difference_deep_in_a_long_line_is_shown():
+    result = judged(b"a" * 90_000 + b"X" + b"a" * 9000, b"a" * 90_000 + b"Y" + b"a" * 9000)
+    assert "aaaXaaa" in shown(result) and "aaaYaaa" in shown(result)
+    assert len(shown(result)) < 2000
+
+
+PIECES = st.sampled_from(
+    [b"a", b"B", b"1", b".0", b" ", b"\t", b"\r", b"\n", b"\0", b"\xff", b"? "]
+)
+OUTPUTS = st.lists(PIECES, max_size=12).map(b"".join)
+
+
+@pytest.mark.parametrize("mode", [name for name in MODES if name != "regex"])
+@given(expected=OUTPUTS, actual=OUTPUTS, place=st.integers(0, 12))
+def test_every_failure_is_explained_in_printable_text(mode, expected, actual, place):
+    for output in (actual, expected[:place] + actual[:1] + expected[place:]):
+        result = judged(expected, output, mode)
+        assert bool(result.findings) == (result.verdict != "passed")
+        assert not any(map(is_invisible, shown(result).replace("\n", "")))
+        if result.evidence and MODES[mode].lines:
+            assert any(row.differs for row in result.evidence.diff.rows)
+
+
+@given(st.binary())
+def test_decoding_loses_nothing_and_escaping_gives_valid_text(data):
+    assert encode(decode(data)) == data
+    assert escape(decode(data)).isprintable()
+
+
+@given(st.text("ab\n", max_size=200))
+def test_clipping_keeps_head_and_tail_and_counts_the_rest(text):
+    clipped = clip(text, lines=6, characters=30)
+    if clipped != text:
+        head, _, rest = clipped.partition("[… ")
+        gone, _, tail = rest.partition(" left out …]\n")
+        kept = len(text) - int(gone.split()[0])
+        assert text.endswith(tail) and text[: kept - len(tail)] in (head, head[:-1])
+    assert len(clipped) < 70

@@ -1,0 +1,36 @@
+import json
+import os
+import subprocess
+import sys
+import tarfile
+import zipfile
+
+from harness import ROOT
+
+
+def build(kind, source, target):
+    command = [sys.executable, "-m", "hatchling", "build", "-t", kind, "-d", target]
+    subprocess.run(command, cwd=source, check=True, capture_output=True)
+    return next(target.iterdir())
+
+
+def test_the_demo_runs_from_a_wheel_on_a_machine_with_only_python(tmp_path):
+    with tarfile.open(build("sdist", ROOT, tmp_path / "sdist")) as sdist:
+        sdist.extraction_filter = getattr(tarfile, "data_filter", None)
+        sdist.extractall(tmp_path / "source")
+    wheel = build("wheel", next((tmp_path / "source").iterdir()), tmp_path / "wheel")
+    assert wheel.name.startswith("casegrader-")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path / "site")
+    done = subprocess.run(
+        [sys.executable, "-m", "grader", "demo"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "site"), "PATH": str(tmp_path)},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr
+    assert "site/grader/assignments/reference" in done.stdout
+    assert "Left out right_java: the Java toolchain is missing" in done.stdout
+    results = json.loads((tmp_path / "reports/demo/results.json").read_bytes())
+    assert {each["language"] for each in results["submissions"]} == {"python"}

@@ -1,0 +1,167 @@
+"""Every built-in language, with its real toolchain."""
+
+import codecs
+import os
+import sys
+
+import pytest
+from harness import EXPECTS_OK, OK, need
+
+from grader.languages import built_in
+
+GREETING = {"cases": [{"stdin": "Grüße, 世界", "stdout": "Grüße, 世界"}]}
+C_OK = '#include <stdio.h>\nint main() { puts("ok"); }'
+JAVA_OK = 'public static void main(String[] a) { System.out.println("ok"); }'
+SEVERAL_FILES = {
+    "c": {
+        "src/app.c": '#include <stdio.h>\n#include "word.h"\nint main() { puts(word()); }',
+        "src/word.c": 'const char *word(void) { return "ok"; } /* int main() { */',
+        "include/word.h": "const char *word(void);",
+    },
+    "cpp": {
+        "app.cpp": "#include <iostream>\nconst char *word();\nint main() { std::cout << word(); }",
+        "word.cc": 'const char *word() { return "ok"; }',
+    },
+    "go": {
+        "app.go": 'package main\nimport "fmt"\nfunc main() { fmt.Println(word()) }',
+        "word.go": 'package main\nfunc word() string { return "ok" }',
+    },
+    "java": {
+        "src/hw/App.java": "package hw; import hw.text.Word; public class App { public static "
+        "void main(String[] a) { System.out.println(Word.OK); } }",
+        "src/hw/text/Word.java": "package hw.text; "
+        'public class Word { public static String OK = "ok"; }',
+    },
+    "javascript": {"z.js": 'console.log(require("./word"))', "word.js": 'module.exports = "ok"'},
+    "make": {
+        "Makefile": "hw: a.o\n\t$(CC) -o hw a.o\n",
+        "a.c": C_OK,
+        "unused.c": "int main() { return 1; }",
+        "a.o": b"\x7fELF from another machine",
+    },
+    "perl": {"z.pl": "use Word; print Word::ok();", "Word.pm": "package Word; sub ok { 'ok' } 1;"},
+    "python": {"z.py": "import word\nprint(word.OK)", "word.py": "OK = str('ok')"},
+    "ruby": {"z.rb": "require_relative 'word'\nputs OK", "word.rb": "OK = 'ok'"},
+    "rust": {
+        "src/z.rs": 'mod word;\nfn main() { println!("{}", word::OK); }',
+        "src/word.rs": 'pub const OK: &str = "ok";',
+    },
+    "shell": {"z.sh": ". ./word.sh; echo $word", "word.sh": "word=ok"},
+}
+
+
+@pytest.fixture(params=built_in())
+def language(request):
+    language = built_in()[request.param]
+    need(language.build[0], *(["cc"] if language.name in ("make", "rust") else []))
+    return language
+
+
+def failures(grade):
+    return [grade.problem + grade.build_log, *(c for c in grade.cases if c.verdict != "passed")]
+
+
+def test_a_small_program_passes_in_little_memory(work, language):
+    grade = work.grade(language.echo, GREETING | {"limits": {"memory": "32MB"}})
+    assert (grade.language, failures(grade)) == (language.name, [""])
+
+
+def test_source_as_windows_saves_it_under_an_awkward_name(work, language):
+    rename = str if language.project_files else "-my résumé (1) {}".format
+    files = {
+        rename(name): codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode()
+        for name, text in language.echo.items()
+    }
+    assert failures(work.grade(files, GREETING)) == [""]
+
+
+def test_several_files(work, language):
+    grade = work.grade(SEVERAL_FILES[language.name])
+    assert (grade.language, failures(grade)) == (language.name, [""])
+
+
+def test_a_syntax_error_fails_the_build_and_names_no_scratch_folder(work, language):
+    grade = work.grade({name: f"{text}\n)(\n" for name, text in language.echo.items()})
+    assert grade.cases[0].verdict == "build_failed"
+    assert grade.build_log and "/grader-" not in grade.build_log
+
+
+def test_programs_run_in_utf8_whatever_the_hosts_locale(work):
+    need("javac", "ruby")
+    java = "class A { public static void main(String[] a) { System.out.println(a[0] + "
+    java += '"é".length() + new java.util.Scanner(System.in).next().length()); } }'
+    files = {
+        "é.py": "import sys; print(sys.argv[1], len('é'), len(input()), sep='')",
+        "A.java": java,
+        "b.rb": "puts \"#{ARGV[0]}#{'é'.size}#{STDIN.gets.chomp.size}\"",
+    }
+    ascii_host = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    work.grade_class(
+        files, {"cases": [{"args": ["ü"], "stdin": "世界", "stdout": "ü12"}]}, env=ascii_host
+    )
+    assert work.scores() == {"A": 1, "b": 1, "é": 1}
+
+
+def test_c_builds_unoptimised_with_libm_and_despite_warnings(work):
+    need("gcc")
+    code = """#include <math.h>
+        #ifdef __OPTIMIZE__
+        #error
+        #endif
+        main(int n) { int unused; if (cos(n) < 2) puts("ok"); return 0; }"""
+    assert failures(work.grade({"a.c": code})) == [""]
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("App.java", f"package hw; public class App {{ {JAVA_OK} }}"),
+        ("hw2.java", f"class Helper {{}} class Sum {{ {JAVA_OK} }}"),
+        ("Outer.java", f"public class Outer {{ static class Inner {{ {JAVA_OK} }} }}"),
+        ("Sum.java", f"// public class Old {{\npublic final class Sum {{ {JAVA_OK} }}"),
+    ],
+)
+def test_java_with_any_class_or_package(work, name, code):
+    need("javac")
+    assert failures(work.grade({name: code})) == [""]
+
+
+def test_a_renamed_java_file_is_restored_with_a_note(work):
+    need("javac")
+    grade = work.grade({"Sum-1.java": f"public class Sum {{ {JAVA_OK} }}"})
+    assert (grade.score, grade.notes) == (1, ("Renamed Sum-1.java to Sum.java.",))
+
+
+def test_a_suite_defines_a_language(work):
+    need("awk")
+    languages = {"awk": {"extensions": [".awk"], "run": "awk -f {main}"}}
+    grade = work.grade({"a.awk": 'BEGIN { print "ok" }'}, EXPECTS_OK | {"languages": languages})
+    assert (grade.language, grade.score) == ("awk", 1)
+
+
+def test_a_suite_sets_flags_and_a_driver(work):
+    need("gcc")
+    work.write({"driver.c": "void say(void); int main() { say(); }"}, "hw")
+    languages = {"c": {"flags": ['-DWORD="ok"'], "support": ["driver.c"]}}
+    files = {"say.c": "#include <stdio.h>\nvoid say(void) { puts(WORD); }", "driver.c": "mine"}
+    assert failures(work.grade(files, EXPECTS_OK | {"languages": languages})) == [""]
+
+
+def test_a_language_that_is_not_allowed_is_not_run(work):
+    grade = work.grade({"a.py": OK}, EXPECTS_OK | {"languages": ["c"]})
+    assert grade.cases[0].verdict == "build_failed"
+    assert "a.py" in grade.problem and ".c" in grade.problem
+
+
+@pytest.mark.parametrize("compiler", [None, "#!/bin/sh\necho 'cc1: not found' >&2; exit 1"])
+def test_a_missing_or_broken_toolchain_is_an_error_and_not_a_zero(work, compiler):
+    tools = work.folder / "bin"
+    tools.mkdir()
+    os.symlink(sys.executable, tools / "python3")
+    if compiler:
+        (work.write({"gcc": compiler}, "bin") / "gcc").chmod(0o700)
+    done = work.grade_class({"a.c": C_OK, "b.py": OK}, env={"PATH": str(tools)})
+    assert done.returncode == 3
+    assert "No score for a:" in done.stdout
+    assert work.submissions()["a"]["cases"][0]["verdict"] == "error"
+    assert work.read("out/grades.csv").split() == ["id,name,score,max_score", "a,a,,1", "b,b,1,1"]

@@ -1,0 +1,173 @@
+"""The HTML pages, in Chromium."""
+
+import shutil
+
+import pytest
+from harness import ECHO, Workspace, unavailable
+from playwright.sync_api import expect, sync_playwright
+
+MARKUP = "<i>x</i></pre><script>document.title = 'ran'</script>"
+SUITE = {
+    "name": "<i>Title</i>",
+    "cases": [
+        {"name": "<i>words</i>", "stdin": "a 10 b", "stdout": "a 10 b", "points": 9},
+        {"name": "long " * 20, "stdin": "\n" + "x" * 500, "stdout": "\n" + "x" * 500},
+        {"name": "closed", "stdin": "SECRET", "stdout": "SECRET", "hidden": True},
+    ],
+}
+CLASS = {
+    "sample 10.py": ECHO,
+    "sample 9 #é.py": "import sys; print(sys.stdin.read().replace('10', 'T'))",
+    "<i>markup.py": f"print({MARKUP!r})",
+    "broken.py": "def (",
+    "crash.sh": "exit 1",
+}
+PAGES = ["index.html", "students/_i_markup.html", "students/broken.html", "staff/crash.html"]
+LOWEST_CONTRAST = """() => {
+  const luminance = (colour) => {
+    const [r, g, b] = colour.match(/[\\d.]+/g).map((part) => part / 255)
+      .map((c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4));
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  };
+  const behind = (element) => {
+    const colour = getComputedStyle(element).backgroundColor;
+    const isBar = element.matches(".histogram i");  // Its label stands above it.
+    return colour.startsWith("rgba") || isBar ? behind(element.parentElement) : colour;
+  };
+  return Math.min(...[...document.body.querySelectorAll(":not(script)")]
+    .filter((e) => [...e.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
+    .map((e) => luminance(getComputedStyle(e).color) / luminance(behind(e)))
+    .map((ratio) => Math.max(ratio, 1 / ratio)));
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    if not path:
+        unavailable("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, chromium_sandbox=False)
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    work = Workspace(tmp_path_factory.mktemp("pages"))
+    assert work.grade_class(CLASS, SUITE).returncode == 0
+    return work.folder / "out"
+
+
+@pytest.fixture
+def visit(browser, reports):
+    """Opens a page, and afterwards sees that it asked for nothing and logged nothing."""
+    trouble, pages = [], []
+
+    def open_page(name, **options):
+        page = browser.new_page(offline=True, **options)
+        page.on("pageerror", trouble.append)
+        page.on("console", trouble.append)
+        page.on("request", lambda sent: sent.is_navigation_request() or trouble.append(sent))
+        page.goto((reports / name).as_uri())
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert trouble == []
+
+
+def names(page):
+    return page.locator("#grid tbody th:visible").all_inner_texts()
+
+
+def test_histogram_and_pass_rates(visit):
+    page = visit("index.html")
+    assert "".join(page.locator(".histogram b").all_text_contents()) == "31000000001"
+    assert page.locator(".rates li > :last-child").all_inner_texts() == ["20%", "40%", "40%"]
+
+
+def test_the_grid_sorts_by_keyboard(visit):
+    page = visit("index.html")
+    page.get_by_role("button", name="Score").press("Enter")
+    assert names(page)[-2:] == ["sample 9 #é", "sample 10"]
+    page.keyboard.press("Space")
+    assert names(page)[:2] == ["sample 10", "sample 9 #é"]
+    expect(page.locator("[aria-sort=descending]")).to_have_text("Score")
+    page.get_by_role("button", name="closed").press("Enter")
+    assert names(page)[:3] == ["broken", "crash", "<i>markup"]
+    page.get_by_role("button", name="Student").press("Enter")
+    assert names(page)[-2:] == ["sample 9 #é", "sample 10"]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [("9 #E", ["sample 9 #é"]), ("shell", ["crash"]), ("build failed", ["broken"]), ("zz", [])],
+)
+def test_the_grid_is_searchable(visit, query, found):
+    page = visit("index.html")
+    page.get_by_role("searchbox").fill(query)
+    assert names(page) == found
+    expect(page.get_by_role("status")).to_have_text(f"{len(found)} of 5")
+
+
+def test_every_failure_in_the_grid_leads_to_its_reasons(visit):
+    page = visit("index.html")
+    links = page.locator("#grid td.bad a").evaluate_all("links => links.map((a) => a.href)")
+    assert len(links) == 10
+    for link in links:
+        page.goto(link)
+        expect(page.locator(".failure:target")).to_be_in_viewport()
+
+
+def test_the_keyboard_reaches_a_diff_marked_within_the_line(visit):
+    page = visit("index.html")
+    page.get_by_role("link", name="<i>markup").focus()
+    for key in ("ArrowDown",) * 4 + ("Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(":target .expected mark")).to_have_text("10")
+    expect(page.locator(":target .actual mark")).to_have_text("T")
+    left, right = (
+        page.locator(f":target .{s} mark").bounding_box() for s in ("expected", "actual")
+    )
+    assert left["y"] == right["y"] and left["x"] < right["x"]
+    page.get_by_role("link", name="The page to hand back").press("Enter")
+    page.wait_for_url("**/students/*")
+    assert page.locator("a:not([href^='#'])").count() == 0
+
+
+def test_markup_is_shown_as_text(visit):
+    page = visit("students/_i_markup.html")
+    assert page.title() == "<i>markup · <i>Title</i>"
+    expect(page.locator("td.actual:not(.number)").first).to_have_text(MARKUP)
+    assert page.locator("script, main i").count() == 0
+
+
+def test_a_blank_first_line_of_input_is_kept(visit):
+    assert visit("staff/crash.html").locator("#case-2 pre").first.text_content().startswith("\nxx")
+
+
+def test_no_verdict_is_told_by_colour_alone(visit):
+    cells = visit("index.html").locator("#grid td[title]")
+    pairs = set(map(tuple, cells.evaluate_all("all => all.map((c) => [c.title, c.innerText])")))
+    assert len(pairs) == len({sign for _, sign in pairs}) == 4
+
+
+@pytest.mark.parametrize("name", PAGES)
+class TestEveryPage:
+    def test_text_is_legible_in_light_and_dark(self, visit, name):
+        pages = [visit(name, color_scheme=scheme) for scheme in ("light", "dark")]
+        assert len({p.evaluate("getComputedStyle(document.body).color") for p in pages}) == 2
+        assert min(page.evaluate(LOWEST_CONTRAST) for page in pages) >= 4.5
+
+    def test_it_fits_a_phone(self, visit, name):
+        page = visit(name, viewport={"width": 340, "height": 640})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+    def test_it_prints_on_white(self, visit, name):
+        page = visit(name, color_scheme="dark")
+        page.emulate_media(media="print")
+        expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+        assert page.evaluate(LOWEST_CONTRAST) >= 4.5

@@ -1,0 +1,160 @@
+"""Real programs that end in every way that there is."""
+
+import pytest
+from harness import ECHO, OK, is_alive, kinds, need, snapshot
+
+from grader.errors import UserError
+from grader.intake.classes import one_submission
+from grader.pipeline import grade_class, open_machine
+
+QUICK = {"time": "300ms"}
+
+
+def test_input_and_arguments_arrive_as_they_are(work):
+    code = "import sys; print(sys.argv[1:], input())"
+    expected = "['a b', '$HOME', '', '{main}', 'é'] 010"
+    case = work.case(code, args=["a b", "$HOME", "", "{main}", "é"], stdin="010", stdout=expected)
+    assert case.verdict == "passed"
+
+
+def test_a_program_reads_neither_bom_nor_carriage_return(work):
+    work.write({"in.txt": b"\xef\xbb\xbfa\r\nb\r\n"}, "hw")
+    code = "import sys; print(sys.stdin.buffer.read())"
+    assert work.case(code, stdin_file="in.txt", stdout=r"b'a\nb\n'").verdict == "passed"
+
+
+def test_a_large_input_need_not_be_read(work):
+    assert work.case(OK, stdin="x" * 3_000_000, stdout="ok").verdict == "passed"
+
+
+@pytest.mark.parametrize(
+    ("ending", "keys", "verdict"),
+    [
+        ("exit(3)", {}, "crashed"),
+        ("exit(3)", {"exit": 3}, "passed"),
+        ("exit(0)", {"exit": 3}, "crashed"),
+        ("exit(3)", {"exit": "any"}, "passed"),
+        ("os.abort()", {"exit": "any"}, "crashed"),
+        ("os.write(2, b'noise')", {}, "passed"),
+        ("os.write(2, b'noise')", {"stderr": "noise"}, "passed"),
+        ("os.write(2, b'noise')", {"stderr": ""}, "wrong_output"),
+    ],
+)
+def test_exit_status_and_error_output(work, ending, keys, verdict):
+    code = f"import os; print('ok', flush=True); {ending}"
+    assert work.case(code, stdout="ok", **keys).verdict == verdict
+
+
+def test_a_signal_is_named_and_lost_output_explained(work):
+    need("gcc")
+    code = '#include <stdio.h>\n#include <stdlib.h>\nint main() { puts("step"); abort(); }'
+    case = work.case(code, "main.c", stdout="step\ndone")
+    assert (case.verdict, kinds(case)) == ("crashed", ["crash", "lost_output"])
+    assert "aborted" in case.findings[0].message
+
+
+def test_a_traceback_names_the_students_own_file(work):
+    assert 'File "main.py", line 1' in work.case("print(1 / 0)", stdout="").evidence.stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "limits", "verdict"),
+    [
+        ("while True: abs(1)", QUICK, "timeout"),
+        ("import time; time.sleep(99)", QUICK, "timeout"),
+        ("import os, time; os.close(1); os.close(2); time.sleep(99)", QUICK, "timeout"),
+        ("while True: print('\\n' * 999)", {}, "output_limit"),
+        (
+            "import os; os.write(1, b'x' * 600); os.write(2, b'x' * 600)",
+            {"output": "1KB"},
+            "output_limit",
+        ),
+        ("held = b'x' * (200 << 20)", {"memory": "64MB"}, "memory_limit"),
+    ],
+)
+def test_limits(work, code, limits, verdict):
+    case = work.case(code, stdout="", limits=limits)
+    assert (case.verdict, kinds(case)) == (verdict, [verdict])
+    assert len(case.evidence.actual) < 5000
+
+
+def test_output_of_exactly_the_limit_passes(work):
+    case = work.case("print('x' * 1023)", stdout="x" * 1023, limits={"output": "1KB"})
+    assert case.verdict == "passed"
+
+
+MENUS = {
+    "menu.c": '#include <stdio.h>\nint main() { char c = 0; while (c != 113) scanf(" %c", &c); }',
+    "menu.cpp": "#include <iostream>\nint main() { "
+    'for (char c = 0; c != 113; std::cin >> c) std::cout << "Menu\\n"; }',
+    "menu.py": "while input() != 'q': pass",
+}
+
+
+@pytest.mark.parametrize("file", MENUS)
+def test_reading_past_the_end_of_input_is_pointed_out(work, file):
+    need("gcc", "g++")
+    case = work.case(MENUS[file], file, stdin="x", stdout="", limits=QUICK)
+    assert case.verdict.is_failure
+    assert "end_of_input" in kinds(case)
+
+
+@pytest.mark.parametrize(
+    ("script", "verdict"),
+    [
+        ("sleep 99 & echo $! >&2; wait", "timeout"),
+        ("sleep 99 & echo $! >&2; echo wrong", "wrong_output"),
+        ("setsid sleep 99 & echo $! >&2; sleep 0.1; echo wrong", "wrong_output"),
+    ],
+)
+def test_no_child_survives(work, script, verdict):
+    case = work.case(script, "main.sh", stdout="ok", limits=QUICK)
+    assert case.verdict == verdict
+    assert not is_alive(int(case.evidence.stderr))
+
+
+def test_a_child_that_holds_the_pipe_is_not_waited_for(work):
+    assert work.case("sleep 999 & echo ok", "main.sh", stdout="ok").verdict == "passed"
+
+
+def test_a_crowded_machine_fails_nobody(work):
+    code = "import time\nwhile time.process_time() < 0.4: pass\nprint('ok')"
+    suite = work.load({"limits": {"time": "1s"}, "cases": [{"stdout": "ok"}] * 16})
+    with open_machine(16) as crowded:
+        (grade,) = grade_class(suite, [one_submission(work.write({"a.py": code}, "a"))], crowded)
+    assert grade.passed == 16
+
+
+def test_a_program_that_kills_its_parent_does_not_stop_the_class(work):
+    done = work.grade_class({"a.sh": "kill -9 $PPID", "b.py": OK})
+    assert done.returncode == 3
+    assert [(each["complete"], each["score"]) for each in work.submissions().values()] == [
+        (False, 0),
+        (True, 1),
+    ]
+
+
+def test_each_case_has_a_fresh_folder_and_the_originals_are_untouched(work):
+    code = "import os; print(sorted(os.listdir())); open('left', 'w'); os.remove('main.py')"
+    suite = {"cases": [{"stdout": "['main.py']"}] * 4}
+    work.suite(suite)
+    work.write({"main.py": code}, "sample")
+    before = snapshot(work.folder)
+    assert work.grade(work.folder / "sample", suite).passed == 4
+    assert snapshot(work.folder) == before
+
+
+def test_the_reference_supplies_only_what_is_not_stated(work):
+    work.write({"solution.py": "print(input().upper())"}, "hw")
+    cases = [{"stdin": "a"}, {"stdin": "B"}, {"stdin": "c", "stdout": "c"}]
+    grade = work.grade({"main.py": ECHO}, {"reference": "solution.py", "cases": cases})
+    assert [case.verdict for case in grade.cases] == ["wrong_output", "passed", "passed"]
+
+
+@pytest.mark.parametrize(
+    ("code", "line"), [("print(1 / 0)", 4), ("while True: abs(1)", 4), ("def (", 1)]
+)
+def test_a_reference_that_fails_is_the_suites_fault(work, code, line):
+    work.write({"solution.py": code}, "hw")
+    with pytest.raises(UserError, match=f"suite.yaml:{line}: the reference"):
+        work.grade({"a.py": OK}, "reference: solution.py\nlimits: {time: 0.3}\ncases:\n- stdin: a")
