@@ -7,6 +7,8 @@ import tempfile
 import threading
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.errors import GraderFault, Unrunnable
 from grader.intake.program import Program, prepare
 from grader.languages import built_in
@@ -35,7 +37,7 @@ class Builder:
     def __init__(self, sandbox: Sandbox) -> None:
         self.toolchains = Toolchains()
         self._sandbox = sandbox
-        self._complaints: dict[str, str] = {}
+        self._complaints: dict[tuple[str, tuple[str, ...]], str] = {}
         self._lock = threading.Lock()
 
     def build(self, program: Program, home: Path) -> Build:
@@ -47,10 +49,9 @@ class Builder:
         if failure := self._compile(program, home):
             self._check_toolchain(language, failure)
             reason = _STOPPED.get(failure.stop) if failure.stop else None
-            raise Unrunnable(
-                reason or "The program does not compile. Mend the first error, then try again.",
-                _log(failure, program),
-            )
+            advice = program.advice or "Mend the first error, then try again."
+            reason = reason or f"The program does not compile. {advice}"
+            raise Unrunnable(reason, _log(failure, program))
         values = _values(program, program.source_sets[0])
         if language.project_files and "{program}" in language.run:
             values["program"] = [_made_executable(program.folder, before)]
@@ -88,20 +89,29 @@ class Builder:
         pattern = language.symptoms.missing_tool
         if failure.status == _COMMAND_NOT_FOUND or (pattern and re.search(pattern, log, re.M)):
             said = " ".join(log.strip().split("\n")[-2:])[:300]
-            raise GraderFault(f"The build needs a command that is not installed here: {said}")
+            raise GraderFault(f"The build needs something that is not installed here: {said}")
         if "No space left on device" in log and _disk_is_full():
             raise GraderFault("The disk is full. Make room, and run this again.")
         standard = built_in().get(language.name)
         if standard is None or standard.build[:1] != language.build[:1]:
             return
-        with self._lock:
-            if language.name not in self._complaints:
-                self._complaints[language.name] = self._complaint_about_echo(standard)
-        if complaint := self._complaints[language.name]:
+        if complaint := self._complaint(standard):
             raise GraderFault(
                 f"The {language.title} toolchain here cannot build even a correct program. "
                 f"Repair it, confirm with `grader doctor`, and run this again. It says: {complaint}"
             )
+        # Strict flags may rightly refuse the echo program; a misspelt one is named without it.
+        complaint = self._complaint(replace(standard, flags=language.flags))
+        about_source = any(name in complaint for name in standard.echo)
+        if not about_source and any(flag in complaint for flag in language.flags):
+            raise GraderFault(f"The suite's flags for {language.title} are refused: {complaint}")
+
+    def _complaint(self, language: Language) -> str:
+        key = (language.name, language.flags)
+        with self._lock:
+            if key not in self._complaints:
+                self._complaints[key] = self._complaint_about_echo(language)
+            return self._complaints[key]
 
     def _complaint_about_echo(self, language: Language) -> str:
         with scratch_folder() as home:

@@ -69,6 +69,7 @@ class Syntax(Struct, frozen=True, forbid_unknown_fields=True):
     strings: str = ""
     entry: str = ""  # marks a file that can start a program; without it, any file can
     imports: str = ""  # captures the names of the files that this one uses
+    boilerplate: str = ""  # marks an editor's sample program, or a tool's settings
     shebang: str = ""
     package: str = ""
     classes: str = ""
@@ -102,6 +103,8 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     auxiliary: bool = False  # beside another language, such a file is only a helper
     buffered: bool = False  # output is held back, and lost when the program is killed
     runtime_memory_mb: int = 0  # what the runtime takes for itself, allowed on top of the limit
+    exit_advice: str = ""  # for a program whose only fault is its exit status
+    removals: dict[str, str] = {}  # for a file's name, a pattern to cut out of it before the build
     tools: dict[str, Tool] = {}
     env: dict[str, str] = {}
     syntax: Syntax = Syntax()

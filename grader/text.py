@@ -57,13 +57,19 @@ def reveal(text: str, keep: str = "") -> Iterator[tuple[str, bool]]:
     """Split text into pieces; those flagged true are escapes for invisible characters."""
     position = 0
     for match in _BEYOND_ASCII.finditer(text):
-        if match[0] not in keep and is_invisible(match[0]):
+        if match[0] not in keep and is_invisible(match[0]) and not _joins(text, match.start()):
             if match.start() > position:
                 yield text[position : match.start()], False
             yield escape_character(match[0]), True
             position = match.end()
     if position < len(text):
         yield text[position:], False
+
+
+def _joins(text: str, at: int) -> bool:
+    """Persian and Indic names, and some emoji, are spelt with joiners between their letters."""
+    around = text[max(at - 1, 0) : at] + text[at + 1 : at + 2]
+    return text[at] in "\u200c\u200d" and len(around) == 2 and min(around) > "\u05ff"
 
 
 def escape(text: str, keep: str = "") -> str:

@@ -46,6 +46,19 @@ def test_a_case_can_be_checked_though_its_group_is_blocked(work):
     assert work.cli("check", "hw", "a.py", "--case", "later").returncode == 0
 
 
+def test_a_file_that_needs_its_neighbour_is_told_to_give_the_folder(work):
+    work.suite(EXPECTS_OK)
+    work.write({"a.py": "import helper", "helper.py": OK})
+    assert "If it needs helper.py, give their folder" in work.cli("check", "hw", "a.py").stdout
+
+
+def test_closed_streams_change_nothing(work):
+    work.suite(EXPECTS_OK)
+    work.write({"a.py": OK})
+    command = shlex.join([*GRADER, "check", "hw", "a.py"]) + " <&- >&- 2>&-"
+    assert subprocess.run(command, shell=True, cwd=work.folder).returncode == 0
+
+
 def test_a_failed_build_is_said_once(work):
     work.suite({"cases": [{"stdout": "ok"}] * 3})
     work.write({"a.py": "print("})
@@ -69,6 +82,7 @@ def test_check_without_a_toolchain_is_incomplete(work, reference):
         ("", "required"),
         ("check bridge-hand", 'Did you mean "bridge-hands"'),
         ("check class hw", "Name the suite first"),
+        ("check class/a/a.py", "is a program, not a suite"),
         ("check hw nothing.py", "nothing.py: there is no such file"),
         ("check hw class/a --case onee", 'Did you mean "one"'),
         ("check hw class/a -j 0", "whole number"),

@@ -62,6 +62,9 @@ def test_invisible_differences_pass_by_default_and_are_shown_under_exact(
         (b"a\n", b"a\nb\n", ["extra_lines"], "From line 2"),
         (b"a\n", b"", ["no_output"], "Your output: (empty)"),
         (b"", b"a\n", ["extra_lines"], "Nothing should be printed"),
+        (b"\nSum: 7\n", b"sum: 7\n", ["blank_lines", "letter_case"], "Line 1 differs in capital"),
+        (b"a\nB 7\n", b"a\nb 7.0\n", ["number_format", "letter_case"], '"b 7.0" where "B 7"'),
+        (b"Sum\n", "\u0405um\n".encode(), ["wrong_value"], "CYRILLIC"),
         (b"a\tb\n", b"a\\tb\n", ["wrong_value"], "yours has a real backslash"),
     ],
 )

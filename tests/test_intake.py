@@ -29,6 +29,10 @@ FOUND = {
     "beside an empty file": {"solve.py": OK, "main.py": ""},
     "beside a virtual environment": {"a.py": OK, "env/pyvenv.cfg": "", "env/main.py": WRONG},
     "called main": {"main.py": OK, "scratch.py": WRONG},
+    "called main, under src": {"src/main.py": OK, "tools/plot.py": WRONG},
+    "beside an editor's sample": {"a.py": OK, "main.py": "if 1:\n    print_hi('PyCharm')"},
+    "beside settings": {"a.py": OK, "setup.py": "from setuptools import setup\nsetup()"},
+    "beside a backup": {"a.py": OK, "a.py~": WRONG},
     "twice the same": {"a.py": OK, "a (1).py": OK},
     "with its data": {"hw/a.py": "print(open('word.txt').read())", "hw/word.txt": "ok"},
     "zip in a zip": {"hw.zip": zipped({"inner.zip": zipped({"hw\\a.py": OK})})},
@@ -44,8 +48,17 @@ def test_the_program_is_found(work, files):
     assert (grade.problem, grade.score) == ("", 1)
 
 
-def test_a_choice_between_programs_is_noted(work):
-    assert work.grade(FOUND["called main"]).notes == ("Started from main.py, not from scratch.py.",)
+@pytest.mark.parametrize(
+    ("files", "note"),
+    [
+        (FOUND["called main"], "Started from main.py, not from scratch.py."),
+        ({"a.py": OK, "try_a.py": "import a\nprint()"}, "Started from try_a.py, not from a.py."),
+        ({"a.py": OK, "final.zip": zipped({"a.py": OK})}, "Did not unpack final.zip"),
+        ({"a.zip": zipped({"a.py": WRONG, "./a.py": OK})}, "a later entry has the same name"),
+    ],
+)
+def test_a_choice_between_programs_is_noted(work, files, note):
+    assert note in " ".join(work.grade(files).notes)
 
 
 def nested_zips(levels):
@@ -56,6 +69,18 @@ REFUSED = {
     "two programs": ({"first.py": OK, "second.py": WRONG}, "first.py and second.py"),
     "two languages": ({"a.py": OK, "b.c": "int main() {}"}, "a.py and b.c"),
     "two versions": ({"main.py": OK, "main (1).py": WRONG}, "main (1).py and main.py"),
+    "two folders": ({"a/main.py": OK, "b/abs.py": WRONG}, "a/main.py and b/abs.py"),
+    "not quite main": ({"maintain.py": OK, "abs.py": WRONG}, "abs.py and maintain.py"),
+    "the same main, other helpers": (
+        {
+            "a/main.py": "import u\nu.f()",
+            "a/u.py": OK,
+            "b/main.py": "import u\nu.f()",
+            "b/u.py": WRONG,
+        },
+        "a/main.py and b/main.py",
+    ),
+    "saved as text": ({"a.py.txt": OK}, "rename it to a.py"),
     "a document": ({"essay.pdf": "%PDF"}, "only essay.pdf"),
     "an empty file": ({"a.py": "\n"}, "a.py is empty"),
     "a damaged archive": ({"hw.zip": zipped({"a.py": OK})[:30]}, "damaged"),
@@ -94,11 +119,15 @@ CLASS = {
     "essay.pdf": "%PDF",
     "damaged.zip": "PK",
     "empty/.DS_Store": "",
+    "file.py~": WRONG,
+    "backup.py~": OK,
+    **{f"checked/{name}": OK for name in ("a.py", "index.html", "results.json", "junit.xml")},
     ".DS_Store": "",
     "__MACOSX/._file.py": "",
 }
 SCORES = dict.fromkeys(["file", "folder", "zipped", "tarred", "j.r. sample", "Zoë 学生"], 1)
 SCORES |= {"twice.py": 1, "twice.zip": 0, "essay": 0, "damaged": 0, "empty": 0}
+SCORES |= {"backup": 0, "checked": 1}
 
 
 def test_nobody_in_a_class_folder_is_left_out(work):
@@ -135,3 +164,27 @@ def test_a_reference_beside_the_students_work_is_not_taken_for_it(work):
     done = work.cli("check", ".", cwd="hw")
     assert done.returncode == 1
     assert 'you print "wrong"' in done.stdout
+
+
+def test_a_name_keeps_the_joiners_that_spell_it(work):
+    name = "\u0646\u0645\u0648\u0646\u0647\u200c\u0647\u0627"
+    work.grade_class({f"{name}.py": OK})
+    assert work.scores() == {name: 1}
+
+
+def test_a_class_folder_given_one_level_too_high_is_pointed_out(work):
+    done = work.grade_class({"all/a.py": OK, "all/b.py": WRONG})
+    assert "If it holds the whole class, give that folder" in done.stdout
+
+
+def test_a_class_in_which_nobody_passes_anything_is_pointed_out(work):
+    assert "Nobody passed" in work.grade_class({"a.py": WRONG, "b.py": WRONG}).stdout
+
+
+def test_a_reference_beside_the_suite_is_no_student_but_a_students_own_is(work):
+    work.suite({"reference": "solution.py", "cases": [{}]})
+    work.write({"solution.py": OK, "a.py": OK}, "hw")
+    work.cli("grade", "hw", "hw", "-o", "out")
+    assert work.scores() == {"a": 1}
+    work.grade_class({"best.py": OK}, {"reference": "../class/best.py", "cases": [{}]})
+    assert work.scores() == {"best": 1}

@@ -165,3 +165,41 @@ def test_a_missing_or_broken_toolchain_is_an_error_and_not_a_zero(work, compiler
     assert "No score for a:" in done.stdout
     assert work.submissions()["a"]["cases"][0]["verdict"] == "error"
     assert work.read("out/grades.csv").split() == ["id,name,score,max_score", "a,a,,1", "b,b,1,1"]
+
+
+def test_a_misspelt_flag_is_an_error_but_a_strict_one_is_not(work):
+    need("gcc")
+    for flags, verdict in (("-Wal", "error"), ("-Wall -Werror", "build_failed")):
+        suite = EXPECTS_OK | {"languages": {"c": {"flags": flags}}}
+        assert work.grade({"a.c": "int main() { int unused; }"}, suite).cases[0].verdict == verdict
+
+
+def test_a_main_that_clashes_with_the_driver_is_named(work):
+    need("gcc")
+    work.write({"test_f.c": "int f(void); int main() { return f(); }"}, "hw")
+    files = {"f.c": "int f(void) { return 0; } int main() {}"}
+    grade = work.grade(files, EXPECTS_OK | {"support": ["test_f.c"]})
+    assert "Remove main from f.c" in grade.problem
+
+
+def test_a_driver_that_another_language_passes_by_is_noted(work):
+    work.write({"driver.c": "int main() {}"}, "hw")
+    grade = work.grade({"f.py": OK}, EXPECTS_OK | {"support": ["driver.c"]})
+    assert grade.notes == ("Started from f.py, not from the suite's driver.c.",)
+
+
+def test_a_misspelt_main_is_pointed_out(work):
+    need("gcc")
+    assert "No file has a main" in work.grade({"a.c": "int mian() {}"}).problem
+
+
+def test_go_with_a_module_file_and_a_name_like_a_test(work):
+    need("go")
+    files = {"sample_test.go": built_in()["go"].echo["echo.go"], "go.mod": "module a\ngo 1.18.1\n"}
+    assert failures(work.grade(files, GREETING)) == [""]
+
+
+def test_javascript_beside_a_tools_settings(work):
+    need("node")
+    files = {"index.js": 'console.log("ok")', "eslint.config.js": "module.exports = [];"}
+    assert failures(work.grade(files)) == [""]

@@ -1,5 +1,6 @@
 """`grader check`: one submission, in the student's view."""
 
+import re
 from argparse import Namespace
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from grader.report.view import repeat_command, student_view
 from grader.results import CaseResult, Grade, Results, Verdict
 from grader.sandbox.pool import ISOLATION
 from grader.suite.load import find_suite, load_suite
-from grader.text import count, quote
+from grader.text import count, listing, quote
 
 _FAILURES_ON_A_SCREEN = 3
 
@@ -33,6 +34,7 @@ def run(options: Namespace) -> Status:
     with open_machine(options.jobs) as machine, progress("Checking", len(suite.cases)) as advance:
         suite = fill_in_answers(suite, machine, reveal_hidden=False)
         grade = student_view(grade_submission(suite, submission, machine, advance))
+    grade = _with_note_on_neighbours(grade, submission.path)
     results = Results(suite.name, options.suite, ISOLATION, (grade,))
     terminal = Terminal()
     _show(terminal, results, grade, in_full=bool(options.case) or not terminal.is_interactive)
@@ -68,6 +70,20 @@ def _less_the_suite(submission: Submission, suite: Suite) -> Submission:
         theirs.append(suite.reference)
         notes.append(f"Left out {suite.reference.relative_to(folder)}: it is the reference.")
     return replace(submission, leave_out=tuple(set(theirs) - {folder}), notes=tuple(notes))
+
+
+def _with_note_on_neighbours(grade: Grade, path: Path) -> Grade:
+    """A file is checked alone, which surprises a student whose program has several."""
+    errors = grade.build_log + "".join(
+        case.evidence.stderr for case in grade.cases if case.evidence
+    )
+    if not (errors and path.is_file()):
+        return grade
+    words = set(re.findall(r"\w+", errors)) - {path.stem}
+    if missed := sorted(other.name for other in path.parent.glob("*.*") if other.stem in words):
+        note = f"Only {path.name} was checked. If it needs {listing(missed)}, give their folder."
+        return replace(grade, notes=(*grade.notes, note))
+    return grade
 
 
 def _show(terminal: Terminal, results: Results, grade: Grade, in_full: bool) -> None:

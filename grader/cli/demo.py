@@ -1,5 +1,8 @@
 """`grader demo`: the bundled sample class, less what this machine cannot build."""
 
+import shlex
+import shutil
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -52,5 +55,8 @@ def _suggest_a_check(results: Results) -> None:
             if case.evidence and case.evidence.diff and not case.hidden:
                 terminal = Terminal()
                 terminal.line("To see a failure as its student would:")
-                terminal.line(f"  {repeat_command(results.suite_argument, grade, case)}")
+                command = repeat_command(results.suite_argument, grade, case)
+                # The README's first command does not put the grader on the PATH.
+                python = "" if shutil.which("grader") else f"{shlex.quote(sys.executable)} -m "
+                terminal.line(f"  {python}{command}")
                 return

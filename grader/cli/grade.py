@@ -17,6 +17,7 @@ from grader.suite.load import find_suite, load_suite, short_name
 from grader.text import count, listing
 
 _WIDEST_NAME = 40
+_MOST_NOTES = 3
 
 
 def run(options: Namespace) -> Status:
@@ -33,13 +34,18 @@ def grade_everyone(suite_argument: str, source: Path, output: Path, machine: Mac
     suite = load_suite(find_suite(suite_argument))
     require_writable(output)
     require_apart_from_students(output, source)
-    not_students = (suite.path.resolve(), suite.path.resolve().parent, output.resolve())
+    not_students = [suite.path.resolve(), suite.path.resolve().parent, output.resolve()]
+    if suite.path.resolve().parent == source.resolve():  # Otherwise a student's may serve as one.
+        not_students += filter(None, (suite.reference, *suite.support))
     notes: list[str] = []
     with scratch_folder() as scratch:
-        submissions = read_class(source, scratch, not_students, notes)
+        submissions = read_class(source, scratch, tuple(not_students), notes)
         with progress("Grading", len(submissions)) as advance:
             suite = fill_in_answers(suite, machine, reveal_hidden=True)
             grades = grade_class(suite, submissions, machine, advance)
+    complete = [grade for grade in grades if grade.complete]
+    if len(complete) > 1 and not any(grade.passed for grade in complete):
+        notes.append("Nobody passed a single case. Check the suite before you use these scores.")
     return Results(suite.name, suite_argument, ISOLATION, grades, tuple(notes))
 
 
@@ -64,9 +70,13 @@ def _show(terminal: Terminal, results: Results) -> None:
     terminal.line((results.suite, "strong"), f": {size}")
     terminal.line()
     width = min(_WIDEST_NAME, max(len(grade.name) for grade in grades))
-    for grade in grades:
-        score = f"{grade.score}/{grade.max_score}" if grade.complete else "none"
-        terminal.line(f"  {grade.name:<{width}} {score:>9}  ", _outcome(grade))
+    scores = [f"{grade.score}/{grade.max_score}" if grade.complete else "none" for grade in grades]
+    score_width = max(map(len, scores))
+    for grade, score in zip(grades, scores, strict=True):
+        terminal.line(f"  {grade.name:<{width}}  {score:>{score_width}}  ", _outcome(grade))
+        if grade.score < grade.max_score:  # Here a choice of ours may have cost points.
+            for note in grade.notes[:_MOST_NOTES]:
+                terminal.prose(note, "warning", indent="      ")
     terminal.line()
     if summary := statistics.summary(grades):
         figures = f"Mean {summary.mean}, median {summary.median}"

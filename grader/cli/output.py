@@ -38,6 +38,5 @@ def writing_to(output: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise GraderFault(
-            f"the reports could not be written to {output}: {error.strerror}. {_ELSEWHERE}"
-        ) from None
+        cause = f"{error.filename2 or output} could not be written: {error.strerror}."
+        raise GraderFault(f"{cause} {_ELSEWHERE}") from None

@@ -68,7 +68,8 @@ def explain_crash(case: Case, run: Run, language: Language, output_is_right: boo
     if run.stderr.strip():
         message += " Its error output may say why."
     elif output_is_right and case.stdout is not None:
-        message += " What it printed is right: check what main returns, or what exit is given."
+        message += " What it printed is right, so check what is given to exit or returned by main."
+        message = f"{message} {language.exit_advice}".rstrip()
     findings = [Finding("crash", message)]
     pattern = language.symptoms.end_of_input
     if pattern and re.search(pattern, decode(run.stderr[-4000:]), re.MULTILINE):

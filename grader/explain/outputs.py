@@ -53,7 +53,8 @@ def _explain_pair(difference: Difference, wanted: Unit, found: Unit) -> list[Fin
     findings = []
     prompt = _PROMPT.match(actual)
     # Only where the expected line has no such punctuation can it be told from a wrong label.
-    if difference.mode.lines and prompt and expected and not re.search("[?:>]", expected):
+    is_distinct = difference.mode.lines and expected and not re.search("[?:>]", expected)
+    if is_distinct and prompt and prompt[0].isprintable():
         rest = actual[prompt.end() :]
         is_right = Equality(difference.comparison).same(expected, rest)
         if is_right or (rest and len(rest.split()) == len(expected.split())):

@@ -1,6 +1,7 @@
 """Differences of form: the output would pass if only these were mended."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -107,15 +108,9 @@ def _without(
 def _describe(flaw: _Flaw, difference: Difference, needed: list[_Flaw]) -> Finding:
     expected, actual, mismatch = _without(flaw, difference, needed)
     assert mismatch
-    if len(needed) == 1:
-        line = (
-            f"line {line_number(actual, mismatch.actual.start)}" if mismatch.actual else "the end"
-        )
-        wanted = mismatch.expected.key if mismatch.expected else expected
-        found = mismatch.actual.key if mismatch.actual else actual
-        pair = contrast(wanted.removesuffix("\n"), found.removesuffix("\n"))
-    else:  # The other mends have moved and changed the lines, so quoting them would mislead.
-        line, pair = "some line", ""
+    line, pair = _place(difference, expected, actual, mismatch, alone=len(needed) == 1)
+    if flaw.kind == "blank_lines" and len(needed) > 1:  # `_place` counts filled lines only.
+        line = "some place"
     message = flaw.message.format(
         line=line,
         Line=line.capitalize(),
@@ -124,6 +119,36 @@ def _describe(flaw: _Flaw, difference: Difference, needed: list[_Flaw]) -> Findi
         must="must" if expected.endswith("\n") else "must not",
     )
     return Finding(flaw.kind, message.replace(": .", ".") if not pair else message)
+
+
+def _place(
+    difference: Difference, expected: str, actual: str, mismatch: Mismatch, alone: bool
+) -> tuple[str, str]:
+    """The line of a mismatch between mended outputs, and both sides of it as they were."""
+    one, other, _ = mismatch
+    line = f"line {line_number(actual, other.start)}" if other else "the end"
+    if alone:
+        wanted, found = one.key if one else expected, other.key if other else actual
+        return line, contrast(wanted.removesuffix("\n"), found.removesuffix("\n"))
+    if not (one and other):
+        return "some line", ""
+    (_, wanted), (number, found) = (
+        _original_line(difference.expected, expected, one.start),
+        _original_line(difference.actual, actual, other.start),
+    )
+    return f"line {number}", contrast(wanted, found) if wanted != found else ""
+
+
+def _original_line(original: str, mended: str, offset: int) -> tuple[int, str]:
+    """Mends drop blank lines only, so the lines that hold something still correspond."""
+    filled = [
+        (number, line)
+        for number, line in enumerate(original.split("\n"), 1)
+        if _visible(line).strip()
+    ]
+    before = mended[: mended.rfind("\n", 0, offset) + 1].split("\n")
+    place = sum(bool(_visible(line).strip()) for line in before)
+    return filled[min(place, len(filled) - 1)] if filled else (1, "")
 
 
 def contrast(expected: str, actual: str) -> str:
@@ -135,7 +160,11 @@ def contrast(expected: str, actual: str) -> str:
     if wanted == found:  # Both show as \t, say, but one is a backslash and a letter.
         typed = "yours" if actual[shared : shared + 1] == "\\" else "the expected text"
         return f"you print {found}, which only looks right: {typed} has a real backslash in it"
-    return f"you print {found} where {wanted} is expected"
+    lookalike = ""
+    plain, other = expected[shared : shared + 1], actual[shared : shared + 1]
+    if plain.isascii() and not other.isascii() and not is_invisible(other):
+        lookalike = f" (your {other} is the character {unicodedata.name(other, 'shown')})"
+    return f"you print {found} where {wanted} is expected{lookalike}"
 
 
 def common_prefix(one: str, other: str) -> int:

@@ -2,6 +2,7 @@
 
 import errno
 import lzma
+import os
 import stat
 import tarfile
 import zipfile
@@ -76,6 +77,7 @@ def _extract(
     if member.kind not in ("file", "folder"):
         return LeftOut(parts, f"it is {member.kind}", lost=member.kind != "a link")
     path = target.joinpath(*parts)
+    replaces = member.kind == "file" and os.path.isfile(path)
     try:
         if member.kind == "folder":
             path.mkdir(parents=True, exist_ok=True)
@@ -87,7 +89,7 @@ def _extract(
     except _DAMAGE as error:
         _raise_if_ours(error)
         return LeftOut(parts, "it cannot be unpacked", lost=True)
-    return None
+    return LeftOut(parts, "a later entry has the same name", lost=False) if replaces else None
 
 
 def _raise_if_ours(error: Exception) -> None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.errors import Place, Unrunnable, UserError
 from grader.intake.archives import LeftOut, archive_suffix, unpack
 from grader.intake.budget import Budget
-from grader.intake.junk import is_document, is_generated, is_junk, is_report
+from grader.intake.junk import is_backup, is_document, is_generated, is_junk, is_report
 from grader.model import Submission
 from grader.text import escape
 
@@ -35,7 +35,7 @@ def read_class(
         folder, left_out = _unpack_class(path, scratch, notes)
     entries = []
     for entry in sorted(folder.iterdir(), key=lambda entry: (entry.name.casefold(), entry.name)):
-        if is_junk(entry.name):
+        if is_junk(entry.name) or is_backup(entry):
             continue
         if _is_not_a_student(entry, not_students):
             notes.append(f"Passed over {entry.name}: it is not a submission.")
@@ -43,6 +43,11 @@ def read_class(
             entries.append(entry)
     if not entries:
         raise UserError("there are no submissions here.", _SHAPE, Place(path))
+    if len(entries) == 1 and entries[0].is_dir() and len(os.listdir(entries[0])) > 1:
+        notes.append(
+            f"{entries[0].name} is the only entry, and is graded as one student. "
+            "If it holds the whole class, give that folder."
+        )
     shown = folder if folder is path else Path()
     submissions = []
     for entry, identifier in zip(entries, _unique_ids(entries), strict=True):

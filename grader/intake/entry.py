@@ -8,13 +8,13 @@ from grader.intake.sources import SourceFile
 from grader.text import listing
 
 _LEFTOVER_WORDS = frozenset({"test", "tests", "tester", "conftest", "old", "backup", "bak"})
+_DRIVER_WORDS = frozenset({"main", "driver", "test", "tests", "tester", "harness", "runner"})
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 def is_leftover(file: SourceFile) -> bool:
     """Whether its path says that it is a test or an earlier version."""
-    words = _WORDS.findall(str(file.path.with_suffix("")))
-    return any(word.lower() in _LEFTOVER_WORDS for word in words)
+    return not _LEFTOVER_WORDS.isdisjoint(_words(str(file.path.with_suffix(""))))
 
 
 def contenders(files: Sequence[SourceFile]) -> list[SourceFile]:
@@ -28,15 +28,31 @@ def contenders(files: Sequence[SourceFile]) -> list[SourceFile]:
     prefer(lambda file: not file.language.auxiliary)
     prefer(lambda file: file.entry)
     prefer(lambda file: not is_leftover(file))
+    prefer(lambda file: not file.is_boilerplate)
     users = [file for file in files if not is_leftover(file)] or files
     imported = {(file.language.name, name) for file in users for name in file.imports}
     prefer(lambda file: (file.language.name, file.path.stem) not in imported)
     # main.c beats bridge.c, but beside main2.c or "main (1).c" it may be the stale one.
-    prefer(lambda file: file.path.stem.lower().lstrip("_").startswith("main"))
-    distinct: dict[tuple[str, str], SourceFile] = {}
+    # Nor does a/main.c beat b/bridge.c: those may be two versions, or two students.
+    one_folder = len({file.path.parent for file in left}) == 1
+    prefer(lambda file: is_called_main(file) and (one_folder or _is_central(file)))
+    distinct: dict[object, SourceFile] = {}
     for file in sorted(left, key=lambda file: (len(file.path.parts), len(file.path.name))):
-        distinct.setdefault((file.language.name, file.text), file)
+        beside = frozenset(other.text for other in files if other.path.parent == file.path.parent)
+        distinct.setdefault((file.language.name, file.text, beside), file)
     return sorted(distinct.values(), key=lambda file: file.path)
+
+
+def is_called_main(file: SourceFile) -> bool:
+    return _words(file.path.stem)[:1] == ["main"]
+
+
+def _is_central(file: SourceFile) -> bool:
+    return file.path.parts[:-1][:1] in ((), ("src",))
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORDS.findall(name)]
 
 
 def ambiguous(files: Sequence[SourceFile]) -> Unrunnable:
@@ -46,14 +62,15 @@ def ambiguous(files: Sequence[SourceFile]) -> Unrunnable:
     )
 
 
+def is_driver(file: SourceFile) -> bool:
+    """Whether a support file is meant to start the program. A library may have a main too."""
+    return bool(file.entry) and not _DRIVER_WORDS.isdisjoint(_words(file.path.stem))
+
+
 def choose_entry(own: Sequence[SourceFile], support: Sequence[SourceFile]) -> SourceFile:
     """Choose among files of one language. A driver in `support` comes before the student's."""
     has_own = any(file.entry for file in own)
-    drivers = [
-        file
-        for file in support
-        if file.entry and (not has_own or re.search("main|driver", file.path.stem, re.IGNORECASE))
-    ]
+    drivers = [file for file in support if is_driver(file) or (file.entry and not has_own)]
     found = contenders(drivers or own or support)
     if len(found) > 1 and any(file.entry for file in found):
         raise ambiguous(found)

@@ -13,11 +13,17 @@ _NAMES = frozenset(
 )
 _DOCUMENTS = (".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".png", ".jpg", ".jpeg")
 _REPORT_FILES = ("index.html", "results.json", "junit.xml")
+_CLASS_REPORT_FILES = ("grades.csv", "staff", "students")
 
 
 def is_junk(name: str) -> bool:
     name = name.lower()
-    return name in _NAMES or name.startswith(("._", "~$", ".#")) or name.endswith(("~", ".swp"))
+    return name in _NAMES or name.startswith(("._", "~$", ".#")) or name.endswith(".swp")
+
+
+def is_backup(path: Path) -> bool:
+    """An editor's copy of a file that is there too. Alone, it is all that was handed in."""
+    return path.name.endswith("~") and os.path.lexists(str(path).rstrip("~"))
 
 
 def is_generated(folder: Path) -> bool:
@@ -26,7 +32,11 @@ def is_generated(folder: Path) -> bool:
 
 
 def is_report(folder: Path) -> bool:
-    return all(os.path.lexists(folder / name) for name in _REPORT_FILES)
+    """A report and nothing else: a student may write one beside their program."""
+    if not all(os.path.lexists(folder / name) for name in _REPORT_FILES):
+        return False
+    names = {name for name in os.listdir(folder) if not (is_junk(name) or name.startswith("."))}
+    return names <= {*_REPORT_FILES, *_CLASS_REPORT_FILES}
 
 
 def is_document(path: Path) -> bool:

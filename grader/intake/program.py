@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import Unrunnable
+from grader.intake import remarks
 from grader.intake.entry import ambiguous, choose_entry, contenders, is_leftover
 from grader.intake.sources import SourceFile, language_of, mend_encoding
 from grader.intake.staging import Stager, files_under, lay_over
 from grader.languages import built_in
 from grader.model import Language, Submission
-from grader.text import listing
+from grader.text import decode, encode
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Program:
     class_name: str
     source_sets: tuple[tuple[Path, ...], ...]  # to try in turn, likeliest first
     header_folders: tuple[Path, ...]
+    advice: str = ""  # the likely cause, should the build fail
 
 
 def prepare(
@@ -34,9 +36,11 @@ def prepare(
     root = stager.copy()
     while not (files := _source_files(root, languages)):
         if (inner := stager.unpack_inner_archives()) is None:
-            raise _nothing_to_run(root, languages)
+            raise remarks.nothing_to_run(root, languages)
         root = inner
     language = _choose_language(files)
+    notes += remarks.on_archives(root)
+    _apply_removals(root, language)
     laid = lay_over(root, support + language.support)
     if language.project_files:  # Its sources need mending too, whether or not they are allowed.
         languages += tuple(built_in()[name] for name in language.builds)
@@ -54,16 +58,23 @@ def prepare(
         [file for file in ours if file.path not in laid],
         [file for file in ours if file.path in laid],
     )
-    _note_choice(main, [file for file in files if file.path not in laid], notes)
+    notes += remarks.on_choice(main, files, laid)
+    advice = remarks.on_failed_build(main, ours, laid)
     linked = [path for path in files_under(root) if path.name.lower().endswith(language.links)]
     others = _companions(main, ours + [SourceFile(root, path, language) for path in linked])
-    for file in (main, *others):
-        _rename_for_compiler(file, notes)
     current = [file for file in others if not is_leftover(file) or file.path in laid]
+    for file in (main, *(others if language.syntax.file_name else current)):
+        _rename_for_compiler(file, notes)
     sets = [(main.path, *(file.path for file in extra)) for extra in (current, others, [])]
     folders = sorted({path.parent for path in headers}, key=lambda path: (len(path.parts), path))
     return Program(
-        root, language, main.path, main.class_name(), tuple(dict.fromkeys(sets)), tuple(folders)
+        root,
+        language,
+        main.path,
+        main.class_name(),
+        tuple(dict.fromkeys(sets)),
+        tuple(folders),
+        advice,
     )
 
 
@@ -87,19 +98,11 @@ def _choose_language(files: list[SourceFile]) -> Language:
     return found[0].language
 
 
-def _note_choice(main: SourceFile, files: list[SourceFile], notes: list[str]) -> None:
-    """Say so whenever another file could have been meant."""
-    imported = {name for file in files if not is_leftover(file) for name in file.imports}
-    rivals = [
-        str(file.path)
-        for file in files
-        if file is not main
-        and file.entry
-        and not file.language.project_files
-        and file.path.stem not in imported
-    ]
-    if rivals:
-        notes.append(f"Started from {main.path}, not from {listing(rivals, 'or')}.")
+def _apply_removals(root: Path, language: Language) -> None:
+    for name, pattern in language.removals.items():
+        if (path := root / name).is_file():
+            text = re.sub(pattern, "", decode(path.read_bytes()), flags=re.MULTILINE)
+            path.write_bytes(encode(text))
 
 
 def _companions(main: SourceFile, files: list[SourceFile]) -> list[SourceFile]:
@@ -132,12 +135,3 @@ def _rename_for_compiler(file: SourceFile, notes: list[str]) -> None:
     source.rename(target)
     notes.append(f"Renamed {file.path} to {renamed}.")
     file.path = renamed
-
-
-def _nothing_to_run(root: Path, languages: tuple[Language, ...]) -> Unrunnable:
-    found = [str(path) for path in files_under(root)]
-    accepted = [name for each in languages for name in each.extensions[:1] or (each.title,)]
-    return Unrunnable(
-        f"There is nothing to run: {f'it holds only {listing(found)}' if found else 'it is empty'}"
-        f". Hand in source code ({listing(accepted, 'or', most=20)})."
-    )

@@ -42,6 +42,10 @@ class SourceFile:
     def entry(self) -> re.Match[str] | None:
         return re.search(self.language.syntax.entry or r"\S", self.code, re.MULTILINE)
 
+    @property
+    def is_boilerplate(self) -> bool:
+        return bool(re.search(self.language.syntax.boilerplate or "(?!)", self.text, re.MULTILINE))
+
     @cached_property
     def imports(self) -> frozenset[str]:
         """The bare names, without folder or extension, of the files that this one may use."""
@@ -85,7 +89,7 @@ def language_of(root: Path, path: Path, languages: tuple[Language, ...]) -> Lang
     for language in languages:
         if name.endswith(language.extensions) or str(path) in language.project_files:
             return language
-    if not path.suffix:
+    if not path.suffix and not name.endswith("~"):
         with (root / path).open("rb") as file:
             first_line = decode(as_unix_text(file.readline(200)))
         for language in languages:

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.errors import Unrunnable
 from grader.intake.archives import archive_suffix, unpack
 from grader.intake.budget import Budget
-from grader.intake.junk import is_document, is_generated, is_junk, is_report
+from grader.intake.junk import is_backup, is_document, is_generated, is_junk, is_report
 from grader.model import Submission
 
 _ARCHIVE_LEVELS = 3
@@ -98,7 +98,7 @@ class Stager:
 
 def _unwrapped(folder: Path) -> Path:
     while True:
-        inside = [path for path in folder.iterdir() if not is_document(path)]
+        inside = [path for path in folder.iterdir() if not (is_document(path) or is_backup(path))]
         if len(inside) != 1 or not inside[0].is_dir():
             return folder
         folder = inside[0]

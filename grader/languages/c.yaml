@@ -12,6 +12,7 @@ flags:
 build: [gcc, -O0, -std=gnu17, "{flags}", "-iquote{headers}", -o, "{program}", -x, c, "{sources}", -x, none, -lm]
 run: ["{program}"]
 buffered: true
+exit_advice: Write "int main", since a "void main" may end with any status.
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''

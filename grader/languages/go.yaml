@@ -6,13 +6,17 @@ build: [go, build, "{flags}", -o, "{program}", "{sources}"]
 run: ["{program}"]
 # A build never downloads anything.
 env: {GOPROXY: "off", GOTOOLCHAIN: local}
+# Before 1.21, Go cannot read these parts of a newer go.mod.
+removals: {go.mod: '(?<=^go 1\.\d\d)\.\d+|^toolchain .*'}
 one_folder: true
 runtime_memory_mb: 16
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '`[^`]*`?|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
-  unfit_name: '^[\W_]+'
+  unfit_name: '^[\W_]+|_test$'
   entry: '\bfunc\s+main\s*\('
+symptoms:
+  missing_tool: 'go\.mod requires go >= '
 echo:
   echo.go: |
     package main

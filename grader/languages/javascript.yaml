@@ -9,6 +9,7 @@ syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])*''?'
   imports: '\b(?:require\(|from|import)\s*["''](\.[^"''\n]*)'
+  boilerplate: '^(?:module\.exports\s*=|export\s+default)\s*(?:[\[{]|defineConfig)(?!(?s:.*)console\.log)'
   shebang: 'node'
 symptoms:
   out_of_memory: 'JavaScript heap out of memory'

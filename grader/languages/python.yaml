@@ -17,6 +17,7 @@ syntax:
   # An unindented line that does something, as opposed to defining something.
   entry: '^(?:(?:if|for|while|try|with)\b|(?!(?:def|class|async|from|import)\b)[\w\[].*\()'
   imports: '^[ \t]*(?:from[ \t]+(\S+)[ \t]+import|import[ \t]+(.*))'
+  boilerplate: '^    print_hi\(''PyCharm''\)|^from setuptools import'
   shebang: 'python'
 symptoms:
   end_of_input: '^EOFError'

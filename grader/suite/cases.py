@@ -84,6 +84,10 @@ class CaseReader:
         return self._files[path, role]
 
     def _check_expectations(self, case: Case, spec: CaseSpec, node: Node) -> None:
+        stated = node.at("stdout")
+        if self._has_reference and isinstance(stated, Scalar) and stated.plain and not stated.text:
+            fix = 'Write stdout: "" for no output, or remove the key to use the reference\'s.'
+            raise stated.error("stdout has no value.", fix)
         if case.stdout is None and not self._has_reference:
             if case.stderr is None and spec.exit is None:
                 raise node.error(

@@ -19,9 +19,9 @@ _DESCRIPTIONS: dict[type, str] = {
     inspect.StrType: "text",
     inspect.BoolType: "true or false",
     inspect.IntType: "a whole number from 0 up",
-    inspect.FloatType: "a number from 0 up, such as 2 or 0.5",
+    inspect.FloatType: "a number from 0 up (such as 2 or 0.5)",
     inspect.ListType: "a list",
-    inspect.DictType: "a map of names",
+    inspect.DictType: "a map of names, as in {first: {}, second: {}}",
 }
 # Other graders' words for our keys, too unlike them for "did you mean" to find.
 _SYNONYMS = {
@@ -104,12 +104,14 @@ def _describe(kind: inspect.Type) -> str:
     if isinstance(kind, inspect.LiteralType):
         return listing(map(str, kind.values), "or")
     if isinstance(kind, inspect.StructType):
-        return f"a map of keys such as {kind.fields[-1].name}"
+        return f"a map with keys such as {listing(field.name for field in kind.fields[-2:])}"
     return _DESCRIPTIONS.get(type(kind), "")
 
 
 def _wrong_type(node: Node, choices: tuple[inspect.Type, ...], what: str) -> UserError:
     wanted = listing(filter(None, map(_describe, choices)), "or")
+    if isinstance(node, Scalar) and re.match(r"\w+:\S", node.text):
+        return node.error(f"{what} cannot be {quote(node.text)}.", "Put a space after each colon.")
     if isinstance(node, Scalar):
         return node.error(f"{what} cannot be {quote(node.text)}.", f"Write {wanted}.")
     found = "a list" if isinstance(node, List) else "a map"

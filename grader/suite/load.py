@@ -5,6 +5,7 @@ from pathlib import Path
 
 from grader import bundled
 from grader.errors import Place, UserError, suggest
+from grader.languages import built_in
 from grader.model import Comparison, Limits, Suite
 from grader.suite.cases import CaseReader
 from grader.suite.convert import convert
@@ -20,12 +21,17 @@ from grader.text import escape, listing, quote
 FORMAT = 1
 MOST_CASES = 10_000
 _FILE_NAMES = ("suite.yaml", "suite.yml")
+_SUITE_FIRST = "Name the suite first, and then the submission or class."
 _ADD_A_CASE = 'Write "cases:" and under it a list, such as: - {name: first, stdin: 1, stdout: 2}'
 
 
 def find_suite(argument: str) -> Path:
     """A YAML file, a folder that holds one, or a bundled assignment's name."""
     path = Path(argument)
+    if any(path.suffix.lower() in language.extensions for language in built_in().values()):
+        cause = f"{quote(argument, 200)} is a program, not a suite."
+        if not os.path.isdir(path):
+            raise UserError(cause, _SUITE_FIRST)
     for candidate in (path, *(path / name for name in _FILE_NAMES)):
         if os.path.isfile(candidate):
             return candidate
@@ -34,7 +40,7 @@ def find_suite(argument: str) -> Path:
         return names[argument]
     if os.path.isdir(path):
         cause = f"the folder {quote(argument, 200)} has no suite.yaml."
-        raise UserError(cause, "Name the suite first, and then the submission or class.")
+        raise UserError(cause, _SUITE_FIRST)
     fix = suggest(argument, names)
     if not fix.startswith("Did you mean"):
         fix = f"Give a YAML file, a folder with a suite.yaml, or one of: {listing(names, 'or')}."

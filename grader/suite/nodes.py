@@ -106,6 +106,8 @@ class _Composer:
             pitfalls.check_block(self.source, key.offset, offset, end)
         elif key and not event.style:
             pitfalls.check_plain(self.source, key.text, key.offset, offset, end)
+        elif self.open and isinstance(parent := self.open[-1].node, Map) and not key:
+            pitfalls.check_comma(self.source, next(reversed(parent.keys), ""), end)
         strips = is_block and pitfalls.strips_newline(self.source, offset)
         return Scalar(self.source, offset, event.value, not event.style, strips)
 

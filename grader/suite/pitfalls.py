@@ -10,6 +10,7 @@ from grader.suite.source import Source
 _PROGRAM_TEXT = ("stdin", "stdout", "stderr")
 _HEADER = re.compile(r"[|>]([-+0-9]*)")
 _COMMENTS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*(?:#.*)?")
+_END_OF_ITEM = re.compile(r"\s*[,}]")
 _INDENT_DIGIT = (
     'Write "|2" in place of "|", and indent the block so that its left edge is two spaces '
     "further in than the key. Spaces beyond that edge are then kept as text."
@@ -70,6 +71,13 @@ def check_plain(source: Source, key: str, key_start: int, start: int, end: int) 
         raise source.error(key_start, cause, f'Write "{key}: |" to keep them apart.')
 
 
+def check_comma(source: Source, earlier_key: str, key_end: int) -> None:
+    """In `{stdin: a, b}`, YAML takes b for a key with no value."""
+    if earlier_key in (*_PROGRAM_TEXT, "name", "hint") and _END_OF_ITEM.match(source.text, key_end):
+        cause = f"between braces, a comma ends the text of {earlier_key}."
+        raise source.error(key_end, cause, "Put text that holds a comma in quotes.")
+
+
 def syntax_error(source: Source, error: yaml.MarkedYAMLError) -> UserError:
     problem, context = error.problem or "", error.context or ""
     unfinished = "quoted scalar" in context or "flow" in context or "simple key" in context
@@ -86,6 +94,10 @@ def syntax_error(source: Source, error: yaml.MarkedYAMLError) -> UserError:
     if indentation.strip(" "):
         cause = "this line is indented with characters that only look like spaces."
         return source.error(offset, cause, "Type the indentation again with ordinary spaces.")
+    for place in (start, source.line_start(max(start - 1, 0))):
+        if re.match(r"[ -]*\w+:[^\S \t]", source.line_from(place)):
+            cause = "the character after the colon only looks like a space."
+            return source.error(place, cause, "Type it again as an ordinary space.")
     if _left_of_block(source.text[:start], len(indentation)):
         cause = "this line is indented less than the first line of the block above it."
         return source.error(offset, cause, _INDENT_DIGIT)
