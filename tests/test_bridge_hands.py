@@ -28,7 +28,7 @@ WRONG = {
 }
 
 
-def test_the_demo_gives_every_sample_its_verdicts(tmp_path, junit_schema):
+def test_the_demo_gives_every_sample_its_verdicts(tmp_path):
     need("gcc", "g++", "javac", "node")
     work = Workspace(tmp_path)
     done = work.cli("demo")
@@ -45,7 +45,6 @@ def test_the_demo_gives_every_sample_its_verdicts(tmp_path, junit_schema):
         assert set(verdicts[name].values()) <= {verdict, "passed", "skipped"}, name
     assert set(verdicts["does_not_compile"].values()) == {"build_failed"}
     assert "skipped" not in verdicts["checks_nothing"].values()
-    junit_schema.validate(tmp_path / "reports/demo/junit.xml")
 
 
 BROKEN_RULES = {

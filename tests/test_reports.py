@@ -137,7 +137,7 @@ def test_students_get_nothing_of_a_hidden_case_but_staff_do(graded):
 
 @pytest.mark.parametrize("choice", [[], ["--case", "closed"]])
 @pytest.mark.parametrize("program", ["leaks.py", "leaks and crashes.py"])
-def test_check_gives_nothing_of_a_hidden_case(work, junit_schema, program, choice):
+def test_check_gives_nothing_of_a_hidden_case(work, program, choice):
     work.suite(SUITE)
     work.write(CLASS)
     done = work.cli("check", "hw", program, "-o", "out", *choice)
@@ -145,6 +145,12 @@ def test_check_gives_nothing_of_a_hidden_case(work, junit_schema, program, choic
     assert {path.name for path in written} == {"index.html", "results.json", "junit.xml"}
     for text in (done.stdout + done.stderr, *map(bytes.decode, written.values())):
         assert "closed" in text and "SECRET" not in text
+
+
+def test_the_junit_of_check_is_valid(work, junit_schema):
+    work.suite(SUITE)
+    work.write(CLASS)
+    assert work.cli("check", "hw", "noise.py", "-o", "out").returncode == 1
     junit_schema.validate(work.folder / "out/junit.xml")
 
 
