@@ -25,6 +25,11 @@ class Verdict(StrEnum):
         """Whether the student lost this case. An `error` is neither won nor lost."""
         return self not in (Verdict.PASSED, Verdict.ERROR)
 
+    @property
+    def needs_explaining(self) -> bool:
+        """Whether reports give the case a section of its own. Skips are told by group."""
+        return self not in (Verdict.PASSED, Verdict.SKIPPED)
+
 
 class Finding(Struct, frozen=True):
     kind: str

@@ -104,6 +104,11 @@ def line_number(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
+def first_sentence(text: str) -> str:
+    """Without its full stop."""
+    return text.partition(". ")[0].rstrip(".")
+
+
 def count(amount: float, noun: str) -> str:
     shown = f"{amount:,}" if isinstance(amount, int) else f"{amount:g}"
     return f"{shown} {noun}{'' if amount == 1 else 's'}"

@@ -5,7 +5,6 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Sequence
 
 from grader.cli.arguments import parser
 from grader.cli.status import Status
@@ -17,10 +16,9 @@ class _Terminated(KeyboardInterrupt):
     """Unwinds like Ctrl-C, so that programs are ended and scratch folders removed."""
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None:
-        _prepare_process()
-    options = parser().parse_args(argv)
+def main() -> int:
+    _prepare_process()
+    options = parser().parse_args()
     try:
         status: Status = importlib.import_module(f"grader.cli.{options.command}").run(options)
         return status

@@ -116,7 +116,7 @@ def _list_case(terminal: Terminal, case: CaseResult) -> None:
 
 
 def _explain_failures(terminal: Terminal, results: Results, grade: Grade, in_full: bool) -> None:
-    failed = [c for c in grade.cases if c.verdict not in (Verdict.PASSED, Verdict.SKIPPED)]
+    failed = [case for case in grade.cases if case.verdict.needs_explaining]
     failed.sort(key=lambda case: case.hidden)
     shown = failed if in_full else failed[:_FAILURES_ON_A_SCREEN]
     for case in shown:
@@ -129,7 +129,7 @@ def _explain_failures(terminal: Terminal, results: Results, grade: Grade, in_ful
 
 
 def _sum_up(terminal: Terminal, grade: Grade) -> None:
-    unexplained = (c for c in grade.cases if c.verdict in (Verdict.PASSED, Verdict.SKIPPED))
+    unexplained = (case for case in grade.cases if not case.verdict.needs_explaining)
     for reason in dict.fromkeys(each.message for case in unexplained for each in case.findings):
         terminal.prose(reason)
     tally = f"{grade.passed} of {count(len(grade.cases), 'case')} passed."

@@ -12,6 +12,7 @@ from grader.pipeline import Machine, open_machine, try_language
 from grader.report import wording
 from grader.sandbox.pool import ISOLATION
 from grader.sandbox.probes import try_limits
+from grader.text import first_sentence
 
 
 def run(_options: Namespace) -> Status:
@@ -40,5 +41,5 @@ def run(_options: Namespace) -> Status:
 
 def _try(machine: Machine, language: Language) -> tuple[bool, str]:
     if complaint := try_language(language, machine):
-        return False, complaint.partition(". ")[0].rstrip(".") + "."
+        return False, f"{first_sentence(complaint)}."
     return True, machine.builder.toolchains.resolve(language, language.build or language.run)[0]

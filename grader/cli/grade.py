@@ -10,11 +10,11 @@ from grader.intake.classes import read_class
 from grader.pipeline import Machine, fill_in_answers, grade_class, open_machine
 from grader.report import statistics, wording
 from grader.report.folder import write_class
-from grader.results import Grade, Results, Verdict
+from grader.results import Grade, Results
 from grader.sandbox.pool import ISOLATION
 from grader.sandbox.scratch import scratch_folder
 from grader.suite.load import find_suite, load_suite, short_name
-from grader.text import count, listing
+from grader.text import count, first_sentence, listing
 
 _WIDEST_NAME = 40
 _MOST_NOTES = 3
@@ -97,8 +97,8 @@ def _outcome(grade: Grade) -> tuple[str, str]:
     if not grade.complete:
         return "not graded", "warning"
     if grade.problem:
-        return f"build failed: {grade.problem.partition('. ')[0].rstrip('.')}", "bad"
-    failed = [case for case in grade.cases if case.verdict not in (Verdict.PASSED, Verdict.SKIPPED)]
+        return f"build failed: {first_sentence(grade.problem)}", "bad"
+    failed = [case for case in grade.cases if case.verdict.needs_explaining]
     if not failed:
         return "all passed", "good"
     more = f" and {len(failed) - 1} more" if len(failed) > 1 else ""

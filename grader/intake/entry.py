@@ -1,7 +1,9 @@
 """Choosing the file that starts the program. docs/languages.md lists the rules."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from grader.errors import Unrunnable
 from grader.intake.sources import SourceFile
@@ -36,10 +38,18 @@ def contenders(files: Sequence[SourceFile]) -> list[SourceFile]:
     # Nor does a/main.c beat b/bridge.c: those may be two versions, or two students.
     one_folder = len({file.path.parent for file in left}) == 1
     prefer(lambda file: is_called_main(file) and (one_folder or _is_central(file)))
+    return _without_copies(left, files)
+
+
+def _without_copies(left: list[SourceFile], files: Sequence[SourceFile]) -> list[SourceFile]:
+    """Equal files count as one, if all that lies beside them is equal too."""
+    texts: defaultdict[Path, set[str]] = defaultdict(set)
+    for file in files:
+        texts[file.path.parent].add(file.text)
+    beside = {folder: frozenset(found) for folder, found in texts.items()}
     distinct: dict[object, SourceFile] = {}
     for file in sorted(left, key=lambda file: (len(file.path.parts), len(file.path.name))):
-        beside = frozenset(other.text for other in files if other.path.parent == file.path.parent)
-        distinct.setdefault((file.language.name, file.text, beside), file)
+        distinct.setdefault((file.language.name, file.text, beside[file.path.parent]), file)
     return sorted(distinct.values(), key=lambda file: file.path)
 
 

@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from grader.errors import Unrunnable
-from grader.intake.archives import archive_suffix
 from grader.intake.entry import is_called_main, is_driver
 from grader.intake.sources import SourceFile
-from grader.intake.staging import files_under
+from grader.intake.staging import archives_under, files_under
 from grader.model import Language
 from grader.text import listing
 
@@ -26,10 +25,8 @@ def on_choice(main: SourceFile, files: list[SourceFile], laid: list[Path]) -> li
 
 
 def on_archives(root: Path) -> list[str]:
-    packed = [str(path) for path in files_under(root) if archive_suffix(path.name)]
-    return [f"Did not unpack {listing(packed, 'or')}: there is source code beside it."] * bool(
-        packed
-    )
+    packed = listing(map(str, archives_under(root)), "or")
+    return [f"Did not unpack {packed}: there is source code beside it."] if packed else []
 
 
 def on_failed_build(main: SourceFile, files: list[SourceFile], laid: list[Path]) -> str:

@@ -43,7 +43,7 @@ class Stager:
 
     def unpack_inner_archives(self) -> Path | None:
         """As `copy`, one level of archives further in; None if there are none."""
-        archives = [path for path in files_under(self._target) if archive_suffix(path.name)]
+        archives = archives_under(self._target)
         if not archives:
             return None
         self._levels += 1
@@ -115,6 +115,10 @@ def files_under(folder: Path) -> list[Path]:
         ]
         found += [Path(parent, name).relative_to(folder) for name in names]
     return sorted(found)
+
+
+def archives_under(folder: Path) -> list[Path]:
+    return [path for path in files_under(folder) if archive_suffix(path.name)]
 
 
 def lay_over(folder: Path, support: Iterable[Path]) -> list[Path]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.report.visible import Piece, diff_line, legend, text_lines
+from grader.report.wording import input_title
 from grader.results import CaseResult, Diff, DiffLine, Evidence, Finding
 from grader.text import clip, escape
 
@@ -61,8 +62,7 @@ def _evidence(evidence: Evidence) -> Iterator[Line]:
     if evidence.args:
         yield Heading("Arguments:")
         yield Quoted([Piece(escape(shlex.join(evidence.args)))])
-    unended = evidence.stdin and not evidence.stdin.endswith("\n")
-    yield from _block(f"Input{', with no newline at its end' if unended else ''}", evidence.stdin)
+    yield from _block(input_title(evidence.stdin), evidence.stdin)
     diff = evidence.diff
     if diff:
         yield from _both_sides(diff)

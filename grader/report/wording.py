@@ -29,5 +29,9 @@ def language_title(grade: Grade) -> str:
     return known.title if known else grade.language or ""
 
 
+def input_title(stdin: str) -> str:
+    return "Input, with no newline at its end" if stdin and not stdin.endswith("\n") else "Input"
+
+
 def why_incomplete(grade: Grade) -> str:
     return next(case.findings[0].message for case in grade.cases if case.verdict is Verdict.ERROR)

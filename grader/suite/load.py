@@ -28,10 +28,9 @@ _ADD_A_CASE = 'Write "cases:" and under it a list, such as: - {name: first, stdi
 def find_suite(argument: str) -> Path:
     """A YAML file, a folder that holds one, or a bundled assignment's name."""
     path = Path(argument)
-    if any(path.suffix.lower() in language.extensions for language in built_in().values()):
-        cause = f"{quote(argument, 200)} is a program, not a suite."
-        if not os.path.isdir(path):
-            raise UserError(cause, _SUITE_FIRST)
+    is_source = any(path.suffix.lower() in each.extensions for each in built_in().values())
+    if is_source and not os.path.isdir(path):
+        raise UserError(f"{quote(argument, 200)} is a program, not a suite.", _SUITE_FIRST)
     for candidate in (path, *(path / name for name in _FILE_NAMES)):
         if os.path.isfile(candidate):
             return candidate
