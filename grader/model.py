@@ -123,6 +123,12 @@ class Suite(Struct, frozen=True):
     reference_place: Place | None = None
     support: tuple[Path, ...] = ()
 
+    @property
+    def programs(self) -> tuple[Path, ...]:
+        """The reference and all support files: code that could pass for a student's."""
+        by_language = (path for language in self.languages for path in language.support)
+        return (*filter(None, [self.reference]), *self.support, *by_language)
+
 
 class Submission(Struct, frozen=True):
     id: str

@@ -15,7 +15,7 @@ MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 
 @pytest.mark.parametrize("example", re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL))
 def test_every_yaml_example_loads(work, example):
-    work.write({"solution.py": "", "driver.c": ""}, "hw")
+    work.write({"solution.py": "", "course.h": ""}, "hw")
     assert work.load(example if "cases:" in example else f"{example}cases: [stdout: a]").cases
 
 

@@ -74,6 +74,26 @@ def test_findings(expected, actual, kinds, words):
     assert words in shown(result)
 
 
+@pytest.mark.parametrize(
+    ("expected", "actual", "message"),
+    [
+        (b"a\nb\n", b"a", "Line 1 must end with a newline."),
+        (b"a", b"a\nb\n", "Line 1 must not end with a newline."),
+        (b"a\n" * 30_000, b"a\n" * 29_999 + b"a", "Line 30000 must end with a newline."),
+    ],
+    ids=["lines are missing too", "lines are left over too", "a long output"],
+)
+def test_a_line_that_differs_only_in_its_newline_is_told_so(expected, actual, message):
+    assert [each.message for each in judged(expected, actual, "exact").findings] == [message]
+
+
+def test_the_terminal_says_truly_how_much_is_left_out():
+    case = Case("one", Place(Path()), stdin=b"y\n" * 5000, stdout=b"a")
+    text = shown(judge(case, Run(b"b", b"", 0, 0.0), built_in()["c"]))
+    kept = 2 * text.count("| y\n")
+    assert f"[… {10_000 - kept:,} characters left out …]" in text
+
+
 def test_what_the_comparison_forgives_is_not_marked():
     row = judged(b"CLUBS 10 6\n", b"CLUBS\t\tT   6\n", "words").evidence.diff.rows[0]
     assert (marked(row.expected), marked(row.actual)) == (["10"], ["T"])

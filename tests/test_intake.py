@@ -182,8 +182,9 @@ def test_a_class_in_which_nobody_passes_anything_is_pointed_out(work):
 
 
 def test_a_reference_beside_the_suite_is_no_student_but_a_students_own_is(work):
-    work.suite({"reference": "solution.py", "cases": [{}]})
-    work.write({"solution.py": OK, "a.py": OK}, "hw")
+    languages = {"python": {"support": ["words.txt"]}}
+    work.suite({"reference": "solution.py", "languages": languages, "cases": [{}]})
+    work.write({"solution.py": OK, "words.txt": "", "a.py": OK}, "hw")
     work.cli("grade", "hw", "hw", "-o", "out")
     assert work.scores() == {"a": 1}
     work.grade_class({"best.py": OK}, {"reference": "../class/best.py", "cases": [{}]})

@@ -63,13 +63,15 @@ def _less_the_suite(submission: Submission, suite: Suite) -> Submission:
     folder, suite_file = submission.path.resolve(), suite.path.resolve()
     if not suite_file.is_relative_to(folder):
         return submission
-    theirs: list[Path] = [suite_file, suite_file.parent, *suite.support]
-    theirs += [path for language in suite.languages for path in language.support]
+    theirs = {suite_file, suite_file.parent, *suite.programs}
     notes = []
     if suite.reference and suite.reference != folder and suite.reference.is_relative_to(folder):
-        theirs.append(suite.reference)
         notes.append(f"Left out {suite.reference.relative_to(folder)}: it is the reference.")
-    return replace(submission, leave_out=tuple(set(theirs) - {folder}), notes=tuple(notes))
+    return replace(
+        submission,
+        leave_out=tuple(p for p in theirs if not folder.is_relative_to(p)),
+        notes=tuple(notes),
+    )
 
 
 def _with_note_on_neighbours(grade: Grade, path: Path) -> Grade:

@@ -36,7 +36,7 @@ def grade_everyone(suite_argument: str, source: Path, output: Path, machine: Mac
     require_apart_from_students(output, source)
     not_students = [suite.path.resolve(), suite.path.resolve().parent, output.resolve()]
     if suite.path.resolve().parent == source.resolve():  # Otherwise a student's may serve as one.
-        not_students += filter(None, (suite.reference, *suite.support))
+        not_students += suite.programs
     notes: list[str] = []
     with scratch_folder() as scratch:
         submissions = read_class(source, scratch, tuple(not_students), notes)

@@ -50,6 +50,9 @@ def _next_line(text: str, start: int) -> str:
 def _explain_pair(difference: Difference, wanted: Unit, found: Unit) -> list[Finding]:
     where = f"line {line_number(difference.actual, found.start)}"
     expected, actual = wanted.key.removesuffix("\n"), found.key.removesuffix("\n")
+    if expected == actual:
+        must = "must" if wanted.key.endswith("\n") else "must not"
+        return [Finding("final_newline", f"{where.capitalize()} {must} end with a newline.")]
     findings = []
     prompt = _PROMPT.match(actual)
     # Only where the expected line has no such punctuation can it be told from a wrong label.

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from grader.report.visible import Piece, diff_line, legend, text_lines
 from grader.report.wording import input_title
 from grader.results import CaseResult, Diff, DiffLine, Evidence, Finding
-from grader.text import clip, escape
+from grader.text import escape
 
 _ROWS_AFTER_FIRST_DIFFERENCE = 5
-_LINES, _CHARACTERS = 16, 1600
 
 
 class Heading(NamedTuple):
@@ -79,7 +78,7 @@ def _evidence(evidence: Evidence) -> Iterator[Line]:
 
 def _block(title: str, text: str) -> Iterator[Line]:
     yield Heading(f"{title}:" if text else f"{title}: (empty)")
-    yield from map(Quoted, text_lines(clip(text, _LINES, _CHARACTERS)))
+    yield from map(Quoted, text_lines(text))
 
 
 def _both_sides(diff: Diff) -> Iterator[Line]:
