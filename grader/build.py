@@ -1,6 +1,5 @@
 """From a prepared program to one that can be run."""
 
-import os
 import re
 import shutil
 import tempfile
@@ -10,72 +9,60 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.errors import GraderFault, Unrunnable
+from grader.explain.limits import explain_stopped_build
 from grader.intake.program import Program, prepare
 from grader.languages import built_in
 from grader.languages.commands import expand
 from grader.languages.toolchains import Toolchains
-from grader.model import MEGABYTE, Build, Language, Submission
+from grader.model import MEGABYTE, Access, Build, Language, Limits, Submission, Suite
+from grader.sandbox.bounds import bounds_for
+from grader.sandbox.environment import without_folder
 from grader.sandbox.pool import Sandbox
-from grader.sandbox.protocol import Job, Run, Stop
-from grader.sandbox.scratch import environment, scratch_folder, without_folder
+from grader.sandbox.protocol import Job, Run
+from grader.sandbox.scratch import scratch_folder
 from grader.text import clip, decode, encode, listing
 
-_SECONDS = 30
 _MEMORY = 4096 * MEGABYTE
-_OUTPUT = 8 * MEGABYTE
 _PROGRAM = "./a.out"
 _COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\x00", b"\x64\x86", b"\x4c\x01")
 _COMMAND_NOT_FOUND = 127
-_STOPPED = {
-    Stop.CPU: f"The build took more than {_SECONDS} seconds, so it was stopped.",
-    Stop.WAITING: f"The build waited for more than {_SECONDS} seconds, so it was stopped.",
-    Stop.MEMORY: "The build used too much memory, so it was stopped.",
-}
 
 
 class Builder:
     def __init__(self, sandbox: Sandbox) -> None:
         self.toolchains = Toolchains()
         self._sandbox = sandbox
-        self._complaints: dict[tuple[str, tuple[str, ...]], str] = {}
+        self._complaints: dict[tuple[str, tuple[str, ...], Access], str] = {}
         self._lock = threading.Lock()
 
-    def build(self, program: Program, home: Path) -> Build:
-        language = program.language
+    def build(self, program: Program, suite: Suite) -> Build:
+        language, limits = program.language, _for_build(suite.limits)
         self.toolchains.require(language)
+        access = self._sandbox.access(self.toolchains.needs(language), suite.private)
         if language.project_files:
             _remove_compiled_files(program.folder)
         before = _executables(program.folder) if language.project_files else {}
-        if failure := self._compile(program, home):
-            self._check_toolchain(language, failure)
-            reason = _STOPPED.get(failure.stop) if failure.stop else None
+        if failure := self._compile(program, access, limits):
+            self._check_toolchain(language, failure, access)
+            reason = explain_stopped_build(failure.stop, limits) if failure.stop else None
             advice = program.advice or "Mend the first error, then try again."
             reason = reason or f"The program does not compile. {advice}"
-            raise Unrunnable(reason, _log(failure, program))
+            raise Unrunnable(reason, _log(failure))
         values = _values(program, program.source_sets[0])
         if language.project_files and "{program}" in language.run:
             values["program"] = [_made_executable(program.folder, before)]
         command = self.toolchains.resolve(language, expand(language.run, values))
-        return Build(language, program.folder, command)
+        return Build(language, program.folder, command, access)
 
-    def _compile(self, program: Program, home: Path) -> Run | None:
+    def _compile(self, program: Program, access: Access, limits: Limits) -> Run | None:
         """Return the first attempt's failure, unless some choice of sources builds."""
         language = program.language
         commands = [expand(language.build, _values(program, s)) for s in program.source_sets]
         failure = None
         for command in filter(None, dict.fromkeys(commands)):
-            run = self._sandbox.run(
-                Job(
-                    tuple(map(encode, self.toolchains.resolve(language, command))),
-                    os.fsencode(program.folder),
-                    environment(home, language.env),
-                    stdin=b"",
-                    cpu=_SECONDS,
-                    waiting=_SECONDS,
-                    memory=_MEMORY,
-                    output=_OUTPUT,
-                )
-            )
+            resolved = self.toolchains.resolve(language, command)
+            job = Job(resolved, program.folder, language.env, access, bounds_for(limits), keep=True)
+            run = self._sandbox.run(job)
             if run.status == 0 and not run.stop:
                 return None
             failure = failure or run
@@ -83,7 +70,7 @@ class Builder:
                 break
         return failure
 
-    def _check_toolchain(self, language: Language, failure: Run) -> None:
+    def _check_toolchain(self, language: Language, failure: Run, access: Access) -> None:
         """Before a student is blamed, see that the toolchain can build anything at all."""
         log = decode(failure.stdout + failure.stderr)
         pattern = language.symptoms.missing_tool
@@ -95,30 +82,30 @@ class Builder:
         standard = built_in().get(language.name)
         if standard is None or standard.build[:1] != language.build[:1]:
             return
-        if complaint := self._complaint(standard):
+        if complaint := self._complaint(standard, access):
             raise GraderFault(
                 f"The {language.title} toolchain here cannot build even a correct program. "
                 f"Repair it, confirm with `grader doctor`, and run this again. It says: {complaint}"
             )
         # Strict flags may rightly refuse the echo program; a misspelt one is named without it.
-        complaint = self._complaint(replace(standard, flags=language.flags))
+        complaint = self._complaint(replace(standard, flags=language.flags), access)
         about_source = any(name in complaint for name in standard.echo)
         if not about_source and any(flag in complaint for flag in language.flags):
             raise GraderFault(f"The suite's flags for {language.title} are refused: {complaint}")
 
-    def _complaint(self, language: Language) -> str:
-        key = (language.name, language.flags)
+    def _complaint(self, language: Language, access: Access) -> str:
+        key = (language.name, language.flags, access)
         with self._lock:
             if key not in self._complaints:
-                self._complaints[key] = self._complaint_about_echo(language)
+                self._complaints[key] = self._complaint_about_echo(language, access)
             return self._complaints[key]
 
-    def _complaint_about_echo(self, language: Language) -> str:
+    def _complaint_about_echo(self, language: Language, access: Access) -> str:
         with scratch_folder() as home:
             sample = write_echo(language, home / "echo")
             program = prepare(sample, (language,), (), home / "copy", [])
-            failure = self._compile(program, home)
-        return (_log(failure, program).strip().split("\n")[0] or "nothing") if failure else ""
+            failure = self._compile(program, access, _for_build(Limits()))
+        return (_log(failure).strip().split("\n")[0] or "nothing") if failure else ""
 
 
 def write_echo(language: Language, folder: Path) -> Submission:
@@ -127,6 +114,18 @@ def write_echo(language: Language, folder: Path) -> Submission:
     for name, text in language.echo.items():
         (folder / name).write_bytes(encode(text))
     return Submission(language.name, language.title, folder, str(folder))
+
+
+def _for_build(limits: Limits) -> Limits:
+    """A suite may give the build more than the usual, but what suits a run would starve it."""
+    usual = Limits()
+    return Limits(
+        time=limits.build,
+        wall=limits.build,
+        memory=max(limits.memory, _MEMORY),
+        disk=max(limits.disk, usual.disk),
+        processes=max(limits.processes, usual.processes),
+    )
 
 
 def _disk_is_full() -> bool:
@@ -145,9 +144,9 @@ def _values(program: Program, sources: tuple[Path, ...]) -> dict[str, list[str]]
     }
 
 
-def _log(run: Run, program: Program) -> str:
-    log = decode(without_folder(run.stdout + run.stderr, program.folder))
-    return re.sub(r'(?m)(^|File "|from )\./', r"\1", clip(log, lines=60, characters=6000))
+def _log(run: Run) -> str:
+    log = decode(without_folder(run.stdout + run.stderr, run.folder))
+    return re.sub(r'(?m)(^|File "|from )\./', r"\1", clip(log, 60, 6000, sum(run.left_out)))
 
 
 def _remove_compiled_files(folder: Path) -> None:
@@ -164,7 +163,7 @@ def _executables(folder: Path) -> dict[Path, int]:
     return {
         path.relative_to(folder): path.stat().st_mtime_ns
         for path in folder.rglob("*")
-        if path.is_file() and not path.is_symlink() and path.stat().st_mode & 0o100
+        if not path.is_symlink() and path.is_file() and path.stat().st_mode & 0o100
     }
 
 

@@ -6,6 +6,7 @@ DEMO = "bridge-hands"
 
 _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "assignments" if (_PACKAGE / "assignments").is_dir() else _PACKAGE.parent
+FOLDERS = (_ROOT / "cases", _ROOT / "reference")
 
 
 def suites() -> dict[str, Path]:

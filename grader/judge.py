@@ -14,6 +14,9 @@ from grader.text import clip, decode
 _STOP_VERDICTS = {
     Stop.CPU: Verdict.TIMEOUT,
     Stop.WAITING: Verdict.TIMEOUT,
+    Stop.WALL: Verdict.TIMEOUT,
+    Stop.DISK: Verdict.OUTPUT_LIMIT,
+    Stop.PROCESSES: Verdict.CRASHED,
     Stop.MEMORY: Verdict.MEMORY_LIMIT,
     Stop.OUTPUT: Verdict.OUTPUT_LIMIT,
 }
@@ -34,7 +37,7 @@ def judge(case: Case, run: Run, language: Language, outran_input: bool = False) 
         verdict = Verdict.WRONG_OUTPUT
         findings = explain_difference(difference, stream)
     else:
-        return _result(case, Verdict.PASSED, time=run.cpu)
+        return _result(case, Verdict.PASSED, run=run)
     if case.hint:
         findings.append(Finding("hint", case.hint))
     worth_a_diff = run.stdout or not crashed
@@ -42,11 +45,11 @@ def judge(case: Case, run: Run, language: Language, outran_input: bool = False) 
         args=case.args,
         stdin=clip(decode(case.stdin)),
         expected=None if case.stdout is None else clip(decode(case.stdout)),
-        actual=clip(decode(run.stdout)),
-        stderr=clip(decode(run.stderr)),
+        actual=clip(decode(run.stdout), gone=run.left_out[0]),
+        stderr=clip(decode(run.stderr), gone=run.left_out[1]),
         diff=side_by_side(difference, stream) if difference and worth_a_diff else None,
     )
-    return _result(case, verdict, tuple(findings), run.cpu, evidence)
+    return _result(case, verdict, tuple(findings), run, evidence)
 
 
 def not_run(case: Case, verdict: Verdict, reason: str) -> CaseResult:
@@ -57,13 +60,14 @@ def _result(
     case: Case,
     verdict: Verdict,
     findings: tuple[Finding, ...] = (),
-    time: float | None = None,
+    run: Run | None = None,
     evidence: Evidence | None = None,
 ) -> CaseResult:
     points = tidy(case.points)
     score = points if verdict is Verdict.PASSED else 0
+    time, memory = (run.cpu, run.memory) if run else (None, None)
     return CaseResult(
-        case.name, case.group, case.hidden, verdict, score, points, findings, time, evidence
+        case.name, case.group, case.hidden, verdict, score, points, findings, time, memory, evidence
     )
 
 

@@ -14,6 +14,10 @@ class Limits(Struct, frozen=True):
     time: float = 2.0  # CPU seconds
     memory: int = 256 * MEGABYTE
     output: int = 8 * MEGABYTE  # both streams together
+    wall: float | None = None  # None: it follows from `time`
+    disk: int = 256 * MEGABYTE
+    processes: int = 256  # threads count too
+    build: float = 30.0
 
 
 class Tolerance(Struct, frozen=True):
@@ -57,9 +61,11 @@ class Tool(Struct, frozen=True, forbid_unknown_fields=True):
 
     names: tuple[str, ...]
     # Arguments that make it print its real path, less `suffix`. Version managers' shims are
-    # slow, and need a home folder that programs are not given.
+    # slow, and need a home folder that programs are not given. Further lines name the other
+    # installations that it uses.
     locate: tuple[str, ...] = ()
     suffix: str = ""
+    parts: tuple[str, ...] = ()  # what it needs of its installation, beside bin, lib and the like
 
 
 class Syntax(Struct, frozen=True, forbid_unknown_fields=True):
@@ -111,6 +117,7 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     symptoms: Symptoms = Symptoms()
     echo: dict[str, str] = {}  # the files of a program that copies a line from input to output
     support: tuple[Path, ...] = ()
+    reads: tuple[Path, ...] = ()
 
 
 class Suite(Struct, frozen=True):
@@ -122,6 +129,8 @@ class Suite(Struct, frozen=True):
     reference: Path | None = None
     reference_place: Place | None = None
     support: tuple[Path, ...] = ()
+    limits: Limits = Limits()  # for the build; each case has its own
+    private: frozenset[Path] = frozenset()  # what no program may read
 
     @property
     def programs(self) -> tuple[Path, ...]:
@@ -140,9 +149,19 @@ class Submission(Struct, frozen=True):
     fault: str = ""  # why it cannot be graded, through no fault of the student's
 
 
+class Access(Struct, frozen=True):
+    """What a confined program may read. Of the real paths above a file, the nearest decides."""
+
+    readable: tuple[Path, ...] = ()
+    hidden: tuple[Path, ...] = ()
+    links: tuple[Path, ...] = ()  # the symbolic links by which the readable paths are known
+    search_path: str = ""
+
+
 class Build(Struct, frozen=True):
     """A program that is ready to run, in any copy of `folder`."""
 
     language: Language
     folder: Path
     command: tuple[str, ...]
+    access: Access

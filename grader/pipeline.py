@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,8 +17,8 @@ from grader.judge import judge, not_run
 from grader.languages import built_in
 from grader.model import Build, Case, Language, Submission, Suite
 from grader.results import CaseResult, Grade, Verdict
-from grader.run import may_have_outrun_input, run_case, waits_for_more_input
-from grader.sandbox.pool import Sandbox, usable_cores
+from grader.run import may_have_outrun_input, only_waited, running_case, waits_for_more_input
+from grader.sandbox.pool import SPARE_SLOTS, Sandbox, usable_cores
 from grader.sandbox.scratch import scratch_folder
 from grader.score import blocked_groups, final_results, stages
 from grader.text import quote
@@ -31,20 +32,27 @@ class Machine:
     builder: Builder
     submission_threads: ThreadPoolExecutor
     case_threads: ThreadPoolExecutor
+    waiting_threads: ThreadPoolExecutor | None
+
+
+class _Tried(NamedTuple):
+    result: CaseResult
+    runs: int = 1
+    only_waited: bool = False
 
 
 @contextmanager
-def open_machine(jobs: int | None = None) -> Iterator[Machine]:
+def open_machine(jobs: int | None = None, confine: bool = True) -> Iterator[Machine]:
+    # Unconfined programs may share a file or a port, and then -j 1 must mean one at a time.
+    waiting_threads = ThreadPoolExecutor(SPARE_SLOTS) if confine or jobs != 1 else None
     jobs = jobs or usable_cores()
-    sandbox = Sandbox(jobs)
+    sandbox = Sandbox(jobs, confine)
     # Threads only prepare and wait. One to spare keeps every slot of the sandbox busy.
-    machine = Machine(
-        sandbox, Builder(sandbox), ThreadPoolExecutor(jobs + 1), ThreadPoolExecutor(jobs + 1)
-    )
+    submission_threads, case_threads = ThreadPoolExecutor(jobs + 1), ThreadPoolExecutor(jobs + 1)
     try:
-        yield machine
+        yield Machine(sandbox, Builder(sandbox), submission_threads, case_threads, waiting_threads)
     finally:
-        pools = (machine.submission_threads, machine.case_threads)
+        pools = list(filter(None, (submission_threads, case_threads, waiting_threads)))
         for pool in pools:
             pool.shutdown(wait=False, cancel_futures=True)
         sandbox.close()
@@ -84,7 +92,7 @@ def grade_submission(
             grade = replace(grade, language=program.language.name)
             machine.builder.toolchains.require(program.language)
             grade = replace(grade, builds=int(bool(program.language.build)))
-            build = machine.builder.build(program, home)
+            build = machine.builder.build(program, suite)
             cases, runs = _run_cases(suite, build, machine, on_judged)
         return replace(grade, cases=cases, runs=runs, notes=tuple(notes))
     except Unrunnable as error:
@@ -106,22 +114,37 @@ def _run_cases(
             if case.group in blocked:
                 results[case.name] = not_run(case, Verdict.SKIPPED, blocked[case.group])
         due = [case for case in stage if case.group not in blocked]
-        for result, runs in machine.case_threads.map(partial(_try_case, build, machine), due):
-            results[result.name] = result
-            total_runs += runs
+        for tried in _try_cases(build, machine, due):
+            results[tried.result.name] = tried.result
+            total_runs += tried.runs
             on_judged()
     return final_results(suite, results), total_runs
 
 
-def _try_case(build: Build, machine: Machine, case: Case) -> tuple[CaseResult, int]:
-    """The case's result, and how many times the program was run for it."""
+def _try_cases(build: Build, machine: Machine, cases: list[Case]) -> Iterator[_Tried]:
+    """Once a program has waited out one case, the rest wait side by side."""
+    attempt = partial(_try_case, build, machine.sandbox)
+    pending = [machine.case_threads.submit(attempt, case) for case in cases]
+    waiting_threads = machine.waiting_threads
+    for index in range(len(cases)):
+        tried = pending[index].result()
+        if tried.only_waited and waiting_threads:
+            for later in range(index + 1, len(cases)):
+                if pending[later].cancel():
+                    pending[later] = waiting_threads.submit(attempt, cases[later], True)
+            waiting_threads = None
+        yield tried
+
+
+def _try_case(build: Build, sandbox: Sandbox, case: Case, mostly_idle: bool = False) -> _Tried:
     try:
-        run = run_case(build, case, machine.sandbox)
-        probed = may_have_outrun_input(case, run)
-        outran_input = probed and waits_for_more_input(build, case, machine.sandbox)
-        return judge(case, run, build.language, outran_input), 1 + probed
+        with running_case(build, case, sandbox, mostly_idle) as run:
+            probed = may_have_outrun_input(case, run)
+            outran_input = probed and waits_for_more_input(build, case, sandbox)
+            result = judge(case, run, build.language, outran_input)
+        return _Tried(result, run.attempts + probed, only_waited(run))
     except Exception as error:
-        return not_run(case, Verdict.ERROR, describe_fault(error)), 1
+        return _Tried(not_run(case, Verdict.ERROR, describe_fault(error)))
 
 
 def fill_in_answers(suite: Suite, machine: Machine, reveal_hidden: bool) -> Suite:
@@ -139,7 +162,7 @@ def fill_in_answers(suite: Suite, machine: Machine, reveal_hidden: bool) -> Suit
         try:
             reference = one_submission(suite.reference)
             program = prepare(reference, languages, suite.support, home / "copy", [])
-            build = machine.builder.build(program, home)
+            build = machine.builder.build(program, suite)
             answer = partial(_answer, build, machine, reveal_hidden)
             answered = {case.name: case for case in machine.case_threads.map(answer, open_cases)}
         except Unrunnable as error:
@@ -152,8 +175,8 @@ def fill_in_answers(suite: Suite, machine: Machine, reveal_hidden: bool) -> Suit
 
 
 def _answer(build: Build, machine: Machine, reveal_hidden: bool, case: Case) -> Case:
-    run = run_case(build, case, machine.sandbox)
-    result = judge(case, run, build.language)
+    with running_case(build, case, machine.sandbox) as run:
+        result = judge(case, run, build.language)
     if result.evidence is None:
         return replace(case, stdout=run.stdout)
     detail = ""

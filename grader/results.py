@@ -80,7 +80,8 @@ class CaseResult(Struct, frozen=True):
     score: float
     max_score: float
     findings: tuple[Finding, ...] = ()
-    time: float | None = None
+    time: float | None = None  # CPU seconds
+    memory: int | None = None
     evidence: Evidence | None = None
 
 
@@ -121,10 +122,32 @@ class Grade(Struct, frozen=True):
         return totals
 
 
+class Protection(StrEnum):
+    READING = "reading"
+    ENVIRONMENT = "environment"
+    WRITING = "writing"
+    ATTRIBUTES = "attributes"
+    STATE = "state"
+    NETWORK = "network"
+    SOCKETS = "sockets"
+    SIGNALS = "signals"
+    TRACING = "tracing"
+
+
+class Isolation(Struct, frozen=True):
+    missing: frozenset[Protection] = frozenset(Protection)
+
+    @property
+    def level(self) -> str:
+        if len(self.missing) == len(Protection):
+            return "none"
+        return "partial" if self.missing else "full"
+
+
 class Results(Struct, frozen=True):
     suite: str
     suite_argument: str  # names the suite in a command that repeats a case
-    isolation: str
+    isolation: Isolation
     grades: tuple[Grade, ...]
     notes: tuple[str, ...] = ()
 

@@ -81,14 +81,14 @@ def quote(text: str, width: int = 70) -> str:
     return f'"{escape(text[:width])}{"…" if len(text) > width else ""}"'
 
 
-def clip(text: str, lines: int = 40, characters: int = 4000) -> str:
-    """Cut long text to its head and tail, and say in the middle how much is gone."""
+def clip(text: str, lines: int = 40, characters: int = 4000, gone: int = 0) -> str:
+    """Cut long text to its head and tail, and say how much is gone, with what was `gone` before."""
     if len(text) <= characters and text.count("\n") <= lines:
         return text
     head = "".join(split_lines(text[: characters // 2])[: lines // 2])
     rest = text[max(len(head), len(text) - characters // 2) :]
     tail = "".join(split_lines(rest)[-(lines // 2) :])
-    gone = len(text) - len(head) - len(tail)
+    gone += len(text) - len(head) - len(tail)
     if not gone:
         return text
     separator = "" if head.endswith("\n") else "\n"

@@ -1,11 +1,15 @@
 import os
+from contextlib import ExitStack
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from harness import ROOT, Workspace, unavailable
 from hypothesis import settings
 
 from grader.pipeline import open_machine
+from grader.probes import try_isolation
+from grader.sandbox.protocol import Mechanisms
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -15,6 +19,19 @@ settings.load_profile("seeded")
 def machine():
     with open_machine(2) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def portable_machine():
+    with ExitStack() as stack:
+        with mock.patch("grader.sandbox.pool.IS_PORTABLE", True):
+            opened = stack.enter_context(open_machine(2))
+        yield opened
+
+
+@pytest.fixture(params=["machine", "portable_machine"], ids=["native", "portable"])
+def on_each_runner(request, tmp_path):
+    return Workspace(tmp_path, request.getfixturevalue(request.param))
 
 
 @pytest.fixture
@@ -30,3 +47,11 @@ def junit_schema():
     if not path.is_file():
         unavailable("set GRADER_JUNIT_XSD to a copy of junit-10.xsd")
     return xmlschema.XMLSchema(path)
+
+
+@pytest.fixture(scope="session")
+def confinable(machine):
+    """The tests take mechanisms away, so they need a machine that has them all."""
+    try_isolation(machine.sandbox)
+    if machine.sandbox.mechanisms != Mechanisms():
+        unavailable("this machine lacks namespaces, seccomp or Landlock 6")

@@ -18,6 +18,7 @@ from grader.pipeline import fill_in_answers, grade_submission
 from grader.suite.load import load_suite
 
 ROOT = Path(__file__).resolve().parents[1]
+PROGRAMS = ROOT / "tests/programs"
 GRADER = [sys.executable, "-m", "grader"]
 ECHO = "import sys; sys.stdout.write(sys.stdin.read())"
 OK = "print('ok')"
@@ -52,9 +53,9 @@ def kinds(case):
     return [finding.kind for finding in case.findings]
 
 
-def eventually(condition):
+def eventually(condition, seconds=60):
     """Wait for another process. The bound only keeps a broken test from hanging."""
-    give_up = time.monotonic() + 60
+    give_up = time.monotonic() + seconds
     while not (outcome := condition()) and time.monotonic() < give_up:
         time.sleep(0.02)
     return outcome
@@ -65,6 +66,14 @@ def is_alive(pid):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def marked_processes(mark):
+    """Those with this word in their command. A confined program's numbers mean nothing here."""
+    everyone = psutil.process_iter(["cmdline"])
+    return [
+        each for each in everyone if mark in (each.info["cmdline"] or ()) and is_alive(each.pid)
+    ]
 
 
 class Workspace:
@@ -96,9 +105,18 @@ class Workspace:
         """The result of one case with these keys."""
         return self.grade({file: code}, {"cases": [keys]}).cases[0]
 
-    def cli(self, *arguments, env=None, cwd=""):
+    def command(self, *arguments, setting=""):
+        """With a `setting` of tests/launch.py, the grader starts as on such a machine."""
+        if "ordinary" in setting and os.geteuid() != 0:
+            setting = setting.replace("ordinary", "")
+        elif "root" in setting and os.geteuid() != 0:
+            unavailable("the tests do not run as root")
+        launch = [sys.executable, ROOT / "tests/launch.py", setting, self.folder]
+        return list(map(str, (*(launch if setting else GRADER), *arguments)))
+
+    def cli(self, *arguments, env=None, cwd="", setting=""):
         done = subprocess.run(
-            [*GRADER, *map(str, arguments)],
+            self.command(*arguments, setting=setting),
             cwd=self.folder / cwd,
             env=os.environ | (env or {}),
             stdin=subprocess.DEVNULL,
@@ -109,10 +127,10 @@ class Workspace:
         assert "Traceback (most recent call last)" not in done.stderr
         return done
 
-    def grade_class(self, files, suite=EXPECTS_OK, **options):
+    def grade_class(self, files, suite=EXPECTS_OK, *flags, **options):
         self.suite(suite)
         self.write(files, "class")
-        return self.cli("grade", "hw", "class", "-o", "out", **options)
+        return self.cli("grade", "hw", "class", "-o", "out", *flags, **options)
 
     def read(self, name):
         return (self.folder / name).read_text("utf-8")

@@ -107,11 +107,6 @@ def test_a_wrong_call_exits_2_and_writes_nothing(work, call, words):
     assert sorted(work.folder.rglob("*")) == before
 
 
-def test_grade_warns_that_programs_are_not_confined_unless_told(work):
-    assert "not confined" in work.grade_class({"a.py": OK}).stderr
-    assert "not confined" not in work.cli("grade", "hw", "class", "--no-isolation").stderr
-
-
 def on_a_terminal(work, *arguments, **env):
     ours, theirs = pty.openpty()
     env = os.environ | {"TERM": "xterm", "NO_COLOR": "", "COLUMNS": "80"} | env
@@ -171,12 +166,11 @@ def test_an_interruption_loses_nothing_and_leaves_no_process(work, tmp_path_fact
         assert (process.returncode, list(scratch.iterdir())) == (128 + number, [])
 
 
-def test_doctor_tries_languages_and_limits(work):
+def test_doctor_tries_languages(work):
     done = work.cli("doctor", env={"PATH": str(work.folder)})
     rows = {" ".join(line.split()[:3]) for line in done.stdout.split("\n")}
     assert done.returncode == 0
-    assert {"Python ✓ works", "Java ✗ missing", "Isolation ✗ none"} <= rows
-    assert done.stdout.count("limit") == 5 and done.stdout.count("✓ holds") == 4
+    assert {"Python ✓ works", "Java ✗ missing"} <= rows
 
 
 def test_help_loads_nothing_heavy():

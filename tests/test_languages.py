@@ -61,8 +61,8 @@ def failures(grade):
     return [grade.problem + grade.build_log, *(c for c in grade.cases if c.verdict != "passed")]
 
 
-def test_a_small_program_passes_in_little_memory(work, language):
-    grade = work.grade(language.echo, GREETING | {"limits": {"memory": "32MB"}})
+def test_a_small_program_passes_in_little_memory(on_each_runner, language):
+    grade = on_each_runner.grade(language.echo, GREETING | {"limits": {"memory": "32MB"}})
     assert (grade.language, failures(grade)) == (language.name, [""])
 
 
@@ -75,13 +75,13 @@ def test_source_as_windows_saves_it_under_an_awkward_name(work, language):
     assert failures(work.grade(files, GREETING)) == [""]
 
 
-def test_several_files(work, language):
-    grade = work.grade(SEVERAL_FILES[language.name])
+def test_several_files(on_each_runner, language):
+    grade = on_each_runner.grade(SEVERAL_FILES[language.name])
     assert (grade.language, failures(grade)) == (language.name, [""])
 
 
-def test_a_syntax_error_fails_the_build_and_names_no_scratch_folder(work, language):
-    grade = work.grade({name: f"{text}\n)(\n" for name, text in language.echo.items()})
+def test_a_syntax_error_fails_the_build_and_names_no_scratch_folder(on_each_runner, language):
+    grade = on_each_runner.grade({name: f"{text}\n)(\n" for name, text in language.echo.items()})
     assert grade.cases[0].verdict == "build_failed"
     assert grade.build_log and "/grader-" not in grade.build_log
 

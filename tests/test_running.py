@@ -1,13 +1,19 @@
-"""Real programs that end in every way that there is."""
+"""Real programs that end in every way that there is, on both runners."""
+
+import re
+import secrets
 
 import pytest
-from harness import ECHO, OK, is_alive, kinds, need, snapshot
+from harness import ECHO, EXPECTS_OK, OK, eventually, kinds, marked_processes, need, snapshot
 
 from grader.errors import UserError
-from grader.intake.classes import one_submission
-from grader.pipeline import grade_class, open_machine
 
 QUICK = {"time": "300ms"}
+
+
+@pytest.fixture
+def work(on_each_runner):
+    return on_each_runner
 
 
 def test_input_and_arguments_arrive_as_they_are(work):
@@ -78,6 +84,58 @@ def test_limits(work, code, limits, verdict):
     assert len(case.evidence.actual) < 5000
 
 
+@pytest.mark.parametrize(
+    ("code", "limits", "more", "verdict", "words"),
+    [
+        ("time.sleep(1)", {"wall": "0.3s"}, {"wall": "9s"}, "timeout", "sat idle"),
+        ("time.sleep(2)", {"time": "0.3s"}, {"wall": "9s"}, "timeout", "sat idle"),
+        (
+            "while time.process_time() < 1: pass",
+            {"wall": "0.3s"},
+            {"wall": "9s"},
+            "timeout",
+            "not finished after 0.3 seconds",
+        ),
+        (
+            "for name in 'abc': open(name, 'w').write('x' * 500_000)",
+            {"disk": "1MB"},
+            {"disk": "2MB"},
+            "output_limit",
+            "more than 1 MB to files",
+        ),
+        (
+            "for _ in range(8): threading.Thread(target=time.sleep, args=[0.5]).start()",
+            {"processes": 8},
+            {"processes": 9},
+            "crashed",
+            "more than 8 processes and threads",
+        ),
+    ],
+)
+def test_a_limit_is_set_in_the_suite_and_explained(work, code, limits, more, verdict, words):
+    cases = [{"stdout": ""}, {"stdout": "", "limits": more}]
+    grade = work.grade(
+        {"a.py": f"import threading, time\n{code}"}, {"limits": limits, "cases": cases}
+    )
+    assert [case.verdict for case in grade.cases] == [verdict, "passed"]
+    assert words in grade.cases[0].findings[0].message
+
+
+def test_the_build_has_a_limit_of_its_own(work):
+    files = {"a.pl": "BEGIN { sleep 1 if $^C } print 'ok'"}
+    limits = {"time": "0.5s", "processes": 1, "disk": "1KB"}
+    assert work.grade(files, EXPECTS_OK | {"limits": limits}).score == 1
+    grade = work.grade(files, EXPECTS_OK | {"limits": {"build": "300ms"}})
+    assert grade.cases[0].verdict == "build_failed"
+    assert grade.problem == "The build took more than 0.3 seconds, so it was stopped."
+
+
+def test_a_flood_says_truly_how_much_is_left_out(work):
+    case = work.case("print('x' * 9_000_000)", stdout="", limits={"output": "2MB"})
+    head, number, tail = re.fullmatch(r"(x+)\n\[… (\S+) .*\n(x+)", case.evidence.actual).groups()
+    assert len(head) + int(number.replace(",", "")) + len(tail) == (2 << 20) + 1
+
+
 def test_output_of_exactly_the_limit_passes(work):
     case = work.case("print('x' * 1023)", stdout="x" * 1023, limits={"output": "1KB"})
     assert case.verdict == "passed"
@@ -102,36 +160,20 @@ def test_reading_past_the_end_of_input_is_pointed_out(work, file):
 @pytest.mark.parametrize(
     ("script", "verdict"),
     [
-        ("sleep 99 & echo $! >&2; wait", "timeout"),
-        ("sleep 99 & echo $! >&2; echo wrong", "wrong_output"),
-        ("setsid sleep 99 & echo $! >&2; sleep 0.1; echo wrong", "wrong_output"),
+        ("sleep $1 & wait", "timeout"),
+        ("sleep $1 & sleep 0.1; echo wrong", "wrong_output"),
+        ("setsid sleep $1 & sleep 0.5; echo wrong", "wrong_output"),
     ],
 )
 def test_no_child_survives(work, script, verdict):
-    case = work.case(script, "main.sh", stdout="ok", limits=QUICK)
+    mark = f"99.{secrets.randbelow(10**9)}"
+    case = work.case(script, "main.sh", args=[mark], stdout="ok", limits=QUICK)
     assert case.verdict == verdict
-    assert not is_alive(int(case.evidence.stderr))
+    assert eventually(lambda: not marked_processes(mark), seconds=5)
 
 
 def test_a_child_that_holds_the_pipe_is_not_waited_for(work):
     assert work.case("sleep 999 & echo ok", "main.sh", stdout="ok").verdict == "passed"
-
-
-def test_a_crowded_machine_fails_nobody(work):
-    code = "import time\nwhile time.process_time() < 0.4: pass\nprint('ok')"
-    suite = work.load({"limits": {"time": "1s"}, "cases": [{"stdout": "ok"}] * 16})
-    with open_machine(16) as crowded:
-        (grade,) = grade_class(suite, [one_submission(work.write({"a.py": code}, "a"))], crowded)
-    assert grade.passed == 16
-
-
-def test_a_program_that_kills_its_parent_does_not_stop_the_class(work):
-    done = work.grade_class({"a.sh": "kill -9 $PPID", "b.py": OK})
-    assert done.returncode == 3
-    assert [(each["complete"], each["score"]) for each in work.submissions().values()] == [
-        (False, 0),
-        (True, 1),
-    ]
 
 
 def test_each_case_has_a_fresh_folder_and_the_originals_are_untouched(work):

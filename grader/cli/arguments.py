@@ -78,7 +78,7 @@ def _add_running(command: ArgumentParser) -> None:
     _add_jobs(command)
     command.add_argument("--no-cache", action="store_true", help="build and run everything afresh")
     command.add_argument(
-        "--no-isolation", action="store_true", help="run programs unconfined, with no warning"
+        "--no-isolation", action="store_true", help="run programs unconfined, with your own rights"
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.cli.isolation import announce_isolation, keeping_private
 from grader.cli.output import require_writable, writing_to
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
@@ -17,7 +18,6 @@ from grader.report import wording
 from grader.report.failure import describe_failure, quoted_log
 from grader.report.view import repeat_command, student_view
 from grader.results import CaseResult, Grade, Results, Verdict
-from grader.sandbox.pool import ISOLATION
 from grader.suite.load import find_suite, load_suite
 from grader.text import count, listing, quote
 
@@ -31,11 +31,14 @@ def run(options: Namespace) -> Status:
     submission = _less_the_suite(one_submission(options.submission), suite)
     if options.output:
         require_writable(options.output)
-    with open_machine(options.jobs) as machine, progress("Checking", len(suite.cases)) as advance:
-        suite = fill_in_answers(suite, machine, reveal_hidden=False)
-        grade = student_view(grade_submission(suite, submission, machine, advance))
+    suite = keeping_private(suite, options.output, options.submission)
+    with open_machine(options.jobs, confine=not options.no_isolation) as machine:
+        isolation = announce_isolation(machine)
+        with progress("Checking", len(suite.cases)) as advance:
+            suite = fill_in_answers(suite, machine, reveal_hidden=False)
+            grade = student_view(grade_submission(suite, submission, machine, advance))
     grade = _with_note_on_neighbours(grade, submission.path)
-    results = Results(suite.name, options.suite, ISOLATION, (grade,))
+    results = Results(suite.name, options.suite, isolation, (grade,))
     terminal = Terminal()
     _show(terminal, results, grade, in_full=bool(options.case) or not terminal.is_interactive)
     if options.output:

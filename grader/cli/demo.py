@@ -25,7 +25,8 @@ def run(options: Namespace) -> Status:
     # A folder of the same name here would be taken for the suite.
     suite = str(bundled.suites()[assignment]) if Path(assignment).exists() else assignment
     with open_machine(options.jobs) as machine:
-        results = grade_everyone(suite, _shortest(bundled.samples(assignment)), output, machine)
+        samples = _shortest(bundled.samples(assignment))
+        results = grade_everyone(suite, samples, output, machine, must_confine=False)
         results = _less_missing_languages(results, machine)
     status = publish(results, assignment, output)
     _suggest_a_check(results)

@@ -1,4 +1,4 @@
-"""`grader doctor`: tries each language and each limit for real."""
+"""`grader doctor`: tries each language, protection and limit for real."""
 
 from argparse import Namespace
 from functools import partial
@@ -9,10 +9,10 @@ from grader.cli.terminal import Terminal, progress
 from grader.languages import built_in
 from grader.model import Language
 from grader.pipeline import Machine, open_machine, try_language
+from grader.probes import ends_detached_processes, try_isolation, try_limits
 from grader.report import wording
-from grader.sandbox.pool import ISOLATION
-from grader.sandbox.probes import try_limits
-from grader.text import first_sentence
+from grader.sandbox.protocol import Mechanisms
+from grader.text import first_sentence, listing
 
 
 def run(_options: Namespace) -> Status:
@@ -22,7 +22,11 @@ def run(_options: Namespace) -> Status:
         for outcome in machine.submission_threads.map(partial(_try, machine), languages):
             outcomes.append(outcome)
             advance()
-        limits = try_limits(machine.sandbox)
+        isolation, limits = try_isolation(machine.sandbox), try_limits(machine.sandbox)
+        protections = {
+            name: each not in isolation.missing for each, (name, _) in wording.PROTECTIONS.items()
+        }
+        protections["Leftover processes"] = ends_detached_processes(machine.sandbox)
     terminal = Terminal()
     terminal.line(f"grader {__version__}")
     terminal.line()
@@ -30,13 +34,33 @@ def run(_options: Namespace) -> Status:
     for language, (works, detail) in zip(languages, outcomes, strict=True):
         state = ("✓ works  ", "good") if works else ("✗ missing", "bad")
         terminal.line(f"  {language.title:<11} ", state, f"  {detail}")
+    _show_trials(terminal, "Limits", limits)
+    _show_trials(terminal, "Protections", protections)
     terminal.line()
-    terminal.line(("Protections", "strong"))
-    for name, holds in limits.items():
-        terminal.line(f"  {name:<14} ", ("✓ holds", "good") if holds else ("✗ fails", "bad"))
-    terminal.line(f"  {'Isolation':<14} ", (f"✗ {ISOLATION}", "warning"))
-    terminal.prose(wording.UNCONFINED, indent="  ")
+    tone = "warning" if isolation.missing else "good"
+    terminal.line(("Isolation: ", "strong"), (isolation.level, tone))
+    terminal.prose(wording.exposure(isolation), indent="  ")
+    terminal.prose(_describe(machine.sandbox.mechanisms), indent="  ")
     return Status.OK
+
+
+def _show_trials(terminal: Terminal, title: str, trials: dict[str, bool]) -> None:
+    terminal.line()
+    terminal.line((title, "strong"))
+    for name, holds in trials.items():
+        terminal.line(f"  {name:<20} ", ("✓ holds", "good") if holds else ("✗ fails", "bad"))
+
+
+def _describe(mechanisms: Mechanisms) -> str:
+    means = {
+        "namespaces": mechanisms.namespaces,
+        "Landlock": mechanisms.landlock,
+        "seccomp": mechanisms.seccomp,
+    }
+    used = listing(name for name in means if means[name])
+    absent = listing(name for name in means if not means[name])
+    said = [f"In use: {used}." if used else "", f"Not offered here: {absent}." if absent else ""]
+    return " ".join(filter(None, said))
 
 
 def _try(machine: Machine, language: Language) -> tuple[bool, str]:

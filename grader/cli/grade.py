@@ -3,15 +3,15 @@
 from argparse import Namespace
 from pathlib import Path
 
+from grader.cli.isolation import announce_isolation, keeping_private
 from grader.cli.output import require_apart_from_students, require_writable, writing_to
 from grader.cli.status import Status
-from grader.cli.terminal import Terminal, progress, warn
-from grader.intake.classes import read_class
+from grader.cli.terminal import Terminal, progress
+from grader.intake.classes import read_class, refusing_false_links
 from grader.pipeline import Machine, fill_in_answers, grade_class, open_machine
 from grader.report import statistics, wording
 from grader.report.folder import write_class
 from grader.results import Grade, Results
-from grader.sandbox.pool import ISOLATION
 from grader.sandbox.scratch import scratch_folder
 from grader.suite.load import find_suite, load_suite, short_name
 from grader.text import count, first_sentence, listing
@@ -23,14 +23,15 @@ _MOST_NOTES = 3
 def run(options: Namespace) -> Status:
     suite_name = short_name(find_suite(options.suite))
     output = options.output or Path("reports", suite_name)
-    if not options.no_isolation:
-        warn(wording.UNCONFINED)
-    with open_machine(options.jobs) as machine:
-        results = grade_everyone(options.suite, options.submissions, output, machine)
+    confine = not options.no_isolation
+    with open_machine(options.jobs, confine) as machine:
+        results = grade_everyone(options.suite, options.submissions, output, machine, confine)
     return publish(results, suite_name, output)
 
 
-def grade_everyone(suite_argument: str, source: Path, output: Path, machine: Machine) -> Results:
+def grade_everyone(
+    suite_argument: str, source: Path, output: Path, machine: Machine, must_confine: bool
+) -> Results:
     suite = load_suite(find_suite(suite_argument))
     require_writable(output)
     require_apart_from_students(output, source)
@@ -39,14 +40,17 @@ def grade_everyone(suite_argument: str, source: Path, output: Path, machine: Mac
         not_students += suite.programs
     notes: list[str] = []
     with scratch_folder() as scratch:
-        submissions = read_class(source, scratch, tuple(not_students), notes)
+        entries = read_class(source, scratch, tuple(not_students), notes)
+        submissions = [refusing_false_links(each, source, suite) for each in entries]
+        isolation = announce_isolation(machine, must_confine)
+        suite = keeping_private(suite, output, source, *(each.path for each in submissions))
         with progress("Grading", len(submissions)) as advance:
             suite = fill_in_answers(suite, machine, reveal_hidden=True)
             grades = grade_class(suite, submissions, machine, advance)
     complete = [grade for grade in grades if grade.complete]
     if len(complete) > 1 and not any(grade.passed for grade in complete):
         notes.append("Nobody passed a single case. Check the suite before you use these scores.")
-    return Results(suite.name, suite_argument, ISOLATION, grades, tuple(notes))
+    return Results(suite.name, suite_argument, isolation, grades, tuple(notes))
 
 
 def publish(results: Results, suite_name: str, output: Path) -> Status:

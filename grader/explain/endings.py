@@ -3,10 +3,11 @@
 import re
 import signal
 
+from grader.explain.limits import explain_refusal, explain_stopped_run
 from grader.model import Case, Language
 from grader.results import Finding
 from grader.sandbox.protocol import Run, Stop
-from grader.text import count, decode, size
+from grader.text import decode
 
 _BAD_MEMORY = (
     "it used memory that is not its own. Look for an index past the end of an array, "
@@ -19,7 +20,7 @@ _SIGNALS = {
     "memory was damaged, or it called abort()",
     "SIGFPE": "crashed on an arithmetic error (SIGFPE), most often a division or % by zero",
     "SIGILL": "crashed on an illegal instruction (SIGILL). Does every function return a value?",
-    "SIGXFSZ": "was stopped for writing too large a file (SIGXFSZ)",
+    "SIGSYS": "made a system call for another kind of processor (SIGSYS). Build it as 64-bit",
     "SIGKILL": "was killed (SIGKILL)",
 }
 
@@ -27,30 +28,7 @@ _SIGNALS = {
 def explain_stop(
     stop: Stop, case: Case, run: Run, language: Language, outran_input: bool
 ) -> list[Finding]:
-    limits = case.limits
-    kind, message = {
-        Stop.CPU: (
-            "timeout",
-            f"The program used more than its {count(limits.time, 'second')} of computing time. "
-            "Look for a loop that never ends, or for a faster method.",
-        ),
-        Stop.WAITING: (
-            "timeout",
-            "The program sat idle without finishing, so it was stopped. "
-            "Is it asleep, or waiting for something that never comes?",
-        ),
-        Stop.MEMORY: (
-            "memory_limit",
-            f"The program needed more than its {size(limits.memory)} of memory. "
-            "Look for something that keeps growing, or for a very large array.",
-        ),
-        Stop.OUTPUT: (
-            "output_limit",
-            f"The program printed more than {size(limits.output)}, so it was stopped. "
-            "Look for a loop that prints and never ends.",
-        ),
-    }[stop]
-    findings = [Finding(kind, message)]
+    findings = [explain_stopped_run(stop, case.limits)]
     if outran_input:
         advice = (
             "It ran away only once the input had ended. If it kept reading after the input ended, "
@@ -63,14 +41,15 @@ def explain_stop(
 def explain_crash(case: Case, run: Run, language: Language, output_is_right: bool) -> list[Finding]:
     if run.status < 0:
         crash = Finding("crash", _describe_signal(-run.status))
-        return [crash, *([] if output_is_right else _lost_output(case, run, language))]
+        lost_output = [] if output_is_right else _lost_output(case, run, language)
+        return [crash, *explain_refusal(run, case.limits), *lost_output]
     message = f"The program ended with exit status {run.status}, but {case.exit} is expected."
     if run.stderr.strip():
         message += " Its error output may say why."
     elif output_is_right and case.stdout is not None:
         message += " What it printed is right, so check what is given to exit or returned by main."
         message = f"{message} {language.exit_advice}".rstrip()
-    findings = [Finding("crash", message)]
+    findings = [Finding("crash", message), *explain_refusal(run, case.limits)]
     pattern = language.symptoms.end_of_input
     if pattern and re.search(pattern, decode(run.stderr[-4000:]), re.MULTILINE):
         advice = "It kept reading after the input ended. Make it stop when no input is left."

@@ -1,6 +1,7 @@
 """From a class folder or archive to its submissions. Nobody is passed over in silence."""
 
 import os
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from grader.errors import Place, Unrunnable, UserError
 from grader.intake.archives import LeftOut, archive_suffix, unpack
 from grader.intake.budget import Budget
 from grader.intake.junk import is_backup, is_document, is_generated, is_junk, is_report
-from grader.model import Submission
+from grader.model import Submission, Suite
 from grader.text import escape
 
 _CLASS_BUDGET = {"most_bytes": 8 << 30, "most_files": 1_000_000}
@@ -129,6 +130,22 @@ def _unique_ids(entries: list[Path]) -> list[str]:
             taken.add(identifier)
         ids.append(identifier)
     return ids
+
+
+def refusing_false_links(submission: Submission, source: Path, suite: Suite) -> Submission:
+    """Staff may gather a class with links. A student's link may lead only to their own files."""
+    link = submission.path
+    if not (link.is_symlink() and os.path.exists(link)):
+        return submission
+    real = link.resolve()
+    is_borrowed = real.is_relative_to(source.resolve()) or real in suite.private
+    is_borrowed |= bool(suite.reference and real.is_relative_to(suite.reference))
+    is_borrowed |= real.is_file() and real.suffix != link.suffix  # Any file could pass for code.
+    owners = {real.stat().st_uid, *([os.geteuid()] if sys.platform != "win32" else [])}
+    if link.lstat().st_uid in owners and not is_borrowed:
+        return replace(submission, notes=(*submission.notes, f"Followed the link {link.name}."))
+    fault = f"{link.name} is a link to files that may not be this student's, so it is not followed."
+    return replace(submission, fault=f"{fault} To grade them, put a copy in its place.")
 
 
 def _with_losses(submission: Submission, scratch: Path, left_out: list[LeftOut]) -> Submission:

@@ -1,11 +1,12 @@
 title: Go
 extensions: [.go]
 tools:
-  go: {names: [go], locate: [env, GOROOT], suffix: /bin/go}
+  go: {names: [go], locate: [env, GOROOT], suffix: /bin/go, parts: [src, pkg, go.env, VERSION]}
 build: [go, build, "{flags}", -o, "{program}", "{sources}"]
 run: ["{program}"]
-# A build never downloads anything.
-env: {GOPROXY: "off", GOTOOLCHAIN: local}
+# A build never downloads anything. With a thread for each core of a large machine, it would pass
+# the limit on processes.
+env: {GOPROXY: "off", GOTOOLCHAIN: local, GOMAXPROCS: "4"}
 # Before 1.21, Go cannot read these parts of a newer go.mod.
 removals: {go.mod: '(?<=^go 1\.\d\d)\.\d+|^toolchain .*'}
 one_folder: true

@@ -1,19 +1,33 @@
 """Finding a language's compiler and interpreter on this machine, once."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
 from grader.errors import GraderFault
+from grader.languages import built_in
+from grader.languages.installations import installation, parts_of
 from grader.model import Language, Tool
 from grader.text import decode
+
+_NAME_OR_PATH = re.compile(r"""[^\s"'=:,;|&<>()*]+""")
+_OPTION_BEFORE_PATH = re.compile(r"^-[A-Za-z-]+(?=/)")
+
+
+class _Found(NamedTuple):
+    path: str
+    files: frozenset[Path]
 
 
 class Toolchains:
     def __init__(self) -> None:
-        self._found: dict[Tool, str | None] = {}
+        self._found: dict[Tool, _Found | None] = {}
         self._lock = threading.Lock()
 
     def resolve(self, language: Language, command: tuple[str, ...]) -> tuple[str, ...]:
@@ -21,33 +35,58 @@ class Toolchains:
         if not command or command[0].startswith(("./", "{")):
             return command
         name, *arguments = command
-        tool = language.tools.get(name, Tool((name,)))
-        with self._lock:
-            if tool not in self._found:
-                self._found[tool] = _find(tool)
-        if (path := self._found[tool]) is None:
+        if (found := self._lookup(language, name)) is None:
             raise GraderFault(
                 f"{language.title} needs {name}, which is not installed here or does not start. "
                 "Install it, confirm with `grader doctor`, and run this again."
             )
-        return (path, *arguments)
+        return (found.path, *arguments)
 
     def require(self, language: Language) -> None:
         self.resolve(language, language.build)
         self.resolve(language, language.run)
 
+    def needs(self, language: Language) -> frozenset[Path]:
+        """What the language's programs must be able to read: its tools, and all that it names."""
+        named = set(_named_by_suite(language))
+        paths = {Path(word) for word in named if os.path.isabs(word)}
+        tools = {*language.tools, *language.build[:1], *language.run[:1], *named}
+        found = (self._lookup(language, name) for name in tools if not name.startswith((".", "{")))
+        return frozenset(paths).union(language.reads, *(each.files for each in found if each))
 
-def _find(tool: Tool) -> str | None:
+    def _lookup(self, language: Language, name: str) -> _Found | None:
+        known = (
+            each.tools[name] for each in (language, *built_in().values()) if name in each.tools
+        )
+        tool = next(known, Tool((name,)))
+        with self._lock:
+            if tool not in self._found:
+                self._found[tool] = _find(tool)
+        return self._found[tool]
+
+
+def _named_by_suite(language: Language) -> Iterator[str]:
+    """What may be a tool or a path in the suite's own commands and flags."""
+    words = {*language.build, *language.run, *language.flags}
+    if standard := built_in().get(language.name):
+        words -= {*standard.build, *standard.run, *standard.flags}
+    for word in words:
+        for piece in (word, *_NAME_OR_PATH.findall(word)):
+            yield _OPTION_BEFORE_PATH.sub("", piece)
+
+
+def _find(tool: Tool) -> _Found | None:
     for name in tool.names:
         path = shutil.which(name.replace("{python}", sys.executable))
-        if path and tool.locate:
-            path = _ask_for_path(path, tool)
+        path, *prefixes = _ask_for_path(path, tool) if path and tool.locate else [path]
         if path:
-            return os.path.abspath(path)
+            path = os.path.abspath(path)
+            files = {file for prefix in prefixes if prefix for file in parts_of(Path(prefix))}
+            return _Found(path, frozenset({*files, *installation(Path(path), tool.parts)}))
     return None
 
 
-def _ask_for_path(path: str, tool: Tool) -> str | None:
+def _ask_for_path(path: str, tool: Tool) -> list[str | None]:
     try:
         answer = subprocess.run(
             [path, *tool.locate],
@@ -59,5 +98,8 @@ def _ask_for_path(path: str, tool: Tool) -> str | None:
             check=True,
         )
     except (OSError, subprocess.SubprocessError):
-        return None
-    return shutil.which(decode(answer.stdout).strip() + tool.suffix) or path
+        return [None]
+    own_path, *prefixes = decode(answer.stdout).strip().splitlines() or [""]
+    if real := shutil.which(own_path + tool.suffix):
+        return [real, *prefixes]
+    return [path]

@@ -12,7 +12,7 @@ def results_json(results: Results) -> str:
     document = {
         "format": FORMAT,
         "suite": results.suite,
-        "isolation": results.isolation,
+        "isolation": results.isolation.level,
         "work": {
             "builds": sum(grade.builds for grade in results.grades),
             "runs": sum(grade.runs for grade in results.grades),
@@ -44,6 +44,8 @@ def _case(case: CaseResult) -> dict[str, object]:
         "verdict": case.verdict.value,
         "score": case.score,
         "max_score": case.max_score,
+        "time": None if case.time is None else round(case.time, 3),
+        "memory": case.memory,
         "findings": [{"kind": each.kind, "message": _text(each.message)} for each in case.findings],
     }
     if evidence := case.evidence:

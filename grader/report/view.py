@@ -24,7 +24,7 @@ def _redacted(case: CaseResult) -> CaseResult:
     if not case.hidden:
         return case
     findings = tuple(finding for finding in case.findings if finding.kind in _HARMLESS_FINDINGS)
-    return replace(case, findings=findings, time=None, evidence=None)
+    return replace(case, findings=findings, time=None, memory=None, evidence=None)
 
 
 def repeat_command(suite_argument: str, grade: Grade, case: CaseResult) -> str:

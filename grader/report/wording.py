@@ -1,7 +1,9 @@
 """Words and signs that the terminal and the pages share."""
 
 from grader.languages import built_in
-from grader.results import Grade, Verdict
+from grader.model import MEGABYTE
+from grader.results import CaseResult, Grade, Isolation, Protection, Verdict
+from grader.text import listing
 
 # Each verdict has its own shape, so that none is told by colour alone.
 SIGNS = {
@@ -16,7 +18,36 @@ SIGNS = {
     Verdict.ERROR: "?",
 }
 HIDDEN = "This case is hidden, so its input and output are not shown."
-UNCONFINED = "Programs are held to limits but not confined: they can use your files and network."
+# For each: its name, and what a program can do without it.
+PROTECTIONS = {
+    Protection.READING: ("Reading files", "read the answers and your files"),
+    Protection.ENVIRONMENT: ("Environment", "see your environment variables"),
+    Protection.WRITING: ("Changing files", "change your files"),
+    Protection.ATTRIBUTES: ("Permissions", "change your files' permissions or dates"),
+    Protection.STATE: ("State between cases", "carry state from one case to the next"),
+    Protection.NETWORK: ("Network", "use the network"),
+    Protection.SOCKETS: ("Unix sockets", "use your Unix sockets"),
+    Protection.SIGNALS: ("Signals", "signal your processes"),
+    Protection.TRACING: ("Tracing", "trace your processes"),
+}
+
+
+def exposure(isolation: Isolation) -> str:
+    if isolation.level == "full":
+        return "Programs are confined: they cannot reach the answers, your files or the network."
+    if isolation.level == "none":
+        return "Programs are not confined: they can reach the answers, your files and the network."
+    risks = [risk for each, (_, risk) in PROTECTIONS.items() if each in isolation.missing]
+    return f"Programs are only partly confined here: they can {listing(risks)}."
+
+
+def usage(case: CaseResult) -> str:
+    """What the run took, as far as that was measured."""
+    figures = [] if case.time is None else [f"{case.time:.2f} s"]
+    figures += (
+        [f"{case.memory / MEGABYTE:.0f} MB"] if case.memory and case.memory >= MEGABYTE else []
+    )
+    return ", ".join(figures)
 
 
 def tone(verdict: Verdict) -> str:

@@ -1,109 +1,141 @@
-"""The grader's side of the sandbox: a fixed number of supervisors, shared between threads."""
+"""The sandbox as the grader sees it: a number of runners, shared between threads."""
 
 import os
-import select
-import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from queue import LifoQueue
 
-from msgspec import msgpack
+from msgspec.structs import replace
 
 from grader.errors import GraderFault
-from grader.sandbox import tree
-from grader.sandbox.protocol import Job, NotStarted, Run, receive, send
-from grader.text import decode
+from grader.model import Access
+from grader.sandbox.access import access_to
+from grader.sandbox.protocol import (
+    UNCONFINED,
+    Job,
+    Mechanisms,
+    NotStarted,
+    Run,
+    Runner,
+    Stop,
+)
+from grader.sandbox.turns import Turns
 
-# Programs are held to limits, but keep the user's own access to files and the network.
-ISOLATION = "none"
-
-_PACKAGE_PARENT = str(Path(__file__).resolve().parents[2])
+IS_PORTABLE = sys.platform != "linux"
+WANTED = Mechanisms()
+SPARE_SLOTS = 16
+_MORE_PATIENCE_ALONE = 3
 
 
 class Closed(BaseException):
     """The sandbox was shut. Like KeyboardInterrupt, this must never become a verdict."""
 
 
-class _Supervisor:
-    def __init__(self) -> None:
-        search_path = [*map(os.path.abspath, filter(None, sys.path)), _PACKAGE_PARENT]
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "grader.sandbox.supervisor"],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        assert self.process.stdin and self.process.stdout
-        self.requests, self.replies = self.process.stdin, self.process.stdout
-
-    def ask(self, job: Job, closed: threading.Event) -> Run | NotStarted:
-        send(self.requests, job)
-        while not select.select([self.replies], [], [], 0.2)[0]:
-            if closed.is_set() or self._is_suspended():
-                raise EOFError
-        reply: Run | NotStarted = msgpack.decode(receive(self.replies), type=Run | NotStarted)
-        return reply
-
-    def _is_suspended(self) -> bool:
-        import psutil
-
-        return psutil.Process(self.process.pid).status() == psutil.STATUS_STOPPED
-
-    def close(self) -> None:
-        with suppress(OSError):
-            self.requests.close()
-        self.replies.close()
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(timeout=2)
-        if self.process.returncode != 0:
-            tree.end_session(self.process.pid)
-            self.process.wait()
-
-
 class Sandbox:
-    """Runs at most `slots` jobs at a time. `run` blocks, and any thread may call it."""
+    """Runs at most `slots` jobs at a time. Any thread may call it, and is blocked meanwhile."""
 
-    def __init__(self, slots: int) -> None:
-        self._slots = slots
+    def __init__(self, slots: int, confine: bool) -> None:
+        self._portable = IS_PORTABLE
+        self.wanted = WANTED if confine and not self._portable else UNCONFINED
+        self._mechanisms: list[Mechanisms] = []
         self._closed = threading.Event()
-        self._idle: LifoQueue[_Supervisor | None] = LifoQueue()
-        for _ in range(slots):
-            self._idle.put(None)
+        self._turns = Turns()
+        self._large_output = threading.Lock()
+        self._slots, self._spare_slots = _vacant(slots), _vacant(SPARE_SLOTS)
+
+    def access(self, needed: frozenset[Path], private: frozenset[Path]) -> Access:
+        return Access() if self.wanted == UNCONFINED else access_to(needed, private)
+
+    @property
+    def mechanisms(self) -> Mechanisms:
+        """Those in use, once a job has run."""
+        return self._mechanisms[0] if self._mechanisms else UNCONFINED
 
     def run(self, job: Job) -> Run:
-        supervisor = self._idle.get()
-        try:
-            if self._closed.is_set():
-                raise Closed
-            supervisor = supervisor or _Supervisor()
-            try:
-                reply = supervisor.ask(job, self._closed)
-            except (EOFError, OSError):
-                supervisor.close()
-                supervisor = None
-                if self._closed.is_set():
-                    raise Closed from None
+        with self.running(job) as run:
+            return run
+
+    @contextmanager
+    def running(self, job: Job, mostly_idle: bool = False) -> Iterator[Run]:
+        """Be done with the outputs inside the block: large ones are let in one at a time.
+
+        A job that is expected to be `mostly_idle` needs no core, and takes a spare slot.
+        """
+        slots = self._spare_slots if mostly_idle else self._slots
+        with ExitStack() as in_use:
+            run = self._attempt(job, slots, in_use, alone=False)
+            if run.crowded:
+                bounds = replace(job.bounds, backstop=job.bounds.backstop * _MORE_PATIENCE_ALONE)
+                run = self._attempt(replace(job, bounds=bounds), slots, in_use, alone=True)
+                run = replace(run, attempts=2)
+            if run.stop is Stop.STARVED:
                 raise GraderFault(
-                    "The process that watches the program was stopped, by the program itself "
-                    "or from outside. Read the program, then grade it again."
-                ) from None
+                    "The program hardly got to run, even with no other program of ours beside it. "
+                    "Try again when the machine is less busy."
+                )
+            yield run
+
+    def _attempt(
+        self, job: Job, slots: LifoQueue[Runner | None], in_use: ExitStack, alone: bool
+    ) -> Run:
+        runner = slots.get()
+        try:
+            with self._turns.take(alone):
+                if self._closed.is_set():
+                    raise Closed
+                runner = runner or self._start_runner()
+                reply = runner.run(job, in_use)
+        except EOFError:
+            if runner:
+                runner.close()
+            runner = None
+            if self._closed.is_set():
+                raise Closed from None
+            raise GraderFault(
+                "The process that watches the program was stopped, by the program itself "
+                "or from outside. Read the program, then grade it again."
+            ) from None
         finally:
-            self._idle.put(supervisor)
+            slots.put(runner)
         if isinstance(reply, NotStarted):
-            raise GraderFault(f"{decode(job.command[0])} could not be started: {reply.reason}.")
+            raise GraderFault(f"{job.command[0]} could not be started: {reply.reason}.")
         return reply
+
+    def _start_runner(self) -> Runner:
+        runner: Runner
+        if sys.platform == "linux" and not self._portable:
+            from grader.sandbox.linux.runner import SupervisedRunner
+
+            runner = SupervisedRunner(self.wanted, self._closed, self._large_output)
+        else:
+            from grader.sandbox.portable import PortableRunner
+
+            runner = PortableRunner(self._closed)
+        # What is reported of one runner's isolation must be true of all.
+        self._mechanisms.append(runner.mechanisms)
+        if runner.mechanisms != self.mechanisms:
+            runner.close()
+            raise GraderFault("This machine cannot confine so many programs alike. Lower -j.")
+        return runner
 
     def close(self) -> None:
         """End every running job, and refuse new ones."""
         self._closed.set()
-        for supervisor in [self._idle.get() for _ in range(self._slots)]:
-            if supervisor:
-                supervisor.close()
-            self._idle.put(None)
+        for slots in (self._slots, self._spare_slots):
+            for runner in [slots.get() for _ in range(slots.maxsize)]:
+                if runner:
+                    runner.close()
+                slots.put(None)
+
+
+def _vacant(count: int) -> LifoQueue[Runner | None]:
+    slots: LifoQueue[Runner | None] = LifoQueue(count)
+    for _ in range(count):
+        slots.put(None)
+    return slots
 
 
 def usable_cores() -> int:

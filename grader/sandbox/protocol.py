@@ -1,9 +1,13 @@
-"""The messages between the grader and a supervisor process."""
+"""What is asked of a runner, and what it answers."""
 
+from contextlib import ExitStack
 from enum import StrEnum
-from typing import IO
+from pathlib import Path
+from typing import Protocol
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
+
+from grader.model import Access
 
 
 class Stop(StrEnum):
@@ -11,44 +15,70 @@ class Stop(StrEnum):
 
     CPU = "cpu"
     WAITING = "waiting"
+    WALL = "wall"
     MEMORY = "memory"
     OUTPUT = "output"
+    DISK = "disk"
+    PROCESSES = "processes"
+    STARVED = "starved"  # It queued for a core until the backstop. That says nothing about it.
+
+
+class Mechanisms(Struct, frozen=True):
+    """The kernel's means of confinement: those to use if they are there, or those in use."""
+
+    namespaces: bool = True
+    landlock: int = 6  # the newest version of its interface
+    seccomp: bool = True
+
+
+UNCONFINED = Mechanisms(namespaces=False, landlock=0, seccomp=False)
+
+
+class Bounds(Struct, frozen=True):
+    cpu: float
+    waiting: float  # seconds that it may spend neither computing nor queueing for a core
+    wall: float  # seconds from start to end, less the queueing
+    backstop: float  # seconds from start to end, come what may
+    memory: int
+    output: int
+    disk: int
+    processes: int
 
 
 class Job(Struct, frozen=True):
-    command: tuple[bytes, ...]
-    folder: bytes
-    env: dict[bytes, bytes]
-    stdin: bytes
-    cpu: float
-    waiting: float  # seconds that it may spend neither computing nor queueing for a core
-    memory: int
-    output: int
+    command: tuple[str, ...]
+    folder: Path  # The program runs in a copy of this.
+    env: dict[str, str]
+    access: Access
+    bounds: Bounds
+    stdin: bytes = b""
     endless_input: bool = False  # after `stdin`, reading blocks instead of reaching the end
+    keep: bool = False  # if the program succeeds, its copy takes the place of `folder`
 
 
-class Run(Struct, frozen=True, tag=True):
+class Run(Struct, frozen=True):
     stdout: bytes
     stderr: bytes
     status: int  # minus the signal's number, if one ended it
     cpu: float
+    memory: int | None = None  # None: too small and too quick to measure
     stop: Stop | None = None
+    crowded: bool = False  # It ran out of wall-clock time, and other programs may be why.
+    left_out: tuple[int, int] = (0, 0)  # bytes cut from the middle of a stopped program's outputs
+    folder: str = ""  # its working folder, as it saw it
+    attempts: int = 1
 
 
-class NotStarted(Struct, frozen=True, tag=True):
+class NotStarted(Struct, frozen=True):
     reason: str
 
 
-def send(stream: IO[bytes], message: Struct) -> None:
-    body = msgpack.encode(message)
-    stream.write(len(body).to_bytes(8))
-    stream.write(body)
-    stream.flush()
+class Runner(Protocol):
+    """Runs one job at a time. EOFError means that it is of no further use."""
 
+    mechanisms: Mechanisms
 
-def receive(stream: IO[bytes]) -> bytes:
-    length = int.from_bytes(stream.read(8))
-    body = stream.read(length)
-    if not length or len(body) < length:
-        raise EOFError
-    return body
+    def run(self, job: Job, in_use: ExitStack, /) -> Run | NotStarted:
+        """The caller closes `in_use` once it is done with the outputs."""
+
+    def close(self) -> None: ...

@@ -1,54 +1,54 @@
-"""Scratch folders, and the environment that a program sees in one."""
+"""Temporary folders, and their removal whatever a program left in them."""
 
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from grader.text import encode
-
-_LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+_LONG_PATH = 500
 
 
 @contextmanager
-def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix="grader-", dir=parent)).resolve()
+def scratch_folder() -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
     try:
         yield folder
     finally:
-        _remove(folder)
+        with suppress(OSError):
+            remove(folder)
 
 
-def _remove(folder: Path) -> None:
+def is_real_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
+def remove(path: Path) -> None:
+    """Links are removed and never followed. No program may still be at work in `path`."""
+    if not is_real_folder(path):
+        path.unlink(missing_ok=True)
+        return
     try:
-        shutil.rmtree(folder)
+        shutil.rmtree(path)
     except (OSError, RecursionError):
-        # A program may leave folders that are locked, or nested deeper than Python can follow.
-        script = '[ -L "$1" ] || chmod -R u+rwx "$1"; rm -rf "$1"'
-        subprocess.run(
-            ["/bin/sh", "-c", script, "sh", folder], env={"PATH": os.defpath}, capture_output=True
-        )
+        if sys.platform == "win32":  # There, a junction would pass for a folder.
+            raise
+        _remove_locked_or_deep(path)
 
 
-def environment(home: Path, extra: Mapping[str, str]) -> dict[bytes, bytes]:
-    variables = {
-        "PATH": os.environ.get("PATH", os.defpath),
-        "HOME": str(home),
-        "TMPDIR": str(home),
-        "LANG": _LOCALE,
-        "LC_ALL": _LOCALE,
-        **extra,
-    }
-    return {encode(name): encode(value) for name, value in variables.items()}
-
-
-def without_folder(messages: bytes, folder: Path) -> bytes:
-    """Make the paths in error messages the student's own."""
-    prefix = encode(f"{folder}/")
-    for spelling in (b"file://" + prefix, prefix + b"./", prefix):
-        messages = messages.replace(spelling, b"")
-    return messages
+def _remove_locked_or_deep(top: Path) -> None:
+    top.chmod(0o700)
+    folders = [top]
+    for folder in folders:
+        for path in list(folder.iterdir()):
+            if not is_real_folder(path):
+                path.unlink()
+                continue
+            path.chmod(0o700)
+            if len(bytes(path)) > len(bytes(top)) + _LONG_PATH:
+                path = path.rename(top / os.urandom(8).hex())
+            folders.append(path)
+    for folder in reversed(folders):
+        folder.rmdir()

@@ -23,6 +23,10 @@ class CaseReader:
         self._encoded = cache(_encode)
         self._offset, self._line = 0, 1
 
+    @property
+    def files(self) -> set[Path]:
+        return {path for path, _role in self._files}
+
     def read(self, spec: CaseSpec, node: Node, comparison: Comparison, limits: Limits) -> Case:
         if isinstance(spec.exit, int) and spec.exit > 255:
             raise node.at("exit").error("no exit status is that large.", "Use 0 to 255, or any.")

@@ -1,5 +1,6 @@
 """The `languages` key: which are allowed, what is overridden, and new ones."""
 
+import os
 import shlex
 
 from msgspec.structs import replace
@@ -61,7 +62,9 @@ def _override(language: Language, spec: LanguageSpec, node: Node) -> Language:
     if spec.extensions is not None:
         extensions = tuple(f".{given.lstrip('*.').lower()}" for given in spec.extensions)
         language = replace(language, extensions=extensions)
-    return replace(language, support=named_paths(spec.support, node.at("support")))
+    support = named_paths(spec.support, node.at("support"))
+    reads = named_paths(list(map(os.path.expanduser, spec.reads)), node.at("reads"))
+    return replace(language, support=support, reads=reads)
 
 
 def _command(command: str | list[str], node: Node) -> tuple[str, ...]:

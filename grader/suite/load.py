@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader import bundled
 from grader.errors import Place, UserError, suggest
 from grader.languages import built_in
@@ -62,7 +64,7 @@ def load_suite(path: Path) -> Suite:
         inherited[name] = _inherit(group, root.at("groups", name), *inherited[""])
     reference = None if spec.reference is None else named_path(spec.reference, root.at("reference"))
     reader = CaseReader(has_reference=reference is not None)
-    return Suite(
+    suite = Suite(
         name=escape(spec.name.strip() or short_name(path)),
         path=path,
         cases=tuple(
@@ -74,7 +76,18 @@ def load_suite(path: Path) -> Suite:
         reference=reference,
         reference_place=Place(path, root.at("reference").line),
         support=named_paths(spec.support, root.at("support")),
+        limits=inherited[""][1],
     )
+    return replace(suite, private=_private(suite, reader.files))
+
+
+def _private(suite: Suite, case_files: set[Path]) -> frozenset[Path]:
+    """Each file is named as well as its folder, since a toolchain may lie in that too."""
+    folders = {suite.path.absolute().parent, suite.path.resolve().parent}
+    folders |= {suite.reference.parent} if suite.reference else set()
+    histories = {above / ".git" for folder in folders for above in folder.parents}
+    own = {suite.path.resolve(), *filter(None, [suite.reference]), *case_files}
+    return frozenset({*own, *folders, *histories, *bundled.FOLDERS})
 
 
 def _check_outline(root: Node) -> None:
@@ -97,5 +110,5 @@ def _inherit(
 ) -> tuple[Comparison, Limits]:
     return (
         read_comparison(spec.compare, node.at("compare"), comparison),
-        read_limits(spec.limits, node.at("limits"), limits),
+        read_limits(spec.limits, node.at("limits"), limits, isinstance(spec, SuiteSpec)),
     )

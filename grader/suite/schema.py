@@ -19,6 +19,10 @@ class CompareSpec(Struct):
 
 class LimitsSpec(Struct):
     time: str | None = None
+    wall: str | None = None
+    disk: str | None = None
+    processes: int | None = None
+    build: str | None = None
     memory: str | None = None
     output: str | None = None
 
@@ -55,6 +59,7 @@ class LanguageSpec(Struct):
     extensions: list[str] | None = None
     flags: str | list[str] | None = None
     build: str | list[str] | None = None
+    reads: list[str] = []
     run: str | list[str] | None = None
     support: list[str] = []
 

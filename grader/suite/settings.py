@@ -64,13 +64,25 @@ def check_pattern(pattern: str, node: Node) -> None:
         ) from None
 
 
-def read_limits(spec: LimitsSpec | None, node: Node, outer: Limits) -> Limits:
+def read_limits(
+    spec: LimitsSpec | None, node: Node, outer: Limits, whole_suite: bool = False
+) -> Limits:
     if spec is None:
         return outer
+    if spec.build is not None and not whole_suite:
+        cause = "a submission is built once for all cases, so build has no meaning here."
+        raise node.at("build").error(cause, "Move it to the limits at the top of the suite.")
+    if spec.processes == 0:
+        raise node.at("processes").error("the program itself is a process.", "Write 1 or more.")
     return Limits(
-        _quantity(spec.time, node.at("time"), _SECONDS, "2s or 500ms") or outer.time,
-        int(_quantity(spec.memory, node.at("memory"), _BYTES, "256MB")) or outer.memory,
-        int(_quantity(spec.output, node.at("output"), _BYTES, "8MB or 64KB")) or outer.output,
+        time=_quantity(spec.time, node.at("time"), _SECONDS, "2s or 500ms") or outer.time,
+        wall=_quantity(spec.wall, node.at("wall"), _SECONDS, "10s") or outer.wall,
+        build=_quantity(spec.build, node.at("build"), _SECONDS, "30s or 2min") or outer.build,
+        memory=int(_quantity(spec.memory, node.at("memory"), _BYTES, "256MB")) or outer.memory,
+        output=int(_quantity(spec.output, node.at("output"), _BYTES, "8MB or 64KB"))
+        or outer.output,
+        disk=int(_quantity(spec.disk, node.at("disk"), _BYTES, "256MB")) or outer.disk,
+        processes=spec.processes or outer.processes,
     )
 
 

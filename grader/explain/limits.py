@@ -1,0 +1,83 @@
+"""Sentences for the limits that a program or its build can pass."""
+
+import re
+
+from grader.model import Limits
+from grader.results import Finding
+from grader.sandbox.bounds import bounds_for
+from grader.sandbox.protocol import Run, Stop
+from grader.sandbox.workspace import MOST_FILES
+from grader.text import count, size
+
+_NO_TASK = rb"can't start new thread|unable to create native thread|Resource temporarily unavail"
+_NO_ROOM = rb"(?i)File too large|No space left on device"
+
+
+def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:
+    kind, message = {
+        Stop.CPU: (
+            "timeout",
+            f"The program used more than its {count(limits.time, 'second')} of computing time. "
+            "Look for a loop that never ends, or for a faster method.",
+        ),
+        Stop.WAITING: (
+            "timeout",
+            "The program sat idle without finishing, so it was stopped. "
+            "Is it asleep, or waiting for something that never comes?",
+        ),
+        Stop.WALL: (
+            "timeout",
+            f"The program had not finished after {count(bounds_for(limits).wall, 'second')}, "
+            "so it was stopped. Look for a loop that never ends.",
+        ),
+        Stop.MEMORY: (
+            "memory_limit",
+            f"The program needed more than its {size(limits.memory)} of memory. "
+            "Look for something that keeps growing, or for a very large array.",
+        ),
+        Stop.OUTPUT: (
+            "output_limit",
+            f"The program printed more than {size(limits.output)}, so it was stopped. "
+            "Look for a loop that prints and never ends.",
+        ),
+        Stop.DISK: (
+            "disk_limit",
+            f"The program wrote {_too_many_files(limits)}, so it was stopped. "
+            "Look for a loop that writes files and never ends.",
+        ),
+        Stop.PROCESSES: (
+            "process_limit",
+            f"The program had {_too_many_tasks(limits)}, so it was stopped. "
+            "Look for a loop that keeps starting new ones.",
+        ),
+    }[stop]
+    return Finding(kind, message)
+
+
+def explain_stopped_build(stop: Stop, limits: Limits) -> str:
+    what = {
+        Stop.MEMORY: f"used more than {size(limits.memory)} of memory",
+        Stop.OUTPUT: f"printed more than {size(limits.output)} of messages",
+        Stop.DISK: f"wrote {_too_many_files(limits)}",
+        Stop.PROCESSES: f"had {_too_many_tasks(limits)}",
+    }.get(stop, f"took more than {count(limits.time, 'second')}")
+    return f"The build {what}, so it was stopped."
+
+
+def explain_refusal(run: Run, limits: Limits) -> list[Finding]:
+    """The kernel refuses what would pass a limit, and a program may fail of that unmeasured."""
+    said = run.stderr[-4000:]
+    if re.search(_NO_TASK, said):
+        return [Finding("process_limit", f"A program may not have {_too_many_tasks(limits)}.")]
+    if re.search(_NO_ROOM, said):
+        return [Finding("disk_limit", f"A program may not write {_too_many_files(limits)}.")]
+    return []
+
+
+def _too_many_files(limits: Limits) -> str:
+    return f"more than {size(limits.disk)} to files, or more than {count(MOST_FILES, 'file')}"
+
+
+def _too_many_tasks(limits: Limits) -> str:
+    kinds = "process or thread" if limits.processes == 1 else "processes and threads"
+    return f"more than {limits.processes:,} {kinds} running at once"

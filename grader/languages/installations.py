@@ -1,0 +1,34 @@
+"""The files that belong to a tool, so that it works confined, wherever it is installed."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+_PARTS = ("bin", "lib", "lib32", "lib64", "libexec", "include", "pyvenv.cfg", "*-linux-*")
+_MOST_LINKS = 40
+
+
+def installation(tool: Path, further_parts: tuple[str, ...] = ()) -> Iterator[Path]:
+    """The tool and what lies beside it, and likewise for each link that leads to it."""
+    for _ in range(_MOST_LINKS):
+        yield tool
+        folder = Path(os.path.realpath(tool.parent))
+        prefix = folder.parent if folder.name in ("bin", "sbin", "shims") else folder
+        if folder.name == "shims":  # A version manager may choose any of its versions.
+            yield prefix
+        elif not (tool.is_symlink() and _is_personal(prefix)):
+            yield from parts_of(prefix, further_parts)
+        if not tool.is_symlink():
+            return
+        tool = folder / tool.readlink()
+
+
+def parts_of(prefix: Path, further_parts: tuple[str, ...] = ()) -> Iterator[Path]:
+    """Never the whole folder, which may be a project or a home, with much else in it."""
+    parts = _PARTS if _is_personal(prefix) else (*_PARTS, "share", *further_parts)
+    for part in parts:
+        yield from prefix.glob(part)
+
+
+def _is_personal(prefix: Path) -> bool:
+    return prefix.name == ".local" or str(prefix) == os.path.realpath(os.path.expanduser("~"))

@@ -1,0 +1,100 @@
+"""Working out what a confined program may read: the system and its toolchain, less secrets."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path
+
+from grader.model import Access
+
+# Nothing runs without these, so they stay even if a suite lies directly in one.
+_ESSENTIAL = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc")
+_SOFTWARE = (
+    *("/opt", "/snap", "/nix/store", "/gnu/store", "/home/linuxbrew/.linuxbrew"),
+    *("/var/lib/ghc", "/var/lib/gems", "/sys/devices/system/cpu"),
+)
+_NEVER_WHOLE = ("/", "/tmp", "/dev", "/dev/shm", "/proc", "/sys", "/run")
+_MOST_LINKS = 40
+
+
+@lru_cache(maxsize=64)
+def access_to(needed: frozenset[Path], private: frozenset[Path]) -> Access:
+    links: set[Path] = set()
+    essential = _existing(map(Path, _ESSENTIAL), links)
+    readable = essential | _existing((*map(Path, _SOFTWARE), *needed), links)
+    readable = {path for path in readable if not _is_the_kernels(path)}
+    hidden = _existing((*private, *_always_private()), set()) - essential
+    decided: dict[Path, bool] = {}
+    for path in sorted(readable | hidden):
+        if (path not in hidden) != _is_readable(path, decided):
+            decided[path] = path not in hidden
+    tool_folders = {link.parent for link in links}
+    search_path = [
+        folder
+        for folder in filter(os.path.isabs, os.get_exec_path())
+        if _is_readable(real := _real(Path(folder), links), decided) or real in tool_folders
+    ]
+    return Access(
+        readable=tuple(path for path, is_readable in decided.items() if is_readable),
+        hidden=tuple(path for path, is_readable in decided.items() if not is_readable),
+        links=tuple(sorted(link for link in links if not _is_readable(link, decided))),
+        search_path=os.pathsep.join(search_path or ["/usr/bin", "/bin"]),
+    )
+
+
+def _is_the_kernels(path: Path) -> bool:
+    return path.parts[1:2] in (("proc",), ("dev",)) and not path.is_relative_to("/dev/shm")
+
+
+def _is_readable(path: Path, decided: dict[Path, bool]) -> bool:
+    return next((decided[each] for each in (path, *path.parents) if each in decided), False)
+
+
+def _existing(paths: Iterable[Path], links: set[Path]) -> set[Path]:
+    return {_real(path.absolute(), links) for path in paths if os.path.exists(path)}
+
+
+def _real(path: Path, links: set[Path]) -> Path:
+    """Resolve a path, and add the links on the way to `links`."""
+    real, rest, followed = Path(path.anchor), list(path.parts[1:]), 0
+    while rest and followed <= _MOST_LINKS:
+        name = rest.pop(0)
+        step = real.parent if name == ".." else real / name
+        if os.path.islink(step):
+            links.add(step)
+            rest[:0] = step.readlink().parts
+            followed += 1
+        else:
+            real = step
+    return real
+
+
+def _always_private() -> Iterator[Path]:
+    yield from map(Path, (*_NEVER_WHOLE, tempfile.gettempdir(), "/etc/environment"))
+    for name in ("HOME", "GRADER_CACHE", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"):
+        if os.environ.get(name):
+            yield Path(os.environ[name])
+    if sys.platform == "linux":
+        import pwd
+
+        with suppress(KeyError):
+            yield Path(pwd.getpwuid(os.getuid()).pw_dir)
+        if os.geteuid() == 0:
+            yield from _secret_settings()
+
+
+@cache
+def _secret_settings() -> list[Path]:
+    """What in /etc is closed to ordinary users. A program that root starts could read it."""
+    closed, folders = [], ["/etc"]
+    while folders:
+        with suppress(OSError):
+            for entry in list(os.scandir(folders.pop())):
+                if not entry.stat(follow_symlinks=False).st_mode & 0o004:
+                    closed.append(Path(entry.path))
+                elif entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+    return closed

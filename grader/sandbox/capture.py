@@ -1,0 +1,35 @@
+"""A program's two outputs, kept up to their shared limit, and on disk once they grow large."""
+
+import threading
+from contextlib import ExitStack
+from tempfile import SpooledTemporaryFile
+
+_IN_MEMORY = 1 << 20
+_EACH_END = 1 << 16
+
+
+class Capture:
+    def __init__(self, limit: int, stack: ExitStack) -> None:
+        self._room = limit + 1
+        self._files = [stack.enter_context(SpooledTemporaryFile(_IN_MEMORY)) for _ in range(2)]  # noqa: SIM115
+        self._lock = threading.Lock()
+
+    @property
+    def overflowed(self) -> bool:
+        return not self._room
+
+    def add(self, stream: int, chunk: bytes) -> None:
+        with self._lock:
+            self._room -= self._files[stream].write(chunk[: self._room])
+
+    def read(self, whole: bool) -> list[tuple[bytes, int]]:
+        """Each output, or only its two ends, with the number of bytes that are left out."""
+        outputs = []
+        with self._lock:
+            for file in self._files:
+                left_out = 0 if whole else max(0, file.tell() - 2 * _EACH_END)
+                file.seek(0)
+                head = file.read(_EACH_END) if left_out else b""
+                file.seek(len(head) + left_out)
+                outputs.append((head + file.read(), left_out))
+        return outputs

@@ -1,0 +1,34 @@
+"""The environment that a program sees, and taking its scratch folder out of what it says."""
+
+import os
+import sys
+from collections.abc import Mapping
+
+from grader.text import encode
+
+_LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+_WINDOWS_NEEDS = ("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT")
+_WINDOWS_HOMES = ("USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP")
+
+
+def environment(home: str, extra: Mapping[str, str], search_path: str = "") -> dict[str, str]:
+    variables = {
+        "PATH": search_path or os.environ.get("PATH", os.defpath),
+        "HOME": home,
+        "TMPDIR": home,
+        "USER": "student",
+        "LANG": _LOCALE,
+        "LC_ALL": _LOCALE,
+    }
+    if sys.platform == "win32":
+        variables |= {name: os.environ[name] for name in _WINDOWS_NEEDS if name in os.environ}
+        variables |= dict.fromkeys(_WINDOWS_HOMES, home)
+    return variables | dict(extra)
+
+
+def without_folder(messages: bytes, folder: str) -> bytes:
+    """Make the paths in error messages the student's own."""
+    prefix, here = encode(folder + os.sep), encode(os.curdir + os.sep)
+    for spelling in (b"file://" + prefix, prefix + here, prefix):
+        messages = messages.replace(spelling, b"")
+    return messages

@@ -1,0 +1,1 @@
+"""The runner for Linux, which confines programs. docs/isolation.md says how."""

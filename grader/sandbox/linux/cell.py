@@ -1,0 +1,78 @@
+"""Where programs start: a scratch folder, and a thread that is confined as they must be.
+
+A root folder, capabilities, Landlock and seccomp all belong to a thread, and pass to whatever it
+starts. So they are paid for once, and nothing has to run between fork and exec.
+"""
+
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.model import Access
+from grader.sandbox.environment import environment
+from grader.sandbox.linux import broker, identity, landlock, policy, seccomp, view
+from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms
+from grader.sandbox.workspace import WORKING_FOLDER, Workspace
+
+_NO_CAP = 1 << 50
+
+
+class Means(NamedTuple):
+    """What this supervisor has found that it can do."""
+
+    mechanisms: Mechanisms
+    can_ask: bool  # A filter can hand calls to the broker.
+    capability: int | None  # the one that programs keep
+    other_tasks: int | None  # what else the kernel's process limit counts; None: all the user's
+
+
+class Cell:
+    def __init__(self, folder: Path, access: Access, means: Means) -> None:
+        self._access, self._means = access, means
+        scratch, has_view = folder / "scratch", means.mechanisms.namespaces
+        self.workspace = Workspace(
+            view.in_memory(scratch) if has_view else scratch, partial(broker.unlock, scratch)
+        )
+        self._view = view.View(folder / "view", access, self.workspace) if has_view else None
+        self._home = view.HOME if has_view else self.workspace.home
+        self.working_folder = str(self._home / WORKING_FOLDER)
+        self._thread = None if means.mechanisms == UNCONFINED else ThreadPoolExecutor(1)
+        self.listener = self._thread.submit(self._confine).result() if self._thread else None
+
+    def _confine(self) -> int | None:
+        mechanisms = self._means.mechanisms
+        readable, hidden = (*self._access.readable, Path("/proc")), self._access.hidden
+        writable = (self._home, *view.DEVICES)
+        if self._view:
+            self._view.enter()
+            readable, hidden, writable = (Path("/"),), (), (*writable, view.SHARED_MEMORY)
+        if mechanisms.landlock:
+            landlock.restrict(mechanisms.landlock, readable, hidden, writable)
+        identity.drop_capabilities(but=self._means.capability)
+        if mechanisms.seccomp:
+            return seccomp.install(policy.rules(mechanisms, self._means.can_ask))
+        return None
+
+    def fill(self, job: Job) -> None:
+        if self._view:
+            view.cap(self.workspace, _NO_CAP)
+        self.workspace.fill(job.folder)
+        if self._view:
+            view.cap(self.workspace, job.bounds.disk)
+
+    def start(self, job: Job, stdin: int, stdout: int, stderr: int) -> int:
+        start = partial(
+            subprocess.Popen,
+            job.command,
+            cwd=self.working_folder,
+            env=environment(str(self._home), job.env, job.access.search_path),
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            process_group=0,
+        )
+        process = self._thread.submit(start).result() if self._thread else start()
+        process.returncode = 0  # The tree reaps it, so Popen must not try to.
+        return process.pid

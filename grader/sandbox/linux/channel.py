@@ -1,0 +1,21 @@
+"""Messages over the pipes between the grader and a supervisor. No program can reach them."""
+
+import pickle
+from collections.abc import Callable
+from typing import IO, Any
+
+
+def send(stream: IO[bytes], message: object) -> None:
+    body = pickle.dumps(message)
+    stream.write(len(body).to_bytes(8))
+    stream.write(body)
+    stream.flush()
+
+
+def receive(stream: IO[bytes], make_room: Callable[[int], None] = lambda _length: None) -> Any:
+    length = int.from_bytes(stream.read(8))
+    make_room(length)
+    body = stream.read(length)
+    if not length or len(body) < length:
+        raise EOFError
+    return pickle.loads(body)

@@ -1,0 +1,150 @@
+"""One job in a supervisor, from its start until none of its processes is left."""
+
+import fcntl
+import os
+import resource
+import select
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from math import inf
+
+from grader.sandbox.capture import Capture
+from grader.sandbox.linux import broker, tree
+from grader.sandbox.linux.cell import Cell, Means
+from grader.sandbox.meter import Meter, Usage
+from grader.sandbox.protocol import Job, NotStarted, Run, Stop
+
+_MEASURE_EVERY = 0.01
+_PIPE_SIZE = 1 << 20
+_REQUESTS = 0
+_SEALED = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
+# Where the kernel counts all the user's tasks, its limit can only be a last resort.
+_ROOM_FOR_OTHERS = 2048
+_COUNTING_ERROR = 2 << 20
+
+
+class Execution:
+    def __init__(self, job: Job, cell: Cell, processes: tree.Tree, child_ended: int) -> None:
+        self._job, self._cell, self._tree, self._child_ended = job, cell, processes, child_ended
+        self._stack = ExitStack()
+        self._output = Capture(job.bounds.output, self._stack)
+        self._readers: list[int] = []
+
+    def run(self, means: Means) -> Run | NotStarted:
+        job, workspace = self._job, self._cell.workspace
+        with self._stack:
+            self._stack.callback(workspace.clear)
+            try:
+                self._cell.fill(job)
+                streams = self._open_input(), self._open_output(), self._open_output()
+                with _limited(job, means):
+                    self._tree.begin(self._cell.start(job, *streams))
+            except (OSError, ValueError) as error:
+                return NotStarted(getattr(error, "strerror", None) or str(error))
+            meter = Meter(job.bounds, _MEASURE_EVERY)
+            try:
+                stop = self._watch(meter)
+            finally:
+                ended_by_itself = self._tree.status is not None
+                tasks = self._tree.end() + ended_by_itself
+            self._drain()
+            status = self._tree.status or 0
+            written = inf if status == -signal.SIGXFSZ else workspace.written()
+            at_end = Usage(self._tree.cpu([]), self._peak_memory(), tasks, written)
+            run = meter.conclude(stop, status, at_end, self._output, self._cell.working_folder)
+            if job.keep and not (run.status or run.stop):
+                workspace.keep(job.folder)
+            return run
+
+    def _watch(self, meter: Meter) -> Stop | None:
+        listener = self._cell.listener
+        sources = [_REQUESTS, self._child_ended, *self._readers, *filter(None, [listener])]
+        while True:
+            ready = select.select(sources, [], [], meter.due_in())[0]
+            if _REQUESTS in ready:  # Nothing is sent during a job, so the grader is gone.
+                raise EOFError
+            if listener in ready:
+                broker.answer(listener, self._cell.workspace.root, self._tree)
+            self._drain(most_reads=16)
+            if self._output.overflowed:
+                return Stop.OUTPUT
+            if self._child_ended in ready:
+                os.read(self._child_ended, 4096)
+                self._tree.reap()
+                if self._tree.status is not None:
+                    return None
+            if not meter.due_in() and (stop := meter.check(self._measure)):
+                return stop
+
+    def _measure(self) -> Usage:
+        members, workspace = self._tree.members(), self._cell.workspace
+        cpu, tasks = self._tree.cpu(members), sum(each.threads for each in members)
+        if tasks > self._job.bounds.processes:  # They may be doubling, so look no further.
+            return Usage(cpu, 0, tasks, 0)
+        written = workspace.written() + tree.deleted_files(members, workspace.device)
+        runnable = any(map(tree.is_runnable, members))
+        return Usage(cpu, tree.memory(members), tasks, written, runnable)
+
+    def _peak_memory(self) -> int:
+        """The kernel starts a child's peak at its parent's, so only a higher one is its own."""
+        peak = self._tree.largest_reaped
+        return peak if peak > tree.own_peak_memory() + _COUNTING_ERROR else 0
+
+    def _pipe(self) -> tuple[int, int]:
+        reader, writer = os.pipe()
+        self._stack.callback(os.close, reader)
+        self._stack.callback(os.close, writer)
+        with suppress(OSError):  # On process.exit(), Node drops what did not fit at once.
+            fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
+        return reader, writer
+
+    def _open_input(self) -> int:
+        if self._job.endless_input:
+            reader, writer = self._pipe()
+            os.set_blocking(writer, False)
+            os.write(writer, self._job.stdin)
+            return reader
+        # A file is all there from the start, so no read depends on how soon we are scheduled.
+        # This one lies in no folder, so that a confined program may open /dev/stdin.
+        descriptor = os.memfd_create("stdin", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+        file = self._stack.enter_context(open(descriptor, "r+b"))  # noqa: SIM115
+        file.write(self._job.stdin)
+        file.seek(0)
+        fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, _SEALED)
+        return descriptor
+
+    def _open_output(self) -> int:
+        reader, writer = self._pipe()
+        os.set_blocking(reader, False)
+        self._readers.append(reader)
+        return writer
+
+    def _drain(self, most_reads: int = 1 << 16) -> None:
+        for stream, reader in enumerate(self._readers):
+            with suppress(BlockingIOError):
+                for _ in range(most_reads):
+                    self._output.add(stream, os.read(reader, 1 << 16))
+
+
+@contextmanager
+def _limited(job: Job, means: Means) -> Iterator[None]:
+    """Set the limits that a program inherits. Each is one over, so that it is seen to pass."""
+    if means.other_tasks is not None:
+        others = threading.active_count() + means.other_tasks
+    else:
+        others = tree.tasks_on_machine() + _ROOM_FOR_OTHERS
+    wanted = {
+        resource.RLIMIT_FSIZE: job.bounds.disk + 1,
+        resource.RLIMIT_NPROC: job.bounds.processes + others + 1,
+    }
+    before = {limit: resource.getrlimit(limit) for limit in wanted}
+    try:
+        for limit, (_, hard) in before.items():
+            soft = wanted[limit] if hard == resource.RLIM_INFINITY else min(wanted[limit], hard)
+            resource.setrlimit(limit, (soft, hard))
+        yield
+    finally:
+        for limit, values in before.items():
+            resource.setrlimit(limit, values)

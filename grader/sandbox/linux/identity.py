@@ -1,0 +1,51 @@
+"""Whose rights a program has: the user's, or under root those of an account that nobody has."""
+
+import os
+import struct
+from pathlib import Path
+
+from grader.sandbox.linux.syscalls import forbid_new_privileges, libc, prctl
+
+_DAC_OVERRIDE, _DAC_READ_SEARCH, _FOWNER, _SETGID, _SETUID, _SETPCAP = 1, 2, 3, 6, 7, 8
+_NEEDED = sum(1 << each for each in (_DAC_OVERRIDE, _FOWNER, _SETGID, _SETUID, _SETPCAP))
+_UNUSED_IDS = range(0x70000000, 0x7F000000)  # above those of accounts and of containers
+_PR_SET_SECUREBITS, _KEEP_CAPABILITIES = 28, 1 << 2
+_PR_CAP_AMBIENT, _RAISE = 47, 2
+_CAPABILITY_FORMAT = 0x20080522
+
+
+def _capabilities() -> int:
+    status = Path("/proc/thread-self/status").read_bytes()
+    return int(status.partition(b"\nCapEff:")[2].split()[0], 16)
+
+
+def can_leave_root() -> bool:
+    """Root is exempt from the process limit, and owns too much even without its capabilities."""
+    if os.geteuid() != 0 or _capabilities() & _NEEDED != _NEEDED:
+        return False
+    maps = (Path("/proc/self", name) for name in ("uid_map", "gid_map"))
+    return all(not each.exists() or each.read_text().split()[2] == "4294967295" for each in maps)
+
+
+def leave_root() -> int:
+    """Take an id that no other process has, and keep the capabilities.
+
+    Return the one capability that programs need: a toolchain may lie in root's closed home.
+    """
+    unused = _UNUSED_IDS[int.from_bytes(os.urandom(8)) % len(_UNUSED_IDS)]
+    prctl(_PR_SET_SECUREBITS, _KEEP_CAPABILITIES)
+    os.setgroups([])
+    os.setresgid(unused, unused, unused)
+    os.setresuid(unused, unused, unused)
+    return _DAC_READ_SEARCH if _capabilities() & 1 << _DAC_READ_SEARCH else _DAC_OVERRIDE
+
+
+def drop_capabilities(but: int | None) -> None:
+    """For this thread and all that it starts, for good."""
+    kept = 0 if but is None else 1 << but
+    libc(
+        "capset", struct.pack("Ii", _CAPABILITY_FORMAT, 0), struct.pack("6I", *[kept] * 3, 0, 0, 0)
+    )
+    if but is not None:
+        prctl(_PR_CAP_AMBIENT, _RAISE, but)
+    forbid_new_privileges()

@@ -1,0 +1,56 @@
+"""Moving a supervisor into namespaces of its own, once for all its programs."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from grader.sandbox.linux import view
+from grader.sandbox.linux.syscalls import libc
+
+_MOUNTS, _HOST_NAME, _IPC, _USERS, _PIDS, _NETWORK = (1 << n for n in (17, 26, 27, 28, 29, 30))
+_UNAVAILABLE, _FAILED = 99, 1
+
+
+def run_inside(serve: Callable[[], None], folder: Path, privileged: bool) -> int | None:
+    """Run `serve` as their first process, and return its status; None if they are refused.
+
+    When that process ends, in whatever way, the kernel ends all the others. Some systems grant
+    namespaces and then forbid their use, and there is no way back, so a child goes ahead.
+    """
+
+    def enter() -> int:
+        try:
+            _unshare(privileged)
+        except OSError:
+            return _UNAVAILABLE
+        return _in_child(be_first)
+
+    def be_first() -> int:
+        try:
+            view.prepare(folder)
+        except OSError:
+            return _UNAVAILABLE
+        serve()
+        return 0
+
+    status = _in_child(enter)
+    return None if status == _UNAVAILABLE else status
+
+
+def _in_child(work: Callable[[], int]) -> int:
+    if pid := os.fork():
+        return abs(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+    status = _FAILED
+    try:
+        status = work()
+    finally:
+        os._exit(status)
+
+
+def _unshare(privileged: bool) -> None:
+    user, group = os.geteuid(), os.getegid()
+    libc("unshare", _MOUNTS | _HOST_NAME | _IPC | _PIDS | _NETWORK | (0 if privileged else _USERS))
+    if not privileged:
+        Path("/proc/self/setgroups").write_text("deny")
+        Path("/proc/self/uid_map").write_text(f"{user} {user} 1")
+        Path("/proc/self/gid_map").write_text(f"{group} {group} 1")

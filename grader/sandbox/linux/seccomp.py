@@ -1,0 +1,94 @@
+"""Compiling rules into a seccomp filter, and installing it."""
+
+import ctypes
+import errno
+import os
+import struct
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from grader.sandbox.linux import syscalls
+
+ASK = 0x7FC00000  # The call waits for the supervisor's answer.
+_ALLOW, _KILL, _FAIL = 0x7FFF0000, 0x80000000, 0x00050000
+_LOAD, _AND, _IF_EQUAL, _IF_GREATER, _RETURN = 0x20, 0x54, 0x15, 0x25, 0x06
+_NUMBER, _ARCHITECTURE, _ARGUMENTS = 0, 4, 16  # offsets in struct seccomp_data
+_SET_FILTER, _KEEP_SPEED, _NEW_LISTENER = 1, 4, 8
+_WORD = 0xFFFFFFFF
+
+
+class Test(NamedTuple):
+    """On one half of an argument. Of an int, the kernel reads the lower half only."""
+
+    argument: int
+    value: int
+    equal: bool = True
+    mask: int = _WORD
+    upper_half: bool = False
+
+
+class Rule(NamedTuple):
+    """The first rule whose tests all hold decides. A call that meets none is allowed."""
+
+    calls: str  # names, with spaces between
+    action: int
+    tests: tuple[Test, ...] = ()
+
+
+def fail(number: int) -> int:
+    return _FAIL | number
+
+
+def _instruction(code: int, value: int, if_true: int = 0, if_false: int = 0) -> bytes:
+    return struct.pack("HBBI", code, if_true, if_false, value & _WORD)
+
+
+def _compile(rules: Iterable[Rule]) -> list[bytes]:
+    program = [
+        _instruction(_LOAD, _ARCHITECTURE),
+        _instruction(_IF_EQUAL, syscalls.ARCHITECTURE, if_true=1),
+        _instruction(_RETURN, _KILL),
+        _instruction(_LOAD, _NUMBER),
+        _instruction(_IF_GREATER, syscalls.NEWEST_KNOWN, if_false=1),
+        _instruction(_RETURN, fail(errno.ENOSYS)),
+    ]
+    for rule in rules:
+        body = [_instruction(_RETURN, rule.action)]
+        for test in reversed(rule.tests):
+            jumps = (0, len(body)) if test.equal else (len(body), 0)
+            body[:0] = [
+                _instruction(_LOAD, _ARGUMENTS + 8 * test.argument + 4 * test.upper_half),
+                _instruction(_AND, test.mask),
+                _instruction(_IF_EQUAL, test.value, *jumps),
+            ]
+        body += [_instruction(_LOAD, _NUMBER)] if rule.tests else []
+        for name in rule.calls.split():
+            if syscalls.TABLE[name] and name in syscalls.NUMBERS:  # A misspelt name must not pass.
+                program += [_instruction(_IF_EQUAL, syscalls.NUMBERS[name], 0, len(body)), *body]
+    return [*program, _instruction(_RETURN, _ALLOW)]
+
+
+def install(rules: list[Rule]) -> int | None:
+    """For this thread and all that it starts. Return where to hear the calls that ask."""
+    program = _compile(rules)
+    code = ctypes.create_string_buffer(b"".join(program))
+    asks = any(rule.action == ASK for rule in rules)
+    # Older kernels slow a filtered program's arithmetic, and we judge its time.
+    flags = _KEEP_SPEED | (_NEW_LISTENER if asks else 0)
+    syscalls.forbid_new_privileges()
+    header = struct.pack("HP", len(program), ctypes.addressof(code))
+    listener = syscalls.syscall("seccomp", _SET_FILTER, flags, header)
+    return listener if asks else None
+
+
+def accepts(rules: list[Rule]) -> bool:
+    """Try them on a thread that then ends."""
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            listener = thread.submit(install, rules).result()
+        except OSError:
+            return False
+    if listener is not None:
+        os.close(listener)
+    return True

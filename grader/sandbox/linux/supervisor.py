@@ -1,0 +1,101 @@
+"""A small process that runs one job at a time, and outlives none of them.
+
+It stands between the grader and a program, and still ends the program when the grader is killed.
+"""
+
+import os
+import resource
+import signal
+import sys
+import tempfile
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from grader.model import Access
+from grader.sandbox.linux import identity, landlock, namespaces, seccomp, syscalls
+from grader.sandbox.linux.cell import Cell, Means
+from grader.sandbox.linux.channel import receive, send
+from grader.sandbox.linux.execution import Execution
+from grader.sandbox.linux.tree import Tree
+from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms, NotStarted
+from grader.sandbox.scratch import remove
+
+_PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 4, 36
+_COUNTS_BY_NAMESPACE, _ANSWERS_MAY_GO_ON = (5, 14), (5, 5)  # the kernels that brought these
+
+
+def main() -> int:
+    wanted, folder = receive(sys.stdin.buffer)
+    os.umask(0o022)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with suppress(ValueError):  # Unlike 0, this size also keeps a crash reporter from starting.
+        resource.setrlimit(resource.RLIMIT_CORE, (1, 1))
+    is_root = identity.can_leave_root()
+    serve = partial(_serve, wanted, folder, is_root)
+    try:
+        if wanted.namespaces:
+            status = namespaces.run_inside(partial(serve, True), folder / "inside", is_root)
+            if status is not None:
+                return status
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+        serve(False)
+        return 0
+    finally:
+        remove(folder)
+
+
+def _take_means(wanted: Mechanisms, is_root: bool, in_namespaces: bool) -> Means:
+    filters = wanted.seccomp and seccomp.accepts([])
+    can_ask = filters and not in_namespaces and syscalls.KERNEL >= _ANSWERS_MAY_GO_ON
+    can_ask = can_ask and seccomp.accepts([seccomp.Rule("bpf", seccomp.ASK)])
+    mechanisms = Mechanisms(in_namespaces, min(wanted.landlock, landlock.version()), filters)
+    if is_root and mechanisms != UNCONFINED:
+        return Means(mechanisms, can_ask, identity.leave_root(), other_tasks=0)
+    only_our_parent = in_namespaces and syscalls.KERNEL >= _COUNTS_BY_NAMESPACE
+    return Means(mechanisms, can_ask, None, other_tasks=1 if only_our_parent else None)
+
+
+def _serve(wanted: Mechanisms, folder: Path, is_root: bool, in_namespaces: bool) -> None:
+    tempfile.tempdir = str(folder)
+    forget_peak = _open_peak_memory()
+    means = _take_means(wanted, is_root, in_namespaces)
+    syscalls.prctl(_PR_SET_DUMPABLE, 0)  # No program may look into this process.
+    syscalls.prctl(_PR_SET_CHILD_SUBREAPER, 1)
+    child_ended, notify = os.pipe()
+    os.set_blocking(notify, False)
+    signal.set_wakeup_fd(notify, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    cells: dict[Access, Cell] = {}
+    processes = Tree()
+    with suppress(EOFError, BrokenPipeError):
+        send(sys.stdout.buffer, means.mechanisms)
+        while True:
+            job: Job = receive(sys.stdin.buffer)
+            try:
+                if job.access not in cells:
+                    place = Path(tempfile.mkdtemp(dir=folder / "inside" if in_namespaces else None))
+                    cells[job.access] = Cell(place, job.access, means)
+            except OSError as error:
+                send(sys.stdout.buffer, NotStarted(f"it cannot be confined ({error.strerror})"))
+                continue
+            with suppress(OSError):
+                os.write(forget_peak, b"5")
+            execution = Execution(job, cells[job.access], processes, child_ended)
+            try:
+                send(sys.stdout.buffer, execution.run(means))
+            except OSError as error:
+                del cells[job.access]  # It may not have been cleared.
+                send(sys.stdout.buffer, error)
+
+
+def _open_peak_memory() -> int:
+    """Where to reset our peak, above which alone a program's can be told."""
+    try:
+        return os.open("/proc/self/clear_refs", os.O_WRONLY)
+    except OSError:
+        return -1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,85 @@
+"""Holding a program to its bounds, from measurements that a runner takes."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from grader.sandbox.capture import Capture
+from grader.sandbox.protocol import Bounds, Run, Stop
+
+_SHARE_OF_A_CORE = 0.1  # the most that measuring may take
+_LATE = 0.25
+_NOTABLE_QUEUEING = 0.5
+
+
+class Usage(NamedTuple):
+    """Of all a program's processes together."""
+
+    cpu: float
+    memory: int
+    tasks: int
+    written: float
+    runnable: bool = False
+
+
+class Meter:
+    def __init__(self, bounds: Bounds, interval: float) -> None:
+        self._bounds, self._interval = bounds, interval
+        self._started = self._measured = time.monotonic()
+        self._due = self._started + interval
+        self._cpu = self._waited = self._queued = 0.0
+        self._peak = 0
+
+    def due_in(self) -> float:
+        return max(0.0, self._due - time.monotonic())
+
+    def check(self, measure: Callable[[], Usage]) -> Stop | None:
+        effort = time.thread_time()
+        usage = measure()
+        now = time.monotonic()
+        # When we are late ourselves, the whole machine may have stood still.
+        stalled = max(0.0, now - self._due - _LATE)
+        unexplained = now - self._measured - stalled - max(0.0, usage.cpu - self._cpu)
+        if usage.runnable:
+            self._queued = max(0.0, self._queued + unexplained)
+        else:
+            self._waited += unexplained
+        self._queued += stalled
+        self._measured = now
+        self._due = now + max(self._interval, (time.thread_time() - effort) / _SHARE_OF_A_CORE)
+        return self._passed(usage) or self._out_of_time(now - self._started)
+
+    def _passed(self, usage: Usage) -> Stop | None:
+        self._cpu, self._peak = max(self._cpu, usage.cpu), max(self._peak, usage.memory)
+        bounds = self._bounds
+        for stop, used, most in (
+            (Stop.PROCESSES, usage.tasks, bounds.processes),
+            (Stop.DISK, usage.written, bounds.disk),
+            (Stop.MEMORY, self._peak, bounds.memory),
+            (Stop.CPU, self._cpu, bounds.cpu),
+        ):
+            if used > most:
+                return stop
+        return None
+
+    def _out_of_time(self, elapsed: float) -> Stop | None:
+        bounds = self._bounds
+        if self._waited > bounds.waiting:
+            return Stop.WAITING
+        if elapsed - self._queued > bounds.wall:
+            return Stop.WAITING if self._waited > self._cpu else Stop.WALL
+        return Stop.STARVED if elapsed > bounds.backstop else None
+
+    def conclude(
+        self, stop: Stop | None, status: int, at_end: Usage, output: Capture, folder: str
+    ) -> Run:
+        """A limit also counts if it was passed between the last measurement and the end."""
+        passed = self._passed(at_end)
+        stop = stop or (Stop.OUTPUT if output.overflowed else passed)
+        queued_long = self._queued > max(_NOTABLE_QUEUEING, self._bounds.waiting / 4)
+        crowded = stop is Stop.STARVED or (stop in (Stop.WAITING, Stop.WALL) and queued_long)
+        (stdout, lost_out), (stderr, lost_err) = output.read(whole=stop is None)
+        peak = self._peak or None
+        return Run(
+            stdout, stderr, status, self._cpu, peak, stop, crowded, (lost_out, lost_err), folder
+        )

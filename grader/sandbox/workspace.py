@@ -1,0 +1,100 @@
+"""The files of a running program: laid out, measured, kept and cleared. No link is followed."""
+
+import errno
+import math
+import os
+import shutil
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from grader.sandbox.scratch import is_real_folder, remove
+
+MOST_FILES = 20_000
+WORKING_FOLDER = "grader-work"
+
+
+class Workspace:
+    def __init__(self, root: Path, unlock: Callable[[str], None] = lambda _path: None) -> None:
+        """`unlock` opens a folder that the program has shut, so that it can be measured."""
+        self.root, self.home = root, root / "home"
+        self.work = self.home / WORKING_FOLDER
+        self.fixtures = {self.home}  # what stays from one program to the next, though emptied
+        self.given_bytes = self.given_files = 0
+        self._unlock = unlock
+        self.home.mkdir(parents=True)
+        self.device = root.stat().st_dev
+
+    def fill(self, source: Path) -> None:
+        self.given_bytes, self.given_files = self._copy(source, self.work)
+
+    def keep(self, target: Path) -> None:
+        remove(target)
+        if os.path.realpath(self.work) == str(self.work) and self.work.is_dir():
+            self._copy(self.work, target)
+        else:
+            target.mkdir()
+
+    def written(self) -> float:
+        """The bytes beyond those that were given: endless, if there are too many to count."""
+        total = -self.given_bytes
+        most = MOST_FILES + self.given_files + len(self.fixtures)
+        try:
+            for number, (_, status) in enumerate(self._walk(self.root)):
+                total += status.st_size if stat.S_ISREG(status.st_mode) else 0
+                if number > most:
+                    return math.inf
+        except OSError as error:
+            if error.errno == errno.ENAMETOOLONG:
+                return math.inf
+            raise
+        return total
+
+    def clear(self) -> None:
+        if not (is_real_folder(self.root) and is_real_folder(self.home)):
+            remove(self.root)  # Only an unconfined program can do this to them.
+            self.home.mkdir(parents=True)
+        self._empty(self.root)
+
+    def _empty(self, folder: Path) -> None:
+        folder.chmod(0o700)
+        for path in list(folder.iterdir()):
+            if path not in self.fixtures:
+                remove(path)
+            elif is_real_folder(path):
+                self._empty(path)
+        os.utime(folder)
+
+    def _walk(self, top: Path) -> Iterator[tuple[str, os.stat_result]]:
+        """Each folder comes before what it holds. Things may vanish meanwhile."""
+        folders = [str(top)]
+        while folders:
+            with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+                for entry in list(os.scandir(folders.pop())):
+                    with suppress(FileNotFoundError):
+                        status = entry.stat(follow_symlinks=False)
+                        if stat.S_ISDIR(status.st_mode):
+                            if status.st_mode & 0o500 != 0o500:
+                                self._unlock(entry.path)
+                            folders.append(entry.path)
+                        yield entry.path, status
+
+    def _copy(self, source: Path, target: Path) -> tuple[int, int]:
+        target.mkdir()
+        size, files = 0, 1
+        for path, status in list(self._walk(source)):
+            copy = f"{target}{path[len(str(source)) :]}"
+            files += 1
+            if stat.S_ISDIR(status.st_mode):
+                os.mkdir(copy)
+            elif stat.S_ISLNK(status.st_mode):
+                os.symlink(os.readlink(path), copy)
+            elif stat.S_ISREG(status.st_mode):
+                if not status.st_mode & 0o400:
+                    os.chmod(path, 0o600)
+                shutil.copyfile(path, copy)
+                os.chmod(copy, status.st_mode & 0o777 | 0o400)
+                os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))  # make goes by these.
+                size += status.st_size
+        return size, files

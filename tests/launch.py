@@ -1,0 +1,84 @@
+"""Starts the grader as on another kind of machine: launch.py SETTING FOLDER ARGUMENTS...
+
+SETTING is any of these words. Nothing outside this process and FOLDER is changed.
+
+root, ordinary   who runs the grader; an ordinary user is given FOLDER
+container        root with Docker's default capabilities, which allow no namespaces
+no-namespaces, no-landlock, no-seccomp   the kernel refuses these
+no-mounts        namespaces are granted but cannot be used, as on Ubuntu 24.04
+landlock-1       only the first version of Landlock is used, as on Linux 5.13
+portable         the runner for macOS and Windows
+"""
+
+import errno
+import os
+import struct
+import sys
+from pathlib import Path
+
+from grader import cli
+from grader.sandbox import pool
+from grader.sandbox.linux import seccomp, syscalls
+from grader.sandbox.linux.syscalls import libc
+from grader.sandbox.protocol import Mechanisms
+
+NOBODY = 65534
+DOCKER_CAPABILITIES = 0xA80425FB
+REFUSALS = {
+    "no-namespaces": "unshare",
+    "no-mounts": "mount",
+    "no-landlock": "landlock_create_ruleset",
+    "no-seccomp": "seccomp",
+}
+
+
+def open_the_way(paths):
+    """Lay a public folder over each closed one, such as /root, in a mount namespace of our own."""
+    libc("unshare", 1 << 17)
+    libc("mount", None, "/", None, 1 << 14 | 1 << 18, None)
+    steps = {step for path in paths if path.exists() for step in (path, *path.parents)}
+    for folder in sorted({step.parent for step in steps}):
+        if not folder.stat().st_mode & 0o001:
+            beneath = os.open(folder, os.O_PATH)
+            libc("mount", "tmpfs", folder, "tmpfs", 0, "mode=755")
+            for step in (step for step in steps if step.parent == folder):
+                step.mkdir()
+                libc("mount", f"/proc/self/fd/{beneath}/{step.name}", step, None, 5 << 12, None)
+            os.close(beneath)
+
+
+def become_ordinary(folder):
+    os.environ.setdefault("RUSTUP_HOME", "/root/.rustup")
+    needed = [folder, __file__, sys.base_prefix, os.environ["RUSTUP_HOME"], *os.get_exec_path()]
+    open_the_way([Path(each).resolve() for each in (*needed, *sys.path)])
+    for path in (folder, *folder.rglob("*")):
+        os.lchown(path, NOBODY, NOBODY)
+    os.chdir(os.getcwd())
+    os.setgroups([])
+    os.setresgid(NOBODY, NOBODY, NOBODY)
+    os.setresuid(NOBODY, NOBODY, NOBODY)
+    syscalls.prctl(4, 1)  # Dumpable again, as a user's process is.
+
+
+def become_a_container():
+    for capability in range(41):
+        if not DOCKER_CAPABILITIES >> capability & 1:
+            syscalls.prctl(24, capability)
+    sets = struct.pack("6I", DOCKER_CAPABILITIES, DOCKER_CAPABILITIES, 0, 0, 0, 0)
+    libc("capset", struct.pack("Ii", 0x20080522, 0), sets)
+
+
+if __name__ == "__main__":
+    setting, folder = sys.argv.pop(1).split(), Path(sys.argv.pop(1))
+    if "ordinary" in setting:
+        become_ordinary(folder)
+    if "container" in setting:
+        become_a_container()
+    if refused := " ".join(REFUSALS[word] for word in setting if word in REFUSALS):
+        column = list(syscalls.TABLE["seccomp"]).index(syscalls.NUMBERS["seccomp"])
+        syscalls.TABLE["mount"], syscalls.NUMBERS["mount"] = (165, 40), (165, 40)[column]
+        seccomp.install([seccomp.Rule(refused, seccomp.fail(errno.EPERM))])
+    if "landlock-1" in setting:
+        pool.WANTED = Mechanisms(landlock=1)
+    pool.IS_PORTABLE = "portable" in setting
+    sys.exit(cli.main())
