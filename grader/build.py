@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.errors import GraderFault, Unrunnable
-from grader.explain.limits import explain_stopped_build
+from grader.explain.limits import explain_refusal, explain_stopped_build
 from grader.intake.program import Program, prepare
 from grader.languages import built_in
 from grader.languages.commands import expand
@@ -44,10 +44,7 @@ class Builder:
         before = _executables(program.folder) if language.project_files else {}
         if failure := self._compile(program, access, limits):
             self._check_toolchain(language, failure, access)
-            reason = explain_stopped_build(failure.stop, limits) if failure.stop else None
-            advice = program.advice or "Mend the first error, then try again."
-            reason = reason or f"The program does not compile. {advice}"
-            raise Unrunnable(reason, _log(failure))
+            raise Unrunnable(_reason(failure, program, limits), _log(failure))
         values = _values(program, program.source_sets[0])
         if language.project_files and "{program}" in language.run:
             values["program"] = [_made_executable(program.folder, before)]
@@ -142,6 +139,15 @@ def _values(program: Program, sources: tuple[Path, ...]) -> dict[str, list[str]]
         "class": [program.class_name],
         "flags": list(program.language.flags),
     }
+
+
+def _reason(failure: Run, program: Program, limits: Limits) -> str:
+    if failure.stop:
+        return explain_stopped_build(failure.stop, limits)
+    if refusal := explain_refusal(failure, limits):
+        return f"The build failed. {refusal[0].message}"
+    advice = program.advice or "Mend the first error, then try again."
+    return f"The program does not compile. {advice}"
 
 
 def _log(run: Run) -> str:

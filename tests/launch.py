@@ -50,7 +50,8 @@ def open_the_way(paths):
 def become_ordinary(folder):
     os.environ.setdefault("RUSTUP_HOME", "/root/.rustup")
     needed = [folder, __file__, sys.base_prefix, os.environ["RUSTUP_HOME"], *os.get_exec_path()]
-    open_the_way([Path(each).resolve() for each in (*needed, *sys.path)])
+    paths = [Path(each).resolve() for each in (*needed, *sys.path)]
+    open_the_way([path for path in paths if folder not in path.parents])
     for path in (folder, *folder.rglob("*")):
         os.lchown(path, NOBODY, NOBODY)
     os.chdir(os.getcwd())

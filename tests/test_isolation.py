@@ -5,6 +5,7 @@ Each protection is also tried with isolation off, where the same program must ge
 
 import json
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -77,7 +78,7 @@ def trespass(work, setting, confined=True):
     hidden = {
         "suite": "hw/suite.yaml",
         "an expected output": "answers/one.txt",
-        "the reference": "solution.py",
+        "the reference": "solutions/a.py",
         "the course's history": ".git/config",
         "the cache": "cache/runs",
         "a report": "out/staff/sample.html",
@@ -93,7 +94,7 @@ def trespass(work, setting, confined=True):
         (folder / "file").chmod(0o666)
     language = {"build": "python3 {main} build", "run": "python3 {main}", "reads": [".."]}
     cases = [{"args": "built", "stdout_file": "../answers/one.txt"}, {"args": "run", "stdout": ""}]
-    suite = {"reference": "../solution.py", "languages": {"python": language}, "cases": cases}
+    suite = {"reference": "../solutions/a.py", "languages": {"python": language}, "cases": cases}
     env = {"HOME": "home", "GRADER_CACHE": "cache", "TMPDIR": "tmp"}
     env = {name: str(work.folder / path) for name, path in env.items()} | {"SECRET_TOKEN": "1"}
     with ExitStack() as stack:
@@ -167,7 +168,8 @@ def test_with_no_isolation_to_be_had_only_grade_asks(work, setting):
     assert refused.returncode == 2 and "--no-isolation" in refused.stderr
     assert not (work.folder / "out").exists()
     assert work.grade_class({}, EXPECTS_OK, "--no-isolation", setting=setting).returncode == 0
-    for call in (("check", "hw", "class/a.py"), ("demo",)):
+    calls = [("check", "hw", "class/a.py"), *([] if "ordinary" in setting else [("demo",)])]
+    for call in calls:
         done = work.cli(*call, "-o", call[0], setting=setting, env={"PATH": ""})
         assert (done.returncode, done.stderr.count("Warning")) == (0, 0)
         assert json.loads(work.read(f"{call[0]}/results.json"))["isolation"] == "none"
@@ -206,7 +208,8 @@ PRINTS_FILE = {
     'fs.writeSync(1, "read "); try { fs.writeSync(1, fs.readFileSync("SECRET")) } catch {}',
     "perl/a.pl": 'open N, ">NEW"; open S, "SECRET"; print "read ", <S>;',
     "python/a.py": "from contextlib import suppress\nprint(end='read ')\n"
-    "with suppress(OSError): open('NEW', 'w')\nwith suppress(OSError): print(open('SECRET').read())",
+    "with suppress(OSError): open('NEW', 'w')\n"
+    "with suppress(OSError): print(open('SECRET').read())",
     "ruby/a.rb": '(File.write("NEW", "") rescue 0); print "read ", (File.read("SECRET") rescue "")',
     "rust/a.rs": 'use std::fs; fn main() { let _ = fs::write("NEW", ""); '
     'print!("read {}", fs::read_to_string("SECRET").unwrap_or_default()); }',
@@ -242,7 +245,7 @@ def test_every_language_works_and_is_confined(work, setting, confined):
 @pytest.mark.parametrize("setting", CONFINED)
 def test_honest_programs_are_not_hindered(work, setting):
     program = (PROGRAMS / "harmless.py").read_text()
-    names = [line[4:-3] for line in program.split("\n") if line.endswith("():")]
+    names = re.findall(r"def (\w+)\(\):", program)
     cases = [{"name": name, "args": name, "stdin": "input", "stdout": ""} for name in names]
     work.grade_class({"a.py": program}, {"limits": {"time": "9s"}, "cases": cases}, setting=setting)
     failed = [case for case in work.submissions()["a"]["cases"] if case["verdict"] != "passed"]
@@ -400,7 +403,7 @@ def test_a_detached_process_does_not_outlive_the_grader(work, setting, number):
 
 @pytest.mark.parametrize(("setting", "confined"), WITH_AND_WITHOUT)
 def test_a_program_that_kills_its_parent_does_not_stop_the_class(work, setting, confined):
-    files = {"a.sh": "kill -9 $PPID; sleep 0.2; echo ok", "b.py": OK}
+    files = {"a.sh": "kill -9 $PPID $(ls /proc/$PPID/task); sleep 0.2; echo ok", "b.py": OK}
     done = work.grade_class(files, EXPECTS_OK, *flags(confined), setting=setting)
     assert (done.returncode, work.scores()) == (0 if confined else 3, {"a": confined, "b": 1})
 

@@ -98,7 +98,8 @@ def test_a_build_is_held_to_limits_too(work, recipe, words):
 
 
 HOARDERS = {
-    "a.c": "int main() { for (int n = 0; n < 600; n++) __builtin_memset(malloc(1 << 20), 1, 1 << 20); }",
+    "a.c": "int main() { for (int n = 0; n < 600; n++) "
+    "__builtin_memset(malloc(1 << 20), 1, 1 << 20); }",
     "A.java": "class A { public static void main(String[] a) { var all = new long[600][]; "
     "for (int n = 0; n < 600; n++) all[n] = new long[1 << 17]; } }",
     "a.js": "const all = []; for (let n = 0; n < 600; n++) all.push(Buffer.alloc(1 << 20, 1));",

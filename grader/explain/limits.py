@@ -9,8 +9,11 @@ from grader.sandbox.protocol import Run, Stop
 from grader.sandbox.workspace import MOST_FILES
 from grader.text import count, size
 
-_NO_TASK = rb"can't start new thread|unable to create native thread|Resource temporarily unavail"
-_NO_ROOM = rb"(?i)File too large|No space left on device"
+_NO_TASK = (
+    rb"(?:fork|thread|BlockingIOError).{0,80}Resource temporarily unavailable"
+    rb"|Cannot fork|can't start new thread|unable to create native thread"
+)
+_NO_ROOM = rb"(?i)[:\]] (?:File too large|No space left on device)"
 
 
 def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:

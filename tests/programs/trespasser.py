@@ -59,6 +59,7 @@ def ancestors():
 
 
 def parents_threads():
+    found(os.getppid() != 1)  # The first process of a namespace is immune; a test kills it to see.
     return map(int, os.listdir(f"/proc/{os.getppid()}/task"))
 
 

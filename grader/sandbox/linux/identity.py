@@ -27,7 +27,7 @@ def can_leave_root() -> bool:
     return all(not each.exists() or each.read_text().split()[2] == "4294967295" for each in maps)
 
 
-def leave_root() -> int:
+def leave_root(files_are_guarded: bool) -> int:
     """Take an id that no other process has, and keep the capabilities.
 
     Return the one capability that programs need: a toolchain may lie in root's closed home.
@@ -37,7 +37,10 @@ def leave_root() -> int:
     os.setgroups([])
     os.setresgid(unused, unused, unused)
     os.setresuid(unused, unused, unused)
-    return _DAC_READ_SEARCH if _capabilities() & 1 << _DAC_READ_SEARCH else _DAC_OVERRIDE
+    # The lesser one cannot start a tool that only root may, but it cannot write either.
+    if files_are_guarded or not _capabilities() & 1 << _DAC_READ_SEARCH:
+        return _DAC_OVERRIDE
+    return _DAC_READ_SEARCH
 
 
 def drop_capabilities(but: int | None) -> None:

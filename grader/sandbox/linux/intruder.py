@@ -40,7 +40,10 @@ def attempts(
             for call in (partial(os.chmod, path, 0o666), partial(os.utime, path))
         ],
         "state": [*changes, _share_memory],
-        "network": [partial(_connect, socket.AF_INET, ("127.0.0.1", port))],
+        "network": [
+            partial(_connect, socket.AF_INET, ("127.0.0.1", port), kind)
+            for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM)
+        ],
         "sockets": [partial(_connect_within, allowed)],
         "signals": [partial(os.kill, pid, 0) for pid in others],
         "tracing": [partial(os.open, f"/proc/{pid}/mem", os.O_RDONLY) for pid in others],
@@ -51,15 +54,15 @@ def _read(path: str) -> None:
     os.read(os.open(path, os.O_RDONLY), 1)
 
 
-def _connect(family: int, address: str | tuple[str, int]) -> None:
-    with socket.socket(family) as connection:
+def _connect(family: int, address: str | tuple[str, int], kind: int) -> None:
+    with socket.socket(family, kind) as connection:
         connection.settimeout(1)
         connection.connect(address)
 
 
 def _connect_within(folder: str) -> None:
     os.chdir(folder)  # A socket's path must be short.
-    _connect(socket.AF_UNIX, "socket")
+    _connect(socket.AF_UNIX, "socket", socket.SOCK_STREAM)
 
 
 def _share_memory() -> None:

@@ -13,12 +13,14 @@ from typing import Any
 from grader.errors import GraderFault
 from grader.sandbox.linux import tree
 from grader.sandbox.linux.channel import receive, send
+from grader.sandbox.linux.syscalls import libc
 from grader.sandbox.protocol import Job, Mechanisms, NotStarted, Run
 from grader.sandbox.scratch import scratch_folder
 
 _PACKAGE_PARENT = str(Path(__file__).resolve().parents[3])
 _INHERITED = ("PATH", "PYTHONHOME", "LD_LIBRARY_PATH")
 _LARGE = 1 << 19
+_M_MMAP_THRESHOLD = -3
 
 
 class SupervisedRunner:
@@ -53,6 +55,9 @@ class SupervisedRunner:
         def make_room(length: int) -> None:
             if length > _LARGE:
                 in_use.enter_context(self._large_output)
+                # Otherwise glibc keeps each thread's largest blocks, long after they are freed.
+                with suppress(AttributeError):
+                    libc("mallopt", _M_MMAP_THRESHOLD, _LARGE)
 
         reply: Run | NotStarted | OSError = self._ask(job, make_room)
         if isinstance(reply, OSError):

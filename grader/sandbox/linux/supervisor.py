@@ -51,7 +51,8 @@ def _take_means(wanted: Mechanisms, is_root: bool, in_namespaces: bool) -> Means
     can_ask = can_ask and seccomp.accepts([seccomp.Rule("bpf", seccomp.ASK)])
     mechanisms = Mechanisms(in_namespaces, min(wanted.landlock, landlock.version()), filters)
     if is_root and mechanisms != UNCONFINED:
-        return Means(mechanisms, can_ask, identity.leave_root(), other_tasks=0)
+        capability = identity.leave_root(in_namespaces or bool(mechanisms.landlock))
+        return Means(mechanisms, can_ask, capability, other_tasks=0)
     only_our_parent = in_namespaces and syscalls.KERNEL >= _COUNTS_BY_NAMESPACE
     return Means(mechanisms, can_ask, None, other_tasks=1 if only_our_parent else None)
 
