@@ -51,17 +51,20 @@ def try_isolation(sandbox: Sandbox) -> Isolation:
     with scratch_folder() as folder, ExitStack() as stack:
         allowed, outside = _lay_out_targets(folder)
         arguments = (str(allowed), str(outside), str(os.getpid()), str(_listen(allowed, stack)))
-        job = _python_job(sandbox, folder, intruder, arguments, allowed)
-        run = sandbox.run(job)
+        try:
+            run = sandbox.run(_python_job(sandbox, folder, intruder, arguments, allowed))
+        except GraderFault as error:
+            raise _unusable(str(error)) from None
     if sandbox.mechanisms == UNCONFINED:  # A trial may fail by chance, as with no network up.
         return Isolation()
     if run.status or run.stop:
-        said = decode(run.stderr).strip().rpartition("\n")[2] or "nothing"
-        raise GraderFault(
-            f"a confined program does not run on this machine. It says: {said}. "
-            "To run programs unconfined, add --no-isolation."
-        )
+        raise _unusable(decode(run.stderr).strip().rpartition("\n")[2])
     return Isolation(frozenset(map(Protection, decode(run.stdout).split())))
+
+
+def _unusable(reason: str) -> GraderFault:
+    fix = "To run programs unconfined, add --no-isolation."
+    return GraderFault(f"a confined program does not run on this machine. {reason}\n  Fix: {fix}")
 
 
 def try_limits(sandbox: Sandbox) -> dict[str, bool]:

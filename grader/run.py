@@ -31,7 +31,8 @@ def only_waited(run: Run) -> bool:
 
 def may_have_outrun_input(case: Case, run: Run) -> bool:
     runaway = run.stop in (Stop.CPU, Stop.OUTPUT, Stop.MEMORY, Stop.DISK)
-    return runaway and len(case.stdin) <= _PROBE_INPUT
+    # One that waits anyway would seem to be waiting for input.
+    return runaway and run.waited < _PROBE_WAIT / 2 and len(case.stdin) <= _PROBE_INPUT
 
 
 def waits_for_more_input(build: Build, case: Case, sandbox: Sandbox) -> bool:

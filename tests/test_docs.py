@@ -21,6 +21,7 @@ def test_every_yaml_example_loads(work, example):
 
 def test_every_key_mode_language_and_verdict_is_documented():
     specs = (schema.SuiteSpec, schema.CaseSpec, schema.GroupSpec, schema.LanguageSpec)
+    specs += (schema.LimitsSpec,)
     names = [key for spec in specs for key in spec.__struct_fields__]
     names += [*MODES, *built_in(), *Verdict, *(f"{{{name}}}" for name in PLACEHOLDERS)]
     assert [name for name in names if f"`{name}`" not in MANUAL] == []

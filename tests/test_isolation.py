@@ -22,6 +22,7 @@ from harness import (
     ROOT,
     eventually,
     is_alive,
+    kinds,
     marked_processes,
     need,
     snapshot,
@@ -331,6 +332,25 @@ print(library.WORD)"""
     assert work.scores() == {"a": 1, "b": 1}
 
 
+@pytest.mark.parametrize(
+    ("code", "is_told"),
+    [
+        ("open(__import__('sys').argv[1])", True),
+        ("import socket; socket.socket()", True),
+        ("open('misspelt.txt')", False),
+    ],
+)
+def test_a_student_is_told_when_confinement_is_why(work, code, is_told):
+    data = work.write({"data.txt": ""}) / "data.txt"
+    assert ("confined" in kinds(work.case(code, args=[str(data)], stdout=""))) == is_told
+
+
+def test_python_m_imports_nothing_from_the_submission(work):
+    work.suite(EXPECTS_OK)
+    work.write({"main.py": OK, "msgspec.py": "raise SystemExit(9)"}, "mine")
+    assert work.cli("check", "../hw", "main.py", cwd="mine").returncode == 0
+
+
 def test_paths_that_the_suite_names_can_be_read(work):
     need("gcc")
     headers = work.write({"course.h": '#define WORD "ok"'}, "some where/include")
@@ -394,7 +414,8 @@ def test_a_detached_process_does_not_outlive_the_grader(work, setting, number):
     work.suite(EXPECTS_OK | {"limits": {"time": "99s"}})
     work.write({"a.sh": script}, "class")
     command = work.command("grade", "hw", "class", setting=setting)
-    with subprocess.Popen(command, cwd=work.folder) as grader:
+    env = os.environ | {"TMPDIR": str(work.write({"file": ""}, "tmp"))}
+    with subprocess.Popen(command, cwd=work.folder, env=env) as grader:
         (detached,) = eventually(lambda: marked_processes(mark))
         if number:
             grader.send_signal(number)

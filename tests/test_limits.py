@@ -116,6 +116,22 @@ def test_memory_is_limited_in_each_runtime(work, file):
     assert [case.verdict for case in grade.cases] == ["memory_limit", "passed"]
 
 
+def test_memory_that_processes_share_is_counted_once(work):
+    need("gcc")
+    code = """#include <stdlib.h>
+        #include <string.h>
+        #include <sys/wait.h>
+        #include <unistd.h>
+        int main() {
+            memset(malloc(40 << 20), 1, 40 << 20);
+            for (int n = 0; n < 60; n++) if (!fork()) _exit(usleep(n % 7 * 9000));
+            while (wait(0) > 0);
+            if (!vfork()) _exit(usleep(200000));
+        }"""
+    suite = {"limits": {"memory": "64MB", "time": "9s"}, "cases": [{"stdout": ""}] * 6}
+    assert work.grade({"a.c": code}, suite).passed == 6
+
+
 def test_a_program_that_fails_of_a_refusal_is_told_the_limit(work):
     code = "import os\ntry: os.pwrite(os.open('a', os.O_CREAT | os.O_RDWR), b'x', 1 << 30)\n"
     case = work.case(f"{code}finally: os.remove('a')", stdout="")

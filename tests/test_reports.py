@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from grader.report.folder import write_class
 from grader.report.junit import junit_xml
 from grader.report.names import page_names
-from grader.results import CaseResult, Evidence, Finding, Grade, Results, Verdict
+from grader.results import CaseResult, Evidence, Finding, Grade, Isolation, Results, Verdict
 from grader.text import decode
 
 NOISE = b"\xff\x00\x1b[1m]]>\r<i>x</i>&amp;\xef\xbf\xbe\xed\xa0\x80"
@@ -69,7 +69,7 @@ def test_every_report_is_utf8_without_control_characters_and_short(graded):
 def test_results_json(graded):
     results = json.loads(graded.read("out/results.json"))
     assert (results["format"], results["suite"]) == (1, "<b>Title</b>")
-    assert (results["isolation"], results["clusters"]) == ("none", [])
+    assert results["isolation"] in ("full", "partial", "none") and results["clusters"] == []
     assert results["work"] == {"builds": 8, "runs": 15}
     right = graded.submissions()["right"]
     assert right | {"cases": right["cases"][:1]} == {
@@ -108,8 +108,8 @@ def test_junit(graded, junit_schema):
 def results_with(text, time=0.1):
     evidence = Evidence((text,), text, text, text, text)
     findings = (Finding("crash", text),)
-    case = CaseResult(text, None, False, Verdict.CRASHED, 0, 1, findings, time, evidence)
-    return Results(text, text, "none", (Grade(text, text, text, None, (case,) * 3),))
+    case = CaseResult(text, None, False, Verdict.CRASHED, 0, 1, findings, time, None, evidence)
+    return Results(text, text, Isolation(), (Grade(text, text, text, None, (case,) * 3),))
 
 
 @given(text=st.binary().map(decode) | st.text(), time=st.floats(0, 1e5))

@@ -157,6 +157,11 @@ def test_reading_past_the_end_of_input_is_pointed_out(work, file):
     assert "end_of_input" in kinds(case)
 
 
+def test_a_runaway_that_naps_first_is_not_said_to_wait_for_input(work):
+    case = work.case("import time; time.sleep(0.5)\nwhile True: abs(1)", stdout="", limits=QUICK)
+    assert kinds(case) == ["timeout"]
+
+
 @pytest.mark.parametrize(
     ("script", "verdict"),
     [

@@ -1,4 +1,4 @@
-"""Sentences for the limits that a program or its build can pass."""
+"""Sentences for the limits and the confinement that a program or its build runs into."""
 
 import re
 
@@ -14,6 +14,15 @@ _NO_TASK = (
     rb"|Cannot fork|can't start new thread|unable to create native thread"
 )
 _NO_ROOM = rb"(?i)[:\]] (?:File too large|No space left on device)"
+_DENIED = rb"(?i:No such file or directory|Permission denied|Read-only file system)"
+_FULL_PATH = rb"[ '\"(]/[\w.]"
+_OUT_OF_BOUNDS = b"|".join(
+    (
+        _DENIED + b".*" + _FULL_PATH,
+        _FULL_PATH + b".*" + _DENIED,
+        rb"(?is:socket.{0,200}Permission denied)|Temporary failure in name resolution",
+    )
+)
 
 
 def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:
@@ -68,12 +77,18 @@ def explain_stopped_build(stop: Stop, limits: Limits) -> str:
 
 
 def explain_refusal(run: Run, limits: Limits) -> list[Finding]:
-    """The kernel refuses what would pass a limit, and a program may fail of that unmeasured."""
+    """What the kernel refuses, a program sees as an ordinary error, and may fail of."""
     said = run.stderr[-4000:]
     if re.search(_NO_TASK, said):
         return [Finding("process_limit", f"A program may not have {_too_many_tasks(limits)}.")]
     if re.search(_NO_ROOM, said):
         return [Finding("disk_limit", f"A program may not write {_too_many_files(limits)}.")]
+    if run.confined and re.search(_OUT_OF_BOUNDS, said):
+        message = (
+            "A program is kept apart from the rest of the computer: it has no network, and only "
+            "the files that come with it. Open those by their names, not by full paths."
+        )
+        return [Finding("confined", message)]
     return []
 
 

@@ -73,7 +73,8 @@ def _real(path: Path, links: set[Path]) -> Path:
 
 
 def _always_private() -> Iterator[Path]:
-    yield from map(Path, (*_NEVER_WHOLE, tempfile.gettempdir(), "/etc/environment"))
+    # Containers often keep their application in /usr/src.
+    yield from map(Path, (*_NEVER_WHOLE, tempfile.gettempdir(), "/etc/environment", "/usr/src"))
     for name in ("HOME", "GRADER_CACHE", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"):
         if os.environ.get(name):
             yield Path(os.environ[name])

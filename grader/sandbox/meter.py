@@ -79,7 +79,15 @@ class Meter:
         queued_long = self._queued > max(_NOTABLE_QUEUEING, self._bounds.waiting / 4)
         crowded = stop is Stop.STARVED or (stop in (Stop.WAITING, Stop.WALL) and queued_long)
         (stdout, lost_out), (stderr, lost_err) = output.read(whole=stop is None)
-        peak = self._peak or None
         return Run(
-            stdout, stderr, status, self._cpu, peak, stop, crowded, (lost_out, lost_err), folder
+            stdout,
+            stderr,
+            status,
+            cpu=self._cpu,
+            waited=self._waited,
+            memory=self._peak or None,
+            stop=stop,
+            crowded=crowded,
+            left_out=(lost_out, lost_err),
+            folder=folder,
         )

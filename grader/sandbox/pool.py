@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from queue import LifoQueue
@@ -102,7 +103,7 @@ class Sandbox:
             slots.put(runner)
         if isinstance(reply, NotStarted):
             raise GraderFault(f"{job.command[0]} could not be started: {reply.reason}.")
-        return reply
+        return replace(reply, confined=self.mechanisms != UNCONFINED)
 
     def _start_runner(self) -> Runner:
         runner: Runner
@@ -125,10 +126,12 @@ class Sandbox:
         """End every running job, and refuse new ones."""
         self._closed.set()
         for slots in (self._slots, self._spare_slots):
-            for runner in [slots.get() for _ in range(slots.maxsize)]:
-                if runner:
-                    runner.close()
-                slots.put(None)
+            runners = [slots.get() for _ in range(slots.maxsize)]
+            with ThreadPoolExecutor(len(runners)) as threads:
+                for runner in runners:
+                    if runner:
+                        threads.submit(runner.close)
+                    slots.put(None)
 
 
 def _vacant(count: int) -> LifoQueue[Runner | None]:

@@ -61,11 +61,13 @@ class Run(Struct, frozen=True):
     stderr: bytes
     status: int  # minus the signal's number, if one ended it
     cpu: float
+    waited: float = 0.0
     memory: int | None = None  # None: too small and too quick to measure
     stop: Stop | None = None
     crowded: bool = False  # It ran out of wall-clock time, and other programs may be why.
     left_out: tuple[int, int] = (0, 0)  # bytes cut from the middle of a stopped program's outputs
     folder: str = ""  # its working folder, as it saw it
+    confined: bool = False
     attempts: int = 1
 
 

@@ -9,8 +9,8 @@ from grader.sandbox.linux.syscalls import forbid_new_privileges, libc, prctl
 _DAC_OVERRIDE, _DAC_READ_SEARCH, _FOWNER, _SETGID, _SETUID, _SETPCAP = 1, 2, 3, 6, 7, 8
 _NEEDED = sum(1 << each for each in (_DAC_OVERRIDE, _FOWNER, _SETGID, _SETUID, _SETPCAP))
 _UNUSED_IDS = range(0x70000000, 0x7F000000)  # above those of accounts and of containers
-_PR_SET_SECUREBITS, _KEEP_CAPABILITIES = 28, 1 << 2
-_PR_CAP_AMBIENT, _RAISE = 47, 2
+_PR_GET_SECUREBITS, _PR_SET_SECUREBITS, _KEEP_CAPABILITIES = 27, 28, 1 << 2
+_PR_CAP_AMBIENT, _IS_SET, _RAISE = 47, 1, 2
 _CAPABILITY_FORMAT = 0x20080522
 
 
@@ -22,6 +22,11 @@ def _capabilities() -> int:
 def can_leave_root() -> bool:
     """Root is exempt from the process limit, and owns too much even without its capabilities."""
     if os.geteuid() != 0 or _capabilities() & _NEEDED != _NEEDED:
+        return False
+    try:  # Some kernels that only stand in for Linux lack these.
+        prctl(_PR_GET_SECUREBITS, 0)
+        prctl(_PR_CAP_AMBIENT, _IS_SET, _DAC_OVERRIDE)
+    except OSError:
         return False
     maps = (Path("/proc/self", name) for name in ("uid_map", "gid_map"))
     return all(not each.exists() or each.read_text().split()[2] == "4294967295" for each in maps)

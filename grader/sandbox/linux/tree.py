@@ -11,6 +11,7 @@ from typing import NamedTuple
 _TICK = 1 / os.sysconf("SC_CLK_TCK")
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 _ANY_KIND_OF_CHILD = 0x40000000  # __WALL
+_FORKED_ONLY = 0x40  # PF_FORKNOEXEC
 _WANTS_TO_RUN = (b"R", b"D")  # D waits for a disk, which others may be crowding too.
 
 
@@ -24,7 +25,9 @@ class Process(NamedTuple):
     cpu_of_reaped: float
     threads: int
     born: int
+    size: int
     resident: int
+    has_own_program: bool
 
 
 def _read(path: str) -> bytes:
@@ -40,10 +43,25 @@ def _process(pid: int) -> Process | None:
         state, *fields = _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()[:22]
     except (OSError, ValueError):
         return None
-    parent, group, session, *_, user, system, reaped_user, reaped_system = map(int, fields[:14])
-    cpu, reaped = (user + system) * _TICK, (reaped_user + reaped_system) * _TICK
-    threads, born, pages = int(fields[16]), int(fields[18]), int(fields[20])
-    return Process(pid, state, parent, group, session, cpu, reaped, threads, born, pages * _PAGE)
+    numbers = list(map(int, fields))
+    parent, group, session, _, _, flags = numbers[:6]
+    cpu, reaped = sum(numbers[10:12]) * _TICK, sum(numbers[12:14]) * _TICK
+    threads, _, born, size, pages = numbers[16:]
+    has_own_program = not flags & _FORKED_ONLY
+    return Process(
+        pid,
+        state,
+        parent,
+        group,
+        session,
+        cpu,
+        reaped,
+        threads,
+        born,
+        size,
+        pages * _PAGE,
+        has_own_program,
+    )
 
 
 def _listed() -> dict[int, int]:
@@ -153,19 +171,25 @@ def memory(members: list[Process]) -> int:
     """A page that several processes share is counted once."""
     if len(members) == 1 and members[0].state != b"Z":
         return members[0].resident
-    return sum(map(_share_of_memory, members))
+    sizes = {each.pid: (each.size, each.resident) for each in members}
+    # Until it starts its program, a child of vfork has the very memory of its parent.
+    apart = [
+        each
+        for each in members
+        if each.has_own_program or sizes.get(each.parent) != sizes[each.pid]
+    ]
+    # When one ends while we count, the others' shares grow, so its own must not stand.
+    shares = [_share_of_memory(each) for each in apart]
+    return sum(map(min, shares, map(_share_of_memory, apart)))
 
 
 def _share_of_memory(process: Process) -> int:
     for thread in _threads(process):  # The first may have ended before the others.
-        try:
+        with suppress(OSError):
             if share := re.search(rb"\nPss: *(\d+)", _read(f"/proc/{thread}/smaps_rollup")):
                 return int(share[1]) * 1024
-        except (PermissionError, FileNotFoundError):
-            break
-        except OSError:
-            continue
-    return process.resident
+    now = _process(process.pid)  # It has ended, or it is closed to us.
+    return now.resident if now else 0
 
 
 def own_peak_memory() -> int:
