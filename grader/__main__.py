@@ -1,9 +1,11 @@
 import os
 import sys
 
-# `python -m` would import from the working folder, which may be a stranger's submission.
-sys.path[:] = [folder for folder in sys.path[:1] if folder != os.getcwd()] + sys.path[1:]
+if __name__ == "__main__":
+    # `python -m` would import from the working folder, which may be a stranger's submission.
+    if sys.path[0] == os.getcwd():
+        del sys.path[0]
 
-from grader.cli import main
+    from grader.cli import main
 
-raise SystemExit(main())
+    raise SystemExit(main())

@@ -44,8 +44,6 @@ def _case(case: CaseResult) -> dict[str, object]:
         "verdict": case.verdict.value,
         "score": case.score,
         "max_score": case.max_score,
-        "time": None if case.time is None else round(case.time, 3),
-        "memory": case.memory,
         "findings": [{"kind": each.kind, "message": _text(each.message)} for each in case.findings],
     }
     if evidence := case.evidence:
