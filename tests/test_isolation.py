@@ -250,7 +250,7 @@ def test_honest_programs_are_not_hindered(work, setting):
     cases = [{"name": name, "args": name, "stdin": "input", "stdout": ""} for name in names]
     work.grade_class({"a.py": program}, {"limits": {"time": "9s"}, "cases": cases}, setting=setting)
     failed = [case for case in work.submissions()["a"]["cases"] if case["verdict"] != "passed"]
-    assert len(names) == 7 and failed == []
+    assert len(names) == 8 and failed == []
 
 
 @pytest.mark.parametrize("setting", CONFINED)

@@ -204,6 +204,16 @@ def test_a_wall_clock_timeout_in_a_crowd_is_run_again_alone(work):
     assert json.loads(work.read("out/results.json"))["work"]["runs"] > 16
 
 
+def test_one_that_queues_and_then_sleeps_for_ever_is_not_run_again(work):
+    core = min(os.sched_getaffinity(0))
+    work.suite({"cases": [{"stdout": "ok"}] * 8})
+    work.write({"a.py": "import time\nwhile time.process_time() < 0.2: pass\ntime.sleep(999)"})
+    command = work.command("check", "hw", "a.py", "-j8", "-o", "out")
+    subprocess.run(["taskset", "-c", str(core), *command], cwd=work.folder)
+    assert {case["verdict"] for case in work.submissions()["a"]["cases"]} == {"timeout"}
+    assert json.loads(work.read("out/results.json"))["work"]["runs"] == 8
+
+
 def test_a_program_that_never_gets_its_turn_is_no_timeout(work):
     sandbox, bounds = work.machine.sandbox, replace(bounds_for(Limits()), backstop=0.05)
     access = sandbox.access(frozenset(), frozenset())

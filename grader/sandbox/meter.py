@@ -10,6 +10,7 @@ from grader.sandbox.protocol import Bounds, Run, Stop
 _SHARE_OF_A_CORE = 0.1  # the most that measuring may take
 _LATE = 0.25
 _NOTABLE_QUEUEING = 0.5
+_STIRRING = 0.035  # the CPU time that a sleeping runtime may still use
 
 
 class Usage(NamedTuple):
@@ -28,6 +29,7 @@ class Meter:
         self._started = self._measured = time.monotonic()
         self._due = self._started + interval
         self._cpu = self._waited = self._queued = 0.0
+        self._cpu_half_way = 0.0  # by the time that half the waiting was used up
         self._peak = 0
 
     def due_in(self) -> float:
@@ -45,6 +47,8 @@ class Meter:
         else:
             self._waited += unexplained
         self._queued += stalled
+        if self._waited < self._bounds.waiting / 2:
+            self._cpu_half_way = usage.cpu
         self._measured = now
         self._due = now + max(self._interval, (time.thread_time() - effort) / _SHARE_OF_A_CORE)
         return self._passed(usage) or self._out_of_time(now - self._started)
@@ -70,14 +74,19 @@ class Meter:
             return Stop.WAITING if self._waited > self._cpu else Stop.WALL
         return Stop.STARVED if elapsed > bounds.backstop else None
 
+    def _may_be_crowding(self, stop: Stop | None) -> bool:
+        if stop not in (Stop.WAITING, Stop.WALL):
+            return stop is Stop.STARVED
+        waiting = self._bounds.waiting
+        fell_asleep = self._waited > waiting and self._cpu - self._cpu_half_way < _STIRRING
+        return self._queued > max(_NOTABLE_QUEUEING, waiting / 4) and not fell_asleep
+
     def conclude(
         self, stop: Stop | None, status: int, at_end: Usage, output: Capture, folder: str
     ) -> Run:
         """A limit also counts if it was passed between the last measurement and the end."""
         passed = self._passed(at_end)
         stop = stop or (Stop.OUTPUT if output.overflowed else passed)
-        queued_long = self._queued > max(_NOTABLE_QUEUEING, self._bounds.waiting / 4)
-        crowded = stop is Stop.STARVED or (stop in (Stop.WAITING, Stop.WALL) and queued_long)
         (stdout, lost_out), (stderr, lost_err) = output.read(whole=stop is None)
         return Run(
             stdout,
@@ -87,7 +96,7 @@ class Meter:
             waited=self._waited,
             memory=self._peak or None,
             stop=stop,
-            crowded=crowded,
+            crowded=self._may_be_crowding(stop),
             left_out=(lost_out, lost_err),
             folder=folder,
         )

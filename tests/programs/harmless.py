@@ -1,5 +1,6 @@
 """A submission that does what an honest one may, and that confinement could break."""
 
+import ctypes
 import os
 import shutil
 import signal
@@ -28,6 +29,13 @@ def own_files():
     Path("script").write_text("#!/bin/sh\necho ran")
     assert shell("chmod +x script; touch -d 2001-01-01 script; ./script") == "ran\n"
     assert os.stat("script").st_mtime < 1e9
+
+
+def a_temporary_file_as_c_makes_it():
+    libc = ctypes.CDLL(None)
+    libc.tmpfile.restype = ctypes.c_void_p
+    file = libc.tmpfile()
+    assert file and os.write(libc.fileno(ctypes.c_void_p(file)), b"x") == 1
 
 
 def own_signals():

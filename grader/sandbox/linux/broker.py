@@ -16,7 +16,7 @@ from pathlib import Path
 from grader.sandbox.linux import policy, syscalls
 from grader.sandbox.linux.tree import Tree
 
-_RECEIVE, _SEND, _GO_ON = 0xC0502100, 0xC0182101, 1
+_RECEIVE, _SEND, _HAND_OVER, _GO_ON = 0xC0502100, 0xC0182101, 0x40182103, 1
 _QUESTION, _ANSWER = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
 _AT_FDCWD, _AT_SYMLINK_NOFOLLOW = -100, 0x100
 _LONGEST_PATH, _TWO_TIMES = 4096, 32
@@ -28,21 +28,34 @@ def answer(listener: int, scratch: Path, tree: Tree) -> None:
     with suppress(FileNotFoundError, InterruptedError):  # The caller is gone.
         fcntl.ioctl(listener, _RECEIVE, question)
         ticket, caller, _, number, _, _, *arguments = _QUESTION.unpack(question)
-        name, failure, flags = _NAMES[number], 0, 0
+        name, value, failure, flags = _NAMES[number], 0, 0, 0
         try:
             if name in policy.SIGNALLING.split():
                 _require_own(_as_int(arguments[0]), name, tree)
                 flags = _GO_ON
+            elif name == "openat":
+                value = _hand_over_nameless_file(listener, ticket, arguments[2], scratch)
             else:
                 _change(name, caller, arguments, scratch)
         except OSError as error:
             failure = error.errno or errno.EPERM
-        fcntl.ioctl(listener, _SEND, _ANSWER.pack(ticket, 0, -failure, flags))
+        fcntl.ioctl(listener, _SEND, _ANSWER.pack(ticket, value, -failure, flags))
 
 
 def unlock(scratch: Path, folder: str) -> None:
     with suppress(OSError), _within(scratch, folder, follow=False) as handle:
         os.chmod(handle, 0o700)
+
+
+def _hand_over_nameless_file(listener: int, ticket: int, flags: int, scratch: Path) -> int:
+    """C's tmpfile() asks for one in /tmp, whatever TMPDIR says. It gets one in `scratch`."""
+    descriptor = os.open(scratch, os.O_TMPFILE | os.O_EXCL | os.O_RDWR, 0o600)
+    try:
+        request = bytearray(struct.pack("QIIII", ticket, 0, descriptor, 0, flags & os.O_CLOEXEC))
+        number_there: int = fcntl.ioctl(listener, _HAND_OVER, request)
+        return number_there
+    finally:
+        os.close(descriptor)
 
 
 def _require_own(target: int, call: str, tree: Tree) -> None:

@@ -25,6 +25,9 @@ def rules(mechanisms: Mechanisms, can_ask: bool) -> list[Rule]:
     if mechanisms.namespaces:
         return found
     found += _attributes(can_ask)
+    if mechanisms.landlock and can_ask:
+        as_tmpfile = os.O_TMPFILE | os.O_EXCL | os.O_RDWR
+        found.append(Rule("openat", ASK, (Test(2, as_tmpfile, mask=as_tmpfile | os.O_ACCMODE),)))
     if not mechanisms.landlock:
         found.append(Rule("ptrace process_vm_readv process_vm_writev", _REFUSED))
     elif mechanisms.landlock < landlock.COVERS_TRUNCATION:
