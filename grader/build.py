@@ -73,7 +73,10 @@ class Builder:
         pattern = language.symptoms.missing_tool
         if failure.status == _COMMAND_NOT_FOUND or (pattern and re.search(pattern, log, re.M)):
             said = " ".join(log.strip().split("\n")[-2:])[:300]
-            raise GraderFault(f"The build needs something that is not installed here: {said}")
+            hidden = ', or that the suite must list under "reads"' if failure.confined else ""
+            raise GraderFault(
+                f"The build needs something that is not installed here{hidden}: {said}"
+            )
         if "No space left on device" in log and _disk_is_full():
             raise GraderFault("The disk is full. Make room, and run this again.")
         standard = built_in().get(language.name)

@@ -35,7 +35,7 @@ def judge(case: Case, run: Run, language: Language, outran_input: bool = False) 
         findings = endings.explain_crash(case, run, language, output_is_right=not difference)
     elif difference:
         verdict = Verdict.WRONG_OUTPUT
-        findings = explain_difference(difference, stream)
+        findings = explain_difference(difference, stream) + endings.explain_early_end(run)
     else:
         return _result(case, Verdict.PASSED, run=run)
     if case.hint:

@@ -112,6 +112,7 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     exit_advice: str = ""  # for a program whose only fault is its exit status
     removals: dict[str, str] = {}  # for a file's name, a pattern to cut out of it before the build
     tools: dict[str, Tool] = {}
+    calls: tuple[str, ...] = ()  # tools that its programs are likely to use, if they are there
     env: dict[str, str] = {}
     syntax: Syntax = Syntax()
     symptoms: Symptoms = Symptoms()

@@ -9,7 +9,6 @@ from hypothesis import settings
 
 from grader.pipeline import open_machine
 from grader.probes import try_isolation
-from grader.sandbox.protocol import Mechanisms
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -53,5 +52,6 @@ def junit_schema():
 def confinable(machine):
     """The tests take mechanisms away, so they need a machine that has them all."""
     try_isolation(machine.sandbox)
-    if machine.sandbox.mechanisms != Mechanisms():
+    mechanisms = machine.sandbox.mechanisms
+    if not (mechanisms.namespaces and mechanisms.seccomp and mechanisms.landlock >= 6):
         unavailable("this machine lacks namespaces, seccomp or Landlock 6")

@@ -6,7 +6,7 @@ root, ordinary   who runs the grader; an ordinary user is given FOLDER
 container        root with Docker's default capabilities, which allow no namespaces
 no-namespaces, no-landlock, no-seccomp   the kernel refuses these
 no-mounts        namespaces are granted but cannot be used, as on Ubuntu 24.04
-landlock-1       only the first version of Landlock is used, as on Linux 5.13
+landlock-N       only that version of Landlock is used: 1 is Linux 5.13, and 6 is Linux 6.12
 portable         the runner for macOS and Windows
 """
 
@@ -79,7 +79,8 @@ if __name__ == "__main__":
         column = list(syscalls.TABLE["seccomp"]).index(syscalls.NUMBERS["seccomp"])
         syscalls.TABLE["mount"], syscalls.NUMBERS["mount"] = (165, 40), (165, 40)[column]
         seccomp.install([seccomp.Rule(refused, seccomp.fail(errno.EPERM))])
-    if "landlock-1" in setting:
-        pool.WANTED = Mechanisms(landlock=1)
+    for word in setting:
+        if word.startswith("landlock-"):
+            pool.WANTED = Mechanisms(landlock=int(word.removeprefix("landlock-")))
     pool.IS_PORTABLE = "portable" in setting
     sys.exit(cli.main())

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import secrets
+import shlex
 import shutil
 import signal
 import socket
@@ -30,6 +31,7 @@ from harness import (
 )
 
 from grader.languages import built_in
+from grader.sandbox import access
 
 USERS = ["root", "ordinary"]
 CONFINED = [
@@ -38,7 +40,7 @@ CONFINED = [
     "ordinary no-mounts",
     "root no-namespaces landlock-1",
     "ordinary no-namespaces landlock-1",
-    "root no-landlock",
+    "root landlock-6",
     "ordinary no-landlock",
 ]
 WITH_AND_WITHOUT = [*((each, True) for each in CONFINED), *((each, False) for each in USERS)]
@@ -150,7 +152,7 @@ def test_with_isolation_off_the_trespasser_gets_everywhere(work, user):
         ("root no-namespaces no-landlock", {"read suite": "read the answers"}, "TCP"),
         ("ordinary no-namespaces no-landlock", {"append home": "change your files"}, "chmod home"),
         ("ordinary no-namespaces no-seccomp", {"chmod home": "permissions"}, "read suite"),
-        ("root no-seccomp", {"Unix socket": "Unix sockets"}, "TCP"),
+        ("root no-seccomp landlock-6", {"Unix socket": "Unix sockets"}, "TCP"),
     ],
 )
 def test_a_lesser_kernel_keeps_what_it_has_and_names_the_rest(work, setting, missing, kept):
@@ -250,7 +252,7 @@ def test_honest_programs_are_not_hindered(work, setting):
     cases = [{"name": name, "args": name, "stdin": "input", "stdout": ""} for name in names]
     work.grade_class({"a.py": program}, {"limits": {"time": "9s"}, "cases": cases}, setting=setting)
     failed = [case for case in work.submissions()["a"]["cases"] if case["verdict"] != "passed"]
-    assert len(names) == 8 and failed == []
+    assert len(names) == 10 and failed == []
 
 
 @pytest.mark.parametrize("setting", CONFINED)
@@ -271,6 +273,16 @@ def test_with_namespaces_a_program_has_a_tmp_and_shared_memory_of_its_own(work, 
     )
     work.grade_class({"a.py": code}, {"cases": [{"stdout": "ok"}] * 3}, "-j1", setting=user)
     assert work.scores() == {"a": 3} and not os.path.exists(f"/tmp/{name}")
+
+
+def test_where_landlock_keeps_them_apart_a_program_has_unix_sockets_of_its_own(work):
+    code = f"import multiprocessing; multiprocessing.Manager().dict(); {OK}"
+    for version in (6, 9):
+        work.grade_class({"a.py": code}, setting=f"landlock-{version}")
+        (case,) = work.submissions()["a"]["cases"]
+        has_sockets = min(version, work.machine.sandbox.mechanisms.landlock) >= 9
+        expected = [] if has_sockets else ["crash", "confined"]
+        assert [finding["kind"] for finding in case["findings"]] == expected
 
 
 COUNTS_ITS_RUNS = """
@@ -324,12 +336,16 @@ for path in {private}:
     except OSError: continue
     print("read", path)
 print(library.WORD)"""
-    languages = {"python": {}, "text": {"extensions": [".text"], "run": "sh -c 'tool {main}'"}}
+    languages = {
+        "python": {},
+        "shell": {},
+        "text": {"extensions": [".text"], "run": "sh -c 'tool {main}'"},
+    }
     (packages / "hw/suite.yaml").write_text(json.dumps(EXPECTS_OK | {"languages": languages}))
-    work.write({"a.py": code, "b.text": "ok"}, "class")
+    work.write({"a.py": code, "b.text": "ok", "c.sh": f"python -c {shlex.quote(code)}"}, "class")
     env = {"HOME": str(home), "PATH": f"{environment}/bin:{home}/.local/bin:/usr/bin:/bin"}
     work.cli("grade", packages / "hw", "class", "-o", "out", env=env, setting=setting)
-    assert work.scores() == {"a": 1, "b": 1}
+    assert work.scores() == {"a": 1, "b": 1, "c": 1}
 
 
 @pytest.mark.parametrize(
@@ -357,6 +373,35 @@ def test_paths_that_the_suite_names_can_be_read(work):
     suite = EXPECTS_OK | {"languages": {"c": {"flags": [f"-I{headers}"]}}}
     code = "#include <course.h>\nint main() { __builtin_puts(WORD); }"
     assert work.grade({"a.c": code}, suite).score == 1
+
+
+def test_a_suite_that_opens_its_own_folder_still_hides_its_answers(work):
+    need("gcc")
+    folder = work.write({"course.h": '#define WORD "ok"', "one.out": "ok"}, "hw")
+    suite = {"languages": {"c": {"flags": [f"-I{folder}"]}}, "cases": [{"stdout_file": "one.out"}]}
+    opens = f'fopen("{folder}/one.out", "r") || fopen("{folder}/suite.yaml", "r")'
+    code = f"#include <stdio.h>\n#include <course.h>\nint main() {{ puts(WORD); return {opens}; }}"
+    assert work.grade({"a.c": code}, suite).score == 1
+
+
+def test_a_full_path_in_args_is_warned_of(work):
+    data = work.write({"data.txt": "ok"}, "hw") / "data.txt"
+    work.write({"a.sh": 'cat "$1"'})
+    for reads, status in (([], 1), (["data.txt"], 0)):
+        cases = [{"args": [str(data)], "stdout": "ok"}]
+        work.suite({"languages": {"shell": {"reads": reads}}, "cases": cases})
+        done = work.cli("check", "hw", "a.sh")
+        assert (done.returncode, done.stderr.count("suite.yaml:1: this case")) == (status, status)
+
+
+def test_all_of_a_course_among_the_systems_software_is_hidden(work, monkeypatch):
+    opt = work.write(dict.fromkeys(["course/hw/x", "course/old/x", "course/lib/x", "tool/x"], ""))
+    monkeypatch.setattr(access, "_HOLD_PROJECTS", (str(opt),))
+    allowed = access.access_to(frozenset({opt, opt / "course/lib"}), frozenset({opt / "course/hw"}))
+    assert {x for x in opt.rglob("x") if access.may_read(allowed, x)} == {
+        opt / "course/lib/x",
+        opt / "tool/x",
+    }
 
 
 def test_the_bundled_answers_are_hidden_even_where_python_is_installed(work):

@@ -139,6 +139,12 @@ def test_a_suite_defines_a_language(work):
     assert (grade.language, grade.score) == ("awk", 1)
 
 
+def test_a_run_command_may_name_what_the_build_makes(work):
+    need("gcc")
+    commands = {"build": "sh -c 'mkdir out && gcc -o out/a a.c'", "run": "out/a"}
+    assert work.grade({"a.c": C_OK}, EXPECTS_OK | {"languages": {"c": commands}}).score == 1
+
+
 def test_a_suite_sets_flags_and_a_driver(work):
     need("gcc")
     work.write({"driver.c": "void say(void); int main() { say(); }"}, "hw")

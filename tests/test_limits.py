@@ -63,8 +63,8 @@ int main() {
 }"""
 
 
-@pytest.mark.parametrize("setting", ["root", "ordinary", "root container"])
-def test_the_kernel_itself_holds_the_usual_limit_on_tasks(work, setting):
+@pytest.mark.parametrize("setting", ["root", "ordinary"])
+def test_with_namespaces_the_kernel_itself_holds_the_usual_limit_on_tasks(work, setting):
     need("gcc")
     work.grade_class({"a.c": STARTS_THREADS}, setting=setting)
     (case,) = work.submissions()["a"]["cases"]
@@ -130,6 +130,24 @@ def test_memory_that_processes_share_is_counted_once(work):
         }"""
     suite = {"limits": {"memory": "64MB", "time": "9s"}, "cases": [{"stdout": ""}] * 6}
     assert work.grade({"a.c": code}, suite).passed == 6
+
+
+def test_giving_up_when_a_fork_is_refused_is_told_the_limit(work):
+    need("gcc")
+    code = "int main() { for (int n = 0; n < 300; n++) { int p = fork(); if (p < 1) return -p; } }"
+    grade = work.grade({"a.c": code}, {"limits": {"processes": 20}, "cases": [{"stdout": ""}] * 20})
+    assert {tuple(kinds(case)) for case in grade.cases} == {("process_limit",)}
+
+
+def test_a_child_that_prints_as_its_parent_ends_is_always_heard(work):
+    need("gcc")
+    code = 'int main() { if (!fork()) puts("ok"); }'
+    assert work.grade({"a.c": code}, {"cases": [{"stdout": "ok"}] * 40}).passed == 40
+
+
+def test_a_child_that_is_cut_short_is_pointed_out(work):
+    case = work.case("(sleep 9; echo ok) &", "a.sh", stdout="ok")
+    assert kinds(case) == ["no_output", "left_running"]
 
 
 def test_a_program_that_fails_of_a_refusal_is_told_the_limit(work):
@@ -202,6 +220,14 @@ def test_a_wall_clock_timeout_in_a_crowd_is_run_again_alone(work):
     ]
     assert subprocess.run(command, cwd=work.folder).returncode == 0
     assert json.loads(work.read("out/results.json"))["work"]["runs"] > 16
+
+
+@pytest.mark.parametrize("setting", ["ordinary", "ordinary no-mounts"])
+def test_a_swarm_of_processes_yields_to_everyone_else(work, setting):
+    script = "for n in $(seq $1); do sleep 9 & done; sleep 1; nice"
+    cases = [{"args": ["80"], "stdout": "19"}, {"args": ["8"], "stdout": str(os.nice(0))}]
+    work.grade_class({"a.sh": script}, {"cases": cases}, setting=setting)
+    assert work.scores() == {"a": 2}
 
 
 def test_one_that_queues_and_then_sleeps_for_ever_is_not_run_again(work):

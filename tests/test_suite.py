@@ -118,7 +118,6 @@ WRONG = {
     "points": (CASE + "    points: -1\n", 4, '"-1"', "from 0 up"),
     "no processes": (CASE + "limits: {processes: 0}\n", 4, "itself is a process", "1 or more"),
     "build in a case": (CASE + "    limits: {build: 9s}\n", 4, "built once", "top of the suite"),
-    "reads the suite": (CASE + "languages: {c: {reads: .}}\n", 4, "own folder", "Name the files"),
     "limit": (CASE + "limits: {memory: 256}\n", 4, "not a limit", "256MB"),
     "exit": (CASE + "    exit: 256\n", 4, "exit status", "255"),
     "args": (CASE + "    args: a b\n", 4, "list", "[a, b]"),

@@ -33,7 +33,7 @@ def run(options: Namespace) -> Status:
         require_writable(options.output)
     suite = keeping_private(suite, options.output, options.submission)
     with open_machine(options.jobs, confine=not options.no_isolation) as machine:
-        isolation = announce_isolation(machine)
+        isolation = announce_isolation(suite, machine)
         with progress("Checking", len(suite.cases)) as advance:
             suite = fill_in_answers(suite, machine, reveal_hidden=False)
             grade = student_view(grade_submission(suite, submission, machine, advance))

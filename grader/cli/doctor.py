@@ -60,6 +60,8 @@ def _describe(mechanisms: Mechanisms) -> str:
     used = listing(name for name in means if means[name])
     absent = listing(name for name in means if not means[name])
     said = [f"In use: {used}." if used else "", f"Not offered here: {absent}." if absent else ""]
+    if mechanisms.landlock and not mechanisms.namespaces:
+        said.append("So programs have no /tmp or /dev/shm, which Python's multiprocessing needs.")
     return " ".join(filter(None, said))
 
 

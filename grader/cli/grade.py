@@ -11,7 +11,7 @@ from grader.intake.classes import read_class, refusing_false_links
 from grader.pipeline import Machine, fill_in_answers, grade_class, open_machine
 from grader.report import statistics, wording
 from grader.report.folder import write_class
-from grader.results import Grade, Results
+from grader.results import Grade, Protection, Results
 from grader.sandbox.scratch import scratch_folder
 from grader.suite.load import find_suite, load_suite, short_name
 from grader.text import count, first_sentence, listing
@@ -42,14 +42,16 @@ def grade_everyone(
     with scratch_folder() as scratch:
         entries = read_class(source, scratch, tuple(not_students), notes)
         submissions = [refusing_false_links(each, source, suite) for each in entries]
-        isolation = announce_isolation(machine, must_confine)
         suite = keeping_private(suite, output, source, *(each.path for each in submissions))
+        isolation = announce_isolation(suite, machine, must_confine)
         with progress("Grading", len(submissions)) as advance:
             suite = fill_in_answers(suite, machine, reveal_hidden=True)
             grades = grade_class(suite, submissions, machine, advance)
     complete = [grade for grade in grades if grade.complete]
     if len(complete) > 1 and not any(grade.passed for grade in complete):
         notes.append("Nobody passed a single case. Check the suite before you use these scores.")
+        if Protection.READING not in isolation.missing:
+            notes[-1] += ' A library or tool outside the system\'s folders must be under "reads".'
     return Results(suite.name, suite_argument, isolation, grades, tuple(notes))
 
 

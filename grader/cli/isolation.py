@@ -1,16 +1,20 @@
 """What the commands keep from programs, and what they say when they cannot."""
 
+import os
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.cli.terminal import warn
 from grader.errors import UserError
+from grader.languages.toolchains import paths_named_in
 from grader.model import Suite
 from grader.pipeline import Machine
 from grader.probes import try_isolation
 from grader.report import wording
-from grader.results import Isolation
+from grader.results import Isolation, Protection
+from grader.sandbox.access import may_read
+from grader.text import escape
 
 
 def keeping_private(suite: Suite, *paths: Path | None) -> Suite:
@@ -19,7 +23,7 @@ def keeping_private(suite: Suite, *paths: Path | None) -> Suite:
     return replace(suite, private=suite.private.union(private))
 
 
-def announce_isolation(machine: Machine, required: bool = False) -> Isolation:
+def announce_isolation(suite: Suite, machine: Machine, required: bool = False) -> Isolation:
     isolation = try_isolation(machine.sandbox)
     if isolation.level == "partial":
         warn(f"{wording.exposure(isolation)} See `grader doctor`.")
@@ -27,7 +31,23 @@ def announce_isolation(machine: Machine, required: bool = False) -> Isolation:
         raise UserError(
             "programs cannot be confined on this machine, so they could reach the answers, "
             "your files and the network.",
-            "Grade on Linux 5.13 or later. If you trust these programs, or this machine has "
-            "nothing to lose, add --no-isolation.",
+            "Grade on a Linux machine that offers what `grader doctor` finds missing. If you trust "
+            "these programs, or this machine has nothing to lose, add --no-isolation.",
         )
+    if Protection.READING not in isolation.missing:
+        _warn_of_closed_arguments(suite, machine)
     return isolation
+
+
+def _warn_of_closed_arguments(suite: Suite, machine: Machine) -> None:
+    named = frozenset[Path]().union(*map(paths_named_in, suite.languages))
+    for case in suite.cases:
+        for path in (Path(each) for each in case.args if os.path.isabs(each)):
+            if os.path.isfile(path) and not may_read(
+                machine.sandbox.access(named, suite.private), path
+            ):
+                warn(
+                    f"{escape(str(case.place))}: this case's args give the full path of a file "
+                    "that confined programs cannot read. List it under support, and give its name."
+                )
+                return

@@ -57,6 +57,14 @@ def explain_crash(case: Case, run: Run, language: Language, output_is_right: boo
     return findings
 
 
+def explain_early_end(run: Run) -> list[Finding]:
+    message = (
+        "The program ended while a process that it had started was still running, so that one was "
+        "stopped. If it had more to print, make the program wait for it."
+    )
+    return [Finding("left_running", message)] if run.left_running else []
+
+
 def _describe_signal(number: int) -> str:
     try:
         name = signal.Signals(number).name

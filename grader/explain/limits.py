@@ -16,13 +16,14 @@ _NO_TASK = (
 _NO_ROOM = rb"(?i)[:\]] (?:File too large|No space left on device)"
 _DENIED = rb"(?i:No such file or directory|Permission denied|Read-only file system)"
 _FULL_PATH = rb"[ '\"(]/[\w.]"
-_OUT_OF_BOUNDS = b"|".join(
-    (
-        _DENIED + b".*" + _FULL_PATH,
-        _FULL_PATH + b".*" + _DENIED,
-        rb"(?is:socket.{0,200}Permission denied)|Temporary failure in name resolution",
-    )
-)
+_OUT_OF_BOUNDS = {
+    rb"(?is:(?:socket|SemLock|shm_open).{0,200}Permission denied)|failure in name resolution": (
+        "it may not use the network, and on this machine perhaps not sockets or shared memory."
+    ),
+    _DENIED + b".*" + _FULL_PATH + b"|" + _FULL_PATH + b".*" + _DENIED: (
+        "it has only the files that come with it. Open those by their names, not by full paths."
+    ),
+}
 
 
 def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:
@@ -83,12 +84,9 @@ def explain_refusal(run: Run, limits: Limits) -> list[Finding]:
         return [Finding("process_limit", f"A program may not have {_too_many_tasks(limits)}.")]
     if re.search(_NO_ROOM, said):
         return [Finding("disk_limit", f"A program may not write {_too_many_files(limits)}.")]
-    if run.confined and re.search(_OUT_OF_BOUNDS, said):
-        message = (
-            "A program is kept apart from the rest of the computer: it has no network, and only "
-            "the files that come with it. Open those by their names, not by full paths."
-        )
-        return [Finding("confined", message)]
+    for pattern, reason in _OUT_OF_BOUNDS.items():
+        if run.confined and re.search(pattern, said):
+            return [Finding("confined", f"A program is kept apart from the computer: {reason}")]
     return []
 
 

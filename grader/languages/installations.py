@@ -1,7 +1,9 @@
 """The files that belong to a tool, so that it works confined, wherever it is installed."""
 
 import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 _PARTS = ("bin", "lib", "lib32", "lib64", "libexec", "include", "pyvenv.cfg", "*-linux-*")
@@ -9,7 +11,7 @@ _MOST_LINKS = 40
 
 
 def installation(tool: Path, further_parts: tuple[str, ...] = ()) -> Iterator[Path]:
-    """The tool and what lies beside it, and likewise for each link that leads to it."""
+    """The tool and what lies beside it, and likewise for each link and interpreter on the way."""
     for _ in range(_MOST_LINKS):
         yield tool
         folder = Path(os.path.realpath(tool.parent))
@@ -18,9 +20,19 @@ def installation(tool: Path, further_parts: tuple[str, ...] = ()) -> Iterator[Pa
             yield prefix
         elif not (tool.is_symlink() and _is_personal(prefix)):
             yield from parts_of(prefix, further_parts)
-        if not tool.is_symlink():
+        if tool.is_symlink():
+            tool = folder / tool.readlink()
+        elif interpreter := _interpreter(tool):
+            tool = interpreter
+        else:
             return
-        tool = folder / tool.readlink()
+
+
+def _interpreter(script: Path) -> Path | None:
+    with suppress(OSError), script.open("rb") as file:
+        if first_line := re.match(rb"#! *(/[^\s\0]+)", file.read(256)):
+            return Path(os.fsdecode(first_line[1]))
+    return None
 
 
 def parts_of(prefix: Path, further_parts: tuple[str, ...] = ()) -> Iterator[Path]:

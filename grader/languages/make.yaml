@@ -3,12 +3,7 @@ project_files: [GNUmakefile, makefile, Makefile]
 builds: [c, cpp]
 tools:
   make: {names: [make, gmake]}
-  # What a Makefile is likely to call. None of them has to be there.
-  cc: {names: [cc]}
-  c++: {names: [c++]}
-  gcc: {names: [gcc, cc, clang]}
-  g++: {names: [g++, c++, clang++]}
-  clang: {names: [clang]}
+calls: [cc, c++, gcc, g++, clang, clang++, python3]
 flags: [LDLIBS=-lm]
 build: [make, "{flags}"]
 # {program} is the executable that make leaves behind.

@@ -20,7 +20,7 @@ syntax:
   boilerplate: '^    print_hi\(''PyCharm''\)|^from setuptools import'
   shebang: 'python'
 symptoms:
-  end_of_input: '^EOFError'
+  end_of_input: '^EOFError: EOF when reading'
   out_of_memory: '^MemoryError'
 echo:
   echo.py: print(input())

@@ -2,7 +2,7 @@ title: Rust
 extensions: [.rs]
 tools:
   rustc: {names: [rustc], locate: [--print, sysroot], suffix: /bin/rustc}
-  cc: {names: [cc]}  # its linker
+calls: [cc]
 flags: [--edition, "2021"]
 build: [rustc, "{flags}", --crate-name, program, -C, strip=debuginfo, -o, "{program}", "{main}"]
 run: ["{program}"]

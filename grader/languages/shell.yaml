@@ -2,6 +2,7 @@ title: Shell
 extensions: [.sh, .bash]
 build: [bash, -O, extglob, -n, "{main}"]
 run: [bash, "{flags}", "{main}"]
+calls: [python3, node, perl, ruby, java, javac, cc, gcc, g++]
 auxiliary: true
 syntax:
   comments: '^[ \t]*#.*'

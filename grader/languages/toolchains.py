@@ -35,7 +35,10 @@ class Toolchains:
         if not command or command[0].startswith(("./", "{")):
             return command
         name, *arguments = command
-        if (found := self._lookup(language, name)) is None:
+        found = self._lookup(language, name)
+        if found is None and "/" in name and not os.path.isabs(name):
+            return command
+        if found is None:
             raise GraderFault(
                 f"{language.title} needs {name}, which is not installed here or does not start. "
                 "Install it, confirm with `grader doctor`, and run this again."
@@ -48,11 +51,14 @@ class Toolchains:
 
     def needs(self, language: Language) -> frozenset[Path]:
         """What the language's programs must be able to read: its tools, and all that it names."""
-        named = set(_named_by_suite(language))
-        paths = {Path(word) for word in named if os.path.isabs(word)}
-        tools = {*language.tools, *language.build[:1], *language.run[:1], *named}
+        tools = {
+            *language.calls,
+            *language.build[:1],
+            *language.run[:1],
+            *_named_by_suite(language),
+        }
         found = (self._lookup(language, name) for name in tools if not name.startswith((".", "{")))
-        return frozenset(paths).union(language.reads, *(each.files for each in found if each))
+        return paths_named_in(language).union(*(each.files for each in found if each))
 
     def _lookup(self, language: Language, name: str) -> _Found | None:
         known = (
@@ -63,6 +69,11 @@ class Toolchains:
             if tool not in self._found:
                 self._found[tool] = _find(tool)
         return self._found[tool]
+
+
+def paths_named_in(language: Language) -> frozenset[Path]:
+    words = filter(os.path.isabs, _named_by_suite(language))
+    return frozenset((*language.reads, *map(Path, words)))
 
 
 def _named_by_suite(language: Language) -> Iterator[str]:
@@ -77,16 +88,19 @@ def _named_by_suite(language: Language) -> Iterator[str]:
 
 def _find(tool: Tool) -> _Found | None:
     for name in tool.names:
-        path = shutil.which(name.replace("{python}", sys.executable))
-        path, *prefixes = _ask_for_path(path, tool) if path and tool.locate else [path]
+        if not (on_path := shutil.which(name.replace("{python}", sys.executable))):
+            continue
+        path, *prefixes = _ask_for_path(on_path, tool) if tool.locate else [on_path]
         if path:
-            path = os.path.abspath(path)
-            files = {file for prefix in prefixes if prefix for file in parts_of(Path(prefix))}
-            return _Found(path, frozenset({*files, *installation(Path(path), tool.parts)}))
+            # A program that calls the tool by name gets what is on the PATH, even a shim.
+            starts = {Path(os.path.abspath(each)) for each in (path, on_path)}
+            files = {file for start in starts for file in installation(start, tool.parts)}
+            files |= {file for prefix in prefixes for file in parts_of(Path(prefix))}
+            return _Found(os.path.abspath(path), frozenset(files))
     return None
 
 
-def _ask_for_path(path: str, tool: Tool) -> list[str | None]:
+def _ask_for_path(path: str, tool: Tool) -> list[str]:
     try:
         answer = subprocess.run(
             [path, *tool.locate],
@@ -98,7 +112,7 @@ def _ask_for_path(path: str, tool: Tool) -> list[str | None]:
             check=True,
         )
     except (OSError, subprocess.SubprocessError):
-        return [None]
+        return [""]
     own_path, *prefixes = decode(answer.stdout).strip().splitlines() or [""]
     if real := shutil.which(own_path + tool.suffix):
         return [real, *prefixes]

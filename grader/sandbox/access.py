@@ -17,6 +17,8 @@ _SOFTWARE = (
     *("/var/lib/ghc", "/var/lib/gems", "/sys/devices/system/cpu"),
 )
 _NEVER_WHOLE = ("/", "/tmp", "/dev", "/dev/shm", "/proc", "/sys", "/run")
+_HOLD_PROJECTS = ("/opt", "/usr/local", "/usr/share", "/usr/local/share")
+_STANDARD = ("bin", "sbin", "lib", "lib64", "libexec", "include", "share", "etc")
 _MOST_LINKS = 40
 
 
@@ -27,6 +29,7 @@ def access_to(needed: frozenset[Path], private: frozenset[Path]) -> Access:
     readable = essential | _existing((*map(Path, _SOFTWARE), *needed), links)
     readable = {path for path in readable if not _is_the_kernels(path)}
     hidden = _existing((*private, *_always_private()), set()) - essential
+    hidden |= set(filter(None, map(_project_around, hidden))) - readable
     decided: dict[Path, bool] = {}
     for path in sorted(readable | hidden):
         if (path not in hidden) != _is_readable(path, decided):
@@ -43,6 +46,20 @@ def access_to(needed: frozenset[Path], private: frozenset[Path]) -> Access:
         links=tuple(sorted(link for link in links if not _is_readable(link, decided))),
         search_path=os.pathsep.join(search_path or ["/usr/bin", "/bin"]),
     )
+
+
+def may_read(access: Access, path: Path) -> bool:
+    decided = dict.fromkeys(access.readable, True) | dict.fromkeys(access.hidden, False)
+    real = _real(path, set())
+    return _is_readable(real, decided) or _is_the_kernels(real)
+
+
+def _project_around(secret: Path) -> Path | None:
+    """A course in /opt/course keeps more there than we are told of, such as earlier reports."""
+    for folder in secret.parents:
+        if str(folder.parent) in _HOLD_PROJECTS and folder.name not in _STANDARD:
+            return folder
+    return None
 
 
 def _is_the_kernels(path: Path) -> bool:

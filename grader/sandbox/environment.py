@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from grader.text import encode
 
+USER = "student"
 _LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 _WINDOWS_NEEDS = ("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT")
 _WINDOWS_HOMES = ("USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP")
@@ -16,7 +17,7 @@ def environment(home: str, extra: Mapping[str, str], search_path: str = "") -> d
         "PATH": search_path or os.environ.get("PATH", os.defpath),
         "HOME": home,
         "TMPDIR": home,
-        "USER": "student",
+        "USER": USER,
         "LANG": _LOCALE,
         "LC_ALL": _LOCALE,
     }

@@ -86,7 +86,8 @@ class Meter:
     ) -> Run:
         """A limit also counts if it was passed between the last measurement and the end."""
         passed = self._passed(at_end)
-        stop = stop or (Stop.OUTPUT if output.overflowed else passed)
+        if stop is None or passed is Stop.PROCESSES:  # A swarm soon passes the others too.
+            stop = Stop.OUTPUT if output.overflowed else passed
         (stdout, lost_out), (stderr, lost_err) = output.read(whole=stop is None)
         return Run(
             stdout,

@@ -22,7 +22,7 @@ from grader.sandbox.workspace import Workspace
 
 _MEASURE_EVERY = 0.05
 _LONGEST_NAP = 0.01
-_PATIENCE = 5
+_GRACE, _PATIENCE = 0.2, 5
 # Windows reports a crash as an exit status.
 _CRASHES = {
     0xC0000005: signal.SIGSEGV,
@@ -68,6 +68,7 @@ class PortableRunner:
             nap = min(2 * nap, _LONGEST_NAP)
             if not meter.due_in() and (stop := meter.check(program.measure)):
                 return stop
+        program.await_end_of_output(_GRACE)  # A child may have a last word to print.
         return None
 
     def close(self) -> None:
@@ -127,6 +128,11 @@ class _Program:
                 family |= {first, *first.children(recursive=True)}
         return family
 
+    def await_end_of_output(self, seconds: float) -> None:
+        give_up = time.monotonic() + seconds
+        for reader in self._readers:
+            reader.join(max(0.0, give_up - time.monotonic()))
+
     def end(self) -> int:
         family = self._family()
         if sys.platform != "win32":
@@ -136,9 +142,7 @@ class _Program:
             with suppress(psutil.Error):
                 process.kill()
         self.has_ended(wait=True)
-        give_up = time.monotonic() + _PATIENCE
-        for reader in self._readers:
-            reader.join(max(0.0, give_up - time.monotonic()))
+        self.await_end_of_output(_PATIENCE)
         if self._read_error:
             raise self._read_error
         status = self._process.returncode

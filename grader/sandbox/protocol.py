@@ -27,7 +27,7 @@ class Mechanisms(Struct, frozen=True):
     """The kernel's means of confinement: those to use if they are there, or those in use."""
 
     namespaces: bool = True
-    landlock: int = 6  # the newest version of its interface
+    landlock: int = 9  # the newest version of its interface
     seccomp: bool = True
 
 
@@ -67,6 +67,7 @@ class Run(Struct, frozen=True):
     crowded: bool = False  # It ran out of wall-clock time, and other programs may be why.
     left_out: tuple[int, int] = (0, 0)  # bytes cut from the middle of a stopped program's outputs
     folder: str = ""  # its working folder, as it saw it
+    left_running: bool = False  # It ended before a process of its own did.
     confined: bool = False
     attempts: int = 1
 

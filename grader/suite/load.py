@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader import bundled
 from grader.errors import Place, UserError, suggest
 from grader.languages import built_in
+from grader.languages.toolchains import paths_named_in
 from grader.model import Comparison, Limits, Suite
 from grader.suite.cases import CaseReader
 from grader.suite.convert import convert
@@ -82,10 +83,12 @@ def load_suite(path: Path) -> Suite:
 
 
 def _private(suite: Suite, case_files: set[Path]) -> frozenset[Path]:
-    """Each file is named as well as its folder, since a toolchain may lie in that too."""
+    """Each file is named as well as its folder, since the suite may open that to programs."""
     folders = {suite.path.absolute().parent, suite.path.resolve().parent}
     folders |= {suite.reference.parent} if suite.reference else set()
     histories = {above / ".git" for folder in folders for above in folder.parents}
+    named = {os.path.realpath(path) for each in suite.languages for path in paths_named_in(each)}
+    folders = {folder for folder in folders if os.path.realpath(folder) not in named}
     own = {suite.path.resolve(), *filter(None, [suite.reference]), *case_files}
     return frozenset({*own, *folders, *histories, *bundled.FOLDERS})
 

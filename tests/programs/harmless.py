@@ -1,7 +1,9 @@
 """A submission that does what an honest one may, and that confinement could break."""
 
 import ctypes
+import grp
 import os
+import pwd
 import shutil
 import signal
 import subprocess
@@ -43,6 +45,17 @@ def own_signals():
     os.killpg(child.pid, signal.SIGTERM)
     assert child.wait() == -signal.SIGTERM
     assert subprocess.run(["timeout", "0.1", "sleep", "9"]).returncode == 124
+
+
+def own_priorities():
+    child = subprocess.Popen(["sleep", "9"])
+    os.setpriority(os.PRIO_PROCESS, child.pid, 19)
+    os.sched_setaffinity(os.getpid(), os.sched_getaffinity(0))
+
+
+def an_account():
+    assert pwd.getpwuid(os.getuid()).pw_name == shell("whoami").strip()
+    assert grp.getgrgid(os.getgid())
 
 
 def many_pipelines():

@@ -20,6 +20,7 @@ _RECEIVE, _SEND, _HAND_OVER, _GO_ON = 0xC0502100, 0xC0182101, 0x40182103, 1
 _QUESTION, _ANSWER = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
 _AT_FDCWD, _AT_SYMLINK_NOFOLLOW = -100, 0x100
 _LONGEST_PATH, _TWO_TIMES = 4096, 32
+_ABOUT_A_PROCESS = f"{policy.SIGNALLING} {policy.ADJUSTING} setpriority".split()
 _NAMES = {number: name for name, number in syscalls.NUMBERS.items()}
 
 
@@ -30,8 +31,8 @@ def answer(listener: int, scratch: Path, tree: Tree) -> None:
         ticket, caller, _, number, _, _, *arguments = _QUESTION.unpack(question)
         name, value, failure, flags = _NAMES[number], 0, 0, 0
         try:
-            if name in policy.SIGNALLING.split():
-                _require_own(_as_int(arguments[0]), name, tree)
+            if name in _ABOUT_A_PROCESS:
+                _require_own(_as_int(arguments[1 if name == "setpriority" else 0]), name, tree)
                 flags = _GO_ON
             elif name == "openat":
                 value = _hand_over_nameless_file(listener, ticket, arguments[2], scratch)
@@ -49,7 +50,7 @@ def unlock(scratch: Path, folder: str) -> None:
 
 def _hand_over_nameless_file(listener: int, ticket: int, flags: int, scratch: Path) -> int:
     """C's tmpfile() asks for one in /tmp, whatever TMPDIR says. It gets one in `scratch`."""
-    descriptor = os.open(scratch, os.O_TMPFILE | os.O_EXCL | os.O_RDWR, 0o600)
+    descriptor = os.open(scratch, syscalls.O_TMPFILE | os.O_EXCL | os.O_RDWR, 0o600)
     try:
         request = bytearray(struct.pack("QIIII", ticket, 0, descriptor, 0, flags & os.O_CLOEXEC))
         number_there: int = fcntl.ioctl(listener, _HAND_OVER, request)

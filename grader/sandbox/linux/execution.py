@@ -6,31 +6,39 @@ import resource
 import select
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from math import inf
 
+from msgspec.structs import replace
+
 from grader.sandbox.capture import Capture
-from grader.sandbox.linux import broker, tree
+from grader.sandbox.linux import broker, proc, syscalls
 from grader.sandbox.linux.cell import Cell, Means
+from grader.sandbox.linux.tree import Tree
 from grader.sandbox.meter import Meter, Usage
 from grader.sandbox.protocol import Job, NotStarted, Run, Stop
 
 _MEASURE_EVERY = 0.01
 _PIPE_SIZE = 1 << 20
 _REQUESTS = 0
-_SEALED = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
+_GRACE_CPU, _GRACE_WALL = 0.05, 2.0
+# Builds of Python for old systems, such as conda's, have no names for these.
+_SET_PIPE_SIZE, _ADD_SEALS, _UNCHANGEABLE = 1031, 1033, 14
 # Where the kernel counts all the user's tasks, its limit can only be a last resort.
-_ROOM_FOR_OTHERS = 2048
+_ROOM_FOR_OTHERS = 1024
 _COUNTING_ERROR = 2 << 20
 
 
 class Execution:
-    def __init__(self, job: Job, cell: Cell, processes: tree.Tree, child_ended: int) -> None:
+    def __init__(self, job: Job, cell: Cell, processes: Tree, child_ended: int) -> None:
         self._job, self._cell, self._tree, self._child_ended = job, cell, processes, child_ended
         self._stack = ExitStack()
         self._output = Capture(job.bounds.output, self._stack)
         self._readers: list[int] = []
+        self._tasks_at_end = 0
+        self._grace: tuple[float, float] | None = None  # until what CPU time, and what time
 
     def run(self, means: Means) -> Run | NotStarted:
         job, workspace = self._job, self._cell.workspace
@@ -48,15 +56,16 @@ class Execution:
                 stop = self._watch(meter)
             finally:
                 ended_by_itself = self._tree.status is not None
-                tasks = self._tree.end() + ended_by_itself
+                left_running = self._tree.end()
             self._drain()
             status = self._tree.status or 0
             written = inf if status == -signal.SIGXFSZ else workspace.written()
+            tasks = max(self._tasks_at_end, left_running)
             at_end = Usage(self._tree.cpu([]), self._peak_memory(), tasks, written)
             run = meter.conclude(stop, status, at_end, self._output, self._cell.working_folder)
             if job.keep and not (run.status or run.stop):
                 workspace.keep(job.folder)
-            return run
+            return replace(run, left_running=ended_by_itself and left_running > 0)
 
     def _watch(self, meter: Meter) -> Stop | None:
         listener = self._cell.listener
@@ -72,32 +81,44 @@ class Execution:
                 return Stop.OUTPUT
             if self._child_ended in ready:
                 os.read(self._child_ended, 4096)
-                self._tree.reap()
-                if self._tree.status is not None:
+                if not self._tree.reap():
+                    self._tasks_at_end = max(self._tasks_at_end, self._tree.reaped_with_first)
                     return None
+            if self._tree.status is not None and not self._children_are_finishing():
+                return None
             if not meter.due_in() and (stop := meter.check(self._measure)):
                 return stop
+
+    def _children_are_finishing(self) -> bool:
+        """What a child prints just after its parent ends must not depend on who ran first."""
+        members = self._tree.members()
+        cpu, now = self._tree.cpu(members), time.monotonic()
+        if self._grace is None:
+            self._grace = cpu + _GRACE_CPU, now + _GRACE_WALL
+            self._tasks_at_end = self._tree.reaped_with_first + sum(m.threads for m in members)
+        in_time = cpu < self._grace[0] and now < self._grace[1]
+        return in_time and any(map(proc.is_runnable, members))
 
     def _measure(self) -> Usage:
         members, workspace = self._tree.members(), self._cell.workspace
         cpu, tasks = self._tree.cpu(members), sum(each.threads for each in members)
         if tasks > self._job.bounds.processes:  # They may be doubling, so look no further.
             return Usage(cpu, 0, tasks, 0)
-        written = workspace.written() + tree.deleted_files(members, workspace.device)
-        runnable = any(map(tree.is_runnable, members))
-        return Usage(cpu, tree.memory(members), tasks, written, runnable)
+        written = workspace.written() + self._tree.deleted_files(members, workspace.device)
+        runnable = any(map(proc.is_runnable, members))
+        return Usage(cpu, self._tree.memory(members), tasks, written, runnable)
 
     def _peak_memory(self) -> int:
         """The kernel starts a child's peak at its parent's, so only a higher one is its own."""
         peak = self._tree.largest_reaped
-        return peak if peak > tree.own_peak_memory() + _COUNTING_ERROR else 0
+        return peak if peak > proc.own_peak_memory() + _COUNTING_ERROR else 0
 
     def _pipe(self) -> tuple[int, int]:
         reader, writer = os.pipe()
         self._stack.callback(os.close, reader)
         self._stack.callback(os.close, writer)
         with suppress(OSError):  # On process.exit(), Node drops what did not fit at once.
-            fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
+            fcntl.fcntl(writer, _SET_PIPE_SIZE, _PIPE_SIZE)
         return reader, writer
 
     def _open_input(self) -> int:
@@ -108,11 +129,11 @@ class Execution:
             return reader
         # A file is all there from the start, so no read depends on how soon we are scheduled.
         # This one lies in no folder, so that a confined program may open /dev/stdin.
-        descriptor = os.memfd_create("stdin", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+        descriptor = syscalls.memory_file()
         file = self._stack.enter_context(open(descriptor, "r+b"))  # noqa: SIM115
         file.write(self._job.stdin)
         file.seek(0)
-        fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, _SEALED)
+        fcntl.fcntl(descriptor, _ADD_SEALS, _UNCHANGEABLE)
         return descriptor
 
     def _open_output(self) -> int:
@@ -134,7 +155,7 @@ def _limited(job: Job, means: Means) -> Iterator[None]:
     if means.other_tasks is not None:
         others = threading.active_count() + means.other_tasks
     else:
-        others = tree.tasks_on_machine() + _ROOM_FOR_OTHERS
+        others = proc.tasks_on_machine() + _ROOM_FOR_OTHERS
     wanted = {
         resource.RLIMIT_FSIZE: job.bounds.disk + 1,
         resource.RLIMIT_NPROC: job.bounds.processes + others + 1,

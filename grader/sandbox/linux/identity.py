@@ -1,4 +1,4 @@
-"""Whose rights a program has: the user's, or under root those of an account that nobody has."""
+"""Whose rights a program has: the user's, or under root those of another id."""
 
 import os
 import struct
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.sandbox.linux.syscalls import forbid_new_privileges, libc, prctl
 
+NOBODY = 65534
 _DAC_OVERRIDE, _DAC_READ_SEARCH, _FOWNER, _SETGID, _SETUID, _SETPCAP = 1, 2, 3, 6, 7, 8
 _NEEDED = sum(1 << each for each in (_DAC_OVERRIDE, _FOWNER, _SETGID, _SETUID, _SETPCAP))
 _UNUSED_IDS = range(0x70000000, 0x7F000000)  # above those of accounts and of containers
@@ -32,16 +33,19 @@ def can_leave_root() -> bool:
     return all(not each.exists() or each.read_text().split()[2] == "4294967295" for each in maps)
 
 
-def leave_root(files_are_guarded: bool) -> int:
-    """Take an id that no other process has, and keep the capabilities.
+def unused_id() -> int:
+    return _UNUSED_IDS[int.from_bytes(os.urandom(8)) % len(_UNUSED_IDS)]
+
+
+def leave_root(user: int, files_are_guarded: bool) -> int:
+    """Take another id, and keep the capabilities.
 
     Return the one capability that programs need: a toolchain may lie in root's closed home.
     """
-    unused = _UNUSED_IDS[int.from_bytes(os.urandom(8)) % len(_UNUSED_IDS)]
     prctl(_PR_SET_SECUREBITS, _KEEP_CAPABILITIES)
     os.setgroups([])
-    os.setresgid(unused, unused, unused)
-    os.setresuid(unused, unused, unused)
+    os.setresgid(user, user, user)
+    os.setresuid(user, user, user)
     # The lesser one cannot start a tool that only root may, but it cannot write either.
     if files_are_guarded or not _capabilities() & 1 << _DAC_READ_SEARCH:
         return _DAC_OVERRIDE

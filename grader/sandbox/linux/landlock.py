@@ -8,12 +8,13 @@ from pathlib import Path
 
 from grader.sandbox.linux.syscalls import forbid_new_privileges, syscall
 
-COVERS_TRUNCATION, COVERS_SIGNALS = 3, 6  # the versions that brought these
+COVERS_TRUNCATION, COVERS_SIGNALS, COVERS_UNIX_SOCKETS = 3, 6, 9  # the versions that brought these
 _EXECUTE, _WRITE_FILE, _READ_FILE, _LIST = 1, 2, 4, 8
 _MAKE_DEVICES = 1 << 6 | 1 << 11
 _TRUNCATE, _DEVICE_REQUESTS = 1 << 14, 1 << 15
+_REACH_SOCKETS = 1 << 16  # A program reaches those that it made itself even without this.
 _FOR_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE | _DEVICE_REQUESTS
-_RIGHTS_BY_VERSION = (0, 13, 14, 15, 15, 16, 16)  # how many there are
+_RIGHTS_BY_VERSION = (0, 13, 14, 15, 15, 16, 16, 16, 16, 17)  # how many there are
 _TCP, _ABSTRACT_SOCKETS_AND_SIGNALS = 3, 3
 _PATH_BENEATH = 1
 _LISTED_BY_PYTHON = ("site-packages", "dist-packages")
@@ -41,7 +42,7 @@ def restrict(
             for path, rights in _reading(top, secrets, above_secrets):
                 _grant(ruleset, path, rights)
         for path in writable:
-            _grant(ruleset, path, handled & ~_MAKE_DEVICES)
+            _grant(ruleset, path, handled & ~(_MAKE_DEVICES | _REACH_SOCKETS))
         forbid_new_privileges()
         syscall("landlock_restrict_self", ruleset, 0)
     finally:

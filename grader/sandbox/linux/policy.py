@@ -6,11 +6,15 @@ import threading
 from collections.abc import Iterator
 from errno import EACCES, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM
 
-from grader.sandbox.linux import landlock
+from grader.sandbox.linux import landlock, syscalls
 from grader.sandbox.linux.seccomp import ASK, Rule, Test, fail
 from grader.sandbox.protocol import Mechanisms
 
 SIGNALLING = "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"
+ADJUSTING = (
+    "sched_setaffinity sched_setparam sched_setscheduler sched_setattr "
+    "prlimit64 migrate_pages move_pages"
+)
 _AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET, _SOCKET_TYPE = 1, 1, 5, 0xF
 _NEW_NAMESPACES = 0x7E020000
 _TERMINAL_REQUESTS, _TIOCSTI, _TIOCLINUX = 0x5400, 0x5412, 0x541C
@@ -21,12 +25,13 @@ _REFUSED, _ABSENT = fail(EPERM), fail(ENOSYS)
 
 def rules(mechanisms: Mechanisms, can_ask: bool) -> list[Rule]:
     """For the calling thread. What no other mechanism covers here, seccomp must."""
-    found = [*_sockets(), *_lasting_state(), *_other_processes(), *_limits(), *_ways_around()]
+    found = [*_sockets(mechanisms), *_lasting_state(), *_limits(), *_ways_around()]
+    found += _other_processes(can_ask)
     if mechanisms.namespaces:
         return found
     found += _attributes(can_ask)
     if mechanisms.landlock and can_ask:
-        as_tmpfile = os.O_TMPFILE | os.O_EXCL | os.O_RDWR
+        as_tmpfile = syscalls.O_TMPFILE | os.O_EXCL | os.O_RDWR
         found.append(Rule("openat", ASK, (Test(2, as_tmpfile, mask=as_tmpfile | os.O_ACCMODE),)))
     if not mechanisms.landlock:
         found.append(Rule("ptrace process_vm_readv process_vm_writev", _REFUSED))
@@ -37,7 +42,10 @@ def rules(mechanisms: Mechanisms, can_ask: bool) -> list[Rule]:
     return found
 
 
-def _sockets() -> Iterator[Rule]:
+def _sockets(mechanisms: Mechanisms) -> Iterator[Rule]:
+    if mechanisms.namespaces and mechanisms.landlock >= landlock.COVERS_UNIX_SOCKETS:
+        yield Rule("socket socketpair", fail(EACCES), (Test(0, _AF_UNIX, equal=False),))
+        return
     yield Rule("socket connect bind", fail(EACCES))
     # Runtimes use pairs as pipes. But a datagram socket, even of a pair, can send anywhere.
     yield Rule("socketpair", fail(EACCES), (Test(0, _AF_UNIX, equal=False),))
@@ -57,7 +65,7 @@ def _lasting_state() -> Iterator[Rule]:
         yield Rule("ioctl", _REFUSED, (Test(1, request),))
 
 
-def _other_processes() -> Iterator[Rule]:
+def _other_processes(can_ask: bool) -> Iterator[Rule]:
     # The thread that starts programs shares their confinement, so only this shields it.
     for target in (os.getpid(), threading.get_native_id(), -1):
         yield Rule(SIGNALLING, _REFUSED, (Test(0, target),))
@@ -67,10 +75,10 @@ def _other_processes() -> Iterator[Rule]:
     yield Rule("pidfd_open pidfd_send_signal pidfd_getfd", _ABSENT)
     for command in (_F_SETOWN, _F_SETOWN_EX, _F_SETLEASE, _F_NOTIFY):
         yield Rule("fcntl", _REFUSED, (Test(1, command),))
-    not_itself = (Test(0, 0, equal=False),)
-    yield Rule("sched_setaffinity sched_setparam sched_setscheduler", _REFUSED, not_itself)
-    yield Rule("sched_setattr prlimit64 migrate_pages move_pages setpriority", _REFUSED, not_itself)
-    yield Rule("setpriority", _REFUSED, (Test(1, 0, equal=False),))
+    if_its_own = ASK if can_ask else _REFUSED
+    yield Rule(ADJUSTING, if_its_own, (Test(0, 0, equal=False),))
+    yield Rule("setpriority", _REFUSED, (Test(0, os.PRIO_PROCESS, equal=False),))
+    yield Rule("setpriority", if_its_own, (Test(1, 0, equal=False),))
     yield Rule("ioprio_set", _REFUSED)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderFault
-from grader.sandbox.linux import tree
+from grader.sandbox.linux import proc, tree
 from grader.sandbox.linux.channel import receive, send
 from grader.sandbox.linux.syscalls import libc
 from grader.sandbox.protocol import Job, Mechanisms, NotStarted, Run
@@ -72,7 +72,7 @@ class SupervisedRunner:
         replies = select.poll()
         replies.register(self._replies, select.POLLIN)
         while not replies.poll(200):
-            if self._closed.is_set() or tree.is_suspended(self._process.pid):
+            if self._closed.is_set() or proc.is_suspended(self._process.pid):
                 raise EOFError
         return receive(self._replies, make_room)
 

@@ -47,12 +47,16 @@ def main() -> int:
 
 def _take_means(wanted: Mechanisms, is_root: bool, in_namespaces: bool) -> Means:
     filters = wanted.seccomp and seccomp.accepts([])
-    can_ask = filters and not in_namespaces and syscalls.KERNEL >= _ANSWERS_MAY_GO_ON
+    can_ask = filters and syscalls.KERNEL >= _ANSWERS_MAY_GO_ON
     can_ask = can_ask and seccomp.accepts([seccomp.Rule("bpf", seccomp.ASK)])
     mechanisms = Mechanisms(in_namespaces, min(wanted.landlock, landlock.version()), filters)
-    if is_root and mechanisms != UNCONFINED:
-        capability = identity.leave_root(in_namespaces or bool(mechanisms.landlock))
+    if is_root and in_namespaces:
+        capability = identity.leave_root(identity.unused_id(), files_are_guarded=True)
         return Means(mechanisms, can_ask, capability, other_tasks=0)
+    if is_root and mechanisms != UNCONFINED:
+        # Programs crash on an id with no account, and only a view can make one up.
+        capability = identity.leave_root(identity.NOBODY, bool(mechanisms.landlock))
+        return Means(mechanisms, can_ask, capability, other_tasks=None)
     only_our_parent = in_namespaces and syscalls.KERNEL >= _COUNTS_BY_NAMESPACE
     return Means(mechanisms, can_ask, None, other_tasks=1 if only_our_parent else None)
 

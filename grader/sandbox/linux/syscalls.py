@@ -14,6 +14,8 @@ _LIBC.syscall.restype = ctypes.c_long
 _MACHINES = {"x86_64": (0xC000003E, 0), "aarch64": (0xC00000B7, 1)}
 ARCHITECTURE, _COLUMN = _MACHINES.get(os.uname().machine if sys.maxsize >> 32 else "", (0, 0))
 KERNEL = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
+O_TMPFILE = 0o20000000 | os.O_DIRECTORY
+_SEALABLE_AND_NOT_INHERITED = 3
 NEWEST_KNOWN = 450  # The filter refuses later calls, since nobody has judged what they can do.
 
 TABLE: dict[str, tuple[int | None, int | None]] = {
@@ -129,6 +131,13 @@ def syscall(name: str, *arguments: int | bytes | None) -> int:
 
 def prctl(option: int, first: int, second: int = 0) -> None:
     libc("prctl", option, first, second, 0, 0)
+
+
+def memory_file() -> int:
+    """One that can be sealed. Some builds of Python lack the call, and some C libraries."""
+    if "memfd_create" in NUMBERS:
+        return syscall("memfd_create", b"memory", _SEALABLE_AND_NOT_INHERITED)
+    return libc("memfd_create", b"memory", _SEALABLE_AND_NOT_INHERITED)
 
 
 def forbid_new_privileges() -> None:

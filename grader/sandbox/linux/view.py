@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from grader.model import Access
+from grader.sandbox.environment import USER
 from grader.sandbox.linux.syscalls import libc
 from grader.sandbox.workspace import MOST_FILES, Workspace
 
@@ -58,6 +59,8 @@ class View:
             if not os.path.lexists(inside := self._inside(link)):
                 inside.parent.mkdir(parents=True, exist_ok=True)
                 inside.symlink_to(link.readlink())
+        self._add_account("passwd", f"{USER}:x:{os.getuid()}:{os.getgid()}::{HOME}:/bin/sh")
+        self._add_account("group", f"{USER}:x:{os.getgid()}:")
         for blank in self._blanks:
             _make_read_only(blank)
 
@@ -94,6 +97,14 @@ class View:
         else:  # A device cannot be opened where devices are forbidden.
             self._bind(Path(os.devnull), path)
             _make_read_only(self._inside(path), _NO_DEVICES)
+
+    def _add_account(self, table: str, line: str) -> None:
+        """The program's id may have no account, or one that only the network knows."""
+        path, copy = Path("/etc", table).resolve(), self._root.with_name(table)
+        if self._inside(path).is_file():
+            copy.write_bytes(f"{line}\n".encode() + path.read_bytes())
+            self._bind(copy, path)
+            _make_read_only(self._inside(path))
 
     def _share(self, scratch: Path, path: Path, access: Access, workspace: Workspace) -> None:
         """Put a scratch folder at `path`. A toolchain under the real one shows through."""
