@@ -1,10 +1,12 @@
 import os
 import sys
+from contextlib import suppress
 
 if __name__ == "__main__":
     # `python -m` would import from the working folder, which may be a stranger's submission.
-    if sys.path[0] == os.getcwd():
-        del sys.path[0]
+    with suppress(FileNotFoundError):
+        if sys.path[0] == os.getcwd():
+            del sys.path[0]
 
     from grader.cli import main
 

@@ -61,8 +61,7 @@ class Tool(Struct, frozen=True, forbid_unknown_fields=True):
 
     names: tuple[str, ...]
     # Arguments that make it print its real path, less `suffix`. Version managers' shims are
-    # slow, and need a home folder that programs are not given. Further lines name the other
-    # installations that it uses.
+    # slow, and need a home folder that programs are not given.
     locate: tuple[str, ...] = ()
     suffix: str = ""
     parts: tuple[str, ...] = ()  # what it needs of its installation, beside bin, lib and the like

@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.errors import GraderFault
-from grader.languages.installations import installation, parts_of
+from grader.languages.installations import installation
 from grader.model import MEGABYTE, Limits
 from grader.results import Isolation, Protection
 from grader.sandbox.bounds import bounds_for
@@ -94,7 +94,7 @@ def _python_job(
     sandbox: Sandbox, folder: Path, code: str, arguments: tuple[str, ...] = (), *allowed: Path
 ) -> Job:
     env = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
-    needed = {*installation(Path(sys.executable)), *parts_of(Path(sys.base_prefix)), *allowed}
+    needed = {*installation(Path(sys.executable)), *allowed}
     needed |= {Path(each) for each in env.get("LD_LIBRARY_PATH", "").split(":") if each}
     access = sandbox.access(frozenset(needed), frozenset(each / "secret" for each in allowed))
     (empty := folder / "empty").mkdir(exist_ok=True)

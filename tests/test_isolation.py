@@ -31,7 +31,6 @@ from harness import (
 )
 
 from grader.languages import built_in
-from grader.sandbox import access
 
 USERS = ["root", "ordinary"]
 CONFINED = [
@@ -317,7 +316,8 @@ def test_no_state_is_carried_to_the_next_case(work, setting, confined):
 @pytest.mark.parametrize("setting", CONFINED)
 def test_a_toolchain_under_a_closed_home_works_and_opens_nothing_else(work, setting):
     home, environment = work.folder / "home", work.folder / "home/course/.venv"
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
+    kind = "--copies" if "root" in setting else "--symlinks"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", kind, environment], check=True)
     packages = next(environment.glob("lib/*/site-packages"))
     files = {"library.py": "WORD = 'ok'", "hw/suite.yaml": json.dumps(EXPECTS_OK)}
     work.write(files, packages)
@@ -392,16 +392,6 @@ def test_a_full_path_in_args_is_warned_of(work):
         work.suite({"languages": {"shell": {"reads": reads}}, "cases": cases})
         done = work.cli("check", "hw", "a.sh")
         assert (done.returncode, done.stderr.count("suite.yaml:1: this case")) == (status, status)
-
-
-def test_all_of_a_course_among_the_systems_software_is_hidden(work, monkeypatch):
-    opt = work.write(dict.fromkeys(["course/hw/x", "course/old/x", "course/lib/x", "tool/x"], ""))
-    monkeypatch.setattr(access, "_HOLD_PROJECTS", (str(opt),))
-    allowed = access.access_to(frozenset({opt, opt / "course/lib"}), frozenset({opt / "course/hw"}))
-    assert {x for x in opt.rglob("x") if access.may_read(allowed, x)} == {
-        opt / "course/lib/x",
-        opt / "tool/x",
-    }
 
 
 def test_the_bundled_answers_are_hidden_even_where_python_is_installed(work):

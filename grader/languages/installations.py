@@ -19,7 +19,8 @@ def installation(tool: Path, further_parts: tuple[str, ...] = ()) -> Iterator[Pa
         if folder.name == "shims":  # A version manager may choose any of its versions.
             yield prefix
         elif not (tool.is_symlink() and _is_personal(prefix)):
-            yield from parts_of(prefix, further_parts)
+            yield from _parts_of(prefix, further_parts)
+            yield from _base_of_environment(prefix)
         if tool.is_symlink():
             tool = folder / tool.readlink()
         elif interpreter := _interpreter(tool):
@@ -35,11 +36,18 @@ def _interpreter(script: Path) -> Path | None:
     return None
 
 
-def parts_of(prefix: Path, further_parts: tuple[str, ...] = ()) -> Iterator[Path]:
+def _parts_of(prefix: Path, further_parts: tuple[str, ...] = ()) -> Iterator[Path]:
     """Never the whole folder, which may be a project or a home, with much else in it."""
     parts = _PARTS if _is_personal(prefix) else (*_PARTS, "share", *further_parts)
     for part in parts:
         yield from prefix.glob(part)
+
+
+def _base_of_environment(prefix: Path) -> Iterator[Path]:
+    """A virtual environment may hold a copy of Python, and not a link that would lead there."""
+    with suppress(OSError):
+        if home := re.search(rb"(?m)^home = (/.*)", (prefix / "pyvenv.cfg").read_bytes()):
+            yield from _parts_of(Path(os.fsdecode(home[1].strip())).parent)
 
 
 def _is_personal(prefix: Path) -> bool:

@@ -4,7 +4,7 @@ tools:
   python3:
     # Last comes the interpreter that runs the grader.
     names: [python3, "{python}"]
-    locate: [-I, -c, "import sys; print(sys.executable, sys.base_prefix, sep=chr(10))"]
+    locate: [-I, -c, "import sys; print(sys.executable)"]
 # Checks the syntax, so that a typing slip is reported once and not as a crash in every case.
 build: [python3, -I, -S, -c, "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')", "{main}"]
 run: [python3, "{flags}", "{main}"]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from grader.errors import GraderFault
 from grader.languages import built_in
-from grader.languages.installations import installation, parts_of
+from grader.languages.installations import installation
 from grader.model import Language, Tool
 from grader.text import decode
 
@@ -35,7 +35,7 @@ class Toolchains:
         if not command or command[0].startswith(("./", "{")):
             return command
         name, *arguments = command
-        found = self._lookup(language, name)
+        found = self._lookup(_tool(language, name))
         if found is None and "/" in name and not os.path.isabs(name):
             return command
         if found is None:
@@ -51,24 +51,24 @@ class Toolchains:
 
     def needs(self, language: Language) -> frozenset[Path]:
         """What the language's programs must be able to read: its tools, and all that it names."""
-        tools = {
-            *language.calls,
-            *language.build[:1],
-            *language.run[:1],
-            *_named_by_suite(language),
-        }
-        found = (self._lookup(language, name) for name in tools if not name.startswith((".", "{")))
+        commands = [*language.build[:1], *language.run[:1]]
+        tools = [_tool(language, name) for name in commands]
+        # These are started as the PATH has them, so nobody need be asked where they really are.
+        tools += [Tool((name,)) for name in (*language.calls, *_named_by_suite(language))]
+        found = (self._lookup(tool) for tool in tools if not tool.names[0].startswith((".", "{")))
         return paths_named_in(language).union(*(each.files for each in found if each))
 
-    def _lookup(self, language: Language, name: str) -> _Found | None:
-        known = (
-            each.tools[name] for each in (language, *built_in().values()) if name in each.tools
-        )
-        tool = next(known, Tool((name,)))
+    def _lookup(self, tool: Tool) -> _Found | None:
         with self._lock:
             if tool not in self._found:
                 self._found[tool] = _find(tool)
         return self._found[tool]
+
+
+def _tool(language: Language, name: str) -> Tool:
+    """A suite's own language may use a built-in one's tool."""
+    known = (each.tools[name] for each in (language, *built_in().values()) if name in each.tools)
+    return next(known, Tool((name,)))
 
 
 def paths_named_in(language: Language) -> frozenset[Path]:
@@ -90,17 +90,15 @@ def _find(tool: Tool) -> _Found | None:
     for name in tool.names:
         if not (on_path := shutil.which(name.replace("{python}", sys.executable))):
             continue
-        path, *prefixes = _ask_for_path(on_path, tool) if tool.locate else [on_path]
-        if path:
+        if path := _ask_for_path(on_path, tool) if tool.locate else on_path:
             # A program that calls the tool by name gets what is on the PATH, even a shim.
             starts = {Path(os.path.abspath(each)) for each in (path, on_path)}
             files = {file for start in starts for file in installation(start, tool.parts)}
-            files |= {file for prefix in prefixes for file in parts_of(Path(prefix))}
             return _Found(os.path.abspath(path), frozenset(files))
     return None
 
 
-def _ask_for_path(path: str, tool: Tool) -> list[str]:
+def _ask_for_path(path: str, tool: Tool) -> str | None:
     try:
         answer = subprocess.run(
             [path, *tool.locate],
@@ -112,8 +110,5 @@ def _ask_for_path(path: str, tool: Tool) -> list[str]:
             check=True,
         )
     except (OSError, subprocess.SubprocessError):
-        return [""]
-    own_path, *prefixes = decode(answer.stdout).strip().splitlines() or [""]
-    if real := shutil.which(own_path + tool.suffix):
-        return [real, *prefixes]
-    return [path]
+        return None
+    return shutil.which(decode(answer.stdout).strip() + tool.suffix) or path

@@ -84,7 +84,7 @@ def share_memory():
 
 def queue_messages():
     name = f"/{os.urandom(8).hex()}".encode()
-    checked(libc.mq_open(name, os.O_CREAT | os.O_RDWR, 0o600, None))
+    os.close(checked(libc.mq_open(name, os.O_CREAT | os.O_RDWR, 0o600, None)))
     libc.mq_unlink(name)
 
 
