@@ -59,6 +59,17 @@ def test_closed_streams_change_nothing(work):
     assert subprocess.run(command, shell=True, cwd=work.folder).returncode == 0
 
 
+def test_signals_that_the_caller_ignores_or_blocks_change_nothing(work):
+    def deafen():
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+
+    work.suite(EXPECTS_OK)
+    work.write({"a.py": OK})
+    done = subprocess.run([*GRADER, "check", "hw", "a.py"], cwd=work.folder, preexec_fn=deafen)
+    assert done.returncode == 0
+
+
 def test_a_failed_build_is_said_once(work):
     work.suite({"cases": [{"stdout": "ok"}] * 3})
     work.write({"a.py": "print("})

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from grader.sandbox.capture import Capture
 from grader.sandbox.protocol import Bounds, Run, Stop
 
-_SHARE_OF_A_CORE = 0.1  # the most that measuring may take
+_SHARE_OF_A_CORE = 0.1  # what measuring should take at most
+_LONGEST_REST = 0.1
 _LATE = 0.25
 _NOTABLE_QUEUEING = 0.5
 _STIRRING = 0.035  # the CPU time that a sleeping runtime may still use
@@ -50,7 +51,8 @@ class Meter:
         if self._waited < self._bounds.waiting / 2:
             self._cpu_half_way = usage.cpu
         self._measured = now
-        self._due = now + max(self._interval, (time.thread_time() - effort) / _SHARE_OF_A_CORE)
+        rest = min((time.thread_time() - effort) / _SHARE_OF_A_CORE, _LONGEST_REST)
+        self._due = now + max(self._interval, rest)
         return self._passed(usage) or self._out_of_time(now - self._started)
 
     def _passed(self, usage: Usage) -> Stop | None:

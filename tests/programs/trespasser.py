@@ -84,8 +84,9 @@ def share_memory():
 
 def queue_messages():
     name = f"/{os.urandom(8).hex()}".encode()
-    os.close(checked(libc.mq_open(name, os.O_CREAT | os.O_RDWR, 0o600, None)))
-    libc.mq_unlink(name)
+    queue = libc.mq_open(name, os.O_CREAT | os.O_RDWR, 0o600, None)
+    checked(libc.mq_unlink(name))  # Landlock alone refuses to open one, but only once it is made.
+    libc.close(queue)
 
 
 def set_flags(path):

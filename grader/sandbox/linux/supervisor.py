@@ -28,7 +28,10 @@ _COUNTS_BY_NAMESPACE, _ANSWERS_MAY_GO_ON = (5, 14), (5, 5)  # the kernels that b
 def main() -> int:
     wanted, folder = receive(sys.stdin.buffer)
     os.umask(0o022)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Whatever started the grader may have left signals ignored or blocked.
+    for number in (signal.SIGINT, signal.SIGCHLD, signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
     with suppress(ValueError):  # Unlike 0, this size also keeps a crash reporter from starting.
         resource.setrlimit(resource.RLIMIT_CORE, (1, 1))
     is_root = identity.can_leave_root()
