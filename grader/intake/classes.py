@@ -141,7 +141,9 @@ def refusing_false_links(submission: Submission, source: Path, suite: Suite) -> 
     is_borrowed = real.is_relative_to(source.resolve()) or real in suite.private
     is_borrowed |= bool(suite.reference and real.is_relative_to(suite.reference))
     is_borrowed |= real.is_file() and real.suffix != link.suffix  # Any file could pass for code.
-    owners = {real.stat().st_uid, *([os.geteuid()] if sys.platform != "win32" else [])}
+    owners = {real.stat().st_uid}
+    if sys.platform != "win32":
+        owners.add(os.geteuid())
     if link.lstat().st_uid in owners and not is_borrowed:
         return replace(submission, notes=(*submission.notes, f"Followed the link {link.name}."))
     fault = f"{link.name} is a link to files that may not be this student's, so it is not followed."
