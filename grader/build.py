@@ -60,7 +60,7 @@ class Builder:
             resolved = self.toolchains.resolve(language, command)
             job = Job(resolved, program.folder, language.env, access, bounds_for(limits), keep=True)
             run = self._sandbox.run(job)
-            if run.status == 0 and not run.stop:
+            if run.succeeded:
                 return None
             failure = failure or run
             if run.stop:

@@ -57,7 +57,7 @@ def try_isolation(sandbox: Sandbox) -> Isolation:
             raise _unusable(str(error)) from None
     if sandbox.mechanisms == UNCONFINED:  # A trial may fail by chance, as with no network up.
         return Isolation()
-    if run.status or run.stop:
+    if not run.succeeded:
         raise _unusable(decode(run.stderr).strip().rpartition("\n")[2])
     return Isolation(frozenset(map(Protection, decode(run.stdout).split())))
 

@@ -48,7 +48,7 @@ class PortableRunner:
                 workspace.fill(job.folder)
                 program = _Program(job, workspace, output, stack)
             except (OSError, ValueError) as error:
-                return NotStarted(getattr(error, "strerror", None) or str(error))
+                return NotStarted.because(error)
             meter = Meter(job.bounds, _MEASURE_EVERY)
             try:
                 stop = self._watch(program, meter, output)
@@ -56,7 +56,7 @@ class PortableRunner:
                 status = program.end()
             at_end = Usage(program.cpu, 0, 0, workspace.written())
             run = meter.conclude(stop, status, at_end, output, str(workspace.work))
-            if job.keep and not (run.status or run.stop):
+            if job.keep and run.succeeded:
                 workspace.keep(job.folder)
             return run
 

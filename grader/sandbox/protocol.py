@@ -71,9 +71,17 @@ class Run(Struct, frozen=True):
     confined: bool = False
     attempts: int = 1
 
+    @property
+    def succeeded(self) -> bool:
+        return self.status == 0 and self.stop is None
+
 
 class NotStarted(Struct, frozen=True):
     reason: str
+
+    @classmethod
+    def because(cls, error: OSError | ValueError) -> "NotStarted":
+        return cls(getattr(error, "strerror", None) or str(error))
 
 
 class Runner(Protocol):

@@ -4,19 +4,25 @@ A root folder, capabilities, Landlock and seccomp all belong to a thread, and pa
 starts. So they are paid for once, and nothing has to run between fork and exec.
 """
 
+import resource
 import subprocess
+import threading
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.model import Access
 from grader.sandbox.environment import environment
-from grader.sandbox.linux import broker, identity, landlock, policy, seccomp, view
+from grader.sandbox.linux import broker, identity, landlock, policy, proc, seccomp, view
 from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms
 from grader.sandbox.workspace import WORKING_FOLDER, Workspace
 
 _NO_CAP = 1 << 50
+# Where the kernel counts all the user's tasks, its limit can only be a last resort.
+_ROOM_FOR_OTHERS = 1024
 
 
 class Means(NamedTuple):
@@ -73,6 +79,29 @@ class Cell:
             stderr=stderr,
             process_group=0,
         )
-        process = self._thread.submit(start).result() if self._thread else start()
+        with _limited(job, self._means):
+            process = self._thread.submit(start).result() if self._thread else start()
         process.returncode = 0  # The tree reaps it, so Popen must not try to.
         return process.pid
+
+
+@contextmanager
+def _limited(job: Job, means: Means) -> Iterator[None]:
+    """Set the limits that a program inherits. Each is one over, so that it is seen to pass."""
+    if means.other_tasks is not None:
+        others = threading.active_count() + means.other_tasks
+    else:
+        others = proc.tasks_on_machine() + _ROOM_FOR_OTHERS
+    wanted = {
+        resource.RLIMIT_FSIZE: job.bounds.disk + 1,
+        resource.RLIMIT_NPROC: job.bounds.processes + others + 1,
+    }
+    before = {limit: resource.getrlimit(limit) for limit in wanted}
+    try:
+        for limit, (_, hard) in before.items():
+            soft = wanted[limit] if hard == resource.RLIM_INFINITY else min(wanted[limit], hard)
+            resource.setrlimit(limit, (soft, hard))
+        yield
+    finally:
+        for limit, values in before.items():
+            resource.setrlimit(limit, values)

@@ -2,20 +2,17 @@
 
 import fcntl
 import os
-import resource
 import select
 import signal
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from math import inf
 
 from msgspec.structs import replace
 
 from grader.sandbox.capture import Capture
 from grader.sandbox.linux import broker, proc, syscalls
-from grader.sandbox.linux.cell import Cell, Means
+from grader.sandbox.linux.cell import Cell
 from grader.sandbox.linux.tree import Tree
 from grader.sandbox.meter import Meter, Usage
 from grader.sandbox.protocol import Job, NotStarted, Run, Stop
@@ -26,8 +23,6 @@ _REQUESTS = 0
 _GRACE_CPU, _GRACE_WALL = 0.05, 2.0
 # Builds of Python for old systems, such as conda's, have no names for these.
 _SET_PIPE_SIZE, _ADD_SEALS, _UNCHANGEABLE = 1031, 1033, 14
-# Where the kernel counts all the user's tasks, its limit can only be a last resort.
-_ROOM_FOR_OTHERS = 1024
 _COUNTING_ERROR = 2 << 20
 
 
@@ -40,17 +35,16 @@ class Execution:
         self._tasks_at_end = 0
         self._grace: tuple[float, float] | None = None  # until what CPU time, and what time
 
-    def run(self, means: Means) -> Run | NotStarted:
+    def run(self) -> Run | NotStarted:
         job, workspace = self._job, self._cell.workspace
         with self._stack:
             self._stack.callback(workspace.clear)
             try:
                 self._cell.fill(job)
                 streams = self._open_input(), self._open_output(), self._open_output()
-                with _limited(job, means):
-                    self._tree.begin(self._cell.start(job, *streams))
+                self._tree.begin(self._cell.start(job, *streams))
             except (OSError, ValueError) as error:
-                return NotStarted(getattr(error, "strerror", None) or str(error))
+                return NotStarted.because(error)
             meter = Meter(job.bounds, _MEASURE_EVERY)
             try:
                 stop = self._watch(meter)
@@ -63,7 +57,7 @@ class Execution:
             tasks = max(self._tasks_at_end, left_running)
             at_end = Usage(self._tree.cpu([]), self._peak_memory(), tasks, written)
             run = meter.conclude(stop, status, at_end, self._output, self._cell.working_folder)
-            if job.keep and not (run.status or run.stop):
+            if job.keep and run.succeeded:
                 workspace.keep(job.folder)
             return replace(run, left_running=ended_by_itself and left_running > 0)
 
@@ -147,25 +141,3 @@ class Execution:
             with suppress(BlockingIOError):
                 for _ in range(most_reads):
                     self._output.add(stream, os.read(reader, 1 << 16))
-
-
-@contextmanager
-def _limited(job: Job, means: Means) -> Iterator[None]:
-    """Set the limits that a program inherits. Each is one over, so that it is seen to pass."""
-    if means.other_tasks is not None:
-        others = threading.active_count() + means.other_tasks
-    else:
-        others = proc.tasks_on_machine() + _ROOM_FOR_OTHERS
-    wanted = {
-        resource.RLIMIT_FSIZE: job.bounds.disk + 1,
-        resource.RLIMIT_NPROC: job.bounds.processes + others + 1,
-    }
-    before = {limit: resource.getrlimit(limit) for limit in wanted}
-    try:
-        for limit, (_, hard) in before.items():
-            soft = wanted[limit] if hard == resource.RLIM_INFINITY else min(wanted[limit], hard)
-            resource.setrlimit(limit, (soft, hard))
-        yield
-    finally:
-        for limit, values in before.items():
-            resource.setrlimit(limit, values)

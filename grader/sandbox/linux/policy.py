@@ -19,7 +19,6 @@ _AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET, _SOCKET_TYPE = 1, 1, 5, 0xF
 _NEW_NAMESPACES = 0x7E020000
 _TERMINAL_REQUESTS, _TIOCSTI, _TIOCLINUX = 0x5400, 0x5412, 0x541C
 _F_SETOWN, _F_SETOWN_EX, _F_SETLEASE, _F_NOTIFY = 8, 15, 1024, 1026
-_PR_SET_DUMPABLE = 4
 _REFUSED, _ABSENT = fail(EPERM), fail(ENOSYS)
 
 
@@ -91,7 +90,7 @@ def _limits() -> Iterator[Rule]:
     # These would take memory or disk unseen, or faster than it is measured.
     yield Rule("memfd_create memfd_secret", _ABSENT)
     yield Rule("fallocate", fail(EOPNOTSUPP))
-    yield Rule("prctl", _REFUSED, (Test(0, _PR_SET_DUMPABLE), Test(1, 0)))
+    yield Rule("prctl", _REFUSED, (Test(0, syscalls.PR_SET_DUMPABLE), Test(1, 0)))
 
 
 def _ways_around() -> Iterator[Rule]:

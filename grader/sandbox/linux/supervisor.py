@@ -21,7 +21,7 @@ from grader.sandbox.linux.tree import Tree
 from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms, NotStarted
 from grader.sandbox.scratch import remove
 
-_PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 4, 36
+_PR_SET_CHILD_SUBREAPER = 36
 _COUNTS_BY_NAMESPACE, _ANSWERS_MAY_GO_ON = (5, 14), (5, 5)  # the kernels that brought these
 
 
@@ -68,7 +68,7 @@ def _serve(wanted: Mechanisms, folder: Path, is_root: bool, in_namespaces: bool)
     tempfile.tempdir = str(folder)
     forget_peak = _open_peak_memory()
     means = _take_means(wanted, is_root, in_namespaces)
-    syscalls.prctl(_PR_SET_DUMPABLE, 0)  # No program may look into this process.
+    syscalls.prctl(syscalls.PR_SET_DUMPABLE, 0)  # No program may look into this process.
     syscalls.prctl(_PR_SET_CHILD_SUBREAPER, 1)
     child_ended, notify = os.pipe()
     os.set_blocking(notify, False)
@@ -91,7 +91,7 @@ def _serve(wanted: Mechanisms, folder: Path, is_root: bool, in_namespaces: bool)
                 os.write(forget_peak, b"5")
             execution = Execution(job, cells[job.access], processes, child_ended)
             try:
-                send(sys.stdout.buffer, execution.run(means))
+                send(sys.stdout.buffer, execution.run())
             except OSError as error:
                 del cells[job.access]  # It may not have been cleared.
                 send(sys.stdout.buffer, error)

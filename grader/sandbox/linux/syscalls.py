@@ -14,6 +14,7 @@ _LIBC.syscall.restype = ctypes.c_long
 _MACHINES = {"x86_64": (0xC000003E, 0), "aarch64": (0xC00000B7, 1)}
 ARCHITECTURE, _COLUMN = _MACHINES.get(os.uname().machine if sys.maxsize >> 32 else "", (0, 0))
 KERNEL = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
+PR_SET_DUMPABLE = 4
 O_TMPFILE = 0o20000000 | os.O_DIRECTORY
 _SEALABLE_AND_NOT_INHERITED = 3
 NEWEST_KNOWN = 450  # The filter refuses later calls, since nobody has judged what they can do.
