@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import time
+from xml.etree import ElementTree
 
 import psutil
 import pytest
@@ -228,6 +229,21 @@ def test_a_swarm_of_processes_yields_to_everyone_else(work, setting):
     cases = [{"args": ["80"], "stdout": "19"}, {"args": ["8"], "stdout": str(os.nice(0))}]
     work.grade_class({"a.sh": script}, {"cases": cases}, setting=setting)
     assert work.scores() == {"a": 2}
+
+
+@pytest.mark.parametrize("setting", ["ordinary", "ordinary no-mounts"])
+def test_spinning_processes_that_each_detach_are_stopped_before_they_end(work, setting):
+    need("gcc")
+    code = """#include <unistd.h>
+        int main() {
+            for (int n = 0; n < 10; n++) if (!fork()) setsid();
+            for (alarm(30);;);
+        }"""
+    work.grade_class({"a.c": code}, setting=setting)
+    (case,) = work.submissions()["a"]["cases"]
+    assert case["findings"][0]["kind"] in ("timeout", "process_limit")
+    # Left to its alarm, it would use 30 seconds of every core.
+    assert float(ElementTree.parse(work.folder / "out/junit.xml").getroot().get("time")) < 20
 
 
 def test_one_that_queues_and_then_sleeps_for_ever_is_not_run_again(work):

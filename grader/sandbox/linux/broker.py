@@ -34,6 +34,9 @@ def answer(listener: int, scratch: Path, tree: Tree) -> None:
             if name in _ABOUT_A_PROCESS:
                 _require_own(_as_int(arguments[1 if name == "setpriority" else 0]), name, tree)
                 flags = _GO_ON
+            elif name == "setsid":  # Counting first, we let none detach faster than we count.
+                tree.members()
+                flags = _GO_ON
             elif name == "openat":
                 value = _hand_over_nameless_file(listener, ticket, arguments[2], scratch)
             else:

@@ -26,6 +26,8 @@ def rules(mechanisms: Mechanisms, can_ask: bool) -> list[Rule]:
     """For the calling thread. What no other mechanism covers here, seccomp must."""
     found = [*_sockets(mechanisms), *_lasting_state(), *_limits(), *_ways_around()]
     found += _other_processes(can_ask)
+    if can_ask:  # Each session gets its own share of the cores, whatever its priority.
+        found.append(Rule("setsid", ASK))
     if mechanisms.namespaces:
         return found
     found += _attributes(can_ask)

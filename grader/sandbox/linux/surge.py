@@ -37,6 +37,7 @@ class Surge:
 
     def _is_plainly_ours(self, pid: int) -> bool:
         try:
-            return pid != 1 if os.getpid() == 1 else os.getpgid(pid) == self.group
+            own = os.getpid()  # It is 1 in a namespace, and otherwise leads its session.
+            return pid != own and (own == 1 or os.getsid(pid) == own)
         except OSError:
             return False

@@ -90,6 +90,7 @@ TABLE: dict[str, tuple[int | None, int | None]] = {
     "setpgid": (109, 154),
     "setpriority": (141, 140),
     "setrlimit": (160, 164),
+    "setsid": (112, 157),
     "setxattr": (188, 5),
     "shmat": (30, 196),
     "shmctl": (31, 195),
