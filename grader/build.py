@@ -4,11 +4,13 @@ import re
 import shutil
 import tempfile
 import threading
+from dataclasses import replace as replace_field
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.errors import GraderFault, Unrunnable
+from grader.explain.builds import first_error
 from grader.explain.limits import explain_refusal, explain_stopped_build
 from grader.intake.program import Program, prepare
 from grader.languages import built_in
@@ -44,12 +46,21 @@ class Builder:
         before = _executables(program.folder) if language.project_files else {}
         if failure := self._compile(program, access, limits):
             self._check_toolchain(language, failure, access)
-            raise Unrunnable(_reason(failure, program, limits), _log(failure))
+            raise _refusal(failure, program, limits)
         values = _values(program, program.source_sets[0])
         if language.project_files and "{program}" in language.run:
             values["program"] = [_made_executable(program.folder, before)]
         command = self.toolchains.resolve(language, expand(language.run, values))
-        return Build(language, program.folder, command, access)
+        return Build(language, program.folder, command, access, program.own_files)
+
+    def build_copy(self, program: Program, suite: Suite, edits: dict[Path, bytes]) -> Build:
+        """Build a variant beside the program's folder, with these files changed."""
+        folder = Path(tempfile.mkdtemp(dir=program.folder.parent))
+        shutil.copytree(program.folder, folder, symlinks=True, dirs_exist_ok=True)
+        for path, content in edits.items():
+            (folder / path).unlink()
+            (folder / path).write_bytes(content)
+        return self.build(replace_field(program, folder=folder), suite)
 
     def _compile(self, program: Program, access: Access, limits: Limits) -> Run | None:
         """Return the first attempt's failure, unless some choice of sources builds."""
@@ -105,7 +116,7 @@ class Builder:
             sample = write_echo(language, home / "echo")
             program = prepare(sample, (language,), (), home / "copy", [])
             failure = self._compile(program, access, _for_build(Limits()))
-        return (_log(failure).strip().split("\n")[0] or "nothing") if failure else ""
+        return (_log(failure).strip().split("\n")[0][:1000] or "nothing") if failure else ""
 
 
 def write_echo(language: Language, folder: Path) -> Submission:
@@ -144,18 +155,22 @@ def _values(program: Program, sources: tuple[Path, ...]) -> dict[str, list[str]]
     }
 
 
-def _reason(failure: Run, program: Program, limits: Limits) -> str:
+def _refusal(failure: Run, program: Program, limits: Limits) -> Unrunnable:
+    error, log = first_error(_log(failure), program.language.symptoms, program.own_files)
     if failure.stop:
-        return explain_stopped_build(failure.stop, limits)
-    if refusal := explain_refusal(failure, limits):
-        return f"The build failed. {refusal[0].message}"
-    advice = program.advice or "Mend the first error, then try again."
-    return f"The program does not compile. {advice}"
+        reason = explain_stopped_build(failure.stop, limits)
+    elif refused := explain_refusal(failure, limits):
+        reason = f"The build failed. {refused[0].message}"
+    else:
+        advice = program.advice or "Mend the first error, then try again."
+        reason = f"The program does not compile{error}. {advice}"
+    return Unrunnable(reason, clip(log, 60, 6000, sum(failure.left_out)))
 
 
 def _log(run: Run) -> str:
     log = decode(without_folder(run.stdout + run.stderr, run.folder))
-    return re.sub(r'(?m)(^|File "|from )\./', r"\1", clip(log, 60, 6000, sum(run.left_out)))
+    log = re.sub(r"(?m)(?<=: )\S{1,300}/cc\w{6}\.o: ", "", log)  # the compiler's scratch files
+    return re.sub(r'(?m)(^|File "|from |at )\./', r"\1", log)
 
 
 def _remove_compiled_files(folder: Path) -> None:

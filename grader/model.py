@@ -40,6 +40,28 @@ class Group(Struct, frozen=True):
     all_or_nothing: bool = False
 
 
+class SuiteProgram(Struct, frozen=True):
+    """A program of the suite's own, and the line that names it."""
+
+    role: str
+    path: Path
+    place: Place
+
+    def __str__(self) -> str:
+        return f"the {self.role} {self.path.name}"
+
+
+class Mistake(Struct, frozen=True):
+    program: SuiteProgram
+    hint: str
+
+
+class Generation(Struct, frozen=True):
+    program: SuiteProgram
+    count: int
+    binary: bool
+
+
 class Case(Struct, frozen=True):
     name: str
     place: Place
@@ -50,10 +72,19 @@ class Case(Struct, frozen=True):
     args: tuple[str, ...] = ()
     stdin: bytes = b""
     stdout: bytes | None = None  # None: not judged, or still to come from the reference
+    is_answered: bool = False  # `stdout` came from the reference
     stderr: bytes | None = None
     exit: int | None = 0  # None: any status, though no signal
     compare: Comparison = Comparison()
     limits: Limits = Limits()
+    validator: SuiteProgram | None = None
+    generate: Generation | None = None
+    # One plain case for each input that `generate` gave, shortest first, once they are made.
+    generated: "tuple[Case, ...]" = ()
+
+    @property
+    def plain_cases(self) -> "tuple[Case, ...]":
+        return self.generated or (self,)
 
 
 class Tool(Struct, frozen=True, forbid_unknown_fields=True):
@@ -88,6 +119,10 @@ class Symptoms(Struct, frozen=True, forbid_unknown_fields=True):
     end_of_input: str = ""
     out_of_memory: str = ""
     missing_tool: str = ""
+    build_error: tuple[str, ...] = ()  # each captures `text`, and may capture `file` and `line`
+    exception: tuple[str, ...] = ()  # each captures `name`, `text` or both
+    frame: str = ""  # captures the `file` and `line` of a call
+    meanings: dict[str, str] = {}  # for a key of `explain.crashes.DEEDS`, a pattern in an exception
 
 
 class Language(Struct, frozen=True, forbid_unknown_fields=True):
@@ -108,6 +143,8 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     auxiliary: bool = False  # beside another language, such a file is only a helper
     buffered: bool = False  # output is held back, and lost when the program is killed
     runtime_memory_mb: int = 0  # what the runtime takes for itself, allowed on top of the limit
+    sanitizers: tuple[str, ...] = ()  # further flags, for a build that checks itself as it runs
+    mutable: bool = False  # Its operators are those of C or Python.
     exit_advice: str = ""  # for a program whose only fault is its exit status
     removals: dict[str, str] = {}  # for a file's name, a pattern to cut out of it before the build
     tools: dict[str, Tool] = {}
@@ -126,17 +163,25 @@ class Suite(Struct, frozen=True):
     cases: tuple[Case, ...]
     groups: tuple[Group, ...]  # each after those that it needs
     languages: tuple[Language, ...]
-    reference: Path | None = None
-    reference_place: Place | None = None
+    reference: SuiteProgram | None = None
+    mistakes: tuple[Mistake, ...] = ()
     support: tuple[Path, ...] = ()
     limits: Limits = Limits()  # for the build; each case has its own
     private: frozenset[Path] = frozenset()  # what no program may read
 
     @property
     def programs(self) -> tuple[Path, ...]:
-        """The reference and all support files: code that could pass for a student's."""
+        """Code of the staff's that could pass for a student's. A mistake may really be one's."""
         by_language = (path for language in self.languages for path in language.support)
-        return (*filter(None, [self.reference]), *self.support, *by_language)
+        own = (each.path for each in self.own_programs if each.role != "mistake")
+        return (*own, *self.support, *by_language)
+
+    @property
+    def own_programs(self) -> tuple[SuiteProgram, ...]:
+        named = [self.reference, *(mistake.program for mistake in self.mistakes)]
+        for case in self.cases:
+            named += [case.validator, case.generate.program if case.generate else None]
+        return tuple({(each.role, each.path): each for each in named if each}.values())
 
 
 class Submission(Struct, frozen=True):
@@ -165,3 +210,4 @@ class Build(Struct, frozen=True):
     folder: Path
     command: tuple[str, ...]
     access: Access
+    sources: tuple[Path, ...] = ()  # the author's own, relative to `folder`

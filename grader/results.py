@@ -31,9 +31,15 @@ class Verdict(StrEnum):
         return self not in (Verdict.PASSED, Verdict.SKIPPED)
 
 
+HINTS = ("known_mistake", "hint")
+
+
 class Finding(Struct, frozen=True):
     kind: str
     message: str
+    gist: str = ""  # the cause in a few words, without its place; empty if it is not known
+    site: str = ""  # the file and line at fault
+    line: int = 0  # of the output
 
 
 class Span(Struct, frozen=True):
@@ -72,6 +78,22 @@ class Evidence(Struct, frozen=True):
     diff: Diff | None = None
 
 
+class Counterexample(Struct, frozen=True):
+    """The smallest input that was found to fail as a case does."""
+
+    findings: tuple[Finding, ...]
+    evidence: Evidence
+
+
+class Behaviour(Struct, frozen=True):
+    """What a failed run did, as far as the comparison can see. See `explain/behaviour.py`."""
+
+    digest: str
+    numbers: tuple[str, ...] = ()  # kept apart, where they need only be near
+    ending: str = ""  # the signal or exception, which depends on the language
+    is_telling: bool = False  # whether it printed something of its own
+
+
 class CaseResult(Struct, frozen=True):
     name: str
     group: str | None
@@ -83,6 +105,31 @@ class CaseResult(Struct, frozen=True):
     time: float | None = None  # CPU seconds
     memory: int | None = None
     evidence: Evidence | None = None
+    behaviour: Behaviour | None = None
+    counterexample: Counterexample | None = None
+    generated: bool = False
+
+    @property
+    def is_redacted(self) -> bool:
+        return self.hidden and self.evidence is None and self.verdict.is_failure
+
+    def as_counterexample(self) -> Counterexample | None:
+        """Only a wrong output reads differently on a smaller input."""
+        findings = self.causes if self.verdict is Verdict.WRONG_OUTPUT else ()
+        return Counterexample(findings, self.evidence) if self.evidence else None
+
+    @property
+    def is_shrunk(self) -> bool:
+        return bool(self.counterexample and self.counterexample.evidence != self.evidence)
+
+    @property
+    def known_mistakes(self) -> tuple[Finding, ...]:
+        return tuple(each for each in self.findings if each.kind == "known_mistake")
+
+    @property
+    def causes(self) -> tuple[Finding, ...]:
+        """The findings that come from the run, as opposed to the suite's hints."""
+        return tuple(each for each in self.findings if each.kind not in HINTS)
 
 
 class Grade(Struct, frozen=True):
@@ -144,12 +191,33 @@ class Isolation(Struct, frozen=True):
         return "partial" if self.missing else "full"
 
 
+class Cluster(Struct, frozen=True):
+    """Submissions that fail the same cases with the same wrong behaviour."""
+
+    summary: str
+    members: tuple[int, ...]  # places among the grades; the first is the example
+    cases: tuple[int, ...]  # places of the failed cases; the first is the example
+    is_known: bool = False  # One of the suite's mistakes reaches them already.
+    program: str = ""  # the example's path from the suite's folder
+    is_packed: bool = False  # The example lies in an archive, and must be copied there.
+
+
+class SuspectCase(Struct, frozen=True):
+    """A case on which most programs agree with each other, and not with the suite."""
+
+    case: int
+    members: tuple[int, ...]
+    ran: int
+
+
 class Results(Struct, frozen=True):
     suite: str
     suite_argument: str  # names the suite in a command that repeats a case
     isolation: Isolation
     grades: tuple[Grade, ...]
     notes: tuple[str, ...] = ()
+    clusters: tuple[Cluster, ...] = ()
+    suspects: tuple[SuspectCase, ...] = ()
 
 
 def tidy(points: float) -> float:

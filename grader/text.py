@@ -78,7 +78,11 @@ def escape(text: str, keep: str = "") -> str:
 
 
 def quote(text: str, width: int = 70) -> str:
-    return f'"{escape(text[:width])}{"…" if len(text) > width else ""}"'
+    return f'"{escape(cut_short(text, width))}"'
+
+
+def cut_short(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[:width]}…"
 
 
 def clip(text: str, lines: int = 40, characters: int = 4000, gone: int = 0) -> str:
@@ -102,6 +106,14 @@ def split_lines(text: str) -> list[str]:
 
 def line_number(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
+
+
+def common_prefix(one: str, other: str) -> int:
+    low, high = 0, min(len(one), len(other))
+    while low < high:  # Halving keeps the comparing in C, which matters for a line of megabytes.
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
+    return low
 
 
 def first_sentence(text: str) -> str:

@@ -7,7 +7,7 @@ import pytest
 from harness import ROOT, Workspace, unavailable
 from hypothesis import settings
 
-from grader.pipeline import open_machine
+from grader.machine import open_machine
 from grader.probes import try_isolation
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)

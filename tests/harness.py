@@ -13,8 +13,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from grader.assignment import prepare_assignment
 from grader.intake.classes import one_submission
-from grader.pipeline import fill_in_answers, grade_submission
+from grader.pipeline import grade_submission
 from grader.suite.load import load_suite
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -98,7 +99,7 @@ class Workspace:
     def grade(self, files, suite=EXPECTS_OK):
         """Grade a folder of these files, or the given path, in this process."""
         path = files if isinstance(files, Path) else self.write(files, "sample")
-        answered = fill_in_answers(self.load(suite), self.machine, reveal_hidden=True)
+        answered = prepare_assignment(self.load(suite), self.machine, reveal_hidden=True)
         return grade_submission(answered, one_submission(path), self.machine)
 
     def case(self, code, file="main.py", **keys):

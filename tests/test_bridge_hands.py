@@ -2,9 +2,12 @@
 
 import pytest
 from harness import ROOT, Workspace, need
+from msgspec.structs import replace
 
+from grader import bundled
+from grader.assignment import prepare_assignment
 from grader.intake.classes import one_submission
-from grader.pipeline import fill_in_answers, grade_submission
+from grader.pipeline import grade_submission
 from grader.suite.load import find_suite, load_suite
 
 RIGHT = ["right_c", "right_cpp", "right_java", "right_javascript", "right_python"]
@@ -90,7 +93,10 @@ BROKEN_RULES = {
 
 @pytest.fixture(scope="module")
 def suite(machine):
-    return fill_in_answers(load_suite(find_suite("bridge-hands")), machine, reveal_hidden=True)
+    """Less all that only explains."""
+    whole = load_suite(find_suite("bridge-hands"))
+    cases = tuple(replace(case, validator=None) for case in whole.cases if not case.generate)
+    return prepare_assignment(replace(whole, cases=cases, mistakes=()), machine, reveal_hidden=True)
 
 
 @pytest.mark.parametrize(("old", "new"), BROKEN_RULES.values(), ids=BROKEN_RULES)
@@ -103,7 +109,8 @@ def test_a_visible_case_catches_a_program_that_breaks_one_rule(work, suite, old,
     assert any(case.evidence and not case.hidden for case in grade.cases)
 
 
-def test_the_reference_agrees_with_the_stated_outputs(suite, machine):
-    assert grade_submission(suite, one_submission(suite.reference), machine).passed == len(
-        suite.cases
-    )
+@pytest.mark.parametrize("name", bundled.suites())
+def test_every_bundled_suite_is_sound(work, name):
+    need("gcc", "g++")
+    done = work.cli("verify", name)
+    assert (done.returncode, done.stdout.count("✓")) == (0, 6), done.stdout

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from grader.errors import GraderFault
 from grader.model import Limits
-from grader.pipeline import open_machine
+from grader.machine import open_machine
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Job
 

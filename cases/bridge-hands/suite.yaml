@@ -4,8 +4,34 @@ reference: ../../reference/bridge-hands/bridge.py
 compare: words
 
 groups:
-  core: {}
+  core: {validator: whole_hands.py}
   robustness: {needs: [core]}
+
+mistakes:
+  - program: ../../reference/bridge-hands/samples/ten_as_t.py
+    hint: The ten is read as T but printed as 10.
+  - program: ../../reference/bridge-hands/samples/ascending_ranks.py
+    hint: Within a suit, print the ranks from high to low.
+  - program: ../../reference/bridge-hands/samples/suits_reversed.py
+    hint: The suits come in the order CLUBS, DIAMONDS, HEARTS, SPADES.
+  - program: ../../reference/bridge-hands/samples/table_not_cleared.py
+    hint: Cards of earlier hands show up in later ones. Start each hand with an empty table.
+  - program: ../../reference/bridge-hands/samples/first_hand_only.py
+    hint: The input can hold many hands. Keep reading until it ends.
+  - program: ../../reference/bridge-hands/samples/last_hand_twice.cpp
+    hint: The end of the input shows only once a read has failed. Test the read itself, before you print.
+  - program: ../../reference/bridge-hands/samples/void_suit_left_out.py
+    hint: A suit with no cards still gets its line.
+  - program: ../../reference/bridge-hands/samples/ten_sorted_as_text.py
+    hint: Sorted as text, 10 lands in the wrong place. Order the ranks by their value.
+  - program: ../../reference/bridge-hands/samples/column_13.c
+    hint: A row of 13 ranks has the columns 0 to 12. Where does your loop start?
+  - program: ../../reference/bridge-hands/samples/report_on_empty_input.py
+    hint: Print a hand only after you have read one.
+  - program: ../../reference/bridge-hands/samples/duplicates_accepted.py
+    hint: A line that has the same card twice is no hand.
+  - program: ../../reference/bridge-hands/samples/stops_at_bad_line.py
+    hint: After an error, go on with the next line.
 
 cases:
   # Well-formed input only.
@@ -82,6 +108,10 @@ cases:
     stdin: |-
       KS 3D 7C 9H QH 5D 2S AC 6D 8S JC 4H 3S
       4C 8D JH AS 6C 2H QD 9S 5C KD 7H 3C 6S
+
+  - name: random deals
+    group: core
+    generate: {program: deal.py, count: 12}
 
   - name: only blank lines
     group: core

@@ -8,8 +8,9 @@ from grader import __version__
 _MOST_JOBS = 1024
 _SUITE = "a YAML file, a folder with a suite.yaml, or a bundled assignment such as bridge-hands"
 _STATUSES = """exit status:
-  0  check: every case passed; grade: everyone was graded, whatever the scores
-  1  check: a case failed
+  0  check: every case passed; grade: everyone was graded, whatever the scores;
+     verify: the suite is sound
+  1  check: a case failed; verify: the suite has a flaw
   2  the call or an input file is wrong
   3  something that is no student's fault left a grade incomplete"""
 
@@ -60,6 +61,12 @@ def parser() -> ArgumentParser:
     )
     _add_output(grade, "where to write the reports (default: reports/<suite>)")
     _add_running(grade)
+
+    verify = command("verify", "test a suite: its reference, inputs and known mistakes")
+    verify.add_argument("suite", metavar="SUITE", help=_SUITE)
+    purpose = "also list the small changes to the reference that no case catches"
+    verify.add_argument("--mutate", action="store_true", help=purpose)
+    _add_running(verify)
 
     command("doctor", "say which languages work here, and which protections hold")
     return root

@@ -6,16 +6,19 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.assignment import prepare_assignment
 from grader.cli.isolation import announce_isolation, keeping_private
 from grader.cli.output import require_writable, writing_to
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
 from grader.errors import UserError, suggest
+from grader.explain.ways import by_way
 from grader.intake.classes import one_submission
+from grader.machine import open_machine
 from grader.model import Submission, Suite
-from grader.pipeline import fill_in_answers, grade_submission, open_machine
+from grader.pipeline import grade_submission
 from grader.report import wording
-from grader.report.failure import describe_failure, quoted_log
+from grader.report.failure import Line, block, describe_failure, quoted_log
 from grader.report.view import repeat_command, student_view
 from grader.results import CaseResult, Grade, Results, Verdict
 from grader.suite.load import find_suite, load_suite
@@ -35,8 +38,8 @@ def run(options: Namespace) -> Status:
     with open_machine(options.jobs, confine=not options.no_isolation) as machine:
         isolation = announce_isolation(suite, machine)
         with progress("Checking", len(suite.cases)) as advance:
-            suite = fill_in_answers(suite, machine, reveal_hidden=False)
-            grade = student_view(grade_submission(suite, submission, machine, advance))
+            assignment = prepare_assignment(suite, machine, reveal_hidden=False)
+            grade = student_view(grade_submission(assignment, submission, machine, advance))
     grade = _with_note_on_neighbours(grade, submission.path)
     results = Results(suite.name, options.suite, isolation, (grade,))
     terminal = Terminal()
@@ -67,9 +70,11 @@ def _less_the_suite(submission: Submission, suite: Suite) -> Submission:
     if not suite_file.is_relative_to(folder):
         return submission
     theirs = {suite_file, suite_file.parent, *suite.programs}
+    theirs |= {mistake.program.path for mistake in suite.mistakes}
     notes = []
-    if suite.reference and suite.reference != folder and suite.reference.is_relative_to(folder):
-        notes.append(f"Left out {suite.reference.relative_to(folder)}: it is the reference.")
+    reference = suite.reference.path if suite.reference else folder
+    if reference != folder and reference.is_relative_to(folder):
+        notes.append(f"Left out {reference.relative_to(folder)}: it is the reference.")
     return replace(
         submission,
         leave_out=tuple(p for p in theirs if not folder.is_relative_to(p)),
@@ -121,16 +126,33 @@ def _list_case(terminal: Terminal, case: CaseResult) -> None:
 
 
 def _explain_failures(terminal: Terminal, results: Results, grade: Grade, in_full: bool) -> None:
-    failed = [case for case in grade.cases if case.verdict.needs_explaining]
-    failed.sort(key=lambda case: case.hidden)
-    shown = failed if in_full else failed[:_FAILURES_ON_A_SCREEN]
-    for case in shown:
+    ways = by_way(grade.cases)
+    shown = ways if in_full else ways[:_FAILURES_ON_A_SCREEN]
+    for way in shown:
+        case = grade.cases[way[0]]
         _list_case(terminal, case)
         lines = describe_failure(case, repeat_command(results.suite_argument, grade, case))
         terminal.failure([*lines, wording.HIDDEN] if case.hidden else lines)
+        terminal.failure(_the_rest(grade, way))
         terminal.line()
-    if more := len(failed) - len(shown):
+    if more := sum(map(len, ways[len(shown) :])):
         terminal.prose(f"{count(more, 'more case')} failed. To see one, add --case and its name.")
+
+
+def _the_rest(grade: Grade, way: list[int]) -> list[Line]:
+    """The cases that fail as the first does, and what only they can add."""
+    first, *others = (grade.cases[place] for place in way)
+    if not others:
+        return []
+    names = listing(quote(case.name) for case in others)
+    lines: list[Line] = ["", f"{wording.also_failed(first, len(others))}: {names}."]
+    hints = wording.further_hints(grade.cases, way)
+    lines += [f"Hint for {quote(name)}: {hint}" for name, hint in hints]
+    for case in others:
+        if case.generated and case.counterexample:
+            title = f"The smallest input found for {quote(case.name)}"
+            lines += block(title, case.counterexample.evidence.stdin)
+    return lines
 
 
 def _sum_up(terminal: Terminal, grade: Grade) -> None:

@@ -13,9 +13,10 @@ from grader.cli.grade import grade_everyone, publish
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
 from grader.languages import built_in
-from grader.pipeline import Machine, open_machine, try_language
+from grader.machine import Machine, open_machine
+from grader.pipeline import try_language
 from grader.report.view import repeat_command
-from grader.results import Results
+from grader.results import Grade, Results
 from grader.text import listing
 
 
@@ -45,9 +46,22 @@ def _less_missing_languages(results: Results, machine: Machine) -> Results:
                 f"Left out {listing(grade.name for grade in left_out)}: "
                 f"the {language.title} toolchain is missing or does not work. See `grader doctor`."
             )
-            grades = tuple(grade for grade in results.grades if grade not in left_out)
-            results = replace(results, grades=grades, notes=(*results.notes, note))
+            results = replace(_without(results, left_out), notes=(*results.notes, note))
     return results
+
+
+def _without(results: Results, left_out: list[Grade]) -> Results:
+    kept = [place for place, grade in enumerate(results.grades) if grade not in left_out]
+
+    def moved(members: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(kept.index(member) for member in members if member in kept)
+
+    return replace(
+        results,
+        grades=tuple(results.grades[place] for place in kept),
+        clusters=tuple(replace(each, members=moved(each.members)) for each in results.clusters),
+        suspects=tuple(replace(each, members=moved(each.members)) for each in results.suspects),
+    )
 
 
 def _suggest_a_check(results: Results) -> None:

@@ -7,8 +7,9 @@ from grader import __version__
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
 from grader.languages import built_in
+from grader.machine import Machine, open_machine
 from grader.model import Language
-from grader.pipeline import Machine, open_machine, try_language
+from grader.pipeline import try_language
 from grader.probes import ends_detached_processes, try_isolation, try_limits
 from grader.report import wording
 from grader.sandbox.protocol import Mechanisms

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from grader.cli.terminal import warn
 from grader.errors import UserError
 from grader.languages.toolchains import paths_named_in
+from grader.machine import Machine
 from grader.model import Suite
-from grader.pipeline import Machine
 from grader.probes import try_isolation
 from grader.report import wording
 from grader.results import Isolation, Protection

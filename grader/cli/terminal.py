@@ -59,18 +59,18 @@ class Terminal:
         )
         return rows or [""]
 
-    def failure(self, lines: list[Line]) -> None:
+    def failure(self, lines: list[Line], indent: str = "  ") -> None:
         for line in lines:
             if isinstance(line, Quoted) and self._console:
                 pieces = [
                     (piece.text, "marked" if piece.marked else "warning" if piece.sign else "")
                     for piece in line.pieces
                 ]
-                self.line("  ", (line.gutter, "quiet"), *pieces)
+                self.line(indent, (line.gutter, "quiet"), *pieces)
             elif isinstance(line, str):
-                self.prose(line, indent="  ")
+                self.prose(line, indent=indent)
             else:
-                self.line("  ", (plain(line), "strong" if isinstance(line, Heading) else ""))
+                self.line(indent, (plain(line), "strong" if isinstance(line, Heading) else ""))
 
 
 def warn(message: str) -> None:

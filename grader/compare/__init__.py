@@ -1,6 +1,7 @@
 """Deciding whether an output is right, and if not, where it first goes wrong."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from grader.compare import linewise, patterns, search, streams, unordered
 from grader.compare.equality import Equality
@@ -29,14 +30,20 @@ class Difference:
 
 def compare(expected: bytes, actual: bytes, comparison: Comparison) -> Difference | None:
     mode = MODES[comparison.mode]
-    wanted, found = decode(expected), _less_ignored(decode(actual), comparison)
+    wanted, found = decode(expected), less_ignored(decode(actual), comparison)
     if not mode.takes_pattern:
-        wanted = _less_ignored(wanted, comparison)
+        wanted = less_ignored(wanted, comparison)
     mismatch = mode.find(wanted, found, Equality(comparison))
     return None if mismatch is None else Difference(comparison, wanted, found, mismatch)
 
 
-def _less_ignored(text: str, comparison: Comparison) -> str:
+@lru_cache(maxsize=1024)
+def forgives(comparison: Comparison, expected: str, actual: str) -> bool:
+    """Asking the mode about a small example keeps what each forgives in one place."""
+    return MODES[comparison.mode].find(expected, actual, Equality(comparison)) is None
+
+
+def less_ignored(text: str, comparison: Comparison) -> str:
     if comparison.ignore and comparison.mode != "exact":
         text = text.replace("\r\n", "\n")  # So that `$` and `\n` in a pattern match either ending.
     for pattern in comparison.ignore:

@@ -33,7 +33,7 @@ def _linewise(name: str, rule: str, lines: Units, spacing_counts: bool = True) -
             return None
         return first_mismatch(lines(expected), lines(actual), equality.same)
 
-    return Mode(name, rule, find, lines, spacing_counts)
+    return Mode(name, rule, find, lambda _expected, text: lines(text), lines, spacing_counts)
 
 
 MODES = (

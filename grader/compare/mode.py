@@ -37,6 +37,9 @@ class Mode:
     name: str
     rule: str  # what counts, in a student's words
     find: Callable[[str, str, Equality], Mismatch | None]
+    # Given the expected output, all that the comparison sees of an output. Spacing aside,
+    # one that only searches cannot tell what matters.
+    heeds: Callable[[str, str], Iterable[Unit]] = lambda _expected, text: matches(WORD, text)
     lines: Units | None = None  # set if outputs are compared line against line
     spacing_counts: bool = True
     takes_pattern: bool = False

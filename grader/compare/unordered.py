@@ -89,4 +89,8 @@ def _find_partner(
     return False
 
 
-MODES = (Mode("unordered", "The same lines must be there, in any order.", _unordered),)
+def _heeded(_expected: str, text: str) -> Iterable[Unit]:
+    return trimmed_lines(text)
+
+
+MODES = (Mode("unordered", "The same lines must be there, in any order.", _unordered, _heeded),)

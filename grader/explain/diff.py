@@ -7,15 +7,15 @@ from itertools import islice, zip_longest
 
 from grader.compare import Difference
 from grader.compare.equality import NUMBER, Equality
-from grader.compare.mode import SPACE, WORD, Unit, Units, first_mismatch, matches
-from grader.explain.presentation import common_prefix
+from grader.compare.mode import SPACE, WORD, Mode, Unit, Units, first_mismatch, matches
 from grader.results import Diff, DiffLine, DiffRow, Span
-from grader.text import line_number
+from grader.text import common_prefix, line_number
 
 _CONTEXT, _ROWS, _ALIGNED = 3, 24, 120
 _WIDTH, _LEAD = 200, 40
 _TOKEN = re.compile(rf"{NUMBER}(?!\w)|\w+|(?s:.)")
-_Ranges = list[tuple[int, int]]
+_Range = tuple[int, int]
+_Ranges = list[_Range]
 
 
 def side_by_side(difference: Difference, stream: str) -> Diff:
@@ -66,7 +66,7 @@ def _row(
     found = difference.actual[right.start : right.end] if right else ""
     marks: tuple[_Ranges, _Ranges] = ([], [])
     if differs and left and right:
-        marks = _marks(wanted, found, equality, _TOKEN if difference.mode.spacing_counts else WORD)
+        marks = _marks(wanted, found, equality, difference.mode)
     elif differs:
         marks = ([(0, len(wanted))], [(0, len(found))])
     return DiffRow(
@@ -76,13 +76,12 @@ def _row(
     )
 
 
-def _marks(
-    expected: str, actual: str, equality: Equality, token: re.Pattern[str]
-) -> tuple[_Ranges, _Ranges]:
+def _marks(expected: str, actual: str, equality: Equality, mode: Mode) -> tuple[_Ranges, _Ranges]:
     """The stretches of two lines that differ, leaving out whatever the comparison forgives."""
     if max(len(expected), len(actual)) > _WIDTH:
-        return _first_mark(expected, actual, equality, token)
-    wanted, found = list(matches(token, expected)), list(matches(token, actual))
+        first = first_difference_in_line(expected, actual, equality, mode)
+        return [first[0]], [first[1]]
+    wanted, found = list(_pieces(expected, mode)), list(_pieces(actual, mode))
     keys = [[equality.fold(unit.key) for unit in side] for side in (wanted, found)]
     left: _Ranges = []
     right: _Ranges = []
@@ -95,22 +94,25 @@ def _marks(
     return left, right
 
 
-def _first_mark(
-    expected: str, actual: str, equality: Equality, token: re.Pattern[str]
-) -> tuple[_Ranges, _Ranges]:
+def _pieces(line: str, mode: Mode) -> Iterator[Unit]:
+    return matches(_TOKEN if mode.spacing_counts else WORD, line)
+
+
+def first_difference_in_line(
+    expected: str, actual: str, equality: Equality, mode: Mode
+) -> tuple[_Range, _Range]:
     shared = common_prefix(expected, actual)
     skip = max(expected.rfind(space, 0, shared) for space in SPACE) + 1
-    mismatch = first_mismatch(
-        matches(token, expected[skip:]), matches(token, actual[skip:]), equality.same
-    )
+    pieces = _pieces(expected[skip:], mode), _pieces(actual[skip:], mode)
+    mismatch = first_mismatch(*pieces, equality.same)
     one, other, _ = mismatch or (None, None, 0)
     inside = common_prefix(one.key, other.key) if one and other else 0
     inside = inside if inside > _LEAD else 0
 
-    def ranges(unit: Unit | None, line: str) -> _Ranges:
-        return [(skip + unit.start + inside, skip + unit.end) if unit else (len(line), len(line))]
+    def stretch(unit: Unit | None, line: str) -> _Range:
+        return (skip + unit.start + inside, skip + unit.end) if unit else (len(line), len(line))
 
-    return ranges(one, expected), ranges(other, actual)
+    return stretch(one, expected), stretch(other, actual)
 
 
 def _spans(line: str, marks: _Ranges) -> tuple[Span, ...]:

@@ -64,7 +64,7 @@ def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:
             "Look for a loop that keeps starting new ones.",
         ),
     }[stop]
-    return Finding(kind, message)
+    return Finding(kind, message, kind.replace("_", " "))
 
 
 def explain_stopped_build(stop: Stop, limits: Limits) -> str:

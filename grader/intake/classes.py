@@ -139,7 +139,7 @@ def refusing_false_links(submission: Submission, source: Path, suite: Suite) -> 
         return submission
     real = link.resolve()
     is_borrowed = real.is_relative_to(source.resolve()) or real in suite.private
-    is_borrowed |= bool(suite.reference and real.is_relative_to(suite.reference))
+    is_borrowed |= bool(suite.reference and real.is_relative_to(suite.reference.path))
     is_borrowed |= real.is_file() and real.suffix != link.suffix  # Any file could pass for code.
     owners = {real.stat().st_uid}
     if sys.platform != "win32":

@@ -22,6 +22,7 @@ class Program:
     class_name: str
     source_sets: tuple[tuple[Path, ...], ...]  # to try in turn, likeliest first
     header_folders: tuple[Path, ...]
+    own_files: tuple[Path, ...]  # the author's sources and headers, as opposed to the suite's
     advice: str = ""  # the likely cause, should the build fail
 
 
@@ -51,7 +52,8 @@ def prepare(
         mend_encoding(root, path, notes)
     if language.project_files:
         project = next(file.path for file in files if file.language is language)
-        return Program(root, language, project, "", ((project,),), ())
+        own = _own_files(files, headers, laid)
+        return Program(root, language, project, "", ((project,),), (), own)
 
     ours = [file for file in files if file.language is language]
     main = choose_entry(
@@ -74,8 +76,14 @@ def prepare(
         main.class_name(),
         tuple(dict.fromkeys(sets)),
         tuple(folders),
+        _own_files([main, *others, *ours], headers, laid),
         advice,
     )
+
+
+def _own_files(files: list[SourceFile], headers: list[Path], laid: list[Path]) -> tuple[Path, ...]:
+    paths = dict.fromkeys((*(file.path for file in files), *headers))
+    return tuple(path for path in paths if path not in laid)
 
 
 def _source_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:

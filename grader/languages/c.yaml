@@ -13,11 +13,21 @@ build: [gcc, -O0, -std=gnu17, "{flags}", "-iquote{headers}", -o, "{program}", -x
 run: ["{program}"]
 buffered: true
 exit_advice: Write "int main", since a "void main" may end with any status.
+sanitizers: [-g, -w, "-fsanitize=address,undefined", "-fno-sanitize=alignment,nonnull-attribute,shift-base,vptr"]
+mutable: true
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
   entry: '\bmain\s*\([^;{}]{0,200}\{'
   imports: '^[ \t]*#[ \t]*include[ \t]*"(.*)\.c"'
+symptoms:
+  build_error:
+    - '^(?P<file>[^:\n]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)'
+    - '(?P<text>(?:undefined reference to|multiple definition of) [^;\n]*)'
+  exception:
+    - '^\S+: .+:\d+: .*: (?P<text>Assertion `.*) failed\.$'
+  frame: '^\S+: (?P<file>.+?):(?P<line>\d+): .*Assertion'
+  meanings: {assertion: Assertion}
 echo:
   echo.c: |
     #include <stdio.h>

@@ -7,11 +7,22 @@ tools:
 build: [g++, -O0, -std=gnu++17, "{flags}", "-iquote{headers}", -o, "{program}", -x, c++, "{sources}", -x, none, -lm]
 run: ["{program}"]
 buffered: true
+sanitizers: [-g, -w, "-fsanitize=address,undefined", "-fno-sanitize=alignment,nonnull-attribute,shift-base,vptr", -D_GLIBCXX_ASSERTIONS]
+mutable: true
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
   entry: '\bmain\s*\([^;{}]{0,200}\{'
   imports: '^[ \t]*#[ \t]*include[ \t]*"(.*)\.(?:c|cpp|cc|cxx)"'
+symptoms:
+  build_error:
+    - '^(?P<file>[^:\n]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)'
+    - '(?P<text>(?:undefined reference to|multiple definition of) [^;\n]*)'
+  exception:
+    - '^\S+: .+:\d+: .*: (?P<text>Assertion `.*) failed\.$'
+    - '^terminate called after throwing an instance of ''(?P<name>.*)''(?:\n +what\(\): +(?P<text>.*))?'
+  frame: '^\S+: (?P<file>.+?):(?P<line>\d+): .*Assertion'
+  meanings: {key: 'out_of_range: (map|_Map)', index: 'out_of_range: (vector|basic_string|array|deque)', number: 'invalid_argument: sto', assertion: Assertion}
 echo:
   echo.cpp: |
     #include <iostream>

@@ -11,12 +11,17 @@ env: {GOPROXY: "off", GOTOOLCHAIN: local, GOMAXPROCS: "4"}
 removals: {go.mod: '(?<=^go 1\.\d\d)\.\d+|^toolchain .*'}
 one_folder: true
 runtime_memory_mb: 16
+mutable: true
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '`[^`]*`?|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
   unfit_name: '^[\W_]+|_test$'
   entry: '\bfunc\s+main\s*\('
 symptoms:
+  build_error: ['^(?P<file>[^:\n]+\.go):(?P<line>\d+):\d+: (?P<text>.*)']
+  exception: ['^(?P<name>panic|fatal error): (?:runtime error: )?(?P<text>.*)']
+  frame: '^\t(?P<file>.+\.go):(?P<line>\d+)'
+  meanings: {index: out of range, division: divide by zero, "null": nil (pointer|map), recursion: stack overflow}
   missing_tool: 'go\.mod requires go >= '
 echo:
   echo.go: |

@@ -8,6 +8,7 @@ build: [javac, -J-XX:TieredStopAtLevel=1, -J-XX:+UseSerialGC, -J-XX:-UsePerfData
 run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -Xms8m, "-Xmx{memory_mb}m", -Dfile.encoding=UTF-8, -Djava.io.tmpdir=.., -Duser.home=.., -Duser.language=en, -Duser.country=US, -cp, ., "{class}"]
 many_entries: true
 runtime_memory_mb: 96
+mutable: true
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"""(?s:.*?)(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
@@ -17,6 +18,18 @@ syntax:
   classes: '(?<![.\w])(?:class|interface|enum|record)\s+([\w$]+)'
   file_name: '\bpublic\s+(?:(?:final|abstract|sealed|strictfp)\s+)*(?:class|interface|enum|record)\s+([\w$]+)'
 symptoms:
+  build_error: ['^(?P<file>[^:\n]+):(?P<line>\d+): error: (?P<text>.*)']
+  exception: ['^(?:Exception in thread "[^"]*"|Caused by:) (?:[\w$]+\.)*(?P<name>[\w$]+)(?:: (?P<text>.*))?']
+  frame: '^\s+at [^/(\s]+\((?P<file>[^:()]+):(?P<line>\d+)\)'
+  meanings:
+    index: IndexOutOfBounds
+    division: by zero
+    "null": ^NullPointer
+    number: ^(NumberFormat|InputMismatch)
+    type: ^ClassCast
+    recursion: ^StackOverflow
+    file: ^(FileNotFound|NoSuchFile)
+    assertion: ^Assertion
   end_of_input: 'java\.util\.NoSuchElementException.*\n\s+at \S*java\.util\.Scanner'
   out_of_memory: 'java\.lang\.OutOfMemoryError'
 echo:

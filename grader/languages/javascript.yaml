@@ -5,6 +5,7 @@ tools:
 build: [node, --check, "{main}"]
 run: [node, "--max-old-space-size={memory_mb}", "{flags}", "{main}"]
 runtime_memory_mb: 96
+mutable: true
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])*''?'
@@ -12,6 +13,16 @@ syntax:
   boilerplate: '^(?:module\.exports\s*=|export\s+default)\s*(?:[\[{]|defineConfig)(?!(?s:.*)console\.log)'
   shebang: 'node'
 symptoms:
+  build_error: ['^(?P<file>.+):(?P<line>\d+)\n(?:.*\n){0,4}?SyntaxError: (?P<text>.*)']
+  exception: ['^(?P<name>\w*Error)(?: \[\w+\])?(?:: (?P<text>.*))?\n(?=(?:.*\n){0,3} +at )']
+  frame: '^ +at (?:.* \()?(?P<file>[^(\n]+):(?P<line>\d+):\d+\)?(?: \{)?$'
+  meanings:
+    "null": Cannot (read|set) propert
+    name: ^ReferenceError
+    member: is not a function
+    recursion: Maximum call stack
+    file: ENOENT
+    module: Cannot find module
   out_of_memory: 'JavaScript heap out of memory'
 echo:
   echo.js: process.stdout.write(require("fs").readFileSync(0, "utf8"));

@@ -9,7 +9,18 @@ build: [make, "{flags}"]
 # {program} is the executable that make leaves behind.
 run: ["{program}"]
 buffered: true
+sanitizers:
+  - CC=cc -g -w -fsanitize=address,undefined -fno-sanitize=alignment,nonnull-attribute,shift-base,vptr
+  - CXX=c++ -g -w -fsanitize=address,undefined -fno-sanitize=alignment,nonnull-attribute,shift-base,vptr -D_GLIBCXX_ASSERTIONS
 symptoms:
+  build_error:
+    - '^(?P<file>[^:\n]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)'
+    - '(?P<text>(?:undefined reference to|multiple definition of) [^;\n]*)'
+    - '^(?P<file>[^:\n]+):(?P<line>\d+): \*\*\* (?P<text>.*?)\. +Stop'
+  exception:
+    - '^\S+: .+:\d+: .*: (?P<text>Assertion `.*) failed\.$'
+    - '^terminate called after throwing an instance of ''(?P<name>.*)''(?:\n +what\(\): +(?P<text>.*))?'
+  frame: '^\S+: (?P<file>.+?):(?P<line>\d+): .*Assertion'
   missing_tool: '^g?make.*\] Error 127$'
 echo:
   Makefile: "echo: echo.c\n\t$(CC) -o echo echo.c\n"

@@ -10,5 +10,10 @@ syntax:
   comments: '^[ \t]*#.*'
   imports: '\b(?:require|do)[ (]*["'']([^"''\n]*)'
   shebang: 'perl'
+symptoms:
+  build_error: ['^(?P<text>.+?) at (?P<file>.+?) line (?P<line>\d+)']
+  exception: ['^(?!Use of uninitialized)(?P<text>.+) at .+ line \d+(?:, <.*)?\.\n\Z']
+  frame: ' at (?P<file>\S+) line (?P<line>\d+)'
+  meanings: {division: Illegal (division|modulus), name: Undefined subroutine, module: Can.t locate .* in @INC}
 echo:
   echo.pl: print scalar <STDIN>;

@@ -11,6 +11,7 @@ run: [python3, "{flags}", "{main}"]
 # A fixed hash seed gives sets the same order, and so the same grade, on every run.
 env: {PYTHONUTF8: "1", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1"}
 buffered: true
+mutable: true
 syntax:
   comments: '#.*'
   strings: '"""(?s:.*?)(?:"""|\Z)|''''''(?s:.*?)(?:''''''|\Z)|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])*''?'
@@ -20,6 +21,25 @@ syntax:
   boilerplate: '^    print_hi\(''PyCharm''\)|^from setuptools import'
   shebang: 'python'
 symptoms:
+  build_error: ['^ *File "(?P<file>.+)", line (?P<line>\d+)\n(?:.*\n){0,3}?\w*Error: (?P<text>.*)']
+  exception: ['^  File ".*\n(?:(?:    |  \[Previous).*\n)*(?P<name>[\w.]+)(?:: (?P<text>.*))?$']
+  frame: '^  File "(?P<file>.+)", line (?P<line>\d+)'
+  meanings:
+    index: ^IndexError
+    key: ^KeyError
+    division: ^ZeroDivisionError
+    "null": "'NoneType'"
+    number: '^ValueError: (invalid literal|could not convert)'
+    unpack: '^ValueError: .* values to unpack'
+    name: ^(NameError|UnboundLocalError)
+    member: ^AttributeError
+    type: '^TypeError: (unsupported operand|can only|can.t multiply|.* not supported between|.* must be|.* object )'
+    recursion: ^RecursionError
+    overflow: ^OverflowError
+    input: ^EOFError
+    file: ^FileNotFoundError
+    module: ^ModuleNotFoundError
+    assertion: ^AssertionError
   end_of_input: '^EOFError: EOF when reading'
   out_of_memory: '^MemoryError'
 echo:

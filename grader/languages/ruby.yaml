@@ -11,6 +11,10 @@ syntax:
   imports: '\b(?:require_relative|require|load)[ (]*["'']([^"''\n]*)'
   shebang: 'ruby'
 symptoms:
+  build_error: ['^(?:\S*ruby: )?(?P<file>[^:\n]+):(?P<line>\d+): (?!warning)(?P<text>.*)']
+  exception: ['^\S.*?:\d+:in [`''].*?'': (?P<text>.*) \((?P<name>[A-Z][\w:]*)\)$']
+  frame: '^(?:\tfrom )?(?P<file>[^:\n]+):(?P<line>\d+):in '
+  meanings: {division: ^ZeroDivision, "null": for nil, name: ^NameError, member: ^NoMethod, type: ^TypeError, key: ^KeyError, recursion: ^SystemStack, input: ^EOFError}
   end_of_input: '\(EOFError\)'
 echo:
   echo.rb: puts gets

@@ -6,11 +6,21 @@ calls: [cc]
 flags: [--edition, "2021"]
 build: [rustc, "{flags}", --crate-name, program, -C, strip=debuginfo, -o, "{program}", "{main}"]
 run: ["{program}"]
+mutable: true
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
   entry: '\bfn\s+main\s*\('
   imports: '\bmod\s+(\w+)\s*;'
+symptoms:
+  build_error: ['^error(?:\[\w+\])?: (?P<text>.*)(?:\n +--> (?P<file>.+):(?P<line>\d+):\d+)?']
+  # Before 1.73, the message came first.
+  exception:
+    - '^thread .* (?P<name>panic)ked at [^''\n]*:\n(?P<text>.*)'
+    - '^thread .* (?P<name>panic)ked at ''(?P<text>.*)'', '
+    - '^fatal runtime error: (?P<text>.*)'
+  frame: 'panicked at (?:''.*'', )?(?P<file>.+?):(?P<line>\d+):\d+'
+  meanings: {index: out of (bounds|range), division: zero$, number: Parse(Int|Float)Error, "null": '`None`', overflow: with overflow, recursion: stack overflow}
 echo:
   echo.rs: |
     fn main() {

@@ -2,12 +2,12 @@
 
 import shlex
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from grader.report.visible import Piece, diff_line, legend, text_lines
-from grader.report.wording import input_title
-from grader.results import CaseResult, Diff, DiffLine, Evidence, Finding
+from grader.report.wording import SMALLER, input_title
+from grader.results import HINTS, CaseResult, Diff, DiffLine, Evidence, Finding
 from grader.text import escape
 
 _ROWS_AFTER_FIRST_DIFFERENCE = 5
@@ -32,17 +32,28 @@ Line = str | Heading | Quoted
 
 
 def describe_failure(case: CaseResult, command: str) -> list[Line]:
-    lines: list[Line] = [sentence(finding) for finding in case.findings]
+    lines = describe_run(case.findings, case.evidence, case.generated)
     if case.evidence is None:
         return lines
-    lines += ["", *_evidence(case.evidence)]
-    if key := legend(piece for line in lines if isinstance(line, Quoted) for piece in line.pieces):
-        lines.append(key)
+    if case.counterexample and case.is_shrunk:
+        smaller = describe_run(case.counterexample.findings, case.counterexample.evidence)
+        lines += ["", Heading(SMALLER), *smaller]
     return [*lines, "", Heading("To repeat this case:"), f"  {escape(command)}"]
 
 
+def describe_run(
+    findings: Iterable[Finding], evidence: Evidence | None, generated: bool = False
+) -> list[Line]:
+    lines: list[Line] = [sentence(finding) for finding in findings]
+    if evidence:
+        lines += [""] if lines else []
+        lines += _evidence(evidence, generated)
+    key = legend(piece for line in lines if isinstance(line, Quoted) for piece in line.pieces)
+    return [*lines, key] if key else lines
+
+
 def sentence(finding: Finding) -> str:
-    return ("Hint: " if finding.kind == "hint" else "") + escape(finding.message, keep="\n")
+    return ("Hint: " if finding.kind in HINTS else "") + escape(finding.message, keep="\n")
 
 
 def quoted_log(log: str) -> list[Line]:
@@ -57,18 +68,18 @@ def plain(line: Line) -> str:
     return line.text if isinstance(line, Heading) else line
 
 
-def _evidence(evidence: Evidence) -> Iterator[Line]:
+def _evidence(evidence: Evidence, generated: bool) -> Iterator[Line]:
     if evidence.args:
         yield Heading("Arguments:")
         yield Quoted([Piece(escape(shlex.join(evidence.args)))])
-    yield from _block(input_title(evidence.stdin), evidence.stdin)
+    yield from block(input_title(evidence.stdin, generated), evidence.stdin)
     diff = evidence.diff
     if diff:
         yield from _both_sides(diff)
     elif evidence.expected is not None:
-        yield from _block("Expected output", evidence.expected)
+        yield from block("Expected output", evidence.expected)
     if not diff or diff.stream != "output":
-        yield from _block("Your output", evidence.actual)
+        yield from block("Your output", evidence.actual)
     if evidence.stderr.strip() and not (diff and diff.stream != "output"):
         yield Heading("Your error output:")
         yield from quoted_log(evidence.stderr)
@@ -76,7 +87,7 @@ def _evidence(evidence: Evidence) -> Iterator[Line]:
         yield diff.rule
 
 
-def _block(title: str, text: str) -> Iterator[Line]:
+def block(title: str, text: str) -> Iterator[Line]:
     yield Heading(f"{title}:" if text else f"{title}: (empty)")
     yield from map(Quoted, text_lines(text))
 

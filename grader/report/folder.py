@@ -31,7 +31,9 @@ def write_class(results: Results, suite_name: str, folder: Path) -> None:
 
 def _class_files(results: Results, suite_name: str) -> Iterator[tuple[str, str]]:
     pages = page_names(grade.id for grade in results.grades)
-    for_students = replace(results, suite_argument=suite_name, grades=(), notes=())
+    for_students = replace(
+        results, suite_argument=suite_name, grades=(), notes=(), clusters=(), suspects=()
+    )
     for grade, page in zip(results.grades, pages, strict=True):
         yield f"students/{page}", submission_page(for_students, handed_back(grade))
         yield f"staff/{page}", submission_page(results, grade, f"../students/{quote(page)}")

@@ -10,18 +10,22 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from grader.explain.ways import by_way
 from grader.report import statistics, visible, wording
+from grader.report.snippets import mistake_entry
 from grader.report.view import repeat_command
-from grader.results import Grade, Results, Verdict
-from grader.text import escape
+from grader.results import HINTS, Grade, Results, Verdict
+from grader.text import count, escape
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_MOST_EXAMPLES = 30  # Beyond these, the members' own pages have them.
 
 
 def submission_page(results: Results, grade: Grade, student_link: str = "") -> str:
     """With `student_link`, the page is the staff's, and leads to the one to hand back."""
     template = _environment().get_template("submission.html")
-    return template.render(results=results, grade=grade, student_link=student_link)
+    ways = [] if grade.problem else by_way(grade.cases)
+    return template.render(results=results, grade=grade, ways=ways, student_link=student_link)
 
 
 def class_page(results: Results, pages: Sequence[str]) -> str:
@@ -33,6 +37,7 @@ def class_page(results: Results, pages: Sequence[str]) -> str:
         summary=statistics.summary(results.grades),
         histogram=statistics.histogram(results.grades),
         pass_rates=statistics.pass_rates(results.grades),
+        most_examples=_MOST_EXAMPLES,
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -55,6 +60,9 @@ def _environment() -> Environment:
         wording=wording,
         repeat_command=repeat_command,
         shell_words=shlex.join,
+        mistake_entry=mistake_entry,
+        count=count,
+        HINTS=HINTS,
     )
     return environment
 

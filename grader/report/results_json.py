@@ -1,8 +1,9 @@
 """results.json. Scripts depend on every key here: add, but never rename or remove."""
 
 import json
+from collections.abc import Iterable
 
-from grader.results import CaseResult, Grade, Results
+from grader.results import CaseResult, Cluster, Evidence, Grade, Results
 from grader.text import escape
 
 FORMAT = 1
@@ -19,7 +20,11 @@ def results_json(results: Results) -> str:
         },
         "notes": [escape(note) for note in results.notes],
         "submissions": [_submission(grade) for grade in results.grades],
-        "clusters": [],
+        "clusters": [_cluster(results, cluster) for cluster in results.clusters],
+        "suspect_cases": [
+            {"name": _names(results, [each.case])[0], "submissions": _ids(results, each.members)}
+            for each in results.suspects
+        ],
     }
     return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
 
@@ -46,14 +51,36 @@ def _case(case: CaseResult) -> dict[str, object]:
         "max_score": case.max_score,
         "findings": [{"kind": each.kind, "message": _text(each.message)} for each in case.findings],
     }
-    if evidence := case.evidence:
-        entry["evidence"] = {
-            "stdin": _text(evidence.stdin),
-            "expected": None if evidence.expected is None else _text(evidence.expected),
-            "actual": _text(evidence.actual),
-            "stderr": _text(evidence.stderr),
-        }
+    if case.evidence:
+        entry["evidence"] = _evidence(case.evidence)
+    if case.counterexample:
+        entry["counterexample"] = _evidence(case.counterexample.evidence)
     return entry
+
+
+def _evidence(evidence: Evidence) -> dict[str, object]:
+    return {
+        "stdin": _text(evidence.stdin),
+        "expected": None if evidence.expected is None else _text(evidence.expected),
+        "actual": _text(evidence.actual),
+        "stderr": _text(evidence.stderr),
+    }
+
+
+def _cluster(results: Results, cluster: Cluster) -> dict[str, object]:
+    return {
+        "summary": escape(cluster.summary),
+        "submissions": _ids(results, cluster.members),
+        "cases": _names(results, sorted(cluster.cases)),
+    }
+
+
+def _ids(results: Results, members: Iterable[int]) -> list[str]:
+    return [results.grades[member].id for member in members]
+
+
+def _names(results: Results, places: Iterable[int]) -> list[str]:
+    return [results.grades[0].cases[place].name for place in places]
 
 
 def _text(text: str) -> str:

@@ -5,10 +5,10 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
-from grader.results import CaseResult, Grade
+from grader.results import HINTS, CaseResult, Grade
 
 # These are worded from the suite or the build alone, never from a case's input or output.
-_HARMLESS_FINDINGS = frozenset({"hint", "build_failed", "skipped", "error", "all_or_nothing"})
+_HARMLESS_FINDINGS = frozenset({*HINTS, "build_failed", "skipped", "error", "all_or_nothing"})
 
 
 def student_view(grade: Grade) -> Grade:
@@ -24,7 +24,9 @@ def _redacted(case: CaseResult) -> CaseResult:
     if not case.hidden:
         return case
     findings = tuple(finding for finding in case.findings if finding.kind in _HARMLESS_FINDINGS)
-    return replace(case, findings=findings, time=None, memory=None, evidence=None)
+    return CaseResult(
+        case.name, case.group, True, case.verdict, case.score, case.max_score, findings
+    )
 
 
 def repeat_command(suite_argument: str, grade: Grade, case: CaseResult) -> str:

@@ -1,9 +1,20 @@
 """Words and signs that the terminal and the pages share."""
 
+from collections.abc import Sequence
+
 from grader.languages import built_in
 from grader.model import MEGABYTE
-from grader.results import CaseResult, Grade, Isolation, Protection, Verdict
-from grader.text import listing
+from grader.results import (
+    CaseResult,
+    Cluster,
+    Grade,
+    Isolation,
+    Protection,
+    Results,
+    SuspectCase,
+    Verdict,
+)
+from grader.text import count, listing, quote
 
 # Each verdict has its own shape, so that none is told by colour alone.
 SIGNS = {
@@ -18,6 +29,7 @@ SIGNS = {
     Verdict.ERROR: "?",
 }
 HIDDEN = "This case is hidden, so its input and output are not shown."
+SMALLER = "A smaller input that fails in the same way:"
 # For each: its name, and what a program can do without it.
 PROTECTIONS = {
     Protection.READING: ("Reading files", "read the answers and your files"),
@@ -60,8 +72,40 @@ def language_title(grade: Grade) -> str:
     return known.title if known else grade.language or ""
 
 
-def input_title(stdin: str) -> str:
-    return "Input, with no newline at its end" if stdin and not stdin.endswith("\n") else "Input"
+def input_title(stdin: str, generated: bool = False) -> str:
+    title = "The smallest generated input that fails" if generated else "Input"
+    return f"{title}, with no newline at its end" if stdin and stdin[-1] != "\n" else title
+
+
+def also_failed(first: CaseResult, others: int) -> str:
+    if first.is_redacted and not first.known_mistakes:
+        return f"{count(others, 'more hidden case')} failed"
+    return f"{count(others, 'more case')} fail{'s' * (others == 1)} in the same way"
+
+
+def further_hints(cases: Sequence[CaseResult], way: list[int]) -> list[tuple[str, str]]:
+    """The name and hint of each case that has one of its own, but for the first of `way`."""
+    hints: dict[str, str] = {}
+    for case in (cases[place] for place in way):
+        hints |= {
+            f.message: case.name
+            for f in case.findings
+            if f.kind == "hint" and f.message not in hints
+        }
+    return [(name, hint) for hint, name in hints.items() if name != cases[way[0]].name]
+
+
+def suspicion(results: Results, suspect: SuspectCase) -> str:
+    name = quote(results.grades[0].cases[suspect.case].name)
+    agree = f"{len(suspect.members)} of the {suspect.ran} programs that ran"
+    return f"On {name}, {agree} agree with each other, and not with the expected output."
+
+
+def how_to_hint(cluster: Cluster) -> str:
+    step = (
+        f"copy {cluster.program} from the archive to the suite's folder, and " * cluster.is_packed
+    )
+    return f'To give them all a hint, {step}paste under "mistakes:" in the suite'
 
 
 def why_incomplete(grade: Grade) -> str:

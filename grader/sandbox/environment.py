@@ -1,13 +1,16 @@
 """The environment that a program sees, and taking its scratch folder out of what it says."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping
 
+from grader.sandbox.workspace import WORKING_FOLDER
 from grader.text import encode
 
 USER = "student"
 _LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+_ANY_FOLDER = re.compile(rb"(?<![\w./-])/\S{0,300}?/%s/(?:\./)?" % encode(WORKING_FOLDER))
 _WINDOWS_NEEDS = ("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT")
 _WINDOWS_HOMES = ("USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP")
 
@@ -32,4 +35,5 @@ def without_folder(messages: bytes, folder: str) -> bytes:
     prefix, here = encode(folder + os.sep), encode(os.curdir + os.sep)
     for spelling in (b"file://" + prefix, prefix + here, prefix):
         messages = messages.replace(spelling, b"")
-    return messages
+    # A compiler may have written the build's folder into the program.
+    return _ANY_FOLDER.sub(b"", messages) if encode(WORKING_FOLDER) in messages else messages

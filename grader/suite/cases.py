@@ -6,11 +6,12 @@ from pathlib import Path
 from grader.compare import MODES
 from grader.compare.search import pattern_in
 from grader.errors import Place
-from grader.model import Case, Comparison, Limits
+from grader.model import Case
 from grader.suite.files import named_path, read_file
 from grader.suite.nodes import Node, Scalar
+from grader.suite.programs import read_generation
 from grader.suite.schema import CaseSpec
-from grader.suite.settings import check_pattern, read_comparison, read_limits
+from grader.suite.settings import Inherited, check_pattern, inherit
 from grader.text import as_unix_text, decode, escape, quote, without_bom
 
 
@@ -27,9 +28,10 @@ class CaseReader:
     def files(self) -> set[Path]:
         return {path for path, _role in self._files}
 
-    def read(self, spec: CaseSpec, node: Node, comparison: Comparison, limits: Limits) -> Case:
+    def read(self, spec: CaseSpec, node: Node, outer: Inherited) -> Case:
         if isinstance(spec.exit, int) and spec.exit > 255:
             raise node.at("exit").error("no exit status is that large.", "Use 0 to 255, or any.")
+        settings = inherit(spec, node, outer)
         case = Case(
             name=self._name(spec, node),
             place=self._place(node),
@@ -42,8 +44,10 @@ class CaseReader:
             stdout=self._stream("stdout", spec, node),
             stderr=None if spec.stderr is None else self._encoded(spec.stderr),
             exit=None if spec.exit == "any" else spec.exit or 0,
-            compare=read_comparison(spec.compare, node.at("compare"), comparison),
-            limits=read_limits(spec.limits, node.at("limits"), limits),
+            compare=settings.compare,
+            limits=settings.limits,
+            validator=settings.validator,
+            generate=read_generation(spec, node, self._has_reference),
         )
         self._check_expectations(case, spec, node)
         return case

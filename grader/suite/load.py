@@ -6,18 +6,19 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader import bundled
-from grader.errors import Place, UserError, suggest
+from grader.errors import UserError, suggest
 from grader.languages import built_in
 from grader.languages.toolchains import paths_named_in
-from grader.model import Comparison, Limits, Suite
+from grader.model import Suite
 from grader.suite.cases import CaseReader
 from grader.suite.convert import convert
-from grader.suite.files import named_path, named_paths
+from grader.suite.files import named_paths
 from grader.suite.groups import read_groups
 from grader.suite.languages import read_languages
 from grader.suite.nodes import List, Map, Node, Scalar, compose, is_blank
-from grader.suite.schema import Settings, SuiteSpec
-from grader.suite.settings import read_comparison, read_limits
+from grader.suite.programs import read_mistakes, read_program
+from grader.suite.schema import SuiteSpec
+from grader.suite.settings import Inherited, inherit
 from grader.suite.source import read_source
 from grader.text import escape, listing, quote
 
@@ -60,24 +61,26 @@ def load_suite(path: Path) -> Suite:
     if not spec.cases:
         raise root.at("cases").error("the suite has no cases.", _ADD_A_CASE)
     groups = read_groups(spec, root)
-    inherited = {"": _inherit(spec, root, Comparison(), Limits())}
+    inherited = {"": inherit(spec, root, Inherited())}
     for name, group in spec.groups.items():
-        inherited[name] = _inherit(group, root.at("groups", name), *inherited[""])
-    reference = None if spec.reference is None else named_path(spec.reference, root.at("reference"))
+        inherited[name] = inherit(group, root.at("groups", name), inherited[""])
+    reference = None
+    if spec.reference is not None:
+        reference = read_program("reference", spec.reference, root.at("reference"))
     reader = CaseReader(has_reference=reference is not None)
     suite = Suite(
         name=escape(spec.name.strip() or short_name(path)),
         path=path,
         cases=tuple(
-            reader.read(case, root.at("cases", index), *inherited.get(case.group, inherited[""]))
+            reader.read(case, root.at("cases", index), inherited.get(case.group, inherited[""]))
             for index, case in enumerate(spec.cases)
         ),
         groups=groups,
         languages=read_languages(spec.languages, root.at("languages")),
         reference=reference,
-        reference_place=Place(path, root.at("reference").line),
+        mistakes=read_mistakes(spec.mistakes, root.at("mistakes")),
         support=named_paths(spec.support, root.at("support")),
-        limits=inherited[""][1],
+        limits=inherited[""].limits,
     )
     return replace(suite, private=_private(suite, reader.files))
 
@@ -85,11 +88,12 @@ def load_suite(path: Path) -> Suite:
 def _private(suite: Suite, case_files: set[Path]) -> frozenset[Path]:
     """Each file is named as well as its folder, since the suite may open that to programs."""
     folders = {suite.path.absolute().parent, suite.path.resolve().parent}
-    folders |= {suite.reference.parent} if suite.reference else set()
+    programs = {program.path for program in suite.own_programs}
+    folders |= {path.parent for path in programs}
     histories = {above / ".git" for folder in folders for above in folder.parents}
     named = {os.path.realpath(path) for each in suite.languages for path in paths_named_in(each)}
     folders = {folder for folder in folders if os.path.realpath(folder) not in named}
-    own = {suite.path.resolve(), *filter(None, [suite.reference]), *case_files}
+    own = {suite.path.resolve(), *programs, *case_files}
     return frozenset({*own, *folders, *histories, *bundled.FOLDERS})
 
 
@@ -106,12 +110,3 @@ def _check_outline(root: Node) -> None:
     if isinstance(cases, List) and len(cases.items) > MOST_CASES:
         cause = f"the suite has {len(cases.items):,} cases, and {MOST_CASES:,} is the most."
         raise cases.items[MOST_CASES].error(cause, "Split it into several suites.")
-
-
-def _inherit(
-    spec: Settings, node: Node, comparison: Comparison, limits: Limits
-) -> tuple[Comparison, Limits]:
-    return (
-        read_comparison(spec.compare, node.at("compare"), comparison),
-        read_limits(spec.limits, node.at("limits"), limits, isinstance(spec, SuiteSpec)),
-    )

@@ -32,11 +32,22 @@ class Settings(Struct):
 
     compare: str | CompareSpec | None = None
     limits: LimitsSpec | None = None
+    validator: str | None = None
 
 
 class GroupSpec(Settings):
     needs: list[str] = []
     all_or_nothing: bool = False
+
+
+class GenerateSpec(Struct):
+    program: str = ""
+    count: int = 20
+
+
+class MistakeSpec(Struct):
+    program: str = ""
+    hint: str = ""
 
 
 class CaseSpec(Settings):
@@ -53,6 +64,7 @@ class CaseSpec(Settings):
     stderr: str | None = None
     binary: bool = False
     exit: int | Literal["any"] | None = None
+    generate: GenerateSpec | None = None
 
 
 class LanguageSpec(Struct):
@@ -71,4 +83,5 @@ class SuiteSpec(Settings):
     support: list[str] = []
     languages: list[str] | dict[str, LanguageSpec] = []
     groups: dict[str, GroupSpec] = {}
+    mistakes: list[MistakeSpec] = []
     cases: list[CaseSpec] = []

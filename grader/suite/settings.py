@@ -1,17 +1,19 @@
-"""`compare` and `limits`, handed down from suite to group to case."""
+"""`compare`, `limits` and `validator`, handed down from suite to group to case."""
 
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from typing import NamedTuple
 
 import regex
 from msgspec.structs import replace
 
 from grader.compare import MODES, patterns
 from grader.errors import suggest
-from grader.model import Comparison, Limits, Tolerance
+from grader.model import Comparison, Limits, SuiteProgram, Tolerance
 from grader.suite.nodes import Node
-from grader.suite.schema import CompareSpec, LimitsSpec, ToleranceSpec
+from grader.suite.programs import read_validator
+from grader.suite.schema import CompareSpec, LimitsSpec, Settings, SuiteSpec, ToleranceSpec
 from grader.text import quote
 
 _QUANTITY = re.compile(r"([0-9]{1,12}(?:\.[0-9]+)?|\.[0-9]+) *([a-z]*)")
@@ -23,7 +25,21 @@ _BYTES = {"b": 1} | {
 }
 
 
-def read_comparison(spec: str | CompareSpec | None, node: Node, outer: Comparison) -> Comparison:
+class Inherited(NamedTuple):
+    compare: Comparison = Comparison()
+    limits: Limits = Limits()
+    validator: SuiteProgram | None = None
+
+
+def inherit(spec: Settings, node: Node, outer: Inherited) -> Inherited:
+    return Inherited(
+        _read_comparison(spec.compare, node.at("compare"), outer.compare),
+        _read_limits(spec.limits, node.at("limits"), outer.limits, isinstance(spec, SuiteSpec)),
+        read_validator(spec.validator, node.at("validator"), outer.validator),
+    )
+
+
+def _read_comparison(spec: str | CompareSpec | None, node: Node, outer: Comparison) -> Comparison:
     """Naming a mode starts afresh; a map without one adjusts the outer comparison."""
     if spec is None:
         return outer
@@ -64,9 +80,7 @@ def check_pattern(pattern: str, node: Node) -> None:
         ) from None
 
 
-def read_limits(
-    spec: LimitsSpec | None, node: Node, outer: Limits, whole_suite: bool = False
-) -> Limits:
+def _read_limits(spec: LimitsSpec | None, node: Node, outer: Limits, whole_suite: bool) -> Limits:
     if spec is None:
         return outer
     if spec.build is not None and not whole_suite:

@@ -1,0 +1,64 @@
+"""A suite made ready to grade with: its inputs generated and its answers filled in."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from grader.assignment.programs import SuitePrograms, why_it_fails
+from grader.errors import UserError
+from grader.machine import Machine
+from grader.model import Case, Suite
+from grader.text import quote
+
+
+@dataclass(frozen=True)
+class Assignment:
+    suite: Suite
+    programs: SuitePrograms
+    # What kept a failure from being looked into further. None of it touches a score.
+    troubles: set[str] = field(default_factory=set)
+
+
+def prepare_assignment(suite: Suite, machine: Machine, reveal_hidden: bool) -> Assignment:
+    programs = SuitePrograms(suite, machine)
+
+    def answered(case: Case) -> Case:
+        if case.stdout is not None or suite.reference is None:
+            return case
+        output = programs.output_of(suite.reference, case)
+        if isinstance(output, bytes):
+            return replace(case, stdout=output, is_answered=True)
+        detail = why_it_fails(output) if reveal_hidden or not case.hidden else ""
+        if detail and output.evidence and case.name in generated:
+            detail += f"The generated input:\n{output.evidence.stdin}"
+        cause = f"the reference fails the case {quote(case.name)}: {output.verdict.label}."
+        fix = "Mend the reference, or the case's input, exit or limits."
+        raise UserError(cause, fix, case.place, detail)
+
+    generated = {
+        case.name: generated_cases(case, programs, machine, reveal_hidden or not case.hidden)
+        for case in suite.cases
+        if case.generate
+    }
+    plain = [each for case in suite.cases for each in generated.get(case.name, [case])]
+    done = machine.case_threads.map(answered, plain)
+    cases = tuple(
+        replace(case, generated=tuple(next(done) for _ in generated[case.name]))
+        if case.generate
+        else next(done)
+        for case in suite.cases
+    )
+    return Assignment(replace(suite, cases=cases), programs)
+
+
+def generated_cases(
+    case: Case, programs: SuitePrograms, machine: Machine, reveal: bool = True
+) -> list[Case]:
+    """Each input once, shortest first."""
+    sizes = range(1, case.generate.count + 1 if case.generate else 0)
+    inputs = machine.case_threads.map(
+        lambda size: programs.generate(case, size, size, reveal), sizes
+    )
+    return [
+        replace(case, stdin=each, generate=None) for each in sorted(dict.fromkeys(inputs), key=len)
+    ]

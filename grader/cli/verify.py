@@ -1,0 +1,110 @@
+"""`grader verify`: whether a suite is sound. It is for staff, and shows hidden cases."""
+
+from argparse import Namespace
+
+from grader.cli.isolation import announce_isolation, keeping_private
+from grader.cli.status import Status
+from grader.cli.terminal import Terminal, progress
+from grader.machine import Machine, open_machine
+from grader.model import Case
+from grader.report.failure import describe_run
+from grader.report.snippets import case_entry
+from grader.suite.load import find_suite, load_suite
+from grader.text import count
+from grader.verify.checks import Check, Verifier
+from grader.verify.mutation import Mutation, Outcome
+
+_FLAWS_IN_FULL = 3  # of each check
+
+
+def run(options: Namespace) -> Status:
+    suite = keeping_private(load_suite(find_suite(options.suite)))
+    terminal = Terminal()
+    with open_machine(options.jobs, confine=not options.no_isolation) as machine:
+        announce_isolation(suite, machine)
+        verifier = Verifier(suite, machine)
+        with progress("Verifying", len(verifier.steps)) as advance:
+            checks = verifier.run(advance)
+        terminal.line((suite.name, "strong"), f": {count(len(suite.cases), 'case')}")
+        terminal.line()
+        for check in checks:
+            _show(terminal, check)
+        flaws = sum(len(check.flaws) for check in checks)
+        if options.mutate:
+            terminal.line()
+            _mutate(terminal, verifier, machine)
+    terminal.line()
+    if flaws:
+        terminal.line((f"The suite has {count(flaws, 'flaw')}.", "bad"))
+        return Status.FAILED
+    terminal.line(("The suite is sound.", "good"))
+    return Status.OK
+
+
+def _show(terminal: Terminal, check: Check) -> None:
+    if check.flaws:
+        terminal.line((f"✗ {check.title}", "bad"))
+    elif check.summary:
+        terminal.line((f"✓ {check.title}", "good"), f": {check.summary}")
+    elif check.advice:
+        terminal.line((f"\N{EN DASH} {check.title}", "quiet"))
+    for number, (error, result) in enumerate(check.flaws):
+        lines = str(error).split("\n")
+        for line in lines if number < _FLAWS_IN_FULL else lines[:1]:
+            terminal.line(f"  {line}")
+        if result and number < _FLAWS_IN_FULL:
+            terminal.failure(describe_run(result.causes, result.evidence), indent="    ")
+    for advice in check.advice:
+        terminal.prose(advice, "warning", indent="  ")
+
+
+def _mutate(terminal: Terminal, verifier: Verifier, machine: Machine) -> None:
+    if not verifier.can_mutate:
+        terminal.prose("--mutate needs a reference that passes, and sound inputs.", "warning")
+        return
+    mutation = Mutation(verifier.assignment, machine)
+    if not mutation.mutants:
+        terminal.prose(
+            "--mutate found nothing to change. It knows the operators and numbers of Python, "
+            "C, C++, Java, JavaScript, Go and Rust.",
+            "warning",
+        )
+        return
+    with progress("Mutating", len(mutation.mutants)) as advance:
+        outcomes = mutation.run(advance)
+    built = [each for each in outcomes if each.builds]
+    survivors = [each for each in built if not each.is_caught]
+    caught = f"{len(built) - len(survivors)} of {count(len(built), 'small change')}"
+    terminal.line(("Mutants", "strong"), f": the cases catch {caught} to the reference.")
+    if len(built) < mutation.possible:
+        unbuilt, untried = len(outcomes) - len(built), mutation.possible - len(outcomes)
+        terminal.prose(
+            f"Not counted: {unbuilt} that do not build, and {untried} not tried.", "quiet"
+        )
+    if survivors:
+        _show_survivors(terminal, survivors, verifier.assignment.suite.cases)
+
+
+def _show_survivors(terminal: Terminal, survivors: list[Outcome], cases: tuple[Case, ...]) -> None:
+    terminal.prose("These survive. That is advice, not a flaw: some change nothing that matters.")
+    taken = {case.name for case in cases}
+    names = (name for n in range(1, 1 << 20) if (name := f"found by mutation {n}") not in taken)
+    entries: dict[Case, str] = {}
+    for mutant, _, _, telling in survivors:
+        terminal.line()
+        terminal.line(f"  {mutant.path}, line {mutant.line}")
+        terminal.line("    ", (f"- {mutant.before.expandtabs(1)}", "bad"))
+        terminal.line("    ", (f"+ {mutant.after.expandtabs(1)}", "good"))
+        if telling:
+            entries[telling] = entries.get(telling) or next(names)
+            terminal.line(f'    The case "{entries[telling]}" would catch it.')
+    terminal.line()
+    if entries:
+        terminal.line("To add, paste under cases:")
+        for case, name in entries.items():
+            for line in case_entry(case, name).split("\n"):
+                terminal.line(line)
+    elif any(case.generate for case in cases):
+        terminal.prose("The generator found no input that tells any of them from the reference.")
+    else:
+        terminal.prose("With a generated case, inputs that catch them would be looked for.")

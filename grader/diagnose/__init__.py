@@ -1,0 +1,41 @@
+"""Looking into failures by running more. This adds findings, and never changes a verdict."""
+
+from msgspec.structs import replace
+
+from grader.diagnose.inquiry import Inquiry
+from grader.diagnose.mistakes import match_mistakes
+from grader.diagnose.sanitize import look_with_sanitizers
+from grader.diagnose.smallest import find_smallest
+from grader.diagnose.stability import check_stability
+from grader.explain.ways import with_known_swaps
+from grader.results import CaseResult, Finding
+
+
+def diagnose(inquiry: Inquiry) -> None:
+    if not inquiry.failures():
+        return
+    for step in (match_mistakes, check_stability, look_with_sanitizers, find_smallest, _join_swaps):
+        try:
+            step(inquiry)
+        except Exception as error:  # The grade stands without it.
+            inquiry.give_up("a failure is explained less well", error)
+    for name, case in inquiry.results.items():
+        inquiry.results[name] = replace(case, findings=_hints_in_place(case))
+
+
+def _hints_in_place(case: CaseResult) -> tuple[Finding, ...]:
+    """A known mistake's hint follows the first finding, unless that only shows a wrong value."""
+    said = {each.message for each in case.known_mistakes}
+    rest = [each for each in case.findings if each.message not in said]
+    place = int(bool(rest) and rest[0].kind != "wrong_value")
+    return (*rest[:place], *case.known_mistakes, *rest[place:])
+
+
+def _join_swaps(inquiry: Inquiry) -> None:
+    seen = [each for case in inquiry.results.values() if not case.hidden for each in case.findings]
+    for name, case in inquiry.results.items():
+        smallest = case.counterexample
+        if smallest:
+            smallest = replace(smallest, findings=with_known_swaps(smallest.findings, seen))
+        findings = with_known_swaps(case.findings, seen)
+        inquiry.results[name] = replace(case, findings=findings, counterexample=smallest)

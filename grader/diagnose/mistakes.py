@@ -1,0 +1,68 @@
+"""Giving a submission the hint of each known mistake that it makes."""
+
+from functools import partial
+
+from grader.diagnose.inquiry import Inquiry
+from grader.errors import GraderFault, UserError
+from grader.explain.behaviour import are_alike
+from grader.explain.clusters import endings, says_enough
+from grader.model import Case, Mistake
+from grader.results import CaseResult, Finding, Verdict
+
+_FIRST_LOOKS = 3
+
+
+def match_mistakes(inquiry: Inquiry) -> None:
+    """A mistake is run on all cases only once it is seen to share a failure."""
+    suite, threads = inquiry.assignment.suite, inquiry.machine.case_threads
+    by_name = {case.name: case for case in suite.cases}
+    ran = [
+        (by_name[each.case.name], each.result)
+        for each in inquiry.attempts
+        if each.result.verdict is not Verdict.ERROR
+    ]
+    first = [(by_name[e.case.name], e.result) for e in inquiry.failures()[:_FIRST_LOOKS]]
+    mistakes = [mistake for mistake in suite.mistakes if mistake.hint]
+    likely = list(threads.map(partial(_shares_a_failure, inquiry, first), mistakes))
+    hints: dict[str, dict[str, Finding]] = {}
+    for mistake in (each for each, is_likely in zip(mistakes, likely, strict=True) if is_likely):
+        result_of = partial(inquiry.assignment.programs.result_of, mistake)
+        theirs = list(threads.map(result_of, (case for case, _ in ran)))
+        for case in _explained(ran, theirs):
+            hints.setdefault(case.name, {})[mistake.hint] = Finding("known_mistake", mistake.hint)
+    for name, findings in hints.items():
+        inquiry.put_first(by_name[name], *findings.values())
+
+
+def _shares_a_failure(
+    inquiry: Inquiry, failures: list[tuple[Case, CaseResult]], mistake: Mistake
+) -> bool:
+    try:
+        for case, ours in failures:
+            if theirs := inquiry.assignment.programs.result_of(mistake, case).behaviour:
+                return are_alike(theirs, ours.behaviour, case.compare)
+    except (UserError, GraderFault) as error:
+        inquiry.give_up("its hint reaches nobody", error)
+    return False
+
+
+def _explained(ran: list[tuple[Case, CaseResult]], theirs: list[CaseResult]) -> list[Case]:
+    """The submission must fail each case that the mistake fails, and in the same way.
+
+    It may fail further cases through a second mistake, if the shared failures say enough.
+    """
+    shared, others = [], []
+    for (case, ours), known in zip(ran, theirs, strict=True):
+        if known.verdict is Verdict.PASSED:
+            others.append(ours)
+        elif known.behaviour and are_alike(known.behaviour, ours.behaviour, case.compare):
+            shared.append((case, ours))
+        else:
+            return []
+    further = sum(each.verdict is not Verdict.PASSED for each in others)
+    ours_shared = [result for _, result in shared]
+    if further:
+        is_same = says_enough(ours_shared) and 2 * further < len(others)
+    else:
+        is_same = says_enough(theirs) or endings(theirs) == endings(ours_shared)
+    return [case for case, _ in shared] if is_same else []

@@ -1,0 +1,85 @@
+"""Finding the line: a failing C or C++ program is built again so that it checks itself."""
+
+from dataclasses import replace as replace_field
+from functools import partial
+
+from msgspec.structs import replace
+
+from grader.attempt import Attempt
+from grader.diagnose.inquiry import Inquiry
+from grader.diagnose.stability import unstable
+from grader.errors import GraderFault, Unrunnable
+from grader.explain.behaviour import are_alike
+from grader.explain.crashes import read_crash
+from grader.explain.output.phrases import is_about_form
+from grader.explain.sanitizers import OPTIONS, Report, read_reports
+from grader.judge import judge
+from grader.model import MEGABYTE, Build
+from grader.results import Finding, Verdict
+from grader.run import running_case
+from grader.text import decode
+
+_MOST_RUNS = 24
+_SLOWER, _LARGER = 3, 512 * MEGABYTE
+
+
+def look_with_sanitizers(inquiry: Inquiry) -> None:
+    language = inquiry.program.language
+    due = [each for each in inquiry.failures() if _may_be_undefined(each)][:_MOST_RUNS]
+    if not (due and language.sanitizers and "{flags}" in language.build):
+        return
+    flags, env = language.flags + language.sanitizers, language.env | OPTIONS
+    program = replace_field(inquiry.program, language=replace(language, flags=flags, env=env))
+    inquiry.builds += 1
+    try:
+        build = inquiry.machine.builder.build_copy(program, inquiry.assignment.suite, {})
+    except (Unrunnable, GraderFault):  # Many compilers come without the sanitizers.
+        return
+    look = partial(_look, inquiry, build)
+    for each, findings in zip(due, inquiry.machine.case_threads.map(look, due), strict=True):
+        inquiry.runs += 1
+        inquiry.put_first(each.case, *findings)
+
+
+def _may_be_undefined(failed: Attempt) -> bool:
+    if failed.result.verdict is Verdict.WRONG_OUTPUT:
+        return not is_about_form(failed.result.causes)
+    return failed.result.verdict is Verdict.CRASHED and failed.status < 0
+
+
+def _look(inquiry: Inquiry, build: Build, failed: Attempt) -> list[Finding]:
+    limits = failed.case.limits
+    limits = replace(limits, time=limits.time * _SLOWER, memory=limits.memory * 2 + _LARGER)
+    case = replace(failed.case, limits=replace(limits, output=limits.output + MEGABYTE))
+    with running_case(build, case, inquiry.machine.sandbox) as run:
+        reports = read_reports(decode(run.stderr), build.sources)
+        is_clean = not (run.stop or b"Sanitizer" in run.stderr or b"runtime error" in run.stderr)
+        again = judge(case, run, build.language) if is_clean else None
+    if failed.result.verdict is Verdict.CRASHED:
+        return _about_crash(inquiry, failed, reports)
+    is_stable = not inquiry.has(case, "unstable_output")
+    if (
+        again
+        and is_stable
+        and not are_alike(failed.result.behaviour, again.behaviour, case.compare)
+    ):
+        return [unstable("The output changes when the same program is compiled another way")]
+    return [_undefined(report) for report in reports if report.deed][:1]
+
+
+def _about_crash(inquiry: Inquiry, failed: Attempt, reports: list[Report]) -> list[Finding]:
+    stderr = failed.result.evidence.stderr if failed.result.evidence else ""
+    crash = read_crash(
+        failed.status, stderr, inquiry.build.language.symptoms, inquiry.build.sources
+    )
+    if not (crash and reports):
+        return []
+    site = reports[-1].site
+    deed = next((each.deed for each in reports if each.site == site and each.deed), crash.deed)
+    earlier = [_undefined(each) for each in reports if each.deed and each.site != site]
+    return [crash._replace(site=site, deed=deed).finding(), *earlier[:1]]
+
+
+def _undefined(report: Report) -> Finding:
+    message = f"At {report.site}, the program {report.deed}, which can make it do anything."
+    return Finding("undefined_behaviour", message, report.gist, report.site)

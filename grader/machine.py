@@ -1,0 +1,41 @@
+"""What all the work on one computer shares: the sandbox, the builder and the threads."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.build import Builder
+from grader.sandbox.pool import SPARE_SLOTS, Sandbox, usable_cores
+from grader.sandbox.scratch import scratch_folder
+
+
+@dataclass(frozen=True)
+class Machine:
+    sandbox: Sandbox
+    builder: Builder
+    submission_threads: ThreadPoolExecutor
+    case_threads: ThreadPoolExecutor  # What runs on these waits for no other thread of theirs.
+    waiting_threads: ThreadPoolExecutor | None
+    scratch: Path  # for the builds of a suite's own programs
+
+
+@contextmanager
+def open_machine(jobs: int | None = None, confine: bool = True) -> Iterator[Machine]:
+    # Unconfined programs may share a file or a port, and then -j 1 must mean one at a time.
+    waiting_threads = ThreadPoolExecutor(SPARE_SLOTS) if confine or jobs != 1 else None
+    jobs = jobs or usable_cores()
+    sandbox = Sandbox(jobs, confine)
+    # Threads only prepare and wait. One to spare keeps every slot of the sandbox busy.
+    threads = ThreadPoolExecutor(jobs + 1), ThreadPoolExecutor(jobs + 1)
+    with scratch_folder() as scratch:
+        try:
+            yield Machine(sandbox, Builder(sandbox), *threads, waiting_threads, scratch)
+        finally:
+            pools = list(filter(None, (*threads, waiting_threads)))
+            for pool in pools:
+                pool.shutdown(wait=False, cancel_futures=True)
+            sandbox.close()
+            for pool in pools:
+                pool.shutdown()

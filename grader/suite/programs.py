@@ -1,0 +1,51 @@
+"""The keys that name programs of the suite's own."""
+
+from grader.errors import Place
+from grader.model import Generation, Mistake, SuiteProgram
+from grader.suite.files import named_path
+from grader.suite.nodes import Node
+from grader.suite.schema import CaseSpec, MistakeSpec
+
+MOST_GENERATED = 1000
+_GIVEN_BY_GENERATING = ("stdin", "stdin_file", "stdout", "stdout_file")
+
+
+def read_program(role: str, name: str, node: Node) -> SuiteProgram:
+    return SuiteProgram(role, named_path(name, node), Place(node.source.path, node.line))
+
+
+def read_validator(name: str | None, node: Node, outer: SuiteProgram | None) -> SuiteProgram | None:
+    """An empty name lifts the outer one, for cases whose input is meant to be malformed."""
+    if name is None:
+        return outer
+    return read_program("validator", name, node) if name else None
+
+
+def read_mistakes(specs: list[MistakeSpec], node: Node) -> tuple[Mistake, ...]:
+    mistakes = []
+    for index, spec in enumerate(specs):
+        if not spec.program:
+            raise node.at(index).error("this mistake has no program.", "Add program: and a path.")
+        program = read_program("mistake", spec.program, node.at(index, "program"))
+        mistakes.append(Mistake(program, spec.hint.strip()))
+    return tuple(mistakes)
+
+
+def read_generation(case: CaseSpec, node: Node, has_reference: bool) -> Generation | None:
+    if case.generate is None:
+        return None
+    for key in _GIVEN_BY_GENERATING:
+        if getattr(case, key) is not None:
+            fix = "Remove it: the generator gives the inputs, and the reference their outputs."
+            raise node.at(key).error(f"a generated case cannot have {key}.", fix)
+    node = node.at("generate")
+    if not case.generate.program:
+        raise node.error("no program is named.", "Write generate: {program: FILE, count: 20}.")
+    if not has_reference:
+        fix = "Name a solution under reference, at the top of the suite."
+        raise node.error("generated inputs need a reference to give their outputs.", fix)
+    if not 1 <= case.generate.count <= MOST_GENERATED:
+        cause = f"count cannot be {case.generate.count}."
+        raise node.at("count").error(cause, f"Use 1 to {MOST_GENERATED}.")
+    program = read_program("generator", case.generate.program, node.at("program"))
+    return Generation(program, case.generate.count, case.binary)
