@@ -12,7 +12,8 @@ from grader.explain import endings
 from grader.explain.behaviour import behaviour_of
 from grader.explain.crashes import read_crash
 from grader.explain.diff import side_by_side
-from grader.explain.output import Surroundings, explain_difference
+from grader.explain.output import explain_difference
+from grader.explain.output.whole import Surroundings
 from grader.model import Case, Language
 from grader.results import CaseResult, Evidence, Finding, Verdict, tidy
 from grader.sandbox.protocol import Run, Stop

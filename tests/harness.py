@@ -14,8 +14,14 @@ import psutil
 import pytest
 
 from grader.assignment import prepare_assignment
+from grader.errors import Place
 from grader.intake.classes import one_submission
+from grader.judge import judge
+from grader.languages import built_in
+from grader.model import Case, Comparison
 from grader.pipeline import grade_submission
+from grader.report.failure import describe_failure, plain
+from grader.sandbox.protocol import Run
 from grader.suite.load import load_suite
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -52,6 +58,22 @@ def snapshot(folder):
 
 def kinds(case):
     return [finding.kind for finding in case.findings]
+
+
+def judged(expected, actual, mode="lines", stderr=b"", due_stderr=None, stdin=b"", **options):
+    """The result of a run that printed this, with nothing executed."""
+    expected, actual = (
+        each.encode() if isinstance(each, str) else each for each in (expected, actual)
+    )
+    comparison = Comparison(mode, **options)
+    case = Case(
+        "one", Place(Path()), stdin=stdin, stdout=expected, stderr=due_stderr, compare=comparison
+    )
+    return judge(case, Run(actual, stderr, 0, 0.0), built_in()["c"])
+
+
+def shown(result):
+    return "\n".join(map(plain, describe_failure(result, "again")))
 
 
 def eventually(condition, seconds=60):

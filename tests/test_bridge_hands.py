@@ -31,14 +31,56 @@ WRONG = {
 }
 
 
-def test_the_demo_gives_every_sample_its_verdicts(tmp_path):
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
     need("gcc", "g++", "javac", "node")
-    work = Workspace(tmp_path)
+    work = Workspace(tmp_path_factory.mktemp("demo"))
     done = work.cli("demo")
     assert done.returncode == 0 and "reports/demo/index.html" in done.stdout
+    return work.submissions("reports/demo")
+
+
+def test_the_demo_gives_every_sample_its_verdicts_and_reasons(demo):
+    """One test, so that parallel workers do not each grade the class."""
+    check_verdicts(demo)
+    check_hints(demo)
+    check_reasons(demo)
+
+
+def check_hints(demo):
+    mistakes = load_suite(find_suite("bridge-hands")).mistakes
+    hints = {each.program.path.stem: {each.hint} for each in mistakes}
+    assert len(hints) == 12
+    for name, submission in demo.items():
+        findings = [each for case in submission["cases"] for each in case["findings"]]
+        given = {each["message"] for each in findings if each["kind"] == "known_mistake"}
+        assert given == hints.get(name, set()), name
+
+
+def check_reasons(demo):
+    def case(sample, name):
+        return next(each for each in demo[sample]["cases"] if each["name"] == name)
+
+    def first(sample, name):
+        return case(sample, name)["findings"][0]["message"]
+
+    assert "You print T wherever 10 is expected" in first("ten_as_t", "one hand")
+    assert "right words in reverse order" in first("ascending_ranks", "one hand")
+    assert "column_13.c, line 14" in first("column_13", "aces and twos")
+    assert "crashes.c, line 23: it used a null pointer" in first("crashes", "blank lines")
+    assert "does_not_compile.c, line 28" in first("does_not_compile", "one hand")
+    for sample, hands in (("ten_as_t", 1), ("table_not_cleared", 2)):
+        found = [
+            each["counterexample"] for each in demo[sample]["cases"] if "counterexample" in each
+        ]
+        assert {len(each["stdin"].split()) for each in found} == {13 * hands}
+        assert "counterexample" in case(sample, "random deals")
+
+
+def check_verdicts(demo):
     verdicts = {
         name: {case["name"]: case["verdict"] for case in submission["cases"]}
-        for name, submission in work.submissions("reports/demo").items()
+        for name, submission in demo.items()
     }
     assert set(verdicts) == {*RIGHT, *WRONG, "does_not_compile"}
     for name in RIGHT:

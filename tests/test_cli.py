@@ -134,7 +134,7 @@ def on_a_terminal(work, *arguments, **env):
 
 
 def test_a_terminal_gets_colour_progress_and_the_first_failures(work):
-    work.suite({"cases": [{"stdout": "ok"}] * 5})
+    work.suite({"cases": [{"stdout": f"is {number}"} for number in range(5)]})
     work.write({"a.py": "print('[red]x[/red]')"})
     shown = on_a_terminal(work, "check", "hw", "a.py")
     assert "\x1b[31m" in shown and "Checking" in shown and "[red]x[/red]" in shown

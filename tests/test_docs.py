@@ -15,16 +15,24 @@ MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 
 @pytest.mark.parametrize("example", re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL))
 def test_every_yaml_example_loads(work, example):
-    work.write({"solution.py": "", "course.h": ""}, "hw")
+    work.write(
+        dict.fromkeys(("solution.py", "course.h", "numbers.py", "valid.py", "no_sign.c"), ""), "hw"
+    )
     assert work.load(example if "cases:" in example else f"{example}cases: [stdout: a]").cases
 
 
 def test_every_key_mode_language_and_verdict_is_documented():
     specs = (schema.SuiteSpec, schema.CaseSpec, schema.GroupSpec, schema.LanguageSpec)
-    specs += (schema.LimitsSpec,)
+    specs += (schema.LimitsSpec, schema.GenerateSpec, schema.MistakeSpec)
     names = [key for spec in specs for key in spec.__struct_fields__]
     names += [*MODES, *built_in(), *Verdict, *(f"{{{name}}}" for name in PLACEHOLDERS)]
     assert [name for name in names if f"`{name}`" not in MANUAL] == []
+
+
+def test_every_kind_of_finding_is_documented():
+    source = "".join(path.read_text("utf-8") for path in ROOT.glob("grader/**/*.py"))
+    kinds = set(re.findall(r'(?:Finding|Remark)\(\s*"(\w+)"', source))
+    assert len(kinds) > 20 and [kind for kind in kinds if f"`{kind}`" not in MANUAL] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from harness import judged, shown
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -8,19 +9,9 @@ from grader.compare import MODES
 from grader.errors import Place
 from grader.judge import judge
 from grader.languages import built_in
-from grader.model import Case, Comparison
-from grader.report.failure import describe_failure, plain
+from grader.model import Case
 from grader.sandbox.protocol import Run
 from grader.text import clip, decode, encode, escape, is_invisible
-
-
-def judged(expected, actual, mode="lines"):
-    case = Case("one", Place(Path()), stdout=expected, compare=Comparison(mode))
-    return judge(case, Run(actual, b"", 0, 0.0), built_in()["c"])
-
-
-def shown(result):
-    return "\n".join(map(plain, describe_failure(result, "again")))
 
 
 def marked(line):
@@ -43,48 +34,6 @@ def test_invisible_differences_pass_by_default_and_are_shown_under_exact(
     result = judged(expected, actual, "exact")
     assert [finding.kind for finding in result.findings] == [kind]
     assert visible in shown(result)
-
-
-@pytest.mark.parametrize(
-    ("expected", "actual", "kinds", "words"),
-    [
-        (b"0.3\n", b"0.30000000000000004\n", ["number_format"], "another form"),
-        (b"42\n", b"Age? 41\n", ["extra_text", "wrong_value"], 'print "41" where "42"'),
-        (b"42\n", b"Age? 42\n", ["extra_text"], '"Age?"'),
-        (b"ok\n", b"\0\0ok\n", ["invisible_bytes"], "\\x00\\x00ok"),
-        (b"ok\n", b"ok\xff\n", ["invisible_bytes"], "ok\\xff"),
-        (b"ok\n", b"\x1b[1mok\n", ["invisible_bytes"], "\\x1b[1mok"),
-        (b"a b\n", "a\xa0b\n".encode(), ["invisible_bytes"], "a\\u00a0b"),
-        (b"a b\n", b"a  b\n", ["spacing"], "a ␣b"),
-        (b"Ok\n", b"ok\n", ["letter_case"], "capital"),
-        (b"a\nb\n", b"a\n\nb\n", ["blank_lines"], "(blank line)"),
-        (b"a\nb\n", b"a\n", ["missing_lines"], "(it ends here)"),
-        (b"a\n", b"a\nb\n", ["extra_lines"], "From line 2"),
-        (b"a\n", b"", ["no_output"], "Your output: (empty)"),
-        (b"", b"a\n", ["extra_lines"], "Nothing should be printed"),
-        (b"\nSum: 7\n", b"sum: 7\n", ["blank_lines", "letter_case"], "Line 1 differs in capital"),
-        (b"a\nB 7\n", b"a\nb 7.0\n", ["number_format", "letter_case"], '"b 7.0" where "B 7"'),
-        (b"Sum\n", "\u0405um\n".encode(), ["wrong_value"], "CYRILLIC"),
-        (b"a\tb\n", b"a\\tb\n", ["wrong_value"], "yours has a real backslash"),
-    ],
-)
-def test_findings(expected, actual, kinds, words):
-    result = judged(expected, actual)
-    assert [finding.kind for finding in result.findings] == kinds
-    assert words in shown(result)
-
-
-@pytest.mark.parametrize(
-    ("expected", "actual", "message"),
-    [
-        (b"a\nb\n", b"a", "Line 1 must end with a newline."),
-        (b"a", b"a\nb\n", "Line 1 must not end with a newline."),
-        (b"a\n" * 30_000, b"a\n" * 29_999 + b"a", "Line 30000 must end with a newline."),
-    ],
-    ids=["lines are missing too", "lines are left over too", "a long output"],
-)
-def test_a_line_that_differs_only_in_its_newline_is_told_so(expected, actual, message):
-    assert [each.message for each in judged(expected, actual, "exact").findings] == [message]
 
 
 def test_the_terminal_says_truly_how_much_is_left_out():

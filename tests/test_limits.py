@@ -13,8 +13,8 @@ from harness import PROGRAMS, Workspace, kinds, need
 from msgspec.structs import replace
 
 from grader.errors import GraderFault
-from grader.model import Limits
 from grader.machine import open_machine
+from grader.model import Limits
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Job
 

@@ -20,7 +20,7 @@ CLASS = {
     "sample 9 #é.py": "import sys; print(sys.stdin.read().replace('10', 'T'))",
     "<i>markup.py": f"print({MARKUP!r})",
     "broken.py": "def (",
-    "crash.sh": "exit 1",
+    "crash.sh": "kill -SEGV $$",
 }
 PAGES = ["index.html", "students/_i_markup.html", "students/broken.html", "staff/crash.html"]
 LOWEST_CONTRAST = """() => {
@@ -124,7 +124,7 @@ def test_every_failure_in_the_grid_leads_to_its_reasons(visit):
 
 def test_the_keyboard_reaches_a_diff_marked_within_the_line(visit):
     page = visit("index.html")
-    page.get_by_role("link", name="<i>markup").focus()
+    page.locator("#grid").get_by_role("link", name="<i>markup").focus()
     for key in ("ArrowDown",) * 4 + ("Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(":target .expected mark")).to_have_text("10")
@@ -136,6 +136,24 @@ def test_the_keyboard_reaches_a_diff_marked_within_the_line(visit):
     page.get_by_role("link", name="The page to hand back").press("Enter")
     page.wait_for_url("**/students/*")
     assert page.locator("a:not([href^='#'])").count() == 0
+
+
+def test_cases_that_fail_alike_are_shown_once_and_the_rest_on_request(visit):
+    page = visit("staff/crash.html")
+    expect(page.locator(".failure:visible")).to_have_count(1)
+    page.locator(".failure:visible").get_by_role("link", name="closed").click()
+    expect(page.locator(".failure:target")).to_contain_text("SECRET")
+
+
+def test_a_group_opens_to_its_example_and_the_lines_to_paste(visit):
+    page = visit("index.html", viewport={"width": 340, "height": 640})
+    group = page.locator(".clusters > li", has_text="T instead of 10")
+    group.locator("summary").first.press("Enter")
+    expect(group.locator(".actual mark")).to_have_text("T")
+    expect(group.locator(".command")).to_contain_text("- program: '../class/sample 9 #é.py'")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    group.get_by_role("link", name="sample 9 #é").click()
+    expect(page.locator(".failure:target")).to_be_in_viewport()
 
 
 def test_markup_is_shown_as_text(visit):

@@ -69,8 +69,8 @@ def test_every_report_is_utf8_without_control_characters_and_short(graded):
 def test_results_json(graded):
     results = json.loads(graded.read("out/results.json"))
     assert (results["format"], results["suite"]) == (1, "<b>Title</b>")
-    assert results["isolation"] in ("full", "partial", "none") and results["clusters"] == []
-    assert results["work"] == {"builds": 8, "runs": 15}
+    assert results["isolation"] in ("full", "partial", "none")
+    assert results["work"] == {"builds": 8, "runs": 15 + 6 * 6}  # Six that fail are run again.
     right = graded.submissions()["right"]
     assert right | {"cases": right["cases"][:1]} == {
         "id": "right",

@@ -16,7 +16,7 @@ def test_a_failed_group_skips_all_that_need_it_however_indirectly(work):
     cases = [case("last", True), case("next", True), case("first", False), case("free", True)]
     grade = work.grade({"main.py": ECHO}, {"groups": groups, "cases": cases})
     assert [c.verdict for c in grade.cases] == ["skipped", "skipped", "wrong_output", "passed"]
-    assert (grade.score, grade.max_score, grade.runs) == (1, 4, 2)
+    assert (grade.score, grade.max_score, grade.runs) == (1, 4, 2 + 6)  # The failure is run again.
 
 
 def test_a_needed_group_that_passes_lets_the_next_run(work):

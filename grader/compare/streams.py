@@ -26,8 +26,19 @@ def _ending(expected: str, text: str) -> Iterable[Unit]:
     # With no number to look for, anything at all would pass.
     for pattern in (VALUE, WORD):
         if wanted := sum(1 for _ in pattern.finditer(expected)):
-            return deque(matches(pattern, text), maxlen=wanted)
+            return _last(pattern, text, wanted)
     return matches(WORD, text)
+
+
+def _last(pattern: re.Pattern[str], text: str, amount: int) -> Iterable[Unit]:
+    """Look no further back than is needed. No match holds a space, so any may start the search."""
+    reach = 64 * amount
+    while True:
+        start = max(0, *(text.rfind(space, 0, max(0, len(text) - reach)) for space in " \n"))
+        found = deque(pattern.finditer(text, start), maxlen=amount)
+        if len(found) == amount or not start:
+            return [Unit(*match.span(), match[0]) for match in found]
+        reach *= 16
 
 
 MODES = (

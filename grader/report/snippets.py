@@ -15,7 +15,7 @@ class _Dumper(yaml.SafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
         """In quotes, text that cannot be seen survives a page or a terminal."""
         style = "|" if "\n" in data else None
-        if any(map(is_invisible, data.replace("\n", ""))) or data.endswith("\n\n"):
+        if any(map(is_invisible, data.replace("\n", ""))) or data.endswith("\n\n") or data == "\n":
             style = '"'
         return self.represent_scalar("tag:yaml.org,2002:str", str(data), style)
 

@@ -111,7 +111,8 @@ class Verifier:
         passes.summary = f"it passes {count(len(cases), 'case')}"
         repeats.summary = f"it does the same in {RUNS} runs of each"
         limits.summary = "it needs at most half of each"
-        return [passes, repeats, limits]
+        others = [check for check in (repeats, limits) if check.flaws or not passes.flaws]
+        return [passes, *others]
 
     def _try_reference(self, build: Build, case: Case) -> _Trial:
         results, runs, outputs_vary, first = [], [], False, None

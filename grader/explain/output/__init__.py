@@ -1,7 +1,6 @@
 """Findings about a wrong output: both sides are aligned, and each difference gets its name."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,25 +11,16 @@ from grader.explain.output.content import Content
 from grader.explain.output.edits import Classifier, Edit, Sort, demote_stray_values, place
 from grader.explain.output.gaps import Gaps
 from grader.explain.output.phrases import Remark, as_findings
-from grader.explain.output.tokens import Excerpt, Tokens
-from grader.explain.output.whole import explain_as_a_whole, last_resort, stray_values
+from grader.explain.output.tokens import Excerpt, Shape, Token, Tokens
+from grader.explain.output.whole import Surroundings, explain_as_a_whole, last_resort, stray_values
 from grader.results import Finding
 from grader.text import quote
 
 _NEAR = 8  # lines
 
 
-class Surroundings(NamedTuple):
-    """The rest of a run, of which the start is enough."""
-
-    stdin: str = ""
-    other_stream: str = ""
-    expected_there: str = ""
-    is_error_output: bool = False  # whether the difference is in that
-
-
 def explain_difference(difference: Difference, around: Surroundings) -> list[Finding]:
-    findings = explain_as_a_whole(difference, around.other_stream, around.is_error_output)
+    findings = explain_as_a_whole(difference, around)
     findings = findings or _in_detail(difference, around) or [last_resort(difference)]
     if not around.is_error_output:
         return findings
@@ -64,10 +54,18 @@ def _values(difference: Difference) -> list[Finding]:
     equality = Equality(difference.comparison)
     classifier = Classifier(wanted, found, equality, "")
     context = wanted.tokens, found.tokens
+
+    def is_same(one: Token, other: Token) -> bool:
+        return one.shape is Shape.NUMBER and equality.same_number(one.text, other.text)
+
     edits = [
-        Edit(Sort.SAME if is_same else classifier.sort(one, other), one, other, context)
+        Edit(
+            Sort.SAME if is_same(one[0], other[0]) else classifier.sort(one, other),
+            one,
+            other,
+            context,
+        )
         for one, other in align.one_by_one(*context)
-        for is_same in [equality.same_number(one[0].text, other[0].text)]
     ]
     if moved := classifier.moved_words(*context):
         edits = [moved]
@@ -137,8 +135,7 @@ def _trusted(edits: list[Edit], wanted: Excerpt, found: Excerpt) -> list[Edit]:
 def _on_streams(
     edits: list[Edit], wanted: Excerpt, found: Excerpt, around: Surroundings
 ) -> Iterator[Remark]:
-    names = ["standard output", "the error output (stderr)"]
-    here, there = names[::-1] if around.is_error_output else names
+    here, there = around.names
     for side, sort, text, used, due in (
         (wanted, Sort.MISSING_LINES, around.other_stream, there, here),
         (found, Sort.EXTRA_LINES, around.expected_there, here, there),

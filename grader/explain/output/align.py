@@ -117,12 +117,15 @@ def _pair_by(
     return pairs, list(chain.from_iterable(stock.values())), extra
 
 
+def is_prompt(tokens: Tokens) -> bool:
+    has_words = any(token.shape is Shape.WORD for token in tokens)
+    return has_words and tokens[-1].text in _ENDS_A_PROMPT
+
+
 def prompt_length(wanted: Tokens, found: Tokens) -> int:
     """How many tokens of a prompt stand before an answer, right or wrong."""
     length = len(found) - len(wanted)
-    if length < 2 or not wanted or found[length - 1].text not in _ENDS_A_PROMPT:
-        return 0
-    if not any(token.shape is Shape.WORD for token in found[:length]):
+    if length < 2 or not wanted or not is_prompt(found[:length]):
         return 0
     # A number in the prompt may happen to be the expected one.
     slack = 0 if is_prose(wanted) else len(wanted)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from grader.compare.mode import SPACE, WORD
+from grader.explain.output.align import is_prompt
 from grader.explain.output.edits import Edit, Sort, sides
 from grader.explain.output.phrases import Remark, contrast
 from grader.explain.output.tokens import Excerpt, Shape, Tokens, is_prose, keys
@@ -61,8 +62,12 @@ class Content:
             end += 1
         wanted, found = self._wanted.spelt(first.context[0]), self._found.spelt(first.context[1])
         is_short = max(len(wanted), len(found)) <= _SHORT_LINE and "\n" not in wanted + found
-        is_sole_cause = all(edit.sort is Sort.SAME or edit in wrong for edit in in_line)
-        if self._by_line and is_short and is_sole_cause:
+        # The whole line reads better, unless it differs in other ways, forgiven ones too.
+        is_sole_cause = is_short and all(
+            edit in wrong or len(set(self._texts(edit))) == 1 for edit in in_line
+        )
+        is_tidy = all(text == " ".join(text.split()) for text in (wanted, found))
+        if self._by_line and is_sole_cause and (is_tidy or "\\" in found):
             end = len(in_line)
         else:
             one, other = sides(in_line[start : end + 1])
@@ -139,29 +144,34 @@ class Content:
         )
         unlike = [place for place, token in enumerate(one) if token.key != other[place].key]
         moved = slice(unlike[0], unlike[-1] + 1)
-        unlabelled = slice(int(one[0].key == other[0].key), None)
+        unlabelled = slice(int(one[0].key == other[0].key and is_prose(one[:1])), None)
         is_reversed = any(keys(one[s]) == keys(other[s])[::-1] for s in (slice(None), unlabelled))
         order = "reverse" if is_reversed else "another"
         line = other[unlike[0]].line
-        whole = f"Line {line}" if other[0].line == other[-1].line else "Your output"
-        sentence = f"{whole} has the right words in {order} order"
-        if self._by_line:
+        things = "words" if self._by_line or is_prose(one) else "values"
+        if self._by_line and other[0].line == other[-1].line:
             texts = self._wanted.spelt(one[moved]), self._found.spelt(other[moved])
-            sentence += f": {contrast(*texts)}"
+            sentence = f"Line {line} has the right words in {order} order: {contrast(*texts)}"
         else:
             first = contrast(one[unlike[0]].text, other[unlike[0]].text)
-            sentence += f": on line {line}, {first}"
+            sentence = f"You print the right {things} in {order} order: on line {line}, {first}"
         return Remark("word_order", line, sentence, "words in another order")
+
+
+def is_labelled(tokens: Tokens) -> bool:
+    """Words, or a one-letter name as in "n?" and "x = 1"."""
+    is_named = tokens[0].shape is Shape.WORD and keys(tokens[1:2]) in {("?",), (":",), ("=",)}
+    return is_named or is_prose(tokens)
 
 
 def extra_text(text: str, tokens: Tokens, line: int) -> Remark:
     sentence = f"On line {line}, {quote(text)} is not part of the expected output"
-    if not (is_prose(tokens) or (tokens[0].shape is Shape.WORD and text[-1] in "?:>=")):
+    if not is_labelled(tokens):
         return Remark("extra_text", line, sentence, "extra values")
     runs = groupby(tokens, lambda token: token.shape)
     words = next(list(run) for shape, run in runs if shape is Shape.WORD)
     gist = f"the extra text {quote(' '.join(token.text for token in words), 30)}"
-    if text[-1] in "?:>":
+    if is_prompt(tokens):
         sentence += ": print no prompt or label that the task does not ask for"
     elif tokens[0].opens_line and tokens[-1].closes_line:
         sentence += ": if it is a heading or is there for debugging, take it out"

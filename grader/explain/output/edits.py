@@ -9,7 +9,7 @@ from itertools import groupby
 
 from grader.compare.equality import Equality
 from grader.explain.output import likeness
-from grader.explain.output.align import pair_tokens, prompt_length
+from grader.explain.output.align import is_prompt, pair_tokens, prompt_length
 from grader.explain.output.tokens import (
     Excerpt,
     Shape,
@@ -52,6 +52,8 @@ class Edit:
         return bool(self.wanted and self.found)
 
 
+# With one of these more or less, a line gives another answer.
+_NOT_MERE_TEXT = {("not",), ("no",), ("never",), ("non",), ("non", "-"), ("-",), ("\\",)}
 _OF_FORM = (Sort.SAME, Sort.CASE, Sort.NUMBER_FORMAT, Sort.SPELLING, Sort.RESPACED)
 
 
@@ -67,6 +69,9 @@ class Classifier:
         context = wanted, found
         if moved := self.moved_words(wanted, found):
             return [moved]
+        if wanted and is_prompt(found) and not is_prompt(wanted) and not _meet(wanted, found):
+            prompt_only = Edit(Sort.PROMPT, [], found, context)
+            return [prompt_only, Edit(self.sort(wanted, []), wanted, [], context)]
         length = prompt_length(wanted, found)
         prompt = [Edit(Sort.PROMPT, [], found[:length], context)] if length else []
         pairs = pair_tokens(wanted, found[length:])
@@ -93,7 +98,7 @@ class Classifier:
             return Sort.MISSING_LINES if wanted else Sort.EXTRA_LINES
         if likeness.is_punctuation(wanted, found):
             return Sort.PUNCTUATION
-        if not (wanted and found):
+        if not (wanted and found) and keys(wanted or found) not in _NOT_MERE_TEXT:
             return Sort.MISSING if wanted else Sort.EXTRA
         if expected.casefold() == actual.casefold():
             return Sort.CASE
@@ -107,6 +112,10 @@ class Classifier:
             if not is_answer and found[0].key not in self._data:
                 return Sort.SPELLING
         return Sort.WRONG
+
+
+def _meet(wanted: Tokens, found: Tokens) -> bool:
+    return not set(keys(wanted)).isdisjoint(keys(found))
 
 
 def _doubt(edits: list[Edit], wanted: Tokens, found: Tokens) -> None:

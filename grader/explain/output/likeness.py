@@ -28,8 +28,9 @@ def is_misspelling(wanted: Token, found: Token) -> bool:
         return len(long) >= 7 and short[:2] == long[:2]
     if len(long) >= 4:
         return short[0] == long[0] or len(long) >= 6 or sorted(short) == sorted(long)
-    in_a_sentence = not (wanted.opens_line and wanted.closes_line)
-    slipped = len(short) < len(long) or sorted(short) == sorted(long)
+    # Short words are all alike, so only a slip inside running text counts: "a" for "an".
+    in_a_sentence = not (wanted.opens_line or wanted.closes_line)
+    slipped = long.startswith(short) or sorted(short) == sorted(long)
     return in_a_sentence and slipped and wanted.text.islower() and found.text.islower()
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from grader.explain.output.align import Pair
-from grader.explain.output.content import extra_text, occurs
+from grader.explain.output.align import Pair, is_prompt
+from grader.explain.output.content import extra_text, is_labelled, occurs
 from grader.explain.output.edits import Edit, Sort
 from grader.explain.output.phrases import Remark
 from grader.explain.output.tokens import Excerpt, Tokens, is_prose, keys
@@ -69,10 +69,10 @@ def _chatter(tokens: Tokens, wanted: Excerpt, found: Excerpt, is_last: bool) -> 
     """A prompt, a heading or a line for debugging, as opposed to more of the answer."""
     opening = [token for token in tokens if token.line == tokens[0].line]
     text = found.spelt(opening)
-    label = next((token.text for token in opening if is_prose([token])), "")
-    if not label or occurs(label, wanted.text):
+    label = next((token.text for token in opening if is_prose([token])), opening[0].text)
+    if not is_labelled(opening) or occurs(label, wanted.text):
         return None
-    if is_last and text[-1] not in "?:>" and "debug" not in text.lower():
+    if is_last and not is_prompt(opening) and "debug" not in text.lower():
         return None
     return extra_text(text, opening, tokens[0].line)
 

@@ -69,6 +69,7 @@ def contrast(expected: str, actual: str) -> str:
         return f"you print {found}, which only looks right: {typed} has a real backslash in it"
     lookalike = ""
     plain, other = expected[shared : shared + 1], actual[shared : shared + 1]
-    if plain.isascii() and not other.isascii() and not is_invisible(other):
+    is_swap = plain.isascii() and not other.isascii() and len(expected) == len(actual)
+    if is_swap and not is_invisible(other):
         lookalike = f" (your {other} is the character {unicodedata.name(other, 'shown')})"
     return f"you print {found} where {wanted} is expected{lookalike}"

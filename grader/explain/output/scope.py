@@ -27,9 +27,10 @@ def around_mismatch(difference: Difference) -> tuple[Excerpt, Excerpt]:
         starts = [start + offset for start, (offset, _) in zip(starts, inner, strict=True)]
     else:
         starts = [_line_start(text, start) for text, start in zip(texts, starts, strict=True)]
-    if all(starts):
+    if has_lead := all(starts):
         starts = [_last_word(text, start) for text, start in zip(texts, starts, strict=True)]
-    shared = _shared_ending(expected[starts[0] :], actual[starts[1] :])
+    rests = [text[start:] for text, start in zip(texts, starts, strict=True)]
+    shared = _shared_ending(*(rest.partition("\n")[2] if has_lead else rest for rest in rests))
     wanted, found = (
         _window(text, start, len(text) - shared) for text, start in zip(texts, starts, strict=True)
     )
@@ -53,9 +54,9 @@ def _last_word(text: str, offset: int) -> int:
 
 
 def _shared_ending(expected: str, actual: str) -> int:
-    """The length of the whole lines with which both end, but for the first line of either."""
-    length = common_prefix(expected.partition("\n")[2][::-1], actual.partition("\n")[2][::-1])
-    if all(text[-length - 1 : len(text) - length] == "\n" for text in (expected, actual)):
+    """The length of the whole lines with which both end."""
+    length = common_prefix(expected[::-1], actual[::-1])
+    if all(text[: len(text) - length][-1:] in ("", "\n") for text in (expected, actual)):
         return length
     return len(expected[len(expected) - length :].partition("\n")[2])
 

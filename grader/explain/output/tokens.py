@@ -11,7 +11,8 @@ from grader.compare.mode import SPACE
 from grader.text import is_invisible, line_number
 
 _NUMBER = re.compile(NUMBER)
-_TOKEN = re.compile(rf"\x1b\[[0-9;]*[A-Za-z]|{NUMBER}|(?:[^\W\d_]|[\u0300-\u036f])+|[^{SPACE}]")
+COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_TOKEN = re.compile(rf"{COLOUR.pattern}|{NUMBER}|(?:[^\W\d_]|[\u0300-\u036f])+|[^{SPACE}]")
 
 
 class Shape(Enum):

@@ -1,6 +1,7 @@
 """Findings that need no alignment, and so hold for outputs of any length."""
 
 from collections import deque
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,6 +11,8 @@ from grader.compare.mode import SPACE, matches
 from grader.compare.streams import VALUE
 from grader.explain.output.phrases import contrast
 from grader.explain.output.scope import WINDOW
+from grader.explain.output.tokens import COLOUR
+from grader.model import Comparison
 from grader.results import Finding
 from grader.text import count, encode, line_number, quote
 
@@ -17,28 +20,54 @@ _MOST_SORTED = 1 << 20  # characters
 _MOST_STRAYS = 20
 
 
-def explain_as_a_whole(difference: Difference, other: str, is_error_output: bool) -> list[Finding]:
-    """`other` is what the program printed on its other stream."""
+class Surroundings(NamedTuple):
+    """The rest of a run. Of the input and of what is expected, the start is enough."""
+
+    stdin: str = ""
+    other_stream: str = ""  # empty if it is judged, and right
+    expected_there: str = ""
+    is_error_output: bool = False  # whether the difference is in that
+
+    @property
+    def names(self) -> list[str]:
+        """Of this stream and the other."""
+        names = ["standard output", "the error output (stderr)"]
+        return names[::-1] if self.is_error_output else names
+
+
+def explain_as_a_whole(difference: Difference, around: Surroundings) -> list[Finding]:
     expected, actual, comparison = difference.expected, difference.actual, difference.comparison
+    other, (here, there) = around.other_stream, around.names
+
+    def passes(text: str, due: str = expected, how: Comparison = comparison) -> bool:
+        return bool(due.strip(SPACE)) and not compare(encode(due), encode(text), how)
+
+    def misdirected(used: str, due: str) -> list[Finding]:
+        message = f"You print the right text to {used}, but it is expected on {due}."
+        return [Finding("wrong_stream", message, "the answer on the wrong stream")]
+
     if not expected.strip(SPACE) and actual.strip(SPACE):
+        if passes(actual, around.expected_there):
+            return misdirected(here, there)
         message = f"Nothing should be printed, but you print {_next_line(actual, 0)}."
         return [Finding("extra_lines", message, "output where none is expected")]
-    is_silent = bool(expected.strip(SPACE)) and not actual.strip(SPACE)
-    if other and expected.strip(SPACE) and not compare(encode(expected), encode(other), comparison):
-        names = ["the error output (stderr)", "standard output"]
-        used, due = names[::-1] if is_error_output else names
-        message = f"You print the right text to {used}, but it is expected on {due}."
-        if is_silent or difference.mode.lines is None:
-            return [Finding("wrong_stream", message, "the answer on the wrong stream")]
-    if is_silent and not _shares_a_line(expected, other):
+    if other and actual.rstrip(SPACE)[-1:] in "?:>" and passes(other):  # At most a prompt is here.
+        return misdirected(there, here)
+    if expected.strip(SPACE) and not actual.strip(SPACE) and not _shares_a_line(expected, other):
         what = "only blank space" if actual else "nothing"
-        aside = other.strip(SPACE) and not is_error_output
-        where = " to standard output, and its error output is not judged" if aside else ""
+        aside = other.strip(SPACE) and not around.is_error_output
+        where = " to standard output, which is where the answer must go" if aside else ""
         return [Finding("no_output", f"The program printed {what}{where}.", "no output")]
-    caseless = replace(comparison, ignore_case=True)
-    if difference.mode.takes_pattern and not compare(encode(expected), encode(actual), caseless):
+    if difference.mode.takes_pattern and passes(actual, how=replace(comparison, ignore_case=True)):
         message = "Your output would match the pattern, but for capital and small letters."
         return [Finding("letter_case", message, "other capitals")]
+    code = None if difference.mode.lines or len(actual) > _MOST_SORTED else COLOUR.search(actual)
+    if code and passes(COLOUR.sub("", actual)):
+        line = line_number(actual, code.start())
+        message = (
+            f"Line {line} has a code for the terminal, which cannot be seen: {quote(code[0])}."
+        )
+        return [Finding("invisible_bytes", message, "characters that cannot be seen")]
     return _long_reordering(difference)
 
 

@@ -1,0 +1,165 @@
+"""Known mistakes, the class's clusters, and saying a thing once."""
+
+import html
+import json
+import re
+from decimal import Decimal
+
+import pytest
+from harness import Workspace, judged, kinds, need, zipped
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.explain.behaviour import are_alike
+from grader.model import Comparison, Tolerance
+
+NUMBERS = [5, -5, 0, -12, 7, 8]
+SUITE = {
+    "compare": "numbers",
+    "cases": [
+        {"name": f"case {number}", "stdin": str(number), "stdout": str(abs(number))}
+        for number in NUMBERS
+    ],
+}
+KEEPS_SIGN = "print scalar <STDIN>"
+CLASS = {
+    "a.pl": KEEPS_SIGN,
+    "b.sh": 'read n; echo "Your number: $n.0"',
+    "c d.py": "print('so', input())",
+    "e.pl": "$n = <STDIN>; print $n < 0 ? 0 : $n",
+    "f.py": "print(max(0, int(input())))",
+    "right.pl": "print abs <STDIN>",
+    "name.py": "print(oops)",
+    "index.py": "print([][0])",
+    "unbuilt.py": "def (",
+}
+HINT = "Mind the sign."
+
+
+def hints(case):
+    return [each.message for each in case.known_mistakes]
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    work = Workspace(tmp_path_factory.mktemp("clusters"))
+    return work, work.grade_class(CLASS, SUITE)
+
+
+def test_the_class_is_grouped_as_the_comparison_sees_it_and_one_hint_reaches_a_group(graded):
+    work, done = graded
+    results = json.loads(work.read("out/results.json"))
+    groups = [each["submissions"] for each in results["clusters"]]
+    assert groups == [["a", "b", "c d"], ["e", "f"], ["index"], ["name"]]
+    assert results["clusters"][0]["cases"] == ["case -5", "case -12"]
+    assert results["clusters"][2]["summary"] == "a crash (IndexError)"
+    assert results["suspect_cases"] == [] and "a, b and c d" in done.stdout
+    entries = re.findall(r'<pre class="command">(.*?)</pre>', work.read("out/index.html"), re.S)
+    assert entries[0].split()[:3] == ["-", "program:", "../class/a.pl"]
+    pasted = "".join(f"{html.unescape(entry)} {number}\n" for number, entry in enumerate(entries))
+    text = f"compare: numbers\ncases: {json.dumps(SUITE['cases'])}\nmistakes:\n{pasted}"
+    before = work.scores()
+    assert work.grade_class({}, text).returncode == 0 and work.scores() == before
+    for name, submission in work.submissions().items():
+        findings = [each for case in submission["cases"] for each in case["findings"]]
+        given = {int(each["message"][-1]) for each in findings if each["kind"] == "known_mistake"}
+        assert given == {number for number, group in enumerate(groups) if name in group}
+    assert work.read("out/index.html").count("has a hint") == 4
+
+
+def test_an_example_in_an_archive_is_to_be_copied_out(work):
+    work.suite(SUITE)
+    work.write({"class.zip": zipped({"a.pl": KEEPS_SIGN, "b.pl": KEEPS_SIGN})})
+    shown = work.cli("grade", "hw", "class.zip", "-o", "out").stdout
+    assert "copy a.pl from the archive" in shown and "- program: a.pl" in shown
+
+
+def test_a_case_on_which_most_agree_against_the_suite_is_flagged(work):
+    cases = [{"name": "typo", "stdin": "-5", "stdout": "6"}, {"stdin": "3", "stdout": "3"}]
+    files = {f"{name}.pl": "print abs <STDIN>" for name in "abc"} | {"d.pl": KEEPS_SIGN}
+    done = work.grade_class(files, {"cases": cases})
+    suspects = json.loads(work.read("out/results.json"))["suspect_cases"]
+    assert suspects == [{"name": "typo", "submissions": ["a", "b", "c"]}]
+    for report in (done.stdout, work.read("out/index.html")):
+        assert "3 of the 4 programs that ran agree" in report
+    assert "agree" not in work.read("out/students/a.html")
+
+
+def with_mistake(work, code, file="wrong.pl"):
+    work.write({file: code}, "hw")
+    return SUITE | {"mistakes": [{"program": file, "hint": HINT}]}
+
+
+@pytest.mark.parametrize(
+    ("code", "hinted"),
+    [
+        ("print(input())", [-5, -12]),
+        ("n = int(input()); print(99 if n == 0 else n)", [-5, -12]),
+        ("n = int(input()); print(n if n == -5 else abs(n))", []),
+        ("n = int(input()); print(n if n == -5 else max(n, 0))", []),
+        ("print(-abs(int(input())))", []),
+    ],
+    ids=["the same", "and one more", "only a part", "otherwise", "a likeness by chance"],
+)
+def test_a_hint_goes_to_those_who_fail_just_as_the_mistake_does(work, code, hinted):
+    grade = work.grade({"a.py": code}, with_mistake(work, KEEPS_SIGN))
+    given = {number: hints(case) for number, case in zip(NUMBERS, grade.cases, strict=True)}
+    assert given == {number: [HINT] * (number in hinted) for number in NUMBERS}
+
+
+def test_a_crash_on_the_same_cases_is_the_same_mistake_in_any_language(work):
+    need("gcc")
+    suite = with_mistake(work, "n = int(input()); print(n * n // abs(n))", "wrong.py")
+    code = 'int main() { int n; scanf("%d", &n); printf("%d", n * n / abs(n)); }'
+    assert hints(work.grade({"a.c": code}, suite).cases[2]) == [HINT]
+
+
+def test_programs_that_crash_everywhere_share_a_hint_only_if_they_crash_alike(work):
+    suite = with_mistake(work, "print(abs(input()))", "wrong.py")
+    assert hints(work.grade({"a.py": "print(-input())"}, suite).cases[0]) == [HINT]
+    assert hints(work.grade({"a.py": "print(oops)"}, suite).cases[0]) == []
+
+
+def test_a_mistake_that_cannot_be_run_is_noted_and_changes_no_score(work):
+    done = work.grade_class({"a.pl": KEEPS_SIGN}, with_mistake(work, "my $x = ;"))
+    assert (done.returncode, work.scores()) == (0, {"a": 4})
+    assert "its hint reaches nobody" in done.stdout
+
+
+def test_many_cases_that_fail_the_same_way_are_explained_once(work):
+    cases = [{"stdin": str(n), "stdout": f"Total {n}", "hint": f"Hint {n // 8}."} for n in range(9)]
+    work.suite({"cases": [*cases, {"name": "other", "stdin": "1", "stdout": "Totl 2"}]})
+    work.write({"a.pl": "print 'Totl ', <STDIN>"})
+    shown = work.cli("check", "hw", "a.pl", "-o", "out").stdout
+    assert shown.count("spells a word") == 1 and shown.count("To repeat") == 2
+    assert "8 more cases fail in the same way" in shown and "Hint 1." in shown
+    assert work.read("out/junit.xml").count('message="Wrong output: Line 1 spells') == 9
+
+
+def test_a_single_swap_is_a_substitution_if_another_case_has_it_often(work):
+    cases = [{"stdin": text, "stdout": text} for text in ("10 4", "10 10")]
+    case = work.grade({"a.pl": "print <STDIN> =~ s/10/T/gr"}, {"cases": cases}).cases[0]
+    assert (
+        kinds(case) == ["substitution"] and "T instead of 10 on line 1" in case.findings[0].message
+    )
+
+
+OPTIONS = {
+    "lines": {"ignore_case": True},
+    "words": {"tolerance": Tolerance(Decimal("0.05"))},
+    "tokens": {"ignore": ("x",)},
+    "unordered": {},
+    "exact": {},
+}
+OUTPUTS = st.lists(st.sampled_from(["a", "A", "x", "1 ", "2 ", "2.01 ", " ", "\n"]), max_size=5)
+
+
+@pytest.mark.parametrize("mode", OPTIONS)
+@given(one=OUTPUTS.map("".join), other=OUTPUTS.map("".join))
+def test_two_wrong_outputs_are_alike_just_when_one_would_pass_for_the_other(mode, one, other):
+    for second in (other, one.upper(), one + " \n", one.replace("2 ", "2.01 ")):
+        behaviours = [
+            judged("due 9", text, mode, **OPTIONS[mode]).behaviour for text in (one, second)
+        ]
+        would_pass = judged(one, second, mode, **OPTIONS[mode]).verdict == "passed"
+        assert are_alike(*behaviours, Comparison(mode, **OPTIONS[mode])) == would_pass

@@ -1,0 +1,172 @@
+"""Crashes and failed builds, in words and with the student's own file and line."""
+
+import pytest
+from harness import kinds, need, shown
+
+from grader.explain.crashes import DEEDS
+from grader.languages import built_in
+
+C = "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+CPP = "#include <iostream>\n#include <vector>\nusing namespace std;\n"
+JAVA = "public class A {\n  static int f(String s) {\n    return Integer.parseInt(s);\n  }\n"
+CRASHES = {
+    "python": (
+        {"main.py": "import lib.tool\nlib.tool.f()", "lib/tool.py": "def f():\n    return [][3]"},
+        "lib/tool.py, line 2: it used an index that is out of range (IndexError",
+    ),
+    "python in a library": (
+        {"random_.py": "import random\n\nrandom.choice([])"},
+        "random_.py, line 3",
+    ),
+    "python recursion": ({"a.py": "def f():\n    f()\nf()"}, "a.py, line 2: it made calls nested"),
+    "python, its own exception": (
+        {"a.py": "class Oops(Exception): pass\nraise Oops('two\\nlines')"},
+        "a.py, line 2: Oops: two.",
+    ),
+    "java": (
+        {"A.java": JAVA + 'public static void main(String[] a) { f("x"); } }'},
+        "A.java, line 3: it tried to read a number from text that is not one (NumberFormat",
+    ),
+    "javascript": (
+        {"a.js": "const x = {};\nx.y.z;"},
+        "a.js, line 2: it used a value that is empty",
+    ),
+    "go": (
+        {"a.go": "package main\nfunc main() {\n\tvar a []int\n\tprintln(a[3])\n}"},
+        "a.go, line 4: it used an index",
+    ),
+    "rust": (
+        {"a.rs": 'fn main() {\n let v = vec![1];\n println!("{}", v[v.len()]); }'},
+        "a.rs, line 3: it used an index",
+    ),
+    "ruby": ({"a.rb": "x = 0\n1 / x"}, "a.rb, line 2: it divided by zero"),
+    "perl": ({"a.pl": "my $x = 0;\nprint 1 / $x;"}, "a.pl, line 2: it divided by zero"),
+    "shell": ({"a.sh": "true\nno-such-thing"}, "a.sh, line 2: it used a name"),
+    "c null": (
+        {"my work.c": C + "int main() { int *p = 0;\n return *p; }"},
+        "segmentation fault (SIGSEGV) at my work.c, line 5: it used a null pointer",
+    ),
+    "c division": (
+        {"a.c": C + 'int main(int n, char **v) {\n printf("%d", 7 / (n - 1)); }'},
+        "a.c, line 5: it divided by zero",
+    ),
+    "c recursion": (
+        {"a.c": "int f(int n) {\n return f(n + 1) + 1; }\nint main() { return f(0); }"},
+        "a.c, line 2: it made calls nested too deeply",
+    ),
+    "c assertion": ({"a.c": C + "int main() { assert(1 == 2); }"}, "a.c, line 4: it failed one of"),
+    "c double free": (
+        {"a.c": C + "int main() { char *p = malloc(9); free(p);\n free(p); }"},
+        "a.c, line 5: it freed the same memory twice",
+    ),
+    "c++ exception": (
+        {"a.cpp": CPP + "int main() { vector<int> v(2);\n return v.at(5); }"},
+        "a.cpp, line 5: it used an index that is out of range (std::out_of_range",
+    ),
+    "make": (
+        {
+            "Makefile": "a: a.c\n\t$(CC) -o a a.c\n",
+            "a.c": "int main() { int *p = 0;\n return *p; }",
+        },
+        "a.c, line 2: it used a null pointer",
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "words"), CRASHES.values(), ids=CRASHES)
+def test_a_crash_is_told_in_words_with_its_line(work, files, words):
+    need("gcc", "g++", "make", "javac", "node", "go", "rustc", "ruby", "perl")
+    (case,) = work.grade(files).cases
+    assert (case.verdict, kinds(case)[0]) == ("crashed", "crash")
+    assert words in case.findings[0].message
+    assert not any(path in shown(case) for path in ("grader-", "/tmp", "/home", "Sanitizer"))
+
+
+def test_a_crash_in_a_support_file_is_placed_at_the_students_call(work):
+    work.write({"given.py": "def f():\n    return 1 / 0"}, "hw")
+    suite = {"support": ["given.py"], "cases": [{"stdout": "ok"}]}
+    (case,) = work.grade({"a.py": "import given\n\ngiven.f()"}, suite).cases
+    assert "at a.py, line 3" in case.findings[0].message
+
+
+def test_an_exception_explains_a_wrong_output_where_any_status_will_do(work):
+    assert kinds(work.case("1 / 0", stdout="ok", exit="any")) == ["crash", "no_output"]
+
+
+def test_a_wrong_status_and_a_wrong_output_are_both_told(work):
+    assert kinds(work.case("print('OK'); exit(2)", stdout="ok")) == ["crash", "letter_case"]
+
+
+def test_every_meaning_has_its_words():
+    assert {key for each in built_in().values() for key in each.symptoms.meanings} == set(DEEDS)
+
+
+def test_sanitizers_find_the_line_of_a_wrong_output_and_change_no_verdict(work):
+    need("gcc")
+    code = 'int t[2][3];\nint main(int n, char **v) {\n printf("%d", t[0][n + 2]); }'
+    cases = [{"stdout": "1"}, {"stdout": "0"}]
+    grade = work.grade({"a.c": C + code}, {"cases": cases})
+    assert [case.verdict for case in grade.cases] == ["wrong_output", "passed"]
+    assert (kinds(grade.cases[0]), grade.builds) == (["undefined_behaviour", "wrong_value"], 2)
+    assert "a.c, line 6, the program used index 3 of an array of 3" in shown(grade.cases[0])
+
+
+def test_an_index_past_a_vector_is_found(work):
+    need("g++")
+    code = "int main() { vector<int> v(2); v.reserve(9);\n cout << v[5] * 0; }"
+    case = work.case(CPP + code, "a.cpp", stdout="1")
+    assert "a.cpp, line 5, the program used an index past the end" in case.findings[0].message
+
+
+def test_a_slip_of_form_or_a_leak_gets_nothing_from_the_sanitizers(work):
+    need("gcc")
+    code = C + 'int main() { malloc(9); puts("Ok"); }'
+    assert work.grade({"a.c": code}).builds == 1
+    assert kinds(work.case(code, "a.c", stdout="7")) == ["wrong_value"]
+
+
+def test_a_toolchain_without_sanitizers_still_names_the_signal(work):
+    need("gcc")
+    suite = {"languages": {"c": {"flags": "-static"}}, "cases": [{"stdout": ""}]}
+    (case,) = work.grade({"a.c": "int main() { return *(int *)0; }"}, suite).cases
+    assert case.verdict == "crashed" and "segmentation fault" in case.findings[0].message
+
+
+def test_output_that_varies_is_pointed_out_unless_the_comparison_ignores_that_part(work):
+    code = "import os; print('id', os.urandom(8).hex()); print(41)"
+    assert kinds(work.case(code, stdout="42"))[0] == "unstable_output"
+    assert kinds(work.case(code, stdout="42", compare={"ignore": ["^id .*\n"]})) == ["wrong_value"]
+
+
+BUILDS = {
+    "a.c": ("int main() { f();\n return 0 }\nint g() { x; }", "a.c, line 2: expected"),
+    "link.c": ("int f(void);\nint main() { return f(); }", "compile: undefined reference to `f'"),
+    "a.cpp": (
+        "#include <algorithm>\nstruct S {};\nint main() { S s[2];\n std::sort(s, s + 2); }",
+        "a.cpp, line 4: no match for",
+    ),
+    "A.java": ("class A {\n int x = y; }", "A.java, line 2: cannot find symbol"),
+    "a.py": ("x = 1\nprint(x", "a.py, line 2: '(' was never closed"),
+    "a.js": ("\nlet x = (;", "a.js, line 2: Unexpected token"),
+    "a.go": ("package main\nfunc main() { y }", "a.go, line 2: undefined: y"),
+    "a.rs": ('fn main() {\n let _x: i32 = "a"; }', "a.rs, line 2: mismatched types"),
+    "a.rb": ("x = 1\nx = )", "a.rb, line 2: syntax error"),
+    "a.pl": ("1;\nmy $x = ;", "a.pl, line 2: syntax error"),
+    "a.sh": ("true\nif then", "a.sh, line 2: syntax error"),
+}
+
+
+@pytest.mark.parametrize("file", BUILDS)
+def test_a_failed_build_names_its_first_error(work, file):
+    need("gcc", "g++", "javac", "node", "go", "rustc", "ruby", "perl")
+    code, words = BUILDS[file]
+    grade = work.grade({file: code})
+    assert words in grade.cases[0].findings[0].message
+    assert "/tmp" not in grade.build_log and "grader-" not in grade.build_log
+
+
+def test_the_first_error_comes_before_a_flood_of_warnings(work):
+    need("gcc")
+    warnings = "".join(f"int *p{n} = {n + 1};\n" for n in range(60))
+    log = work.grade({"a.c": f"{warnings}int main() {{ return oops; }}"}).build_log
+    assert "oops" in "".join(log.split("\n")[:2]) and "warning" in log

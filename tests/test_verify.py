@@ -1,0 +1,139 @@
+"""`grader verify`, and its mutants."""
+
+import re
+from pathlib import Path
+
+import pytest
+from harness import Workspace, need
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.errors import Place
+from grader.languages import built_in
+from grader.model import Case
+from grader.report.snippets import case_entry
+from grader.verify.mutants import mutants_of
+
+FILES = {
+    "abs.pl": "print abs <STDIN>",
+    "echo.pl": "print <STDIN>",
+    "broken.pl": "my $x = ;",
+    "random.pl": "print int rand 1e9",
+    "slow.pl": "do { 1 for 1..1e5 } while (times)[0] < 0.3; print 5",
+    "large.py": "held = b'x' * (40 << 20); print(5)",
+    "gen.pl": "print $ARGV[0] % 200 - 100, $/",
+    "valid.pl": "<STDIN> =~ /^-?\\d+$/ or die qq(No number.\\n)",
+}
+SOUND = """reference: abs.pl
+validator: valid.pl
+mistakes:
+  - {program: echo.pl, hint: Mind the sign.}
+cases:
+  - {stdin: -5, stdout: 5}
+  - {stdin: seven, validator: ""}
+  - generate: {program: gen.pl, count: 3}
+"""
+ONE_CASE = "cases:\n- stdin: -5\n"
+
+
+def verify(work, text, *flags):
+    work.write(FILES, "hw")
+    work.suite(text)
+    return work.cli("verify", "hw", *flags)
+
+
+def test_a_sound_suite(work):
+    done = verify(work, SOUND, "--mutate")
+    assert (done.returncode, done.stdout.count("✓")) == (0, 6)
+    assert "found nothing to change" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (SOUND.replace("stdout: 5", "stdout: 6"), 'yaml:6: the reference fails the case "case 1"'),
+        (SOUND.replace("abs.pl", "broken.pl"), "yaml:1: the reference broken.pl cannot be run"),
+        (f"reference: random.pl\n{ONE_CASE}", "yaml:3: the reference does not do the same"),
+        (f"reference: slow.pl\nlimits: {{time: 0.5s}}\n{ONE_CASE}", "that its time limit allows"),
+        (f"reference: large.py\nlimits: {{memory: 70MB}}\n{ONE_CASE}", "its memory limit allows"),
+        (SOUND.replace(', validator: ""', ""), 'refuses the input of "case 2".\n      No number.'),
+        (SOUND.replace("gen.pl", "random.pl"), "yaml:8: the generator random.pl gives other"),
+        (SOUND.replace("gen.pl", "valid.pl"), "yaml:8: the generator valid.pl fails"),
+        (SOUND.replace("echo.pl", "abs.pl"), "yaml:4: the mistake abs.pl passes every case"),
+        (SOUND.replace("echo.pl", "broken.pl"), "yaml:4: the mistake broken.pl cannot be run"),
+    ],
+    ids=lambda each: "" if "cases" in each else each[:40],
+)
+def test_each_flaw_is_found_with_its_line(work, text, words):
+    done = verify(work, text)
+    assert (done.returncode, done.stdout.count("Fix: ")) == (1, 1)
+    assert words in done.stdout and "has 1 flaw" in done.stdout
+
+
+def test_a_suite_without_a_reference_is_told_what_was_not_checked(work):
+    done = verify(work, "cases: [stdout: 1]", "--mutate")
+    assert done.returncode == 0 and "no reference" in done.stdout
+
+
+def test_a_missing_toolchain_is_no_flaw_of_the_suite(work):
+    work.write({"a.lost": "x"}, "hw")
+    languages = "languages: {lost: {extensions: .lost, run: 'no-such-tool {main}'}}"
+    assert verify(work, f"{languages}\nreference: a.lost\n{ONE_CASE}").returncode == 3
+
+
+def test_a_survivor_comes_with_a_case_that_kills_it_once_pasted(work):
+    need("gcc")
+    work.write(
+        {
+            "a.c": 'int main() { int n; scanf("%d", &n);\nputs(n < 3 ? "a" : "b"); }',
+            "near.pl": "print $ARGV[0] % 7 + ($ARGV[1] > 1 ? 0 : 10), $/",
+        },
+        "hw",
+    )
+    text = "reference: a.c\ncases:\n  - stdin: 0\n  - generate: {program: near.pl, count: 1}\n"
+    done = verify(work, text, "--mutate")
+    assert done.returncode == 0 and "catch 1 of 4" in done.stdout
+    assert '+ puts(n <= 3 ? "a" : "b"); }' in done.stdout
+    pasted = done.stdout.partition("paste under cases:\n")[2].partition("\n\n")[0]
+    assert "catch 4 of 4" in verify(work, text + pasted + "\n", "--mutate").stdout
+
+
+def changes(code, language):
+    return [each.after for each in mutants_of(Path("a"), code, built_in()[language].syntax)]
+
+
+def test_operators_constants_and_bounds_are_changed():
+    assert changes("for i in range(n): t += a[i] > 0 and not b  # 1 + 1", "python") == [
+        f"{line}  # 1 + 1"
+        for line in (
+            "for i in range(n - 1): t += a[i] > 0 and not b",
+            "for i in range(n): t -= a[i] > 0 and not b",
+            "for i in range(n): t += a[i] < 0 and not b",
+            "for i in range(n): t += a[i] >= 0 and not b",
+            "for i in range(n): t += a[i] > 1 and not b",
+            "for i in range(n): t += a[i] > 0 or not b",
+            "for i in range(n): t += a[i] > 0 and b",
+        )
+    ]
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("cpp", '#include <a/b.h>\nmap<int, vector<int>> m; char *p = q->r; cout << "1 + 1";'),
+        ("java", "import java.util.*;\n/* a < b */ List<String> s = f(x -> -y, '+');"),
+        ("python", "def f(*a, **k) -> int: return -x\nif __name__ == '__main__': f('a < 1')"),
+    ],
+)
+def test_comments_strings_types_and_imports_are_left_alone(language, code):
+    assert changes(code, language) == []
+
+
+@given(st.text(" \t\n#:-'\"\\aé0\x1b", max_size=12))
+def test_a_pasted_case_has_the_input_that_was_found(tmp_path_factory, text):
+    stdin = text.encode() + b"\n" if not re.fullmatch(r"\w+", text) else text.encode()
+    work = Workspace(tmp_path_factory.getbasetemp() / "pasted")
+    work.write({"a.pl": ""}, "hw")
+    entry = case_entry(Case("", Place(Path()), stdin=stdin, args=("010", text)), "no")
+    (case,) = work.load(f"reference: a.pl\ncases:\n{entry}\n").cases
+    assert (case.name, case.stdin, case.args) == ("no", stdin, ("010", text))
