@@ -83,7 +83,7 @@ def test_a_case_that_states_only_a_part_of_the_output_is_not_shrunk(work):
 
 
 def test_the_budget_is_counted_in_runs(work):
-    code = "@all = map split, <STDIN>; print @all == 400 ? 0 : 0 + @all"
+    code = "$sum += $_ for @all = map split, <STDIN>; print @all == 400 ? 0 : $sum"
     grade = work.grade({"a.pl": code}, suite({"stdin": "".join(f"{n}\n" for n in range(400))}))
     assert smallest(grade.cases[0]).startswith("0\n1\n") and 50 < grade.runs < RUNS_A_CASE / 2
 
