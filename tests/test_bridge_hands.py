@@ -14,6 +14,7 @@ RIGHT = ["right_c", "right_cpp", "right_java", "right_javascript", "right_python
 # Each sample's only kind of failure, a case that shows it, and one that it passes.
 WRONG = {
     "ten_as_t": ("wrong_output", "one hand", "no tens"),
+    "ten_as_t_javascript": ("wrong_output", "one hand", "no tens"),
     "ascending_ranks": ("wrong_output", "one hand", "empty input"),
     "suits_reversed": ("wrong_output", "one hand", "empty input"),
     "table_not_cleared": ("wrong_output", "two hands", "the same hand twice"),
@@ -51,6 +52,7 @@ def check_hints(demo):
     mistakes = load_suite(find_suite("bridge-hands")).mistakes
     hints = {each.program.path.stem: {each.hint} for each in mistakes}
     assert len(hints) == 12
+    hints["ten_as_t_javascript"] = hints["ten_as_t"]
     for name, submission in demo.items():
         findings = [each for case in submission["cases"] for each in case["findings"]]
         given = {each["message"] for each in findings if each["kind"] == "known_mistake"}

@@ -11,7 +11,8 @@ from grader.report.failure import describe_run
 from grader.report.snippets import case_entry
 from grader.suite.load import find_suite, load_suite
 from grader.text import count
-from grader.verify.checks import Check, Verifier
+from grader.verify.checks import Verifier
+from grader.verify.flaws import Check
 from grader.verify.mutation import Mutation, Outcome
 
 _FLAWS_IN_FULL = 3  # of each check

@@ -62,7 +62,13 @@ def _cluster(members: list[int], grades: Sequence[Grade]) -> Cluster:
     results = grades[members[0]].cases
     failed = [place for place, each in enumerate(results) if each.behaviour]
     summary = _summary([results[place] for place in failed])
-    failed.sort(key=lambda place: len(e.stdin) if (e := results[place].evidence) else 0)
+
+    def unfitness_as_example(place: int) -> tuple[bool, int]:
+        case = results[place]
+        shows_summary = any(each.gist and summary.startswith(each.gist) for each in case.causes)
+        return not shows_summary, len(case.evidence.stdin) if case.evidence else 0
+
+    failed.sort(key=unfitness_as_example)
     is_known = all(any(each.known_mistakes for each in grades[m].cases) for m in members)
     return Cluster(summary, tuple(members), tuple(failed), is_known)
 

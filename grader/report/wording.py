@@ -74,6 +74,8 @@ def language_title(grade: Grade) -> str:
 
 def input_title(stdin: str, generated: bool = False) -> str:
     title = "The smallest generated input that fails" if generated else "Input"
+    if stdin and not stdin.strip("\n"):
+        return f"{title}, which is only {count(len(stdin), 'blank line')}"
     return f"{title}, with no newline at its end" if stdin and stdin[-1] != "\n" else title
 
 

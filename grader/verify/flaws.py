@@ -1,0 +1,29 @@
+"""What a check of a suite comes to."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grader.errors import Place, UserError
+from grader.model import Case
+from grader.results import CaseResult
+from grader.text import clip, decode
+
+
+class Flaw(NamedTuple):
+    error: UserError
+    result: CaseResult | None = None  # the run that shows it
+
+
+@dataclass
+class Check:
+    title: str
+    summary: str = ""  # what holds, if there are no flaws; empty if there was nothing to check
+    flaws: list[Flaw] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+
+    def add(self, cause: str, fix: str, place: Place, detail: str = "") -> None:
+        self.flaws.append(Flaw(UserError(cause, fix, place, detail)))
+
+
+def generated_input(case: Case, plain: Case) -> str:
+    return f"The generated input:\n{clip(decode(plain.stdin), 10, 1000)}" if case.generated else ""

@@ -1,0 +1,59 @@
+"""Whether the cases catch each known mistake."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from grader.assignment.programs import SuitePrograms
+from grader.errors import GraderFault, UserError
+from grader.explain.behaviour import are_alike
+from grader.machine import Machine
+from grader.model import Case, Mistake, Suite
+from grader.results import CaseResult, Verdict
+from grader.verify.flaws import Check, Flaw
+
+
+def check_mistakes(suite: Suite, programs: SuitePrograms, machine: Machine) -> Check:
+    check, cases = Check("Mistakes"), suite.cases
+    is_unanswered = any(plain.stdout is None for case in cases for plain in case.plain_cases)
+    if suite.mistakes and suite.reference and is_unanswered:
+        check.advice.append("They can be tried once the reference passes.")
+        return check
+    seen: list[tuple[Mistake, list[CaseResult]]] = []
+    for mistake in suite.mistakes:
+        try:
+            results = list(machine.case_threads.map(partial(programs.result_of, mistake), cases))
+        except UserError as error:
+            check.flaws.append(Flaw(error))
+            continue
+        _judge_mistake(mistake, results, check)
+        check.advice += _twins(mistake, results, seen, cases)
+        seen.append((mistake, results))
+    check.summary = (
+        f"each of the {len(seen)} is caught" if len(seen) > 1 else "it is caught" * len(seen)
+    )
+    return check
+
+
+def _judge_mistake(mistake: Mistake, results: list[CaseResult], check: Check) -> None:
+    program = mistake.program
+    for result in results:
+        if result.verdict is Verdict.ERROR:
+            raise GraderFault(f"{program} cannot be run. {result.findings[0].message}")
+    failed = [each for each in results if each.verdict.is_failure]
+    if not failed:
+        check.add(f"{program} passes every case.", "Add a case that it fails.", program.place)
+    elif all(each.hidden for each in failed):
+        check.advice.append(f"Only hidden cases catch {program}, so students cannot see it fail.")
+
+
+def _twins(
+    mistake: Mistake,
+    results: list[CaseResult],
+    seen: list[tuple[Mistake, list[CaseResult]]],
+    cases: tuple[Case, ...],
+) -> Iterator[str]:
+    for other, theirs in seen:
+        pairs = zip(cases, results, theirs, strict=True)
+        alike = all(are_alike(a.behaviour, b.behaviour, case.compare) for case, a, b in pairs)
+        if alike and other.hint != mistake.hint and any(each.behaviour for each in results):
+            yield f"No case tells {mistake.program} from {other.program}, so both hints are given."
