@@ -71,7 +71,7 @@ def judge(
     is_cut_short = bool(stop or (crashed and crash))
     outcome = f"{verdict} {'' if is_cut_short or not crashed else run.status}"
     printed = [] if is_cut_short else [(each.expected, each.actual) for each in wrong]
-    behaviour = behaviour_of(case, outcome, printed, crash.name if crash else "")
+    behaviour = behaviour_of(case, outcome, printed, crash.cause if crash else "")
     shown = wrong[0] if wrong and (run.stdout or not crashed) else None
     result = _result(case, verdict, tuple(findings), run)
     return replace(result, evidence=_evidence(case, run, shown), behaviour=behaviour)

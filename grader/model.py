@@ -60,6 +60,7 @@ class Generation(Struct, frozen=True):
     program: SuiteProgram
     count: int
     binary: bool
+    other_keys: bytes = b"{}"  # those of its case, in JSON, for a plain case that is judged alike
 
 
 class Case(Struct, frozen=True):

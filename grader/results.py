@@ -90,7 +90,7 @@ class Behaviour(Struct, frozen=True):
 
     digest: str
     numbers: tuple[str, ...] = ()  # kept apart, where they need only be near
-    ending: str = ""  # the signal or exception, which depends on the language
+    ending: str = ""  # the cause of its crash
     is_telling: bool = False  # whether it printed something of its own
 
 

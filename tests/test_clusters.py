@@ -163,3 +163,19 @@ def test_two_wrong_outputs_are_alike_just_when_one_would_pass_for_the_other(mode
         ]
         would_pass = judged(one, second, mode, **OPTIONS[mode]).verdict == "passed"
         assert are_alike(*behaviours, Comparison(mode, **OPTIONS[mode])) == would_pass
+
+
+def test_crashes_with_other_causes_share_neither_hint_nor_group(work):
+    suite = with_mistake(work, "n = int(input()); print(n * n // abs(n))", "wrong.py")
+    typo = "n = int(input()); print(abs(n)) if n else pritn(0)"
+    done = work.grade_class(
+        {"a.py": "n = int(input()); print(abs(n) * n // n)", "b.py": typo}, suite
+    )
+    assert [HINT in json.dumps(each) for each in work.submissions().values()] == [True, False]
+    assert "1 failed: a crash (NameError)" in done.stdout and "several" not in done.stdout
+
+
+def test_a_hint_that_was_pasted_and_never_written_reaches_nobody(work):
+    suite = with_mistake(work, KEEPS_SIGN)
+    suite["mistakes"][0]["hint"] = "Say here what to look for."
+    assert hints(work.grade({"a.pl": KEEPS_SIGN}, suite).cases[1]) == []

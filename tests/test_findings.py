@@ -231,3 +231,12 @@ def test_what_the_comparison_forgives_is_never_blamed(mode, table, word, seed):
     line[chance.randrange(len(line))] = word
     result = judged(written(table), change(written(wrong), chance), mode, **options)
     assert not never.intersection(kinds(result))
+
+
+@pytest.mark.parametrize("mode", ["lines", "words", "exact"])
+@pytest.mark.parametrize(
+    ("expected", "actual"), [("1 2 3", "[1, 2, 3]"), ("Sum: 5", "('Sum:', 5)")]
+)
+def test_a_whole_list_is_one_finding(mode, expected, actual):
+    [finding] = judged(expected, actual, mode).findings
+    assert "a whole list or tuple" in finding.message and actual in finding.message

@@ -1,5 +1,6 @@
 """`grader verify`, and its mutants."""
 
+import json
 import re
 from pathlib import Path
 
@@ -7,10 +8,9 @@ import pytest
 from harness import Workspace, need
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from grader.errors import Place
 from grader.languages import built_in
-from grader.model import Case
 from grader.report.snippets import case_entry
 from grader.verify.mutants import mutants_of
 
@@ -134,6 +134,10 @@ def test_a_pasted_case_has_the_input_that_was_found(tmp_path_factory, text):
     stdin = text.encode() + b"\n" if not re.fullmatch(r"\w+", text) else text.encode()
     work = Workspace(tmp_path_factory.getbasetemp() / "pasted")
     work.write({"a.pl": ""}, "hw")
-    entry = case_entry(Case("", Place(Path()), stdin=stdin, args=("010", text)), "no")
-    (case,) = work.load(f"reference: a.pl\ncases:\n{entry}\n").cases
-    assert (case.name, case.stdin, case.args) == ("no", stdin, ("010", text))
+    keys = {"args": ["010", text], "hidden": True, "exit": "any", "limits": {"time": "5s"}}
+    keys |= {"compare": {"mode": "contains", "tolerance": 1e-9}, "generate": {"program": "a.pl"}}
+    (origin,) = work.load(json.dumps({"reference": "a.pl", "cases": [keys]})).cases
+    (case,) = work.load(
+        f"reference: a.pl\ncases:\n{case_entry(origin.generate, stdin, 'no')}\n"
+    ).cases
+    assert case == replace(origin, name="no", stdin=stdin, generate=None, place=case.place)

@@ -25,6 +25,7 @@ from grader.suite.load import find_suite, load_suite
 from grader.text import count, listing, quote
 
 _FAILURES_ON_A_SCREEN = 3
+_ABOUT_A_FILE = re.compile(r"(?im)^.*(?:module|such file|symbol:|undefined|locate|not exist).*$")
 
 
 def run(options: Namespace) -> Status:
@@ -89,7 +90,7 @@ def _with_note_on_neighbours(grade: Grade, path: Path) -> Grade:
     )
     if not (errors and path.is_file()):
         return grade
-    words = set(re.findall(r"\w+", errors)) - {path.stem}
+    words = set(re.findall(r"\w+", " ".join(_ABOUT_A_FILE.findall(errors)))) - {path.stem}
     if missed := sorted(other.name for other in path.parent.glob("*.*") if other.stem in words):
         note = f"Only {path.name} was checked. If it needs {listing(missed)}, give their folder."
         return replace(grade, notes=(*grade.notes, note))

@@ -11,7 +11,7 @@ from grader.cli.isolation import announce_isolation, keeping_private
 from grader.cli.output import require_apart_from_students, require_writable, writing_to
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
-from grader.explain.clusters import find_clusters, find_suspects
+from grader.explain.clusters import find_clusters, find_suspects, summary_of
 from grader.intake.classes import read_class, refusing_false_links
 from grader.machine import Machine, open_machine
 from grader.model import Submission, Suite
@@ -99,9 +99,8 @@ def _show(terminal: Terminal, results: Results) -> None:
     width = min(_WIDEST_NAME, max(len(grade.name) for grade in grades))
     scores = [f"{grade.score}/{grade.max_score}" if grade.complete else "none" for grade in grades]
     score_width = max(map(len, scores))
-    causes = {member: cluster.summary for cluster in results.clusters for member in cluster.members}
-    for place, (grade, score) in enumerate(zip(grades, scores, strict=True)):
-        outcome = _outcome(grade, causes.get(place, ""))
+    for grade, score in zip(grades, scores, strict=True):
+        outcome = _outcome(grade)
         terminal.line(f"  {grade.name:<{width}}  {score:>{score_width}}  ", outcome)
         if grade.score < grade.max_score:  # Here a choice of ours may have cost points.
             for note in grade.notes[:_MOST_NOTES]:
@@ -146,7 +145,7 @@ def _show_clusters(terminal: Terminal, results: Results) -> None:
         terminal.line()
 
 
-def _outcome(grade: Grade, cause: str) -> tuple[str, str]:
+def _outcome(grade: Grade) -> tuple[str, str]:
     if not grade.complete:
         return "not graded", "warning"
     if grade.problem:
@@ -154,4 +153,4 @@ def _outcome(grade: Grade, cause: str) -> tuple[str, str]:
     failed = [case for case in grade.cases if case.verdict.needs_explaining]
     if not failed:
         return "all passed", "good"
-    return f"{len(failed)} failed: {cut_short(cause, _WIDEST_CAUSE)}", "bad"
+    return f"{len(failed)} failed: {cut_short(summary_of(grade), _WIDEST_CAUSE)}", "bad"

@@ -102,8 +102,9 @@ def _show_survivors(terminal: Terminal, survivors: list[Outcome], cases: tuple[C
     terminal.line()
     if entries:
         terminal.line("To add, paste under cases:")
+        generations = {case.name: case.generate for case in cases if case.generate}
         for case, name in entries.items():
-            for line in case_entry(case, name).split("\n"):
+            for line in case_entry(generations[case.name], case.stdin, name).split("\n"):
                 terminal.line(line)
     elif any(case.generate for case in cases):
         terminal.prose("The generator found no input that tells any of them from the reference.")

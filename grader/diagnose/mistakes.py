@@ -5,7 +5,6 @@ from functools import partial
 from grader.diagnose.inquiry import Inquiry
 from grader.errors import GraderFault, UserError
 from grader.explain.behaviour import are_alike
-from grader.explain.clusters import endings, says_enough
 from grader.model import Case, Mistake
 from grader.results import CaseResult, Finding, Verdict
 
@@ -60,9 +59,7 @@ def _explained(ran: list[tuple[Case, CaseResult]], theirs: list[CaseResult]) -> 
         else:
             return []
     further = sum(each.verdict is not Verdict.PASSED for each in others)
-    ours_shared = [result for _, result in shared]
-    if further:
-        is_same = says_enough(ours_shared) and 2 * further < len(others)
-    else:
-        is_same = says_enough(theirs) or endings(theirs) == endings(ours_shared)
+    # Programs that crash, hang or stay silent on some case need have no mistake in common.
+    is_telling = any(result.behaviour and result.behaviour.is_telling for _, result in shared)
+    is_same = not further or (is_telling and 2 * further < len(others))
     return [case for case, _ in shared] if is_same else []

@@ -5,6 +5,7 @@ from itertools import chain, islice, repeat
 
 from grader.compare import MODES, forgives, less_ignored
 from grader.compare.equality import Equality, split_numbers
+from grader.explain.crashes import may_share_cause
 from grader.model import Case, Comparison
 from grader.results import Behaviour
 from grader.text import decode, encode
@@ -57,4 +58,5 @@ def are_alike(one: Behaviour | None, other: Behaviour | None, comparison: Compar
     if one is None or other is None:
         return one is other
     same = Equality(comparison).same_number
-    return one.digest == other.digest and all(map(same, one.numbers, other.numbers))
+    ends_alike = one.digest == other.digest and may_share_cause(one.ending, other.ending)
+    return ends_alike and all(map(same, one.numbers, other.numbers))

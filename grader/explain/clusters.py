@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from grader.explain.behaviour import are_alike
 from grader.model import Case
-from grader.results import CaseResult, Cluster, Grade, SuspectCase, Verdict
+from grader.results import Cluster, Grade, SuspectCase, Verdict
 from grader.text import listing, quote
 
 _WRONG_VALUES = "wrong values"
@@ -15,9 +15,7 @@ _MOST_CAUSES = 3
 
 def find_clusters(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Cluster, ...]:
     def key(member: int) -> Hashable:
-        results = grades[member].cases
-        digests = tuple(each.behaviour and each.behaviour.digest for each in results)
-        return digests, None if says_enough(results) else endings(results)
+        return tuple(each.behaviour and each.behaviour.digest for each in grades[member].cases)
 
     def are_near(one: int, other: int) -> bool:
         pairs = zip(cases, grades[one].cases, grades[other].cases, strict=True)
@@ -29,18 +27,6 @@ def find_clusters(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Clust
         if grade.complete and any(each.behaviour for each in grade.cases)
     )
     return tuple(_cluster(members, grades) for members in _grouped(failing, key, are_near))
-
-
-def says_enough(results: Iterable[CaseResult]) -> bool:
-    """Programs that crash, hang or stay silent on every case need have no mistake in common."""
-    return any(
-        each.behaviour.is_telling if each.behaviour else each.verdict is Verdict.PASSED
-        for each in results
-    )
-
-
-def endings(results: Iterable[CaseResult]) -> tuple[str, ...]:
-    return tuple(each.behaviour.ending for each in results if each.behaviour)
 
 
 def _grouped(
@@ -61,7 +47,7 @@ def _grouped(
 def _cluster(members: list[int], grades: Sequence[Grade]) -> Cluster:
     results = grades[members[0]].cases
     failed = [place for place, each in enumerate(results) if each.behaviour]
-    summary = _summary([results[place] for place in failed])
+    summary = summary_of(grades[members[0]])
 
     def unfitness_as_example(place: int) -> tuple[bool, int]:
         case = results[place]
@@ -73,7 +59,9 @@ def _cluster(members: list[int], grades: Sequence[Grade]) -> Cluster:
     return Cluster(summary, tuple(members), tuple(failed), is_known)
 
 
-def _summary(failed: list[CaseResult]) -> str:
+def summary_of(grade: Grade) -> str:
+    """Of one that has a failed run."""
+    failed = [case for case in grade.cases if case.behaviour]
     causes = [
         (each.kind, each.gist or _WRONG_VALUES)
         for case in failed

@@ -43,6 +43,7 @@ _SIGNALS = {
     "SIGSYS": ("made a system call for another kind of processor", "must be built as 64-bit"),
     "SIGKILL": ("was killed", ""),
 }
+_CAUSES = {"SIGFPE": DEEDS["division"], "SIGSEGV": _BAD_MEMORY, "SIGBUS": _BAD_MEMORY}
 _ENDS = 20_000  # characters
 
 
@@ -56,6 +57,13 @@ class Crash(NamedTuple):
     @property
     def name(self) -> str:
         return self.exception or self.signal or self.deed or "an error"
+
+    @property
+    def cause(self) -> str:
+        """The same in any language, as far as it is known."""
+        if self.deed or self.exception:
+            return self.deed or self.exception
+        return _CAUSES.get(self.signal, self.name)
 
     def finding(self) -> Finding:
         what, deed = "crashed", self.deed
@@ -91,6 +99,12 @@ def read_crash(
     sites = after + before[::-1]
     deed = DEEDS.get(next(meant, ""), "")
     return Crash(name, exception, cut_short(text.rstrip("."), 120), deed, "".join(sites[:1]))
+
+
+def may_share_cause(one: str, other: str) -> bool:
+    """A segmentation fault stands for several things that other languages tell apart."""
+    others = {DEEDS[key] for key in ("index", "null", "recursion")}
+    return one == other or (_BAD_MEMORY in (one, other) and not others.isdisjoint((one, other)))
 
 
 def _signal_name(number: int) -> str:

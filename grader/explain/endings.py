@@ -17,9 +17,10 @@ def explain_stop(
     if outran_input:
         advice = (
             "It ran away only once the input had ended. If it kept reading after the input ended, "
-            "waiting for a value that never comes, make the loop stop at the end of the input too."
+            "waiting for a value that never comes, make the loop stop at the end of the input too. "
+            "If it should have stopped sooner, check the loop's counter."
         )
-        findings.append(Finding("end_of_input", advice, "reading past the end of the input"))
+        findings.append(Finding("end_of_input", advice, "a loop that runs on after the input"))
     return findings + (_lost_output(case, run, language) if stop is not Stop.OUTPUT else [])
 
 
@@ -35,6 +36,8 @@ def explain_crash(
     pattern = language.symptoms.end_of_input
     if pattern and re.search(pattern, decode(run.stderr[-4000:]), re.MULTILINE):
         advice = "It kept reading after the input ended. Make it stop when no input is left."
+        if output_is_right or (case.stdout and run.stdout.startswith(case.stdout.rstrip())):
+            advice += ' Its answer is right, so a last read, as for "Press Enter", can simply go.'
         findings.insert(1, Finding("end_of_input", advice))
     return findings
 

@@ -1,11 +1,13 @@
 """YAML for an instructor to paste into a suite."""
 
+import json
 import textwrap
 
 import yaml
 
-from grader.model import Case
+from grader.model import Generation
 from grader.results import Cluster
+from grader.suite.programs import UNWRITTEN_HINT
 from grader.text import decode, is_invisible
 
 _UNWRAPPED = 1 << 30
@@ -37,14 +39,11 @@ def _item(keys: dict[str, object]) -> str:
 
 def mistake_entry(cluster: Cluster) -> str:
     """The summary would be no hint: it may quote a hidden case."""
-    return _item({"program": cluster.program, "hint": "Say here what to look for."})
+    return _item({"program": cluster.program, "hint": UNWRITTEN_HINT})
 
 
-def case_entry(case: Case, name: str) -> str:
+def case_entry(generated: Generation, stdin: bytes, name: str) -> str:
     """The reference supplies the output."""
-    keys: dict[str, object] = {"name": name}
-    keys |= {"group": case.group} if case.group else {}
-    keys |= {"args": list(case.args)} if case.args else {}
-    keys |= {"exit": "any" if case.exit is None else case.exit} if case.exit != 0 else {}
-    stdin = decode(case.stdin)
-    return _item(keys | {"stdin": stdin if stdin.endswith("\n") or not stdin else _Unended(stdin)})
+    text = decode(stdin)
+    given = text if text.endswith("\n") or not text else _Unended(text)
+    return _item({"name": name, **json.loads(generated.other_keys), "stdin": given})

@@ -1,5 +1,8 @@
 """The keys that name programs of the suite's own."""
 
+from msgspec import json
+from msgspec.structs import replace
+
 from grader.errors import Place
 from grader.model import Generation, Mistake, SuiteProgram
 from grader.suite.files import named_path
@@ -7,6 +10,7 @@ from grader.suite.nodes import Node
 from grader.suite.schema import CaseSpec, MistakeSpec
 
 MOST_GENERATED = 1000
+UNWRITTEN_HINT = "Say here what to look for."
 _GIVEN_BY_GENERATING = ("stdin", "stdin_file", "stdout", "stdout_file")
 
 
@@ -27,7 +31,8 @@ def read_mistakes(specs: list[MistakeSpec], node: Node) -> tuple[Mistake, ...]:
         if not spec.program:
             raise node.at(index).error("this mistake has no program.", "Add program: and a path.")
         program = read_program("mistake", spec.program, node.at(index, "program"))
-        mistakes.append(Mistake(program, spec.hint.strip()))
+        hint = spec.hint.strip()
+        mistakes.append(Mistake(program, "" if hint == UNWRITTEN_HINT else hint))
     return tuple(mistakes)
 
 
@@ -48,4 +53,5 @@ def read_generation(case: CaseSpec, node: Node, has_reference: bool) -> Generati
         cause = f"count cannot be {case.generate.count}."
         raise node.at("count").error(cause, f"Use 1 to {MOST_GENERATED}.")
     program = read_program("generator", case.generate.program, node.at("program"))
-    return Generation(program, case.generate.count, case.binary)
+    others = replace(case, name="", points=1, binary=False, generate=None)
+    return Generation(program, case.generate.count, case.binary, json.encode(others))

@@ -5,19 +5,19 @@ from typing import Literal
 from msgspec import Struct
 
 
-class ToleranceSpec(Struct):
+class ToleranceSpec(Struct, omit_defaults=True):
     absolute: float = 0
     relative: float = 0
 
 
-class CompareSpec(Struct):
+class CompareSpec(Struct, omit_defaults=True):
     mode: str | None = None
     ignore_case: bool | None = None
     tolerance: float | ToleranceSpec | None = None
     ignore: list[str] | None = None
 
 
-class LimitsSpec(Struct):
+class LimitsSpec(Struct, omit_defaults=True):
     time: str | None = None
     wall: str | None = None
     disk: str | None = None
@@ -27,7 +27,7 @@ class LimitsSpec(Struct):
     output: str | None = None
 
 
-class Settings(Struct):
+class Settings(Struct, omit_defaults=True):
     """What the suite, a group and a case can each set."""
 
     compare: str | CompareSpec | None = None

@@ -48,6 +48,8 @@ class Verifier:
                     cause = f"{case.generate.program} gives other inputs for the same seeds."
                     fix = "Seed its random numbers with its first argument."
                     check.add(cause, fix, case.generate.program.place)
+                elif not any(each.stdin for each in made[0]):
+                    check.advice.append(f"{quote(case.name)} gets only empty input.")
                 elif len(made[0]) == 1 < case.generate.count:
                     check.advice.append(f"{quote(case.name)} gets the same input for every seed.")
                 case, total = replace(case, generated=tuple(made[0])), total + len(made[0])

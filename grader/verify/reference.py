@@ -37,6 +37,8 @@ def check_reference(
     if suite.reference is None:
         passes.advice.append("With no reference, nothing shows that the cases can be passed.")
         return [passes], suite
+    if not suite.cases:  # Every one lost its generator.
+        return [], suite
     try:
         build = programs.built(suite.reference)[1]
     except UserError as error:

@@ -103,6 +103,9 @@ class Content:
                     expected, actual = (" ".join(text.split()) for text in (expected, actual))
                 if any(each.strip(SPACE) for each in map(self._found.gap_after, edit.found[:-1])):
                     return None  # An unseen character splits it, and has its own finding.
+            case Sort.COLLECTION:
+                kind, gist = "extra_text", "a whole list in place of its items"
+                said = f"Line {line} shows a whole list or tuple in place of its items"
             case Sort.PUNCTUATION:
                 return self._punctuation(edit, line)
             case Sort.ORDER:
@@ -149,9 +152,10 @@ class Content:
         order = "reverse" if is_reversed else "another"
         line = other[unlike[0]].line
         things = "words" if self._by_line or is_prose(one) else "values"
+        things = "numbers" if all(token.shape is Shape.NUMBER for token in one) else things
         if self._by_line and other[0].line == other[-1].line:
             texts = self._wanted.spelt(one[moved]), self._found.spelt(other[moved])
-            sentence = f"Line {line} has the right words in {order} order: {contrast(*texts)}"
+            sentence = f"Line {line} has the right {things} in {order} order: {contrast(*texts)}"
         else:
             first = contrast(one[unlike[0]].text, other[unlike[0]].text)
             sentence = f"You print the right {things} in {order} order: on line {line}, {first}"

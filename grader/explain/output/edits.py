@@ -29,6 +29,7 @@ class Sort(Enum):
     PUNCTUATION = auto()
     RESPACED = auto()
     ORDER = auto()
+    COLLECTION = auto()
     PROMPT = auto()
     EXTRA = auto()
     MISSING = auto()
@@ -69,6 +70,8 @@ class Classifier:
         context = wanted, found
         if moved := self.moved_words(wanted, found):
             return [moved]
+        if likeness.is_printed_collection(wanted, found):
+            return [Edit(Sort.COLLECTION, wanted, found, context)]
         if wanted and is_prompt(found) and not is_prompt(wanted) and not _meet(wanted, found):
             prompt_only = Edit(Sort.PROMPT, [], found, context)
             return [prompt_only, Edit(self.sort(wanted, []), wanted, [], context)]

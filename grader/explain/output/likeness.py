@@ -55,6 +55,16 @@ def is_respaced(wanted: Tokens, found: Tokens) -> bool:
     return one < other or other < one
 
 
+def is_printed_collection(wanted: Tokens, found: Tokens) -> bool:
+    """The right items, as Python or Java shows a whole list or tuple."""
+    if not (wanted and found) or found[0].text + found[-1].text not in ("[]", "()"):
+        return False
+    items = [
+        [each.key for each in side if each.text not in ",'\""] for side in (wanted, found[1:-1])
+    ]
+    return items[0] == items[1] and found[0].line == found[-1].line
+
+
 def squashed(tokens: Tokens) -> str:
     return "".join(token.text for token in tokens).casefold()
 
