@@ -443,9 +443,8 @@ def test_a_class_entry_that_is_a_link_to_anothers_files_is_not_followed(work):
 @pytest.mark.parametrize("number", [None, signal.SIGINT, signal.SIGKILL])
 def test_a_detached_process_does_not_outlive_the_grader(work, setting, number):
     mark = f"99.{secrets.randbelow(10**9)}"
-    script = (
-        f"(trap '' TERM HUP INT; setsid sleep {mark} <&- >&- 2>&- &); sleep {60 if number else 1}"
-    )
+    script = f"(trap '' TERM HUP INT; setsid sleep {mark} <&- >&- 2>&- &); "
+    script += f"sleep {60 if number else 1}; echo ok"
     work.suite(EXPECTS_OK | {"limits": {"time": "99s"}})
     work.write({"a.sh": script}, "class")
     command = work.command("grade", "hw", "class", setting=setting)
