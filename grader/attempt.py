@@ -10,6 +10,7 @@ from grader.model import Build, Case
 from grader.results import CaseResult, Verdict
 from grader.run import may_have_outrun_input, only_waited, running_case, waits_for_more_input
 from grader.sandbox.pool import Sandbox
+from grader.sandbox.protocol import Run
 
 
 class Attempt(NamedTuple):
@@ -18,6 +19,7 @@ class Attempt(NamedTuple):
     runs: int = 1
     status: int = 0
     only_waited: bool = False
+    fingerprint: int = 0  # of all that the run gave
 
 
 def attempt(
@@ -39,6 +41,19 @@ def attempt(
     return last._replace(result=result, runs=runs)
 
 
+def attempt_again(build: Build, sandbox: Sandbox, earlier: Attempt) -> Attempt:
+    """A long output is slow to judge, so the very same one is not judged twice."""
+    with running_case(build, earlier.case, sandbox) as run:
+        if _fingerprint(run) != earlier.fingerprint:
+            result = judge(earlier.case, run, build.language, build.sources)
+            return Attempt(earlier.case, result, run.attempts)
+    return earlier._replace(runs=run.attempts)
+
+
+def _fingerprint(run: Run) -> int:
+    return hash((run.stdout, run.stderr, run.status, run.stop))
+
+
 def _attempt_plain(
     build: Build, sandbox: Sandbox, case: Case, mostly_idle: bool, probe: bool
 ) -> Attempt:
@@ -47,6 +62,8 @@ def _attempt_plain(
             probed = probe and may_have_outrun_input(case, run)
             outran_input = probed and waits_for_more_input(build, case, sandbox)
             result = judge(case, run, build.language, build.sources, outran_input)
-        return Attempt(case, result, run.attempts + probed, run.status, only_waited(run))
+        return Attempt(
+            case, result, run.attempts + probed, run.status, only_waited(run), _fingerprint(run)
+        )
     except Exception as error:
         return Attempt(case, not_run(case, Verdict.ERROR, describe_fault(error)))

@@ -2,7 +2,7 @@
 
 from itertools import cycle, islice
 
-from grader.attempt import attempt
+from grader.attempt import attempt_again
 from grader.diagnose.inquiry import Inquiry
 from grader.explain.behaviour import are_alike
 from grader.explain.output.phrases import is_about_form
@@ -29,7 +29,7 @@ def check_stability(inquiry: Inquiry) -> None:
     for each in islice(cycle(due[: _RUNS // 2]), runs):
         if inquiry.has(each.case, "unstable_output"):
             continue
-        rerun = attempt(inquiry.build, inquiry.machine.sandbox, each.case, probe=False)
+        rerun = attempt_again(inquiry.build, inquiry.machine.sandbox, each)
         again, inquiry.runs = rerun.result, inquiry.runs + rerun.runs
         # Whether a limit is passed can turn on the machine.
         is_fair = again.verdict in (Verdict.PASSED, Verdict.WRONG_OUTPUT, Verdict.CRASHED)
