@@ -1,13 +1,14 @@
 """Whether two failed runs did the same, in all that the comparison heeds."""
 
 import hashlib
+from collections.abc import Sequence
 from itertools import chain, islice, repeat
 
 from grader.compare import MODES, forgives, less_ignored
 from grader.compare.equality import Equality, split_numbers
 from grader.explain.crashes import may_share_cause
 from grader.model import Case, Comparison
-from grader.results import Behaviour
+from grader.results import Behaviour, CaseResult
 from grader.text import decode, encode
 
 _MOST_UNITS = 200_000  # Longer outputs are the same only if their bytes are.
@@ -60,3 +61,10 @@ def are_alike(one: Behaviour | None, other: Behaviour | None, comparison: Compar
     same = Equality(comparison).same_number
     ends_alike = one.digest == other.digest and may_share_cause(one.ending, other.ending)
     return ends_alike and all(map(same, one.numbers, other.numbers))
+
+
+def fail_alike(
+    cases: Sequence[Case], ones: Sequence[CaseResult], others: Sequence[CaseResult]
+) -> bool:
+    pairs = zip(cases, ones, others, strict=True)
+    return all(are_alike(a.behaviour, b.behaviour, case.compare) for case, a, b in pairs)

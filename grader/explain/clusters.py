@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from grader.explain.behaviour import are_alike
+from grader.explain.behaviour import are_alike, fail_alike
 from grader.model import Case
 from grader.results import Cluster, Grade, SuspectCase, Verdict
 from grader.text import listing, quote
@@ -18,8 +18,7 @@ def find_clusters(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Clust
         return tuple(each.behaviour and each.behaviour.digest for each in grades[member].cases)
 
     def are_near(one: int, other: int) -> bool:
-        pairs = zip(cases, grades[one].cases, grades[other].cases, strict=True)
-        return all(are_alike(a.behaviour, b.behaviour, case.compare) for case, a, b in pairs)
+        return fail_alike(cases, grades[one].cases, grades[other].cases)
 
     failing = (
         member

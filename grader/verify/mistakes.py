@@ -5,7 +5,7 @@ from functools import partial
 
 from grader.assignment.programs import SuitePrograms
 from grader.errors import GraderFault, UserError
-from grader.explain.behaviour import are_alike
+from grader.explain.behaviour import fail_alike
 from grader.machine import Machine
 from grader.model import Case, Mistake, Suite
 from grader.results import CaseResult, Verdict
@@ -53,7 +53,6 @@ def _twins(
     cases: tuple[Case, ...],
 ) -> Iterator[str]:
     for other, theirs in seen:
-        pairs = zip(cases, results, theirs, strict=True)
-        alike = all(are_alike(a.behaviour, b.behaviour, case.compare) for case, a, b in pairs)
+        alike = fail_alike(cases, results, theirs)
         if alike and other.hint != mistake.hint and any(each.behaviour for each in results):
             yield f"No case tells {mistake.program} from {other.program}, so both hints are given."
