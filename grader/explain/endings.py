@@ -37,7 +37,7 @@ def explain_crash(
     if pattern and re.search(pattern, decode(run.stderr[-4000:]), re.MULTILINE):
         advice = "It kept reading after the input ended. Make it stop when no input is left."
         if output_is_right or (case.stdout and run.stdout.startswith(case.stdout.rstrip())):
-            advice += ' Its answer is right, so a last read, as for "Press Enter", can simply go.'
+            advice += ' If that read is only for a "Press Enter" at the end, take it out.'
         findings.insert(1, Finding("end_of_input", advice))
     return findings
 
