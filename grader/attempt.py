@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.errors import describe_fault
+from grader.errors import BrokenReferee, Unrunnable, describe_fault
 from grader.judge import judge, not_run
 from grader.model import Build, Case
-from grader.results import CaseResult, Verdict
-from grader.run import may_have_outrun_input, only_waited, running_case, waits_for_more_input
-from grader.sandbox.pool import Sandbox
+from grader.results import FOR_STAFF, CaseResult, Finding, Verdict
+from grader.run import Bench, may_have_outrun_input, only_waited, running_case, waits_for_more_input
 from grader.sandbox.protocol import Run
 
 
@@ -23,27 +22,30 @@ class Attempt(NamedTuple):
 
 
 def attempt(
-    build: Build, sandbox: Sandbox, case: Case, mostly_idle: bool = False, probe: bool = True
+    build: Build, bench: Bench, case: Case, mostly_idle: bool = False, probe: bool = True
 ) -> Attempt:
-    """A generated case ends at its first failure, which is its smallest."""
-    runs, time, memory = 0, 0.0, 0
+    """A generated case ends at its first failure, which is its smallest, or has its least score."""
+    runs, time, memory, last = 0, 0.0, 0, None
     for plain in case.plain_cases:
-        last = _attempt_plain(build, sandbox, plain, mostly_idle, probe)
-        result = last.result
-        runs += last.runs
+        tried = _attempt_plain(build, bench, plain, mostly_idle, probe)
+        result, runs = tried.result, runs + tried.runs
         time, memory = max(time, result.time or 0), max(memory, result.memory or 0)
         if result.verdict is not Verdict.PASSED:
+            last = tried
             break
+        last = tried if last is None or result.score < last.result.score else last
+    assert last
     if not case.generated:
         return last
+    result = last.result
     found = result.as_counterexample()
     result = replace(result, time=time, memory=memory or None, counterexample=found, generated=True)
     return last._replace(result=result, runs=runs)
 
 
-def attempt_again(build: Build, sandbox: Sandbox, earlier: Attempt) -> Attempt:
+def attempt_again(build: Build, bench: Bench, earlier: Attempt) -> Attempt:
     """A long output is slow to judge, so the very same one is not judged twice."""
-    with running_case(build, earlier.case, sandbox) as run:
+    with running_case(build, earlier.case, bench) as run:
         if _fingerprint(run) != earlier.fingerprint:
             result = judge(earlier.case, run, build.language, build.sources)
             return Attempt(earlier.case, result, run.attempts)
@@ -51,19 +53,24 @@ def attempt_again(build: Build, sandbox: Sandbox, earlier: Attempt) -> Attempt:
 
 
 def _fingerprint(run: Run) -> int:
-    return hash((run.stdout, run.stderr, run.status, run.stop))
+    return hash((run.stdout, run.stderr, run.status, run.stop, *run.files.items()))
 
 
 def _attempt_plain(
-    build: Build, sandbox: Sandbox, case: Case, mostly_idle: bool, probe: bool
+    build: Build, bench: Bench, case: Case, mostly_idle: bool, probe: bool
 ) -> Attempt:
     try:
-        with running_case(build, case, sandbox, mostly_idle) as run:
+        with running_case(build, case, bench, mostly_idle) as run:
             probed = probe and may_have_outrun_input(case, run)
-            outran_input = probed and waits_for_more_input(build, case, sandbox)
+            outran_input = probed and waits_for_more_input(build, case, bench.sandbox)
             result = judge(case, run, build.language, build.sources, outran_input)
         return Attempt(
             case, result, run.attempts + probed, run.status, only_waited(run), _fingerprint(run)
         )
+    except Unrunnable as error:
+        return Attempt(case, not_run(case, Verdict.BUILD_FAILED, error.reason), runs=0)
+    except BrokenReferee as error:
+        detail = Finding(FOR_STAFF, str(error.flaw))
+        return Attempt(case, not_run(case, Verdict.ERROR, str(error), detail), runs=0)
     except Exception as error:
         return Attempt(case, not_run(case, Verdict.ERROR, describe_fault(error)))

@@ -51,7 +51,8 @@ class Builder:
         if language.project_files and "{program}" in language.run:
             values["program"] = [_made_executable(program.folder, before)]
         command = self.toolchains.resolve(language, expand(language.run, values))
-        return Build(language, program.folder, command, access, program.own_files)
+        parts = program.own_files, program.main, program.definitions
+        return Build(language, program.folder, command, access, *parts)
 
     def build_copy(self, program: Program, suite: Suite, edits: dict[Path, bytes]) -> Build:
         """Build a variant beside the program's folder, with these files changed."""

@@ -6,7 +6,8 @@ DEMO = "bridge-hands"
 
 _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "assignments" if (_PACKAGE / "assignments").is_dir() else _PACKAGE.parent
-FOLDERS = (_ROOT / "cases", _ROOT / "reference")
+STARTER = _PACKAGE / "starter"  # what `grader init` writes
+FOLDERS = (_ROOT / "cases", _ROOT / "reference", STARTER)
 
 
 def suites() -> dict[str, Path]:

@@ -48,6 +48,14 @@ class GraderFault(Exception):
     """Something that is no student's fault. The verdict is `error`, never a zero."""
 
 
+class BrokenReferee(GraderFault):
+    """A checker or an interactor that does not build. The details are for staff."""
+
+    def __init__(self, role: str, flaw: UserError) -> None:
+        super().__init__(f"The suite's {role} cannot be built.")
+        self.flaw = flaw
+
+
 def describe_fault(error: Exception) -> str:
     """Words for an exception that is no user's doing. They never quote a case's data."""
     if isinstance(error, GraderFault):

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -18,6 +19,10 @@ class Limits(Struct, frozen=True):
     disk: int = 256 * MEGABYTE
     processes: int = 256  # threads count too
     build: float = 30.0
+
+
+# For a suite's generators, validators, checkers and interactors.
+TOOL_LIMITS = Limits(time=10, memory=1024 * MEGABYTE, output=64 * MEGABYTE)
 
 
 class Tolerance(Struct, frozen=True):
@@ -46,6 +51,8 @@ class SuiteProgram(Struct, frozen=True):
     role: str
     path: Path
     place: Place
+    args: tuple[str, ...] = ()  # of a checker or an interactor, after the protocol's own
+    terminal: bool = False  # of an interactor: the submission need not flush its output
 
     def __str__(self) -> str:
         return f"the {self.role} {self.path.name}"
@@ -63,6 +70,31 @@ class Generation(Struct, frozen=True):
     other_keys: bytes = b"{}"  # those of its case, in JSON, for a plain case that is judged alike
 
 
+class Step(Struct, frozen=True):
+    kind: Literal["expect", "expect_regex", "send"]
+    text: str
+
+
+class Value(Struct, frozen=True, array_like=True):
+    """What a function returned, as data. No code of a student's takes part in comparing it."""
+
+    kind: str  # a built-in type's name, or "other"
+    text: str = ""
+    items: "tuple[Value, ...]" = ()  # of a dict, tuples of a key and its value
+
+
+class Call(Struct, frozen=True):
+    expression: str
+    names: tuple[str, ...]  # that it takes from outside itself
+
+
+class Called(Struct, frozen=True):
+    """What a suite's cases call."""
+
+    names: frozenset[str] = frozenset()
+    is_all: bool = False  # No case starts the program as a whole.
+
+
 class Case(Struct, frozen=True):
     name: str
     place: Place
@@ -76,7 +108,14 @@ class Case(Struct, frozen=True):
     is_answered: bool = False  # `stdout` came from the reference
     stderr: bytes | None = None
     exit: int | None = 0  # None: any status, though no signal
+    files: tuple[tuple[str, bytes], ...] = ()
+    output_files: tuple[tuple[str, bytes | None], ...] = ()  # None: to come from the reference
+    dialogue: tuple[Step, ...] = ()
+    call: Call | None = None
+    returns: Value | None = None
     compare: Comparison = Comparison()
+    checker: SuiteProgram | None = None
+    interactor: SuiteProgram | None = None  # It gets `stdin` and `stdout`, as files.
     limits: Limits = Limits()
     validator: SuiteProgram | None = None
     generate: Generation | None = None
@@ -86,6 +125,21 @@ class Case(Struct, frozen=True):
     @property
     def plain_cases(self) -> "tuple[Case, ...]":
         return self.generated or (self,)
+
+    @property
+    def is_conversation(self) -> bool:
+        return bool(self.dialogue or self.interactor)
+
+    @property
+    def referee(self) -> SuiteProgram | None:
+        return self.interactor or self.checker
+
+    @property
+    def leaves_answer_open(self) -> bool:
+        """Whether a reference has anything to add."""
+        lacks_output = self.stdout is None and not self.is_conversation
+        lacks_file = any(text is None for _, text in self.output_files)
+        return lacks_output or lacks_file or bool(self.call and self.returns is None)
 
 
 class Tool(Struct, frozen=True, forbid_unknown_fields=True):
@@ -106,6 +160,7 @@ class Syntax(Struct, frozen=True, forbid_unknown_fields=True):
     strings: str = ""
     entry: str = ""  # marks a file that can start a program; without it, any file can
     imports: str = ""  # captures the names of the files that this one uses
+    defines: str = ""  # captures the name of a function or class that a case could call
     boilerplate: str = ""  # marks an editor's sample program, or a tool's settings
     shebang: str = ""
     package: str = ""
@@ -143,6 +198,10 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     many_entries: bool = False  # files with a main of their own can be compiled together
     auxiliary: bool = False  # beside another language, such a file is only a helper
     buffered: bool = False  # output is held back, and lost when the program is killed
+    terminal: bool = True  # for a dialogue; with pipes, its prompts would be held back
+    prompt_env: dict[str, str] = {}  # what serves in place of a terminal
+    prompt_advice: str = ""  # for a program whose prompt does not appear even so
+    caller: str = ""  # the file in `languages/` that makes a case's `call`, in place of {main}
     runtime_memory_mb: int = 0  # what the runtime takes for itself, allowed on top of the limit
     sanitizers: tuple[str, ...] = ()  # further flags, for a build that checks itself as it runs
     mutable: bool = False  # Its operators are those of C or Python.
@@ -182,7 +241,14 @@ class Suite(Struct, frozen=True):
         named = [self.reference, *(mistake.program for mistake in self.mistakes)]
         for case in self.cases:
             named += [case.validator, case.generate.program if case.generate else None]
+            named += [case.checker, case.interactor]
         return tuple({(each.role, each.path): each for each in named if each}.values())
+
+    @property
+    def called(self) -> Called:
+        calls = [case.call for case in self.cases if case.call]
+        names = frozenset(name for call in calls for name in call.names)
+        return Called(names, len(calls) == len(self.cases))
 
 
 class Submission(Struct, frozen=True):
@@ -212,3 +278,5 @@ class Build(Struct, frozen=True):
     command: tuple[str, ...]
     access: Access
     sources: tuple[Path, ...] = ()  # the author's own, relative to `folder`
+    main: Path = Path()
+    definitions: dict[str, Path] = {}  # the file of each name that the suite calls

@@ -17,6 +17,7 @@ from grader.judge import not_run
 from grader.machine import Machine
 from grader.model import Build, Case, Language, Submission, Suite
 from grader.results import CaseResult, Grade, Verdict
+from grader.run import Bench
 from grader.sandbox.scratch import scratch_folder
 from grader.score import blocked_groups, final_results, stages
 
@@ -49,12 +50,13 @@ def grade_submission(
         if submission.fault:
             raise GraderFault(submission.fault)
         with scratch_folder() as home:
-            program = prepare(submission, suite.languages, suite.support, home / "copy", notes)
+            copy, called = home / "copy", suite.called
+            program = prepare(submission, suite.languages, suite.support, copy, notes, called)
             grade = replace(grade, language=program.language.name)
             machine.builder.toolchains.require(program.language)
             grade = replace(grade, builds=int(bool(program.language.build)))
             build = machine.builder.build(program, suite)
-            attempts, results = _run_cases(suite, build, machine, on_judged)
+            attempts, results = _run_cases(assignment, build, machine, on_judged)
             inquiry = Inquiry(assignment, machine, program, build, attempts, results)
             diagnose(inquiry)
         return replace(
@@ -73,8 +75,9 @@ def grade_submission(
 
 
 def _run_cases(
-    suite: Suite, build: Build, machine: Machine, on_judged: Callable[[], None]
+    assignment: Assignment, build: Build, machine: Machine, on_judged: Callable[[], None]
 ) -> tuple[list[Attempt], dict[str, CaseResult]]:
+    suite, bench = assignment.suite, assignment.programs.bench
     results: dict[str, CaseResult] = {}
     attempts = []
     for stage in stages(suite):
@@ -83,16 +86,18 @@ def _run_cases(
             if case.group in blocked:
                 results[case.name] = not_run(case, Verdict.SKIPPED, blocked[case.group])
         due = [case for case in stage if case.group not in blocked]
-        for tried in _try_cases(build, machine, due):
+        for tried in _try_cases(build, bench, machine, due):
             results[tried.result.name] = tried.result
             attempts.append(tried)
             on_judged()
     return attempts, results
 
 
-def _try_cases(build: Build, machine: Machine, cases: list[Case]) -> Iterator[Attempt]:
+def _try_cases(
+    build: Build, bench: Bench, machine: Machine, cases: list[Case]
+) -> Iterator[Attempt]:
     """Once a program has waited out one case, the rest wait side by side."""
-    try_case = partial(attempt, build, machine.sandbox)
+    try_case = partial(attempt, build, bench)
     pending = [machine.case_threads.submit(try_case, case) for case in cases]
     waiting_threads = machine.waiting_threads
     for index in range(len(cases)):

@@ -1,6 +1,7 @@
 """What comes out of grading. Text here is short, but raw: each report escapes it."""
 
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 
@@ -32,6 +33,8 @@ class Verdict(StrEnum):
 
 
 HINTS = ("known_mistake", "hint")
+FOR_STAFF = "judge_message"
+OUTPUT, ERROR_OUTPUT = "output", "error output"
 
 
 class Finding(Struct, frozen=True):
@@ -61,10 +64,34 @@ class DiffRow(Struct, frozen=True):
 class Diff(Struct, frozen=True):
     """Both outputs side by side, around their first difference."""
 
-    stream: str
+    stream: str  # OUTPUT, ERROR_OUTPUT, or a file as `file_stream` names it
     rule: str
     rows: tuple[DiffRow, ...]
     continues: bool
+
+
+def file_stream(name: str) -> str:
+    return f"file {name}"
+
+
+class Turn(Struct, frozen=True):
+    text: str
+    kind: Literal["printed", "typed", "aside"]
+
+
+class Conversation(Struct, frozen=True):
+    turns: tuple[Turn, ...]
+    has_interactor: bool = False
+    step: int = 0  # of a dialogue: the first that was not done, counted from 1
+    due: str = ""  # that step, in words
+
+
+class Product(Struct, frozen=True):
+    """A file that was to be written, or the value that was to be returned."""
+
+    expected: str | None
+    actual: str | None  # None: there is none
+    file: str = ""
 
 
 class Evidence(Struct, frozen=True):
@@ -76,6 +103,12 @@ class Evidence(Struct, frozen=True):
     actual: str
     stderr: str
     diff: Diff | None = None
+    call: str = ""
+    files: tuple[tuple[str, str], ...] = ()
+    output_files: tuple[Product, ...] = ()
+    returned: Product | None = None
+    conversation: Conversation | None = None
+    has_checker: bool = False  # What is expected is then only one of the right answers.
 
 
 class Counterexample(Struct, frozen=True):
@@ -129,7 +162,21 @@ class CaseResult(Struct, frozen=True):
     @property
     def causes(self) -> tuple[Finding, ...]:
         """The findings that come from the run, as opposed to the suite's hints."""
-        return tuple(each for each in self.findings if each.kind not in HINTS)
+        return tuple(each for each in self.findings if each.kind not in (*HINTS, FOR_STAFF))
+
+    @property
+    def is_partial(self) -> bool:
+        return any(each.kind == "partial_credit" for each in self.findings)
+
+    @property
+    def loses_points(self) -> bool:
+        return self.verdict.is_failure or self.is_partial
+
+    @property
+    def remarks(self) -> tuple[Finding, ...]:
+        """What a checker or an interactor says of a case that passed."""
+        is_passed = self.verdict is Verdict.PASSED
+        return tuple(each for each in self.findings if is_passed and each.kind != "all_or_nothing")
 
 
 class Grade(Struct, frozen=True):

@@ -1,12 +1,18 @@
 """Running a built program on one case, in a working folder of its own."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader import referee
+from grader.compare.dialogue import Follower
+from grader.errors import Unrunnable
+from grader.languages.calls import REPORT_FILE, calling
 from grader.languages.commands import expand
-from grader.model import MEGABYTE, Build, Case
+from grader.model import MEGABYTE, TOOL_LIMITS, Build, Case, Limits, SuiteProgram
+from grader.results import OUTPUT, file_stream
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.environment import without_folder
 from grader.sandbox.pool import Sandbox
@@ -16,12 +22,43 @@ _PROBE_CPU, _PROBE_WAIT, _PROBE_INPUT = 0.5, 0.15, 16_384
 _LITTLE_MEMORY = 64 * MEGABYTE
 
 
+class Bench(NamedTuple):
+    """All that a case needs beside the program."""
+
+    sandbox: Sandbox
+    build_of: Callable[[SuiteProgram], Build]
+
+
 @contextmanager
 def running_case(
-    build: Build, case: Case, sandbox: Sandbox, mostly_idle: bool = False
+    build: Build, case: Case, bench: Bench, mostly_idle: bool = False
 ) -> Iterator[Run]:
-    with sandbox.running(_job(build, case), mostly_idle) as run:
-        yield replace(run, stderr=without_folder(run.stderr, run.folder))
+    job = _job(build, case)
+    judging = bench.build_of(case.referee) if case.referee else None
+    if judging and case.interactor:
+        job = _with_peer(job, _referee_job(judging, case, case.stdout))
+    with bench.sandbox.running(job, mostly_idle) as run:
+        checks = {}
+        if judging and case.checker and not run.stop and run.status >= 0:
+            for stream, answer, output in _to_check(case, run):
+                check = replace(_referee_job(judging, case, answer), stdin=output)
+                checks[stream] = _tidied(bench.sandbox.run_referee(check))
+        yield replace(_tidied(run), peer=run.peer and _tidied(run.peer), checks=checks)
+
+
+def _tidied(run: Run) -> Run:
+    return replace(run, stderr=without_folder(run.stderr, run.folder))
+
+
+def _to_check(case: Case, run: Run) -> Iterator[tuple[str, bytes | None, bytes]]:
+    """Where the answer lies elsewhere, a checker would not know what to make of no output."""
+    if case.exit not in (None, run.status):
+        return
+    for name, answer in case.output_files:
+        if name in run.files:
+            yield file_stream(name), answer, run.files[name]
+    if case.stdout or not (case.output_files or case.returns or case.dialogue):
+        yield OUTPUT, case.stdout, run.stdout
 
 
 def only_waited(run: Run) -> bool:
@@ -32,7 +69,8 @@ def only_waited(run: Run) -> bool:
 def may_have_outrun_input(case: Case, run: Run) -> bool:
     runaway = run.stop in (Stop.CPU, Stop.OUTPUT, Stop.MEMORY, Stop.DISK)
     # One that waits anyway would seem to be waiting for input.
-    return runaway and run.waited < _PROBE_WAIT / 2 and len(case.stdin) <= _PROBE_INPUT
+    is_testable = run.waited < _PROBE_WAIT / 2 and len(case.stdin) <= _PROBE_INPUT
+    return runaway and is_testable and not case.is_conversation
 
 
 def waits_for_more_input(build: Build, case: Case, sandbox: Sandbox) -> bool:
@@ -45,15 +83,56 @@ def waits_for_more_input(build: Build, case: Case, sandbox: Sandbox) -> bool:
     return sandbox.run(replace(job, bounds=bounds, endless_input=True)).stop is Stop.WAITING
 
 
-def _job(build: Build, case: Case) -> Job:
-    language, limits = build.language, case.limits
+def _bare_job(build: Build, limits: Limits, args: tuple[str, ...]) -> Job:
+    language = build.language
     command = expand(build.command, {"memory_mb": [str(max(limits.memory // MEGABYTE, 8))]})
     limits = replace(limits, memory=limits.memory + language.runtime_memory_mb * MEGABYTE)
-    return Job(
-        command + case.args,
-        build.folder,
-        language.env,
-        build.access,
-        bounds_for(limits),
-        case.stdin,
+    return Job(command + args, build.folder, language.env, build.access, bounds_for(limits))
+
+
+def _job(build: Build, case: Case) -> Job:
+    job = replace(
+        _bare_job(build, case.limits, case.args),
+        stdin=b"" if case.interactor else case.stdin,
+        files=dict(case.files),
+        collect=tuple(name for name, _ in case.output_files),
     )
+    if case.dialogue:
+        job = replace(job, script=Follower(case.dialogue, case.compare))
+    if case.dialogue or (case.interactor and case.interactor.terminal):
+        job = _unbuffered(job, build)
+    if case.call:
+        if not build.language.caller:
+            raise Unrunnable(
+                "This case calls a Python function, "
+                f"but the program is written in {build.language.title}."
+            )
+        command, files = calling(build, case.call, job.command)
+        collect = (REPORT_FILE, *job.collect)
+        job = replace(job, command=command, files=job.files | files, collect=collect)
+    return job
+
+
+def _unbuffered(job: Job, build: Build) -> Job:
+    return replace(job, terminal=build.language.terminal, env=job.env | build.language.prompt_env)
+
+
+def _referee_job(build: Build, case: Case, answer: bytes | None) -> Job:
+    assert case.referee
+    job = _bare_job(build, TOOL_LIMITS, referee.arguments(case.referee))
+    return replace(
+        job,
+        bounds=replace(job.bounds, waiting=referee.IDLE_SECONDS),
+        env=job.env | build.language.prompt_env,
+        files=referee.files_for(case, answer),
+        collect=referee.FEEDBACK_FILES,
+    )
+
+
+def _with_peer(job: Job, peer: Job) -> Job:
+    """Neither is charged for the time that it waits for the other."""
+    ours, theirs = job.bounds, peer.bounds
+    backstop = ours.backstop + theirs.backstop
+    theirs = replace(theirs, waiting=theirs.waiting + ours.wall, wall=theirs.wall + ours.wall)
+    peer = replace(peer, bounds=replace(theirs, backstop=backstop), approval=referee.ACCEPTS)
+    return replace(job, bounds=replace(ours, backstop=backstop), peer=peer)

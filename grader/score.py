@@ -46,4 +46,4 @@ def _forfeit(result: CaseResult) -> CaseResult:
     if result.verdict is not Verdict.PASSED:
         return result
     reason = f"The group {quote(result.group or '')} gives points only when all its cases pass."
-    return replace(result, score=0, findings=(Finding("all_or_nothing", reason),))
+    return replace(result, score=0, findings=(Finding("all_or_nothing", reason), *result.findings))

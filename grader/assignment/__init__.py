@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from grader.assignment.programs import SuitePrograms, why_it_fails
-from grader.errors import UserError
+from grader.errors import GraderFault, UserError
 from grader.machine import Machine
 from grader.model import Case, Suite
+from grader.results import Verdict
 from grader.text import quote
 
 
@@ -23,11 +24,13 @@ def prepare_assignment(suite: Suite, machine: Machine, reveal_hidden: bool) -> A
     programs = SuitePrograms(suite, machine)
 
     def answered(case: Case) -> Case:
-        if case.stdout is not None or suite.reference is None:
+        if suite.reference is None or not case.leaves_answer_open:
             return case
-        output = programs.output_of(suite.reference, case)
-        if isinstance(output, bytes):
-            return replace(case, stdout=output, is_answered=True)
+        output = programs.answered(case)
+        if isinstance(output, Case):
+            return output
+        if output.verdict is Verdict.ERROR:  # Its interactor is at fault.
+            raise GraderFault(output.findings[0].message)
         detail = why_it_fails(output) if reveal_hidden or not case.hidden else ""
         if detail and output.evidence and case.name in generated:
             detail += f"The generated input:\n{output.evidence.stdin}"

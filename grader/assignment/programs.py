@@ -7,20 +7,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.assignment.answers import as_question, with_answers
 from grader.assignment.memo import Memo
 from grader.attempt import attempt
-from grader.errors import GraderFault, Unrunnable, UserError
+from grader.errors import BrokenReferee, GraderFault, Unrunnable, UserError
 from grader.intake.classes import one_submission
 from grader.intake.program import Program, prepare
-from grader.judge import judge
+from grader.judge import judge, not_run
 from grader.languages import built_in
 from grader.machine import Machine
-from grader.model import MEGABYTE, Build, Case, Language, Limits, Mistake, Suite, SuiteProgram
-from grader.results import CaseResult
-from grader.run import running_case
+from grader.model import TOOL_LIMITS, Build, Called, Case, Language, Mistake, Suite, SuiteProgram
+from grader.results import CaseResult, Verdict
+from grader.run import Bench, running_case
 from grader.text import as_unix_text, quote
 
-_TOOL_LIMITS = Limits(time=10, memory=1024 * MEGABYTE, output=64 * MEGABYTE)
 _SOLUTIONS = ("reference", "mistake")
 _SMALL = 4096  # bytes
 
@@ -32,6 +32,13 @@ class SuitePrograms:
         self._answers = Memo[bytes | None](lambda output: len(output or b"") < _SMALL)
         self._validity = Memo[bool]()
         self._mistakes = Memo[CaseResult]()
+        self.bench = Bench(machine.sandbox, self._referee)
+
+    def _referee(self, own: SuiteProgram) -> Build:
+        try:
+            return self.built(own)[1]
+        except UserError as error:
+            raise BrokenReferee(own.role, error) from None
 
     def built(self, own: SuiteProgram) -> tuple[Program, Build]:
         return self._builds.get((own.role in _SOLUTIONS, own.path), lambda: self._build(own))
@@ -39,11 +46,12 @@ class SuitePrograms:
     def _build(self, own: SuiteProgram) -> tuple[Program, Build]:
         is_solution = own.role in _SOLUTIONS
         home = Path(tempfile.mkdtemp(dir=self._machine.scratch))
-        support = self._suite.support if is_solution else ()
+        suite = self._suite
+        support, called = (suite.support, suite.called) if is_solution else ((), Called())
         try:
-            languages = self._languages(is_solution)
-            program = prepare(one_submission(own.path), languages, support, home / "copy", [])
-            return program, self._machine.builder.build(program, self._suite)
+            languages, source = self._languages(is_solution), one_submission(own.path)
+            program = prepare(source, languages, support, home / "copy", [], called)
+            return program, self._machine.builder.build(program, suite)
         except Unrunnable as error:
             cause = f"{own} cannot be run. {error.reason}"
             raise UserError(cause, f"Mend the {own.role}.", own.place, error.log) from None
@@ -64,25 +72,38 @@ class SuitePrograms:
         return (*own.values(), *(each for name, each in standard.items() if name not in own))
 
     def output_of(self, own: SuiteProgram, case: Case) -> bytes | CaseResult:
-        """What the program prints, or how it fails the rest of what the case asks."""
+        """What a generator or a validator prints, or how it fails."""
         build = self.built(own)[1]
-        with running_case(build, case, self._machine.sandbox) as run:
-            result = judge(replace(case, stdout=None), run, build.language, build.sources)
+        with running_case(build, case, self.bench) as run:
+            result = judge(case, run, build.language, build.sources)
         return result if result.evidence else run.stdout
+
+    def answered(self, case: Case) -> Case | CaseResult:
+        """The case with what the reference gives for it, or how that fails the rest of it."""
+        assert self._suite.reference
+        build = self.built(self._suite.reference)[1]
+        asked = as_question(case)
+        try:
+            with running_case(build, asked, self.bench) as run:
+                result = judge(asked, run, build.language, build.sources)
+        except Unrunnable as error:
+            return not_run(case, Verdict.BUILD_FAILED, error.reason)
+        return with_answers(case, run) if result.verdict is Verdict.PASSED else result
 
     def answer(self, case: Case) -> bytes | None:
         """The reference's output for a made-up input, if it copes with it."""
+        blank = replace(case, stdout=None)
 
         def compute() -> bytes | None:
-            output = self._suite.reference and self.output_of(self._suite.reference, case)
-            return output if isinstance(output, bytes) else None
+            answered = self._suite.reference and self.answered(blank)
+            return answered.stdout if isinstance(answered, Case) else None
 
-        asked = case.args, case.stderr, case.exit, case.compare, case.limits
+        asked = case.args, case.files, case.stderr, case.exit, case.compare, case.limits
         return self._answers.get((asked, _digest(case.stdin)), compute)
 
     def refusal(self, validator: SuiteProgram, stdin: bytes) -> CaseResult | None:
         output = self.output_of(
-            validator, Case("", validator.place, stdin=stdin, limits=_TOOL_LIMITS)
+            validator, Case("", validator.place, stdin=stdin, limits=TOOL_LIMITS)
         )
         return None if isinstance(output, bytes) else output
 
@@ -95,7 +116,7 @@ class SuitePrograms:
         assert case.generate
         own = case.generate.program
         seed = zlib.crc32(f"{number} {case.name}".encode()) >> 1
-        call = Case("", own.place, args=(str(seed), str(size)), limits=_TOOL_LIMITS)
+        call = Case("", own.place, args=(str(seed), str(size)), limits=TOOL_LIMITS)
         output = self.output_of(own, call)
         if isinstance(output, bytes):
             return output if case.generate.binary else as_unix_text(output)
@@ -109,7 +130,7 @@ class SuitePrograms:
     def result_of(self, mistake: Mistake, case: Case) -> CaseResult:
         def compute() -> CaseResult:
             build = self.built(mistake.program)[1]
-            return attempt(build, self._machine.sandbox, case, probe=False).result
+            return attempt(build, self.bench, case, probe=False).result
 
         return self._mistakes.get((mistake.program.path, case.name), compute)
 

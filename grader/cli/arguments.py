@@ -68,6 +68,9 @@ def parser() -> ArgumentParser:
     verify.add_argument("--mutate", action="store_true", help=purpose)
     _add_running(verify)
 
+    init = command("init", "write a small working assignment, to make your own from")
+    init.add_argument("folder", metavar="FOLDER", type=_path, help="nothing in it is overwritten")
+
     command("doctor", "say which languages work here, and which protections hold")
     return root
 

@@ -18,7 +18,7 @@ from grader.machine import open_machine
 from grader.model import Submission, Suite
 from grader.pipeline import grade_submission
 from grader.report import wording
-from grader.report.failure import Line, block, describe_failure, quoted_log
+from grader.report.failure import Line, block, describe_failure, quoted_log, sentence
 from grader.report.view import repeat_command, student_view
 from grader.results import CaseResult, Grade, Results, Verdict
 from grader.suite.load import find_suite, load_suite
@@ -107,6 +107,8 @@ def _show(terminal: Terminal, results: Results, grade: Grade, in_full: bool) -> 
         if len(grade.cases) > 1 or grade.passed:  # A lone failure is listed with its reasons.
             for case in grade.cases:
                 _list_case(terminal, case)
+                for remark in case.remarks:
+                    terminal.prose(sentence(remark), "quiet", indent=" " * 22)
             terminal.line()
         _explain_failures(terminal, results, grade, in_full)
     elif grade.complete:
@@ -158,7 +160,8 @@ def _the_rest(grade: Grade, way: list[int]) -> list[Line]:
 
 def _sum_up(terminal: Terminal, grade: Grade) -> None:
     unexplained = (case for case in grade.cases if not case.verdict.needs_explaining)
-    for reason in dict.fromkeys(each.message for case in unexplained for each in case.findings):
+    of_groups = (f for case in unexplained for f in case.findings if f not in case.remarks)
+    for reason in dict.fromkeys(finding.message for finding in of_groups):
         terminal.prose(reason)
     tally = f"{grade.passed} of {count(len(grade.cases), 'case')} passed."
     if not grade.complete:

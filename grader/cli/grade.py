@@ -17,9 +17,10 @@ from grader.machine import Machine, open_machine
 from grader.model import Submission, Suite
 from grader.pipeline import grade_class
 from grader.report import statistics, wording
+from grader.report.failure import quoted_log
 from grader.report.folder import write_class
 from grader.report.snippets import mistake_entry
-from grader.results import Cluster, Grade, Protection, Results
+from grader.results import FOR_STAFF, Cluster, Grade, Protection, Results, Verdict
 from grader.sandbox.scratch import scratch_folder
 from grader.suite.load import find_suite, load_suite, short_name
 from grader.text import count, cut_short, first_sentence, listing, quote
@@ -124,6 +125,9 @@ def _show(terminal: Terminal, results: Results) -> None:
             by_reason.setdefault(wording.why_incomplete(grade), []).append(grade.name)
     for reason, names in by_reason.items():
         terminal.prose(f"No score for {listing(names)}: {reason}", "warning")
+    broken = (case for grade in grades for case in grade.cases if case.verdict is Verdict.ERROR)
+    if said := next((f for case in broken for f in case.findings if f.kind == FOR_STAFF), None):
+        terminal.failure(quoted_log(said.message))
 
 
 def _show_clusters(terminal: Terminal, results: Results) -> None:
@@ -152,5 +156,6 @@ def _outcome(grade: Grade) -> tuple[str, str]:
         return f"build failed: {cut_short(first_sentence(grade.problem), _WIDEST_CAUSE)}", "bad"
     failed = [case for case in grade.cases if case.verdict.needs_explaining]
     if not failed:
-        return "all passed", "good"
+        partial = sum(case.is_partial for case in grade.cases)
+        return (f"all passed, {partial} in part", "warning") if partial else ("all passed", "good")
     return f"{len(failed)} failed: {cut_short(summary_of(grade), _WIDEST_CAUSE)}", "bad"

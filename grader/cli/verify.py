@@ -9,6 +9,7 @@ from grader.machine import Machine, open_machine
 from grader.model import Case
 from grader.report.failure import describe_run
 from grader.report.snippets import case_entry
+from grader.results import HINTS
 from grader.suite.load import find_suite, load_suite
 from grader.text import count
 from grader.verify.checks import Verifier
@@ -54,7 +55,8 @@ def _show(terminal: Terminal, check: Check) -> None:
         for line in lines if number < _FLAWS_IN_FULL else lines[:1]:
             terminal.line(f"  {line}")
         if result and number < _FLAWS_IN_FULL:
-            terminal.failure(describe_run(result.causes, result.evidence), indent="    ")
+            findings = [each for each in result.findings if each.kind not in HINTS]
+            terminal.failure(describe_run(findings, result.evidence), indent="    ")
     for advice in check.advice:
         terminal.prose(advice, "warning", indent="  ")
 

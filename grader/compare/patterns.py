@@ -14,9 +14,10 @@ def compiled(pattern: str, ignore_case: bool = False) -> regex.Pattern[str]:
     return regex.compile(pattern, regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0))
 
 
-def occurs(pattern: str, text: str, ignore_case: bool) -> bool:
+def end_of_match(pattern: str, text: str, ignore_case: bool) -> int | None:
     with _on_time():
-        return compiled(pattern, ignore_case).search(text, timeout=_SECONDS) is not None
+        match = compiled(pattern, ignore_case).search(text, timeout=_SECONDS)
+    return match.end() if match else None
 
 
 def remove(pattern: str, text: str, ignore_case: bool) -> str:

@@ -41,8 +41,8 @@ def _regex(expected: str, actual: str, equality: Equality) -> Mismatch | None:
     pattern = pattern_in(expected)
     if not pattern:
         return _silence(actual)
-    found = patterns.occurs(pattern, actual.replace("\r\n", "\n"), equality.ignore_case)
-    return None if found else _NOT_FOUND
+    end = patterns.end_of_match(pattern, actual.replace("\r\n", "\n"), equality.ignore_case)
+    return _NOT_FOUND if end is None else None
 
 
 def pattern_in(expected: str) -> str:

@@ -12,6 +12,7 @@ from grader.intake.program import Program
 from grader.machine import Machine
 from grader.model import Build, Case
 from grader.results import CaseResult, Finding
+from grader.run import Bench
 
 
 @dataclass
@@ -24,6 +25,10 @@ class Inquiry:
     results: dict[str, CaseResult]  # with what has been found out since
     builds: int = 0
     runs: int = 0
+
+    @property
+    def bench(self) -> Bench:
+        return self.assignment.programs.bench
 
     def failures(self) -> list[Attempt]:
         """One of each way of failing first, so that a budget is spread over the causes."""

@@ -51,15 +51,16 @@ def _look(inquiry: Inquiry, build: Build, failed: Attempt) -> list[Finding]:
     limits = failed.case.limits
     limits = replace(limits, time=limits.time * _SLOWER, memory=limits.memory * 2 + _LARGER)
     case = replace(failed.case, limits=replace(limits, output=limits.output + MEGABYTE))
-    with running_case(build, case, inquiry.machine.sandbox) as run:
+    with running_case(build, case, inquiry.bench) as run:
         reports = read_reports(decode(run.stderr), build.sources)
         is_clean = not (run.stop or b"Sanitizer" in run.stderr or b"runtime error" in run.stderr)
         again = judge(case, run, build.language) if is_clean else None
     if failed.result.verdict is Verdict.CRASHED:
         return _about_crash(inquiry, failed, reports)
-    is_stable = not inquiry.has(case, "unstable_output")
+    is_stable = not (inquiry.has(case, "unstable_output") or case.interactor)
     if (
         again
+        and again.verdict is not Verdict.ERROR
         and is_stable
         and not are_alike(failed.result.behaviour, again.behaviour, case.compare)
     ):

@@ -50,11 +50,15 @@ class Shrinker:
     def _reference_decides(self) -> bool:
         """A case that states a pattern or a part of the output says nothing of other inputs."""
         case = self._failed.case
+        if case.is_conversation or case.call or case.output_files:
+            return False
         if case.is_answered:
             return True
         answer = None if MODES[case.compare.mode].takes_pattern else self._answer(case)
         if answer is None or case.stdout is None:
             return False
+        if case.checker:
+            return True
         sides = answer, case.stdout
         return not (compare(*sides, case.compare) or compare(*sides[::-1], case.compare))
 
@@ -95,7 +99,7 @@ def find_smallest(inquiry: Inquiry) -> None:
     ]
     slow = [each for each in due if each.result.verdict not in _QUICK]
     due = [each for each in due if each not in slow[1:]][:MOST_CASES]
-    run = partial(attempt, inquiry.build, inquiry.machine.sandbox, probe=False)
+    run = partial(attempt, inquiry.build, inquiry.bench, probe=False)
     shrinkers = [Shrinker(inquiry.assignment.programs, run, each) for each in due]
     # What the first learns about a validator spares the others, which then go side by side.
     firsts = {each.case.validator: place for place, each in reversed(list(enumerate(due)))}

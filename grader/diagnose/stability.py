@@ -22,6 +22,7 @@ def check_stability(inquiry: Inquiry) -> None:
         for each in inquiry.failures()
         if each.result.verdict in (Verdict.WRONG_OUTPUT, Verdict.CRASHED)
         and not inquiry.has(each.case, "known_mistake")
+        and not each.case.interactor  # It may choose at random itself.
     ]
     # A slip of form seldom varies, so one more run is enough for it.
     due.sort(key=lambda each: is_about_form(each.result.causes))
@@ -29,7 +30,7 @@ def check_stability(inquiry: Inquiry) -> None:
     for each in islice(cycle(due[: _RUNS // 2]), runs):
         if inquiry.has(each.case, "unstable_output"):
             continue
-        rerun = attempt_again(inquiry.build, inquiry.machine.sandbox, each)
+        rerun = attempt_again(inquiry.build, inquiry.bench, each)
         again, inquiry.runs = rerun.result, inquiry.runs + rerun.runs
         # Whether a limit is passed can turn on the machine.
         is_fair = again.verdict in (Verdict.PASSED, Verdict.WRONG_OUTPUT, Verdict.CRASHED)

@@ -59,7 +59,7 @@ def _cluster(members: list[int], grades: Sequence[Grade]) -> Cluster:
 
 
 def summary_of(grade: Grade) -> str:
-    """Of one that has a failed run."""
+    """Of one that has lost a case."""
     failed = [case for case in grade.cases if case.behaviour]
     causes = [
         (each.kind, each.gist or _WRONG_VALUES)
@@ -72,6 +72,8 @@ def summary_of(grade: Grade) -> str:
         _WRONG_VALUES if kind == "wrong_value" and len(values) > 1 else gist
         for kind, gist in causes
     )
+    if not failed:
+        return Verdict.BUILD_FAILED.label
     names = listing((quote(case.name, 30) for case in failed), most=2)
     said = [gist for gist, _ in gists.most_common(_MOST_CAUSES)] or [failed[0].verdict.label]
     return f"{said[0]} in {names}" if said == [_WRONG_VALUES] else "; ".join(said)

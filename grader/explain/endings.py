@@ -14,7 +14,7 @@ def explain_stop(
     stop: Stop, case: Case, run: Run, language: Language, outran_input: bool
 ) -> list[Finding]:
     findings = [explain_stopped_run(stop, case.limits)]
-    if outran_input:
+    if outran_input or (case.dialogue and run.saw_end and stop is Stop.OUTPUT):
         advice = (
             "It ran away only once the input had ended. If it kept reading after the input ended, "
             "waiting for a value that never comes, make the loop stop at the end of the input too. "
@@ -36,7 +36,9 @@ def explain_crash(
     pattern = language.symptoms.end_of_input
     if pattern and re.search(pattern, decode(run.stderr[-4000:]), re.MULTILINE):
         advice = "It kept reading after the input ended. Make it stop when no input is left."
-        if output_is_right or (case.stdout and run.stdout.startswith(case.stdout.rstrip())):
+        if case.call and not case.stdin:
+            advice = "It asks for input, but a function gets its values from its parameters."
+        elif output_is_right or (case.stdout and run.stdout.startswith(case.stdout.rstrip())):
             advice += ' If that read is only for a "Press Enter" at the end, take it out.'
         findings.insert(1, Finding("end_of_input", advice))
     return findings
@@ -61,7 +63,7 @@ def explain_early_end(run: Run) -> list[Finding]:
 
 
 def _lost_output(case: Case, run: Run, language: Language) -> list[Finding]:
-    if not language.buffered or len(run.stdout) >= len(case.stdout or b""):
+    if case.is_conversation or not language.buffered or len(run.stdout) >= len(case.stdout or b""):
         return []
     message = (
         "Whatever it printed last may be missing here: output waits in a buffer, and is lost "

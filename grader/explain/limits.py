@@ -43,6 +43,16 @@ def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:
             f"The program had not finished after {count(bounds_for(limits).wall, 'second')}, "
             "so it was stopped. Look for a loop that never ends.",
         ),
+        Stop.INPUT: (
+            "waiting_for_input",
+            "The program is waiting for input, but it is its turn to print, or to end. If it has "
+            "printed, end the line and flush the output: fflush(stdout) in C, endl in C++, "
+            "flush() in most other languages.",
+        ),
+        Stop.FILE: (
+            "output_limit",
+            f"What the program wrote to its files, or returned, is over {size(limits.output)}.",
+        ),
         Stop.MEMORY: (
             "memory_limit",
             f"The program needed more than its {size(limits.memory)} of memory. "

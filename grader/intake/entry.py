@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from grader.errors import Unrunnable
@@ -85,3 +85,23 @@ def choose_entry(own: Sequence[SourceFile], support: Sequence[SourceFile]) -> So
     if len(found) > 1 and any(file.entry for file in found):
         raise ambiguous(found)
     return found[0]  # With no entry point at all, the compiler has the clearest complaint.
+
+
+def definitions(
+    names: Iterable[str], own: Sequence[SourceFile], support: Sequence[SourceFile]
+) -> dict[str, SourceFile]:
+    """The file that defines each name, if any does."""
+    found = {}
+    for name in sorted(names):
+        for files in (own, support):
+            if left := [file for file in files if name in file.defines]:
+                left = contenders([file for file in left if not is_leftover(file)] or left)
+                if len(left) > 1:
+                    raise Unrunnable(
+                        f"It is not clear which {name} to call: "
+                        f"{listing(str(file.path) for file in left)} each define one. "
+                        "Hand in only the file that you mean, with the files that it needs."
+                    )
+                found[name] = left[0]
+                break
+    return found

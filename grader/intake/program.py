@@ -1,16 +1,16 @@
 """Working out what to build from a submission: its language, entry point and sources."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import Unrunnable
 from grader.intake import remarks
-from grader.intake.entry import ambiguous, choose_entry, contenders, is_leftover
+from grader.intake.entry import ambiguous, choose_entry, contenders, definitions, is_leftover
 from grader.intake.sources import SourceFile, language_of, mend_encoding
 from grader.intake.staging import Stager, files_under, lay_over
 from grader.languages import built_in
-from grader.model import Language, Submission
+from grader.model import Called, Language, Submission
 from grader.text import decode, encode
 
 
@@ -24,6 +24,7 @@ class Program:
     header_folders: tuple[Path, ...]
     own_files: tuple[Path, ...]  # the author's sources and headers, as opposed to the suite's
     advice: str = ""  # the likely cause, should the build fail
+    definitions: dict[str, Path] = field(default_factory=dict)
 
 
 def prepare(
@@ -32,6 +33,7 @@ def prepare(
     support: tuple[Path, ...],
     target: Path,
     notes: list[str],
+    called: Called = Called(),
 ) -> Program:
     stager = Stager(submission, target, notes)
     root = stager.copy()
@@ -39,7 +41,7 @@ def prepare(
         if (inner := stager.unpack_inner_archives()) is None:
             raise remarks.nothing_to_run(root, languages)
         root = inner
-    language = _choose_language(files)
+    language = _choose_language(files, called)
     notes += remarks.on_archives(root)
     _apply_removals(root, language)
     laid = lay_over(root, support + language.support)
@@ -56,11 +58,14 @@ def prepare(
         return Program(root, language, project, "", ((project,),), (), own)
 
     ours = [file for file in files if file.language is language]
-    main = choose_entry(
-        [file for file in ours if file.path not in laid],
-        [file for file in ours if file.path in laid],
-    )
-    notes += remarks.on_choice(main, files, laid)
+    authored = [file for file in ours if file.path not in laid]
+    supplied = [file for file in ours if file.path in laid]
+    defined = definitions(called.names, authored, supplied)
+    notes += remarks.on_definitions(defined, authored)
+    main = next((file for file in defined.values() if called.is_all and file in authored), None)
+    if main is None:
+        main = choose_entry(authored, supplied)
+        notes += remarks.on_choice(main, files, laid)
     advice = remarks.on_failed_build(main, ours, laid)
     linked = [path for path in files_under(root) if path.name.lower().endswith(language.links)]
     others = _companions(main, ours + [SourceFile(root, path, language) for path in linked])
@@ -78,6 +83,7 @@ def prepare(
         tuple(folders),
         _own_files([main, *others, *ours], headers, laid),
         advice,
+        {name: file.path for name, file in defined.items()},
     )
 
 
@@ -94,7 +100,8 @@ def _source_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFil
     ]
 
 
-def _choose_language(files: list[SourceFile]) -> Language:
+def _choose_language(files: list[SourceFile], called: Called) -> Language:
+    files = [file for file in files if called.is_all and called.names & file.defines] or files
     projects = [file.language for file in files if file.language.project_files]
     found = contenders([file for file in files if not file.language.project_files])
     if projects and (not found or any(file.language.name in projects[0].builds for file in found)):

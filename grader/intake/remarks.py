@@ -24,6 +24,16 @@ def on_choice(main: SourceFile, files: list[SourceFile], laid: list[Path]) -> li
     return [f"Started from {main.path}, not from {listing(rivals, 'or')}."] if rivals else []
 
 
+def on_definitions(defined: dict[str, SourceFile], own: list[SourceFile]) -> list[str]:
+    rivalries = {
+        (chosen.path, file.path): None
+        for name, chosen in defined.items()
+        for file in own
+        if file is not chosen and name in file.defines
+    }
+    return [f"Called the functions of {used}, not those of {other}." for used, other in rivalries]
+
+
 def on_archives(root: Path) -> list[str]:
     packed = listing(map(str, archives_under(root)), "or")
     return [f"Did not unpack {packed}: there is source code beside it."] if packed else []

@@ -56,6 +56,11 @@ class SourceFile:
         pieces = {piece for name in named for piece in re.split(r"[\s,./]+", name)}
         return frozenset({*pieces, *(Path(name).stem for name in named)} - {self.path.stem})
 
+    @cached_property
+    def defines(self) -> frozenset[str]:
+        pattern = self.language.syntax.defines
+        return frozenset(re.findall(pattern, self.code, re.MULTILINE) if pattern else ())
+
     def class_name(self) -> str:
         """The full name of the class around the entry point, as a JVM spells it."""
         syntax = self.language.syntax

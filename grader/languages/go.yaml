@@ -12,6 +12,8 @@ removals: {go.mod: '(?<=^go 1\.\d\d)\.\d+|^toolchain .*'}
 one_folder: true
 runtime_memory_mb: 16
 mutable: true
+terminal: false
+prompt_advice: What goes to a bufio.Writer appears only with Flush().
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '`[^`]*`?|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''

@@ -9,6 +9,8 @@ run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -Xms8m, "-Xmx{memory_mb}m", -Dfi
 many_entries: true
 runtime_memory_mb: 96
 mutable: true
+terminal: false
+prompt_advice: What goes to a PrintWriter or a BufferedWriter appears only with flush().
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"""(?s:.*?)(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''

@@ -6,6 +6,8 @@ build: [node, --check, "{main}"]
 run: [node, "--max-old-space-size={memory_mb}", "{flags}", "{main}"]
 runtime_memory_mb: 96
 mutable: true
+# readline would draw on a terminal, and echo the input.
+terminal: false
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])*''?'

@@ -11,6 +11,10 @@ run: [python3, "{flags}", "{main}"]
 # A fixed hash seed gives sets the same order, and so the same grade, on every run.
 env: {PYTHONUTF8: "1", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1"}
 buffered: true
+# At a terminal, input() would print its prompt to the error output.
+terminal: false
+prompt_env: {PYTHONUNBUFFERED: "1"}
+caller: caller.py
 mutable: true
 syntax:
   comments: '#.*'
@@ -18,6 +22,7 @@ syntax:
   # An unindented line that does something, as opposed to defining something.
   entry: '^(?:(?:if|for|while|try|with)\b|(?!(?:def|class|async|from|import)\b)[\w\[].*\()'
   imports: '^[ \t]*(?:from[ \t]+(\S+)[ \t]+import|import[ \t]+(.*))'
+  defines: '^(?:def|class)[ \t]+(\w+)'
   boilerplate: '^    print_hi\(''PyCharm''\)|^from setuptools import'
   shebang: 'python'
 symptoms:

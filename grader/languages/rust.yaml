@@ -7,6 +7,8 @@ flags: [--edition, "2021"]
 build: [rustc, "{flags}", --crate-name, program, -C, strip=debuginfo, -o, "{program}", "{main}"]
 run: ["{program}"]
 mutable: true
+terminal: false
+prompt_advice: After print!, a prompt appears only with io::stdout().flush().
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''

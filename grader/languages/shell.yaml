@@ -4,6 +4,9 @@ build: [bash, -O, extglob, -n, "{main}"]
 run: [bash, "{flags}", "{main}"]
 calls: [python3, node, perl, ruby, java, javac, cc, gcc, g++]
 auxiliary: true
+# At a terminal, read -p would print its prompt to the error output.
+terminal: false
+prompt_advice: Print a prompt with printf, since read -p does not use standard output.
 syntax:
   comments: '^[ \t]*#.*'
   imports: '(?<![\w-])([\w-]+)\.(?:sh|bash)\b'

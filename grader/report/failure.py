@@ -1,13 +1,14 @@
 """One failure as lines of text, for the terminal and for JUnit."""
 
-import shlex
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from grader.report.visible import Piece, diff_line, legend, text_lines
-from grader.report.wording import SMALLER, input_title
-from grader.results import HINTS, CaseResult, Diff, DiffLine, Evidence, Finding
+from grader.report import exhibits
+from grader.report.visible import Piece, conversation_lines, diff_line, legend, text_lines
+from grader.report.wording import SMALLER, labelled
+from grader.results import ERROR_OUTPUT, CaseResult, Conversation, Diff, DiffLine, Evidence, Finding
 from grader.text import escape
 
 _ROWS_AFTER_FIRST_DIFFERENCE = 5
@@ -53,7 +54,7 @@ def describe_run(
 
 
 def sentence(finding: Finding) -> str:
-    return ("Hint: " if finding.kind in HINTS else "") + escape(finding.message, keep="\n")
+    return escape(labelled(finding), keep="\n")
 
 
 def quoted_log(log: str) -> list[Line]:
@@ -69,27 +70,44 @@ def plain(line: Line) -> str:
 
 
 def _evidence(evidence: Evidence, generated: bool) -> Iterator[Line]:
-    if evidence.args:
-        yield Heading("Arguments:")
-        yield Quoted([Piece(escape(shlex.join(evidence.args)))])
-    yield from block(input_title(evidence.stdin, generated), evidence.stdin)
+    for exhibit in exhibits.given(evidence, generated):
+        yield from block(*exhibit)
+    if evidence.conversation:
+        yield from _conversation(evidence.conversation)
     diff = evidence.diff
-    if diff:
+    is_about_errors = diff and diff.stream == ERROR_OUTPUT
+    if diff and is_about_errors:
         yield from _both_sides(diff)
-    elif evidence.expected is not None:
-        yield from block("Expected output", evidence.expected)
-    if not diff or diff.stream != "output":
-        yield from block("Your output", evidence.actual)
-    if evidence.stderr.strip() and not (diff and diff.stream != "output"):
+    for stream, sides in exhibits.outcomes(evidence):
+        if diff and diff.stream == stream:
+            yield from _both_sides(diff)
+        else:
+            for side in sides[-1:] if is_about_errors else sides:
+                yield from block(*side)
+    if evidence.stderr.strip() and not is_about_errors:
         yield Heading("Your error output:")
         yield from quoted_log(evidence.stderr)
     if diff:
         yield diff.rule
 
 
-def block(title: str, text: str) -> Iterator[Line]:
-    yield Heading(f"{title}:" if text else f"{title}: (empty)")
+def block(title: str, text: str, absence: str = "empty") -> Iterator[Line]:
+    yield Heading(escape(f"{title}:" if text else f"{title}: ({absence})"))
     yield from map(Quoted, text_lines(text))
+
+
+def _conversation(conversation: Conversation) -> Iterator[Line]:
+    lines, title = conversation_lines(conversation), exhibits.conversation_title(conversation)
+    has_typing = any(turn.kind == "typed" for turn in conversation.turns)
+    note = ", with the program's input between « and »:" if has_typing else ":"
+    yield Heading(title + note + " (nothing was printed)" * (not lines))
+    for line in lines:
+        pieces: list[Piece] = []
+        for is_typed, run in groupby(line, lambda piece: piece.role == "typed"):
+            pieces += [*[Piece("«")] * is_typed, *run, *[Piece("»")] * is_typed]
+        yield Quoted(pieces)
+    if step := exhibits.failed_step(conversation):
+        yield f"    ✗ {step}"
 
 
 def _both_sides(diff: Diff) -> Iterator[Line]:

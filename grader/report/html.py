@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import shlex
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -11,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.explain.ways import by_way
-from grader.report import statistics, visible, wording
+from grader.report import exhibits, statistics, visible, wording
 from grader.report.snippets import mistake_entry
 from grader.report.view import repeat_command
 from grader.results import HINTS, Grade, Results, Verdict
@@ -59,7 +58,7 @@ def _environment() -> Environment:
         visible=visible,
         wording=wording,
         repeat_command=repeat_command,
-        shell_words=shlex.join,
+        exhibits=exhibits,
         mistake_entry=mistake_entry,
         count=count,
         HINTS=HINTS,

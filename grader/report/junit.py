@@ -38,6 +38,7 @@ def _suite(results: Results, grade: Grade, classname: str) -> ElementTree.Elemen
 def _case(results: Results, grade: Grade, case: CaseResult, classname: str) -> TestCase:
     test = TestCase(escape(case.name), classname)
     if case.verdict is Verdict.PASSED:
+        test.stdout = "\n".join(map(sentence, case.remarks))
         return test
     label = case.verdict.label.capitalize()
     message = f"{label}: {sentence(case.findings[0])}" if case.findings else f"{label}."

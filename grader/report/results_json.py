@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from grader.results import CaseResult, Cluster, Evidence, Grade, Results
+from grader.results import CaseResult, Cluster, Evidence, Grade, Product, Results
 from grader.text import escape
 
 FORMAT = 1
@@ -59,12 +59,26 @@ def _case(case: CaseResult) -> dict[str, object]:
 
 
 def _evidence(evidence: Evidence) -> dict[str, object]:
-    return {
+    entry: dict[str, object] = {
         "stdin": _text(evidence.stdin),
-        "expected": None if evidence.expected is None else _text(evidence.expected),
-        "actual": _text(evidence.actual),
+        **_sides(Product(evidence.expected, evidence.actual)),
         "stderr": _text(evidence.stderr),
     }
+    talk = evidence.conversation
+    of_some_kinds = {
+        "call": _text(evidence.call),
+        "returns": evidence.returned and _sides(evidence.returned),
+        "files": {name: _text(text) for name, text in evidence.files},
+        "output_files": {each.file: _sides(each) for each in evidence.output_files},
+        "conversation": talk and [{"kind": t.kind, "text": _text(t.text)} for t in talk.turns],
+        "step": talk and talk.step,
+    }
+    return entry | {key: value for key, value in of_some_kinds.items() if value}
+
+
+def _sides(product: Product) -> dict[str, str | None]:
+    sides = {"expected": product.expected, "actual": product.actual}
+    return {key: None if text is None else _text(text) for key, text in sides.items()}
 
 
 def _cluster(results: Results, cluster: Cluster) -> dict[str, object]:

@@ -5,10 +5,12 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
-from grader.results import HINTS, CaseResult, Grade
+from grader.results import FOR_STAFF, HINTS, CaseResult, Grade
 
 # These are worded from the suite or the build alone, never from a case's input or output.
-_HARMLESS_FINDINGS = frozenset({*HINTS, "build_failed", "skipped", "error", "all_or_nothing"})
+_HARMLESS_FINDINGS = frozenset(
+    {*HINTS, "build_failed", "skipped", "error", "all_or_nothing", "partial_credit"}
+)
 
 
 def student_view(grade: Grade) -> Grade:
@@ -22,7 +24,7 @@ def handed_back(grade: Grade) -> Grade:
 
 def _redacted(case: CaseResult) -> CaseResult:
     if not case.hidden:
-        return case
+        return replace(case, findings=tuple(f for f in case.findings if f.kind != FOR_STAFF))
     findings = tuple(finding for finding in case.findings if finding.kind in _HARMLESS_FINDINGS)
     return CaseResult(
         case.name, case.group, True, case.verdict, case.score, case.max_score, findings

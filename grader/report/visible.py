@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from grader.results import DiffLine, Evidence
-from grader.text import reveal
+from grader.report import exhibits
+from grader.results import Conversation, DiffLine, Evidence
+from grader.text import reveal, split_lines
 
 _SIGNS = {" ": "␣", "\t": "⇥", "\n": "⏎"}
 _MEANINGS = {"␣": "␣ is a space", "⇥": "⇥ is a tab", "⏎": "⏎ is a newline"}
@@ -16,6 +17,7 @@ class Piece(NamedTuple):
     text: str
     marked: bool = False  # it differs from the other side
     sign: bool = False  # it stands for something that cannot be seen
+    role: str = ""  # in a conversation, the kind of its turn
 
 
 def diff_line(line: DiffLine, differs: bool) -> list[Piece]:
@@ -29,6 +31,22 @@ def diff_line(line: DiffLine, differs: bool) -> list[Piece]:
 def text_lines(text: str) -> list[list[Piece]]:
     lines = text.removesuffix("\n").split("\n") if text else []
     return [list(_pieces(line, marked=False, is_last=True)) for line in lines]
+
+
+def conversation_lines(conversation: Conversation) -> list[list[Piece]]:
+    """As on a terminal, what is typed goes on from the prompt."""
+    lines: list[list[Piece]] = [[]]
+    for turn in conversation.turns:
+        if turn.kind == "aside":
+            lines += [[]] if lines[-1] else []
+            lines[-1:] = [[Piece(turn.text, role=turn.kind)], []]
+            continue
+        for line in split_lines(turn.text):
+            pieces = list(_pieces(line.removesuffix("\n"), marked=False, is_last=False))
+            pieces = pieces or [Piece("")] * (turn.kind == "typed")
+            lines[-1] += [piece._replace(role=turn.kind) for piece in pieces]
+            lines += [[]] * line.endswith("\n")
+    return lines if lines[-1] else lines[:-1]
 
 
 def _pieces(text: str, marked: bool, is_last: bool) -> Iterator[Piece]:
@@ -56,9 +74,12 @@ def legend(pieces: Iterable[Piece]) -> str:
 
 
 def all_pieces(evidence: Evidence) -> Iterator[Piece]:
-    for text in (evidence.stdin, evidence.expected or "", evidence.actual, evidence.stderr):
+    sides = (side for pair in exhibits.outcomes(evidence) for side in pair.sides)
+    for text in (*(each.text for each in (*exhibits.given(evidence), *sides)), evidence.stderr):
         for pieces in text_lines(text):
             yield from pieces
+    for pieces in conversation_lines(evidence.conversation) if evidence.conversation else ():
+        yield from pieces
     for row in evidence.diff.rows if evidence.diff else ():
         for line in filter(None, (row.expected, row.actual)):
             yield from diff_line(line, row.differs)

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from grader.languages import built_in
 from grader.model import MEGABYTE
 from grader.results import (
+    FOR_STAFF,
+    HINTS,
     CaseResult,
     Cluster,
+    Finding,
     Grade,
     Isolation,
     Protection,
@@ -29,6 +32,7 @@ SIGNS = {
     Verdict.ERROR: "?",
 }
 HIDDEN = "This case is hidden, so its input and output are not shown."
+STAFF_ONLY = "For staff only: "
 SMALLER = "A smaller input that fails in the same way:"
 # For each: its name, and what a program can do without it.
 PROTECTIONS = {
@@ -72,11 +76,9 @@ def language_title(grade: Grade) -> str:
     return known.title if known else grade.language or ""
 
 
-def input_title(stdin: str, generated: bool = False) -> str:
-    title = "The smallest generated input that fails" if generated else "Input"
-    if stdin and not stdin.strip("\n"):
-        return f"{title}, which is only {count(len(stdin), 'blank line')}"
-    return f"{title}, with no newline at its end" if stdin and stdin[-1] != "\n" else title
+def labelled(finding: Finding) -> str:
+    label = "Hint: " if finding.kind in HINTS else STAFF_ONLY * (finding.kind == FOR_STAFF)
+    return label + finding.message
 
 
 def also_failed(first: CaseResult, others: int) -> str:

@@ -1,5 +1,6 @@
 """A program's two outputs, kept up to their shared limit, and on disk once they grow large."""
 
+import os
 import threading
 from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
@@ -17,6 +18,19 @@ class Capture:
     @property
     def overflowed(self) -> bool:
         return not self._room
+
+    @property
+    def length(self) -> int:
+        """Of the standard output."""
+        with self._lock:
+            return self._files[0].tell()
+
+    def part(self, start: int, end: int) -> bytes:
+        with self._lock:
+            self._files[0].seek(start)
+            part = self._files[0].read(end - start)
+            self._files[0].seek(0, os.SEEK_END)
+            return part
 
     def add(self, stream: int, chunk: bytes) -> None:
         with self._lock:

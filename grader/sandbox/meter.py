@@ -88,9 +88,13 @@ class Meter:
     ) -> Run:
         """A limit also counts if it was passed between the last measurement and the end."""
         passed = self._passed(at_end)
+        if stop is Stop.PEER and status >= 0:  # It was ending anyway.
+            stop = None
         if stop is None or passed is Stop.PROCESSES:  # A swarm soon passes the others too.
             stop = Stop.OUTPUT if output.overflowed else passed
-        (stdout, lost_out), (stderr, lost_err) = output.read(whole=stop is None)
+        (stdout, lost_out), (stderr, lost_err) = output.read(
+            whole=stop in (None, Stop.INPUT, Stop.PEER)
+        )
         return Run(
             stdout,
             stderr,

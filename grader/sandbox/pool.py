@@ -1,11 +1,12 @@
 """The sandbox as the grader sees it: a number of runners, shared between threads."""
 
 import os
+import socket
 import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from queue import LifoQueue
 
@@ -35,6 +36,18 @@ class Closed(BaseException):
     """The sandbox was shut. Like KeyboardInterrupt, this must never become a verdict."""
 
 
+class _Seat:
+    runner: Runner | None = None  # started when it is first needed
+
+    def vacate(self) -> None:
+        runner, self.runner = self.runner, None
+        if runner:
+            runner.close()
+
+
+_Slots = LifoQueue[_Seat]
+
+
 class Sandbox:
     """Runs at most `slots` jobs at a time. Any thread may call it, and is blocked meanwhile."""
 
@@ -46,6 +59,7 @@ class Sandbox:
         self._turns = Turns()
         self._large_output = threading.Lock()
         self._slots, self._spare_slots = _vacant(slots), _vacant(SPARE_SLOTS)
+        self._referee_slots = _vacant(slots + SPARE_SLOTS)
 
     def access(self, needed: frozenset[Path], private: frozenset[Path]) -> Access:
         return Access() if self.wanted == UNCONFINED else access_to(needed, private)
@@ -72,35 +86,49 @@ class Sandbox:
                 bounds = replace(job.bounds, backstop=job.bounds.backstop * _MORE_PATIENCE_ALONE)
                 run = self._attempt(replace(job, bounds=bounds), slots, in_use, alone=True)
                 run = replace(run, attempts=2)
-            if run.stop is Stop.STARVED:
-                raise GraderFault(
-                    "The program hardly got to run, even with no other program of ours beside it. "
-                    "Try again when the machine is less busy."
-                )
-            yield run
+            yield _unless_starved(run)
 
-    def _attempt(
-        self, job: Job, slots: LifoQueue[Runner | None], in_use: ExitStack, alone: bool
-    ) -> Run:
-        runner = slots.get()
+    def run_referee(self, job: Job) -> Run:
+        """For use inside `running`. It waits for nothing that another thread there could hold."""
+        with self._seat(self._referee_slots) as seat:
+            return _unless_starved(self._run(seat, job, None))
+
+    def _attempt(self, job: Job, slots: _Slots, in_use: ExitStack, alone: bool) -> Run:
+        with self._seat(slots) as seat, self._turns.take(alone):
+            if job.peer is None:
+                return self._run(seat, job, in_use)
+            with self._seat(self._referee_slots) as other, ThreadPoolExecutor(1) as thread:
+                ours, theirs = socket.socketpair()
+                pending = thread.submit(self._run, other, job.peer, None, theirs)
+                run = self._run(seat, replace(job, peer=None), in_use, ours)
+                peer = pending.result()
+            return replace(run, peer=peer, crowded=run.crowded or peer.crowded)
+
+    @contextmanager
+    def _seat(self, slots: _Slots) -> Iterator[_Seat]:
+        seat = slots.get()
         try:
-            with self._turns.take(alone):
+            yield seat
+        finally:
+            slots.put(seat)
+
+    def _run(
+        self, seat: _Seat, job: Job, in_use: ExitStack | None, link: socket.socket | None = None
+    ) -> Run:
+        try:
+            with link or nullcontext():
                 if self._closed.is_set():
                     raise Closed
-                runner = runner or self._start_runner()
-                reply = runner.run(job, in_use)
+                seat.runner = seat.runner or self._start_runner()
+                reply = seat.runner.run(job, in_use, link)
         except EOFError:
-            if runner:
-                runner.close()
-            runner = None
+            seat.vacate()
             if self._closed.is_set():
                 raise Closed from None
             raise GraderFault(
                 "The process that watches the program was stopped, by the program itself "
                 "or from outside. Read the program, then grade it again."
             ) from None
-        finally:
-            slots.put(runner)
         if isinstance(reply, NotStarted):
             raise GraderFault(f"{job.command[0]} could not be started: {reply.reason}.")
         return replace(reply, confined=self.mechanisms != UNCONFINED)
@@ -125,19 +153,28 @@ class Sandbox:
     def close(self) -> None:
         """End every running job, and refuse new ones."""
         self._closed.set()
-        for slots in (self._slots, self._spare_slots):
-            runners = [slots.get() for _ in range(slots.maxsize)]
-            with ThreadPoolExecutor(len(runners)) as threads:
-                for runner in runners:
-                    if runner:
-                        threads.submit(runner.close)
-                    slots.put(None)
+        for slots in (self._slots, self._spare_slots, self._referee_slots):
+            seats = [slots.get() for _ in range(slots.maxsize)]
+            with ThreadPoolExecutor(len(seats)) as threads:
+                for seat in seats:
+                    if seat.runner:
+                        threads.submit(seat.vacate)
+                    slots.put(_Seat())
 
 
-def _vacant(count: int) -> LifoQueue[Runner | None]:
-    slots: LifoQueue[Runner | None] = LifoQueue(count)
+def _unless_starved(run: Run) -> Run:
+    if Stop.STARVED in (run.stop, run.peer and run.peer.stop):
+        raise GraderFault(
+            "The program hardly got to run, even with no other program of ours beside it. "
+            "Try again when the machine is less busy."
+        )
+    return run
+
+
+def _vacant(count: int) -> _Slots:
+    slots: _Slots = LifoQueue(count)
     for _ in range(count):
-        slots.put(None)
+        slots.put(_Seat())
     return slots
 
 

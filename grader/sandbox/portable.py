@@ -9,15 +9,17 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack, suppress
-from typing import IO
+from socket import socket
 
 import psutil
 
 from grader.sandbox.capture import Capture
 from grader.sandbox.environment import environment
+from grader.sandbox.keyboard import open_terminal
 from grader.sandbox.meter import Meter, Usage
 from grader.sandbox.protocol import UNCONFINED, Job, NotStarted, Run, Stop
 from grader.sandbox.scratch import scratch_folder
+from grader.sandbox.talk import State, Talk, open_talk
 from grader.sandbox.workspace import Workspace
 
 _MEASURE_EVERY = 0.05
@@ -41,32 +43,42 @@ class PortableRunner:
     def __init__(self, closed: threading.Event) -> None:
         self._closed = closed
 
-    def run(self, job: Job, _in_use: ExitStack, /) -> Run | NotStarted:
+    def run(self, job: Job, _in_use: ExitStack | None, link: socket | None, /) -> Run | NotStarted:
         with scratch_folder() as root, ExitStack() as stack:
             workspace, output = Workspace(root), Capture(job.bounds.output, stack)
             try:
-                workspace.fill(job.folder)
-                program = _Program(job, workspace, output, stack)
+                workspace.fill(job)
+                talk = open_talk(job, output, link, stack)
+                stdin = talk.keyboard.programs_end if talk else _open_input(job, stack)
+                program = _Program(job, workspace, output, stdin)
             except (OSError, ValueError) as error:
                 return NotStarted.because(error)
             meter = Meter(job.bounds, _MEASURE_EVERY)
             try:
-                stop = self._watch(program, meter, output)
+                stop = self._watch(program, meter, output, talk)
             finally:
                 status = program.end()
             at_end = Usage(program.cpu, 0, 0, workspace.written())
             run = meter.conclude(stop, status, at_end, output, str(workspace.work))
-            if job.keep and run.succeeded:
-                workspace.keep(job.folder)
-            return run
+            run = workspace.hand_over(job, run)
+            return talk.conclude(run) if talk else run
 
-    def _watch(self, program: "_Program", meter: Meter, output: Capture) -> Stop | None:
+    def _watch(
+        self, program: "_Program", meter: Meter, output: Capture, talk: Talk | None
+    ) -> Stop | None:
+        def measure() -> Usage:
+            usage = program.measure()
+            return usage._replace(runnable=True) if talk and talk.waits_for_peer else usage
+
         nap = _LONGEST_NAP / 16
         while not (program.has_ended() or output.overflowed):
             if self._closed.wait(nap):
                 raise EOFError
-            nap = min(2 * nap, _LONGEST_NAP)
-            if not meter.due_in() and (stop := meter.check(program.measure)):
+            if not talk:
+                nap = min(2 * nap, _LONGEST_NAP)
+            elif stop := talk.step(lambda: State.UNKNOWN):
+                return stop
+            if not meter.due_in() and (stop := meter.check(measure)):
                 return stop
         program.await_end_of_output(_GRACE)  # A child may have a last word to print.
         return None
@@ -76,26 +88,35 @@ class PortableRunner:
 
 
 class _Program:
-    def __init__(self, job: Job, workspace: Workspace, output: Capture, stack: ExitStack) -> None:
+    def __init__(self, job: Job, workspace: Workspace, output: Capture, stdin: int) -> None:
         self.cpu = 0.0
         self._workspace = workspace
-        self._process = _start(job, workspace, _open_input(job, stack))
+        has_screen = job.terminal and sys.platform != "win32"
+        pipes = [open_terminal(by_line=False)[::-1] if has_screen else os.pipe(), os.pipe()]
+        with ExitStack() as writers, ExitStack() as unless_started:
+            for reader, writer in pipes:
+                writers.callback(os.close, writer)
+                unless_started.callback(os.close, reader)
+            self._process = _start(job, workspace, stdin, pipes[0][1], pipes[1][1])
+            unless_started.pop_all()
         self._cpu_by_process: dict[psutil.Process, float] = {}
         self._read_error: OSError | None = None
         self._readers = [
-            threading.Thread(target=self._read, args=(pipe, stream, output), daemon=True)
-            for stream, pipe in enumerate((self._process.stdout, self._process.stderr))
+            threading.Thread(target=self._read, args=(pipe[0], stream, output), daemon=True)
+            for stream, pipe in enumerate(pipes)
         ]
-        for reader in self._readers:
-            reader.start()
+        for thread in self._readers:
+            thread.start()
 
-    def _read(self, pipe: IO[bytes], stream: int, output: Capture) -> None:
-        with pipe, suppress(ValueError):  # A process that got away may outlast the capture.
+    def _read(self, reader: int, stream: int, output: Capture) -> None:
+        # A process that got away may outlast the capture.
+        with open(reader, "rb", buffering=0) as pipe, suppress(ValueError):
             try:
                 while not output.overflowed and (chunk := pipe.read(1 << 16)):
                     output.add(stream, chunk)
             except OSError as error:
-                self._read_error = error
+                if error.errno != errno.EIO:  # which is how a terminal ends
+                    self._read_error = error
 
     def has_ended(self, wait: bool = False) -> bool:
         process = self._process
@@ -169,7 +190,9 @@ def _open_input(job: Job, stack: ExitStack) -> int:
     return reader
 
 
-def _start(job: Job, workspace: Workspace, stdin: int) -> subprocess.Popen[bytes]:
+def _start(
+    job: Job, workspace: Workspace, stdin: int, stdout: int, stderr: int
+) -> subprocess.Popen[bytes]:
     program, *arguments = job.command
     if sys.platform == "win32":  # It would look in our working folder, not the program's.
         program = str(workspace.work / program)
@@ -178,12 +201,11 @@ def _start(job: Job, workspace: Workspace, stdin: int) -> subprocess.Popen[bytes
         try:
             return subprocess.Popen(
                 [program, *arguments],
-                bufsize=0,
                 cwd=workspace.work,
                 env=environment(str(workspace.home), job.env),
                 stdin=stdin,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
+                stdout=stdout,
+                stderr=stderr,
                 # Ctrl-C is ours to act on, and must not pass for a crash.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

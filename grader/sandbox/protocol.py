@@ -3,7 +3,8 @@
 from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
-from typing import Protocol
+from socket import socket
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
@@ -11,7 +12,7 @@ from grader.model import Access
 
 
 class Stop(StrEnum):
-    """The limit that a program passed."""
+    """Why a program was stopped: mostly, the limit that it passed."""
 
     CPU = "cpu"
     WAITING = "waiting"
@@ -20,6 +21,9 @@ class Stop(StrEnum):
     OUTPUT = "output"
     DISK = "disk"
     PROCESSES = "processes"
+    FILE = "file"  # One that is to be collected is larger than its output may be.
+    INPUT = "input"  # It waits for input that will never come.
+    PEER = "peer"  # Its peer has ended without approving.
     STARVED = "starved"  # It queued for a core until the backstop. That says nothing about it.
 
 
@@ -45,6 +49,16 @@ class Bounds(Struct, frozen=True):
     processes: int
 
 
+class Typed(NamedTuple):
+    after: int  # bytes of the program's output
+    text: bytes  # empty for the end of the input
+
+
+class Script(Protocol):
+    def next_line(self, output: bytes) -> bytes | None:
+        """What to type after all this output: None for nothing yet, and b"" to end the input."""
+
+
 class Job(Struct, frozen=True):
     command: tuple[str, ...]
     folder: Path  # The program runs in a copy of this.
@@ -54,6 +68,12 @@ class Job(Struct, frozen=True):
     stdin: bytes = b""
     endless_input: bool = False  # after `stdin`, reading blocks instead of reaching the end
     keep: bool = False  # if the program succeeds, its copy takes the place of `folder`
+    files: dict[str, bytes] = {}  # put in its copy first; a name that ends in / is a folder
+    collect: tuple[str, ...] = ()  # files to bring back from there
+    script: Script | None = None  # in place of `stdin`
+    terminal: bool = False  # for the script to be typed at, where there are any
+    peer: "Job | None" = None  # in place of `stdin`: it runs alongside, and the two talk
+    approval: int | None = None  # of a peer: with any other status, it ends the other too
 
 
 class Run(Struct, frozen=True):
@@ -70,6 +90,12 @@ class Run(Struct, frozen=True):
     left_running: bool = False  # It ended before a process of its own did.
     confined: bool = False
     attempts: int = 1
+    files: dict[str, bytes] = {}
+    typed: tuple[Typed, ...] = ()  # Of a script, only what the program read.
+    turns_left_out: int = 0  # before those
+    saw_end: bool = False  # It was still running when its input was ended.
+    peer: "Run | None" = None
+    checks: "dict[str, Run]" = {}  # of a checker on each output, which no runner fills in
 
     @property
     def succeeded(self) -> bool:
@@ -89,7 +115,7 @@ class Runner(Protocol):
 
     mechanisms: Mechanisms
 
-    def run(self, job: Job, in_use: ExitStack, /) -> Run | NotStarted:
-        """The caller closes `in_use` once it is done with the outputs."""
+    def run(self, job: Job, in_use: ExitStack | None, link: socket | None, /) -> Run | NotStarted:
+        """The caller closes `in_use` once it is done with the outputs. `link` leads to a peer."""
 
     def close(self) -> None: ...

@@ -7,8 +7,11 @@ import shutil
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
+from msgspec.structs import replace
+
+from grader.sandbox.protocol import Job, Run, Stop
 from grader.sandbox.scratch import is_real_folder, remove
 
 MOST_FILES = 20_000
@@ -26,10 +29,43 @@ class Workspace:
         self.home.mkdir(parents=True)
         self.device = root.stat().st_dev
 
-    def fill(self, source: Path) -> None:
-        self.given_bytes, self.given_files = self._copy(source, self.work)
+    def fill(self, job: Job) -> None:
+        self.given_bytes, self.given_files = self._copy(job.folder, self.work)
+        for name in job.collect:  # A file that was handed in must not pass for one just written.
+            if path := self._reach(name):
+                remove(path)
+        for name, content in job.files.items():
+            path = self.work
+            for part in PurePosixPath(name).parts:
+                path.mkdir(exist_ok=True)
+                if not is_real_folder(path := path / part):
+                    remove(path)
+            remove(path)
+            path.mkdir() if name.endswith("/") else path.write_bytes(content)
+            self.given_bytes += len(content)
+            self.given_files += 1
 
-    def keep(self, target: Path) -> None:
+    def hand_over(self, job: Job, run: Run) -> Run:
+        """What the job wants of the files, once no process of the program is left."""
+        if job.keep and run.succeeded:
+            self._keep(job.folder)
+        files, room = {}, job.bounds.output
+        for name in job.collect:
+            if (path := self._reach(name)) and not path.is_symlink() and path.is_file():
+                if (room := room - path.stat().st_size) < 0:
+                    return replace(run, stop=run.stop or Stop.FILE)
+                with suppress(OSError):
+                    path.chmod(0o600)
+                files[name] = path.read_bytes()
+        return replace(run, files=files)
+
+    def _reach(self, name: str) -> Path | None:
+        """None if the way to it is not through real folders."""
+        path = self.work / name
+        folders = [each for each in reversed(path.parents) if each.is_relative_to(self.home)]
+        return path if all(map(is_real_folder, folders)) else None
+
+    def _keep(self, target: Path) -> None:
         remove(target)
         if os.path.realpath(self.work) == str(self.work) and self.work.is_dir():
             self._copy(self.work, target)

@@ -3,11 +3,14 @@
 from functools import cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.compare import MODES
 from grader.compare.search import pattern_in
 from grader.errors import Place
 from grader.model import Case
 from grader.suite.files import named_path, read_file
+from grader.suite.kinds import read_call, read_dialogue, read_files, read_output_files, read_returns
 from grader.suite.nodes import Node, Scalar
 from grader.suite.programs import read_generation
 from grader.suite.schema import CaseSpec
@@ -32,6 +35,8 @@ class CaseReader:
         if isinstance(spec.exit, int) and spec.exit > 255:
             raise node.at("exit").error("no exit status is that large.", "Use 0 to 255, or any.")
         settings = inherit(spec, node, outer)
+        _check_kind(spec, node, settings)
+        referee = settings.interactor or settings.checker
         case = Case(
             name=self._name(spec, node),
             place=self._place(node),
@@ -44,10 +49,19 @@ class CaseReader:
             stdout=self._stream("stdout", spec, node),
             stderr=None if spec.stderr is None else self._encoded(spec.stderr),
             exit=None if spec.exit == "any" else spec.exit or 0,
+            files=read_files(spec.files, node.at("files")),
+            output_files=read_output_files(
+                spec.output_files, node.at("output_files"), bool(self._has_reference or referee)
+            ),
+            dialogue=read_dialogue(spec.dialogue, node.at("dialogue")),
+            call=read_call(spec.call, node.at("call")),
+            returns=read_returns(spec.returns, node.at("returns")),
             compare=settings.compare,
+            checker=None if settings.interactor else settings.checker,
+            interactor=settings.interactor,
             limits=settings.limits,
-            validator=settings.validator,
-            generate=read_generation(spec, node, self._has_reference),
+            validator=None if spec.dialogue else settings.validator,
+            generate=read_generation(spec, node, bool(self._has_reference or referee)),
         )
         self._check_expectations(case, spec, node)
         return case
@@ -96,18 +110,39 @@ class CaseReader:
         if self._has_reference and isinstance(stated, Scalar) and stated.plain and not stated.text:
             fix = 'Write stdout: "" for no output, or remove the key to use the reference\'s.'
             raise stated.error("stdout has no value.", fix)
+        takes_pattern = MODES[case.compare.mode].takes_pattern
         if case.stdout is None and not self._has_reference:
-            if case.stderr is None and spec.exit is None:
+            others = (case.output_files, case.dialogue, case.returns, case.referee)
+            if case.stderr is None and spec.exit is None and not any(others):
+                key = "returns or stdout" if case.call else 'stdout (stdout: "" for no output)'
                 raise node.error(
                     f"the case {quote(case.name)} expects nothing, and the suite has no reference.",
-                    'Add stdout (stdout: "" for no output), or name a solution under reference.',
+                    f"Add {key}, or name a solution under reference.",
                 )
-        elif case.stdout is None and MODES[case.compare.mode].takes_pattern:
+        elif takes_pattern and not case.checker and replace(case, call=None).leaves_answer_open:
             cause = "the reference's output cannot serve as a pattern."
             raise node.error(cause, "Give the pattern as stdout, or use another mode.")
-        if MODES[case.compare.mode].takes_pattern:
+        if takes_pattern:
             for key, pattern in (("stdout", case.stdout), ("stderr", case.stderr)):
                 check_pattern(pattern_in(decode(pattern or b"")), node.at(key))
+            for name, pattern in case.output_files:
+                check_pattern(pattern_in(decode(pattern or b"")), node.at("output_files", name))
+
+
+def _check_kind(spec: CaseSpec, node: Node, settings: Inherited) -> None:
+    if spec.returns is not None and spec.call is None:
+        raise node.at("returns").error(
+            "returns needs a call.", "Add one, such as call: area(3, 4)."
+        )
+    kinds = [key for key in ("dialogue", "call") if getattr(spec, key) is not None]
+    if len(kinds) + bool(settings.interactor) > 1:
+        both = " and ".join([*kinds, "interactor"][:2])
+        fix = "Remove one." + ' interactor: "" lifts an outer one.' * bool(settings.interactor)
+        raise node.at(kinds[0]).error(f"a case cannot have both {both}.", fix)
+    for key in ("stdin", "stdin_file") if spec.dialogue else ():
+        if getattr(spec, key) is not None:
+            fix = "Remove it, and give the input with send."
+            raise node.at(key).error(f"a dialogue cannot have {key}.", fix)
 
 
 def _encode(text: str, ending: str = "") -> bytes:

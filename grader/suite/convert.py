@@ -12,7 +12,7 @@ from grader.text import listing, quote
 
 T = TypeVar("T", bound=Struct)
 
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _WHOLE = re.compile(r"[0-9]{1,9}")
 _DECIMAL = re.compile(r"(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
 _DESCRIPTIONS: dict[type, str] = {
@@ -30,7 +30,10 @@ _SYNONYMS = {
     **dict.fromkeys(("score", "weight", "marks"), "points"),
     **dict.fromkeys(("timeout", "time_limit", "time", "memory"), "limits"),
     **dict.fromkeys(("exit_code", "returncode", "status"), "exit"),
-    **dict.fromkeys(("tolerance", "ignore_case", "ignore", "mode"), "compare"),
+    **dict.fromkeys(("tolerance", "ignore_case", "ignore", "mode", "checker"), "compare"),
+    **dict.fromkeys(("return", "result", "value"), "returns"),
+    **dict.fromkeys(("function", "expression"), "call"),
+    **dict.fromkeys(("steps", "interaction", "dialog"), "dialogue"),
     "tests": "cases",
     "solution": "reference",
 }
@@ -42,7 +45,12 @@ def convert(node: Node, kind: type[T]) -> T:
     return converted
 
 
+def without_metadata(kind: inspect.Type) -> inspect.Type:
+    return kind.type if isinstance(kind, inspect.Metadata) else kind
+
+
 def _convert(node: Node, kind: inspect.Type, what: str) -> Any:
+    kind = without_metadata(kind)
     choices = kind.types if isinstance(kind, inspect.UnionType) else (kind,)
     for choice in choices:
         if (converted := _try(node, choice, what)) is not None:
@@ -68,10 +76,12 @@ def _try(node: Node, kind: inspect.Type, what: str) -> Any:
             return {}
         case inspect.ListType(), _ if is_blank(node):
             return []
-        case inspect.StrType(), Scalar():
+        case inspect.StrType() | inspect.AnyType(), Scalar():
             return node.text
+        case inspect.AnyType(), List() | Map():
+            return re.sub(r"^&\S+\s+", "", node.source.text[node.offset : node.end]).strip()
         case inspect.BoolType(), Scalar():
-            return _BOOLEANS.get(node.text.lower())
+            return BOOLEANS.get(node.text.lower())
         case inspect.IntType(), Scalar() if _WHOLE.fullmatch(node.text):
             return int(node.text)
         case inspect.FloatType(), Scalar() if _DECIMAL.fullmatch(node.text):

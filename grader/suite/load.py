@@ -24,7 +24,7 @@ from grader.text import escape, listing, quote
 
 FORMAT = 1
 MOST_CASES = 10_000
-_FILE_NAMES = ("suite.yaml", "suite.yml")
+FILE_NAMES = ("suite.yaml", "suite.yml")
 _SUITE_FIRST = "Name the suite first, and then the submission or class."
 _ADD_A_CASE = 'Write "cases:" and under it a list, such as: - {name: first, stdin: 1, stdout: 2}'
 
@@ -35,7 +35,7 @@ def find_suite(argument: str) -> Path:
     is_source = any(path.suffix.lower() in each.extensions for each in built_in().values())
     if is_source and not os.path.isdir(path):
         raise UserError(f"{quote(argument, 200)} is a program, not a suite.", _SUITE_FIRST)
-    for candidate in (path, *(path / name for name in _FILE_NAMES)):
+    for candidate in (path, *(path / name for name in FILE_NAMES)):
         if os.path.isfile(candidate):
             return candidate
     names = bundled.suites()
@@ -51,7 +51,7 @@ def find_suite(argument: str) -> Path:
 
 
 def short_name(path: Path) -> str:
-    return Path(os.path.abspath(path)).parent.name if path.name in _FILE_NAMES else path.stem
+    return Path(os.path.abspath(path)).parent.name if path.name in FILE_NAMES else path.stem
 
 
 def load_suite(path: Path) -> Suite:
@@ -82,6 +82,10 @@ def load_suite(path: Path) -> Suite:
         support=named_paths(spec.support, root.at("support")),
         limits=inherited[""].limits,
     )
+    calling = next((index for index, case in enumerate(suite.cases) if case.call), None)
+    if calling is not None and not any(language.caller for language in suite.languages):
+        fix = "Add python to languages. For other languages, put a driver under support."
+        raise root.at("cases", calling, "call").error("call works only with Python.", fix)
     return replace(suite, private=_private(suite, reader.files))
 
 

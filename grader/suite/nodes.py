@@ -50,11 +50,13 @@ class Scalar(Node):
 
 @dataclass(slots=True, eq=False)
 class List(Node):
+    end: int = 0
     items: list[Node] = field(default_factory=list)
 
 
 @dataclass(slots=True, eq=False)
 class Map(Node):
+    end: int = 0
     keys: dict[str, Scalar] = field(default_factory=dict)
     values: dict[str, Node] = field(default_factory=dict)
 
@@ -94,22 +96,29 @@ class _Composer:
             self._count(1, offset)
         elif isinstance(event, yaml.CollectionEndEvent):
             closed = self.open.pop()
+            closed.node.end = event.end_mark.index if event.end_mark else offset
             if isinstance(closed.node, Map):
                 _merge(closed.node)
             self._add(closed.node, closed.anchor, self.count - closed.count_before)
 
     def _scalar(self, event: yaml.ScalarEvent, offset: int) -> Scalar:
-        key = self.open[-1].key if self.open else None
         end = event.end_mark.index if event.end_mark else offset
-        is_block = event.style in ("|", ">")
-        if key and is_block:
+        outer = [each.key.text for each in self.open[:-1] if each.key]
+        if "returns" not in outer:  # That is Python's to read.
+            self._check(event, offset, end, outer[-1:] in (["files"], ["output_files"]))
+        strips = event.style in ("|", ">") and pitfalls.strips_newline(self.source, offset)
+        return Scalar(self.source, offset, event.value, not event.style, strips)
+
+    def _check(self, event: yaml.ScalarEvent, offset: int, end: int, in_files: bool) -> None:
+        key = self.open[-1].key if self.open else None
+        if key and event.style in ("|", ">"):
             pitfalls.check_block(self.source, key.offset, offset, end)
-        elif key and not event.style:
+        elif key and not event.style and (in_files or key.text in pitfalls.PROGRAM_TEXT):
             pitfalls.check_plain(self.source, key.text, key.offset, offset, end)
         elif self.open and isinstance(parent := self.open[-1].node, Map) and not key:
-            pitfalls.check_comma(self.source, next(reversed(parent.keys), ""), end)
-        strips = is_block and pitfalls.strips_newline(self.source, offset)
-        return Scalar(self.source, offset, event.value, not event.style, strips)
+            earlier = next(reversed(parent.keys), "")
+            if (in_files and earlier) or earlier in (*pitfalls.PROGRAM_TEXT, "name", "hint"):
+                pitfalls.check_comma(self.source, earlier, end)
 
     def _alias(self, name: str, offset: int) -> None:
         if name not in self.anchors:

@@ -7,7 +7,7 @@ import yaml
 from grader.errors import UserError
 from grader.suite.source import Source
 
-_PROGRAM_TEXT = ("stdin", "stdout", "stderr")
+PROGRAM_TEXT = ("stdin", "stdout", "stderr", "expect", "expect_regex", "send", "call", "returns")
 _HEADER = re.compile(r"[|>]([-+0-9]*)")
 _COMMENTS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*(?:#.*)?")
 _END_OF_ITEM = re.compile(r"\s*[,}]")
@@ -54,8 +54,6 @@ def _is_picture(row: str) -> bool:
 
 def check_plain(source: Source, key: str, key_start: int, start: int, end: int) -> None:
     """Refuse unquoted program text of which YAML would drop or join a part."""
-    if key not in _PROGRAM_TEXT:
-        return
     rest = source.line_from(end).lstrip(" \t")
     if rest.startswith("#") and (start == end or rest[1:2].strip()):
         fix = f"{_QUOTE} If it is a comment, move it to a line of its own."
@@ -73,7 +71,7 @@ def check_plain(source: Source, key: str, key_start: int, start: int, end: int) 
 
 def check_comma(source: Source, earlier_key: str, key_end: int) -> None:
     """In `{stdin: a, b}`, YAML takes b for a key with no value."""
-    if earlier_key in (*_PROGRAM_TEXT, "name", "hint") and _END_OF_ITEM.match(source.text, key_end):
+    if _END_OF_ITEM.match(source.text, key_end):
         cause = f"between braces, a comma ends the text of {earlier_key}."
         raise source.error(key_end, cause, "Put text that holds a comma in quotes.")
 

@@ -7,11 +7,11 @@ from grader.errors import Place
 from grader.model import Generation, Mistake, SuiteProgram
 from grader.suite.files import named_path
 from grader.suite.nodes import Node
-from grader.suite.schema import CaseSpec, MistakeSpec
+from grader.suite.schema import CaseSpec, CheckerSpec, InteractorSpec, MistakeSpec
 
 MOST_GENERATED = 1000
 UNWRITTEN_HINT = "Say here what to look for."
-_GIVEN_BY_GENERATING = ("stdin", "stdin_file", "stdout", "stdout_file")
+_GIVEN_BY_GENERATING = ("stdin", "stdin_file", "stdout", "stdout_file", "returns", "dialogue")
 
 
 def read_program(role: str, name: str, node: Node) -> SuiteProgram:
@@ -25,6 +25,19 @@ def read_validator(name: str | None, node: Node, outer: SuiteProgram | None) -> 
     return read_program("validator", name, node) if name else None
 
 
+def read_referee(
+    role: str, spec: str | CheckerSpec | None, parent: Node, outer: SuiteProgram | None
+) -> SuiteProgram | None:
+    if spec is None or spec == "":
+        return outer if spec is None else None
+    spec, node = CheckerSpec(spec) if isinstance(spec, str) else spec, parent.at(role)
+    if any("\0" in argument for argument in spec.args):
+        raise node.at("args").error("an argument cannot hold the character \\0.", "Remove it.")
+    program = read_program(role, spec.program, node.at("program"))
+    terminal = isinstance(spec, InteractorSpec) and spec.terminal
+    return replace(program, args=tuple(spec.args), terminal=terminal)
+
+
 def read_mistakes(specs: list[MistakeSpec], node: Node) -> tuple[Mistake, ...]:
     mistakes = []
     for index, spec in enumerate(specs):
@@ -36,7 +49,7 @@ def read_mistakes(specs: list[MistakeSpec], node: Node) -> tuple[Mistake, ...]:
     return tuple(mistakes)
 
 
-def read_generation(case: CaseSpec, node: Node, has_reference: bool) -> Generation | None:
+def read_generation(case: CaseSpec, node: Node, can_judge: bool) -> Generation | None:
     if case.generate is None:
         return None
     for key in _GIVEN_BY_GENERATING:
@@ -46,7 +59,7 @@ def read_generation(case: CaseSpec, node: Node, has_reference: bool) -> Generati
     node = node.at("generate")
     if not case.generate.program:
         raise node.error("no program is named.", "Write generate: {program: FILE, count: 20}.")
-    if not has_reference:
+    if not can_judge:
         fix = "Name a solution under reference, at the top of the suite."
         raise node.error("generated inputs need a reference to give their outputs.", fix)
     if not 1 <= case.generate.count <= MOST_GENERATED:

@@ -1,87 +1,119 @@
-"""The keys of a suite file and their types. docs/suite-file.md says what they mean."""
+"""The keys of a suite file and their types. The loader and the schema for editors both use them."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+
+
+def _is(meaning: str) -> Meta:
+    return Meta(description=meaning)
 
 
 class ToleranceSpec(Struct, omit_defaults=True):
-    absolute: float = 0
-    relative: float = 0
+    absolute: Annotated[float, _is("How far a number may be off")] = 0
+    relative: Annotated[float, _is("How far it may be off, as a share of the expected one")] = 0
+
+
+class CheckerSpec(Struct, omit_defaults=True):
+    program: Annotated[str, _is("A source file or a folder, in any language")] = ""
+    args: Annotated[list[str], _is("Arguments, after those of the Kattis protocol")] = []
+
+
+class InteractorSpec(CheckerSpec):
+    terminal: Annotated[bool, _is("The submission need not flush its output")] = False
 
 
 class CompareSpec(Struct, omit_defaults=True):
-    mode: str | None = None
-    ignore_case: bool | None = None
-    tolerance: float | ToleranceSpec | None = None
-    ignore: list[str] | None = None
+    mode: Annotated[str | None, _is("What must be the same")] = None
+    ignore_case: Annotated[bool | None, _is("Capital and small letters are the same")] = None
+    tolerance: Annotated[float | ToleranceSpec | None, _is("How far numbers may be off")] = None
+    ignore: Annotated[list[str] | None, _is("Patterns to remove from both sides first")] = None
+    checker: Annotated[str | CheckerSpec | None, _is("A program that judges the output")] = None
 
 
 class LimitsSpec(Struct, omit_defaults=True):
-    time: str | None = None
-    wall: str | None = None
-    disk: str | None = None
-    processes: int | None = None
-    build: str | None = None
-    memory: str | None = None
-    output: str | None = None
+    time: Annotated[str | None, _is("CPU time, such as 2s or 500ms")] = None
+    wall: Annotated[str | None, _is("Time from start to end")] = None
+    disk: Annotated[str | None, _is("The size of the files that are written")] = None
+    processes: Annotated[int | None, _is("Processes and threads at once")] = None
+    build: Annotated[str | None, _is("The build's time; only at the top of the suite")] = None
+    memory: Annotated[str | None, _is("Resident memory, such as 256MB")] = None
+    output: Annotated[str | None, _is("Both output streams together, such as 8MB")] = None
 
 
 class Settings(Struct, omit_defaults=True):
     """What the suite, a group and a case can each set."""
 
-    compare: str | CompareSpec | None = None
-    limits: LimitsSpec | None = None
-    validator: str | None = None
+    compare: Annotated[str | CompareSpec | None, _is("How outputs are compared")] = None
+    limits: Annotated[LimitsSpec | None, _is("What a program may use")] = None
+    validator: Annotated[str | None, _is("A program that exits with 0 on a fair input")] = None
+    interactor: Annotated[
+        str | InteractorSpec | None, _is("A program that talks with the submission")
+    ] = None
 
 
 class GroupSpec(Settings):
-    needs: list[str] = []
-    all_or_nothing: bool = False
+    needs: Annotated[list[str], _is("Groups that must pass, or this one is skipped")] = []
+    all_or_nothing: Annotated[bool, _is("It gives points only if all its cases pass")] = False
 
 
 class GenerateSpec(Struct):
-    program: str = ""
-    count: int = 20
+    program: Annotated[str, _is("Prints one input; it is given a seed and a size")] = ""
+    count: Annotated[int, _is("How many inputs")] = 20
 
 
 class MistakeSpec(Struct):
-    program: str = ""
-    hint: str = ""
+    program: Annotated[str, _is("A wrong solution")] = ""
+    hint: Annotated[str, _is("Shown to whoever fails in the same way")] = ""
+
+
+class StepSpec(Struct, omit_defaults=True):
+    expect_regex: Annotated[str | None, _is("A pattern that the program must print")] = None
+    expect: Annotated[str | None, _is("Text that the program must print")] = None
+    send: Annotated[str | None, _is("A line to type")] = None
 
 
 class CaseSpec(Settings):
-    name: str = ""
-    group: str = ""
-    points: float = 1
-    hidden: bool = False
-    hint: str = ""
-    args: str | list[str] = []
-    stdin: str | None = None
-    stdin_file: str | None = None
-    stdout: str | None = None
-    stdout_file: str | None = None
-    stderr: str | None = None
-    binary: bool = False
-    exit: int | Literal["any"] | None = None
-    generate: GenerateSpec | None = None
+    name: Annotated[str, _is("Unique in the suite")] = ""
+    group: Annotated[str, _is("The case's group")] = ""
+    points: Annotated[float, _is("What it is worth")] = 1
+    hidden: Annotated[bool, _is("Keeps its input and all output from students")] = False
+    hint: Annotated[str, _is("Shown when the case fails")] = ""
+    args: Annotated[str | list[str], _is("Command-line arguments")] = []
+    files: Annotated[dict[str, str], _is("Name and text of files for the working folder")] = {}
+    output_files: Annotated[
+        dict[str, str] | list[str], _is("Name and text of the files to be written, or only names")
+    ] = {}
+    dialogue: Annotated[list[StepSpec] | None, _is("What to expect and send, in turn")] = None
+    call: Annotated[str | None, _is("A Python expression, such as area(3, 4)")] = None
+    returns: Annotated[Any, _is("The call's value, as a Python literal")] = None
+    stdin: Annotated[str | None, _is("The input")] = None
+    stdin_file: Annotated[str | None, _is("A file that holds the input")] = None
+    stdout: Annotated[str | None, _is("The expected output; default: the reference's")] = None
+    stdout_file: Annotated[str | None, _is("A file that holds the expected output")] = None
+    stderr: Annotated[str | None, _is("The expected standard error")] = None
+    binary: Annotated[bool, _is("Takes both files byte for byte")] = False
+    exit: Annotated[int | Literal["any"] | None, _is("The expected exit status")] = None
+    generate: Annotated[GenerateSpec | None, _is("Generated inputs, in place of stdin")] = None
 
 
 class LanguageSpec(Struct):
-    extensions: list[str] | None = None
-    flags: str | list[str] | None = None
-    build: str | list[str] | None = None
-    reads: list[str] = []
-    run: str | list[str] | None = None
-    support: list[str] = []
+    extensions: Annotated[list[str] | None, _is("Those of its source files")] = None
+    flags: Annotated[str | list[str] | None, _is("For the compiler or interpreter")] = None
+    build: Annotated[str | list[str] | None, _is("The command that builds a program")] = None
+    reads: Annotated[list[str], _is("Further folders that its programs may read")] = []
+    run: Annotated[str | list[str] | None, _is("The command that runs a program")] = None
+    support: Annotated[list[str], _is("Files laid over the submissions in this language")] = []
 
 
 class SuiteSpec(Settings):
-    format: int = 1
-    name: str = ""
-    reference: str | None = None
-    support: list[str] = []
-    languages: list[str] | dict[str, LanguageSpec] = []
-    groups: dict[str, GroupSpec] = {}
-    mistakes: list[MistakeSpec] = []
-    cases: list[CaseSpec] = []
+    format: Annotated[int, _is("The version of this format: 1")] = 1
+    name: Annotated[str, _is("The title in reports")] = ""
+    reference: Annotated[str | None, _is("A solution, which gives the expected outputs")] = None
+    support: Annotated[list[str], _is("Files laid over every submission before the build")] = []
+    languages: Annotated[
+        list[str] | dict[str, LanguageSpec], _is("Those that are allowed, with overrides")
+    ] = []
+    groups: Annotated[dict[str, GroupSpec], _is("Groups of cases, by name")] = {}
+    mistakes: Annotated[list[MistakeSpec], _is("Known wrong solutions, with hints")] = []
+    cases: Annotated[list[CaseSpec], _is("What each submission is run on")] = []

@@ -1,4 +1,4 @@
-"""`compare`, `limits` and `validator`, handed down from suite to group to case."""
+"""The keys that are handed down from suite to group to case."""
 
 import re
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from grader.compare import MODES, patterns
 from grader.errors import suggest
 from grader.model import Comparison, Limits, SuiteProgram, Tolerance
 from grader.suite.nodes import Node
-from grader.suite.programs import read_validator
+from grader.suite.programs import read_referee, read_validator
 from grader.suite.schema import CompareSpec, LimitsSpec, Settings, SuiteSpec, ToleranceSpec
 from grader.text import quote
 
@@ -29,22 +29,26 @@ class Inherited(NamedTuple):
     compare: Comparison = Comparison()
     limits: Limits = Limits()
     validator: SuiteProgram | None = None
+    checker: SuiteProgram | None = None
+    interactor: SuiteProgram | None = None
 
 
 def inherit(spec: Settings, node: Node, outer: Inherited) -> Inherited:
+    compare = CompareSpec(spec.compare) if isinstance(spec.compare, str) else spec.compare
+    checker = outer.checker if compare is None or compare.mode is None else None
     return Inherited(
-        _read_comparison(spec.compare, node.at("compare"), outer.compare),
+        _read_comparison(compare, node.at("compare"), outer.compare),
         _read_limits(spec.limits, node.at("limits"), outer.limits, isinstance(spec, SuiteSpec)),
         read_validator(spec.validator, node.at("validator"), outer.validator),
+        read_referee("checker", compare.checker if compare else None, node.at("compare"), checker),
+        read_referee("interactor", spec.interactor, node, outer.interactor),
     )
 
 
-def _read_comparison(spec: str | CompareSpec | None, node: Node, outer: Comparison) -> Comparison:
+def _read_comparison(spec: CompareSpec | None, node: Node, outer: Comparison) -> Comparison:
     """Naming a mode starts afresh; a map without one adjusts the outer comparison."""
     if spec is None:
         return outer
-    if isinstance(spec, str):
-        spec = CompareSpec(mode=spec)
     comparison = outer
     if spec.mode is not None:
         if spec.mode.lower() not in MODES:

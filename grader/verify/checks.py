@@ -19,7 +19,14 @@ class Verifier:
     def __init__(self, suite: Suite, machine: Machine) -> None:
         self._suite, self._machine = suite, machine
         self._programs = SuitePrograms(suite, machine)
-        self.steps = (self._generators, self._reference, self._validators, self._mistakes)
+        self._is_answered = True
+        self.steps = (
+            self._generators,
+            self._referees,
+            self._reference,
+            self._validators,
+            self._mistakes,
+        )
         self.can_mutate = False
 
     @property
@@ -59,8 +66,23 @@ class Verifier:
         return [check]
 
     def _reference(self) -> list[Check]:
+        if not self._is_answered:
+            return []
         checks, self._suite = check_reference(self._suite, self._programs, self._machine)
+        plain = (each for case in self._suite.cases for each in case.plain_cases)
+        lacks_answers = any(each.stdout is None and each.leaves_answer_open for each in plain)
+        self._is_answered = not (checks and checks[0].flaws and lacks_answers)
         return checks
+
+    def _referees(self) -> list[Check]:
+        check = Check("Checkers")
+        for referee in dict.fromkeys(case.referee for case in self._suite.cases if case.referee):
+            try:
+                self._programs.built(referee)
+            except UserError as error:
+                check.flaws.append(Flaw(error))
+        self._is_answered = not check.flaws
+        return [check]
 
     def _validators(self) -> list[Check]:
         check = Check("Inputs")
@@ -93,4 +115,4 @@ class Verifier:
         return None
 
     def _mistakes(self) -> list[Check]:
-        return [check_mistakes(self._suite, self._programs, self._machine)]
+        return [check_mistakes(self._suite, self._programs, self._machine, self._is_answered)]

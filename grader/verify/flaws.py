@@ -6,7 +6,7 @@ from typing import NamedTuple
 from grader.errors import Place, UserError
 from grader.model import Case
 from grader.results import CaseResult
-from grader.text import clip, decode
+from grader.text import clip, decode, quote
 
 
 class Flaw(NamedTuple):
@@ -23,6 +23,15 @@ class Check:
 
     def add(self, cause: str, fix: str, place: Place, detail: str = "") -> None:
         self.flaws.append(Flaw(UserError(cause, fix, place, detail)))
+
+
+def referee_flaw(case: Case, judged: str) -> UserError:
+    assert case.referee
+    return UserError(
+        f"{case.referee} gives no ruling on {judged} in {quote(case.name)}.",
+        "Mend it. Whatever it is given, it must end with 42 for right or 43 for wrong.",
+        case.referee.place,
+    )
 
 
 def generated_input(case: Case, plain: Case) -> str:

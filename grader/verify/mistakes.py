@@ -9,13 +9,14 @@ from grader.explain.behaviour import fail_alike
 from grader.machine import Machine
 from grader.model import Case, Mistake, Suite
 from grader.results import CaseResult, Verdict
-from grader.verify.flaws import Check, Flaw
+from grader.verify.flaws import Check, Flaw, referee_flaw
 
 
-def check_mistakes(suite: Suite, programs: SuitePrograms, machine: Machine) -> Check:
+def check_mistakes(
+    suite: Suite, programs: SuitePrograms, machine: Machine, is_ready: bool
+) -> Check:
     check, cases = Check("Mistakes"), suite.cases
-    is_unanswered = any(plain.stdout is None for case in cases for plain in case.plain_cases)
-    if suite.mistakes and suite.reference and is_unanswered:
+    if suite.mistakes and not is_ready:
         check.advice.append("They can be tried once the reference passes.")
         return check
     seen: list[tuple[Mistake, list[CaseResult]]] = []
@@ -25,7 +26,7 @@ def check_mistakes(suite: Suite, programs: SuitePrograms, machine: Machine) -> C
         except UserError as error:
             check.flaws.append(Flaw(error))
             continue
-        _judge_mistake(mistake, results, check)
+        _judge_mistake(mistake, cases, results, check)
         check.advice += _twins(mistake, results, seen, cases)
         seen.append((mistake, results))
     check.summary = (
@@ -34,12 +35,17 @@ def check_mistakes(suite: Suite, programs: SuitePrograms, machine: Machine) -> C
     return check
 
 
-def _judge_mistake(mistake: Mistake, results: list[CaseResult], check: Check) -> None:
+def _judge_mistake(
+    mistake: Mistake, cases: tuple[Case, ...], results: list[CaseResult], check: Check
+) -> None:
     program = mistake.program
-    for result in results:
+    for case, result in zip(cases, results, strict=True):
+        if result.verdict is Verdict.ERROR and case.referee:
+            check.flaws.append(Flaw(referee_flaw(case, str(program)), result))
+            return
         if result.verdict is Verdict.ERROR:
             raise GraderFault(f"{program} cannot be run. {result.findings[0].message}")
-    failed = [each for each in results if each.verdict.is_failure]
+    failed = [each for each in results if each.loses_points]
     if not failed:
         check.add(f"{program} passes every case.", "Add a case that it fails.", program.place)
     elif all(each.hidden for each in failed):

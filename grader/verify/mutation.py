@@ -65,14 +65,14 @@ class Mutation:
         except Unrunnable:
             return Outcome(mutant, builds=False)
         try:
-            if any(self._run(build, case).result.verdict.is_failure for case in suite.cases):
+            if any(self._run(build, case).result.loses_points for case in suite.cases):
                 return Outcome(mutant)
             return Outcome(mutant, is_caught=False, telling=self._hunt(build))
         finally:
             remove(build.folder)
 
     def _run(self, build: Build, case: Case) -> Attempt:
-        tried = attempt(build, self._machine.sandbox, case, probe=False)
+        tried = attempt(build, self._assignment.programs.bench, case, probe=False)
         if tried.result.verdict is Verdict.ERROR:
             raise GraderFault(tried.result.findings[0].message)
         return tried
@@ -106,5 +106,5 @@ class Mutation:
         made = replace(case, stdin=stdin, generate=None, generated=())
         if case.validator and not programs.is_valid(case.validator, stdin):
             return None
-        answer = programs.answer(made)
-        return None if answer is None else replace(made, stdout=answer, is_answered=True)
+        answered = programs.answered(made)
+        return answered if isinstance(answered, Case) else None

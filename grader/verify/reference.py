@@ -5,25 +5,25 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.assignment.answers import as_question
 from grader.assignment.programs import SuitePrograms
-from grader.compare import compare
-from grader.errors import UserError
-from grader.judge import judge
+from grader.errors import Unrunnable, UserError
+from grader.judge import judge, not_run
 from grader.machine import Machine
 from grader.model import MEGABYTE, Build, Case, Suite
-from grader.results import CaseResult
+from grader.results import CaseResult, Verdict
 from grader.run import running_case
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Run
 from grader.text import count, quote, size
-from grader.verify.flaws import Check, Flaw, generated_input
+from grader.verify.flaws import Check, Flaw, generated_input, referee_flaw
 
 RUNS = 3
 HEADROOM = 2  # Students' programs, and their machines, are slower than the reference's.
 
 
 class _Trial(NamedTuple):
-    case: Case  # with the reference's output, if it states none
+    case: Case  # with the reference's answers, where it states none
     failure: CaseResult | None
     varies: bool
     strain: str
@@ -45,7 +45,11 @@ def check_reference(
         passes.flaws.append(Flaw(error))
         return [passes], suite
     plain = [each for case in suite.cases for each in case.plain_cases]
-    done = machine.case_threads.map(partial(_try, machine, build), plain)
+    try:
+        done = iter(list(machine.case_threads.map(partial(_try, programs, build), plain)))
+    except UserError as error:
+        passes.flaws.append(Flaw(error))
+        return [passes], suite
     cases = []
     for case in suite.cases:
         trials = [next(done) for _ in case.plain_cases]
@@ -59,23 +63,28 @@ def check_reference(
     return [passes, *others], replace(suite, cases=tuple(cases))
 
 
-def _try(machine: Machine, build: Build, case: Case) -> _Trial:
-    results, runs, outputs_vary, first = [], [], False, None
-    for _ in range(RUNS):
-        with running_case(build, case, machine.sandbox) as run:
-            results.append(judge(case, run, build.language, build.sources))
-            first = run.stdout if first is None else first
-            if case.stdout is None and not results[-1].evidence:
-                outputs_vary |= bool(compare(first, run.stdout, case.compare))
-            runs.append(_Usage.of(run, build))
-        if run.stop:
-            break
-    failures = [each for each in results if each.evidence]
-    varies = outputs_vary or 0 < len(failures) < len(results)
-    answered = replace(case, stdout=first) if case.stdout is None and not failures else case
-    failure = failures[0] if len(failures) == len(results) else None
+def _try(programs: SuitePrograms, build: Build, case: Case) -> _Trial:
+    """The first run gives the answers, and every run is held to them, by the checker too."""
+    results, runs = list[CaseResult](), list[_Usage]()
+    try:
+        answered = programs.answered(case) if case.leaves_answer_open else case
+        asked = answered if isinstance(answered, Case) else as_question(case)
+        results += [answered] if isinstance(answered, CaseResult) else []
+        while len(runs) < RUNS - (case.leaves_answer_open and not case.checker):
+            with running_case(build, asked, programs.bench) as run:
+                results.append(judge(asked, run, build.language, build.sources))
+                runs.append(_Usage.of(run, build))
+            if run.stop or results[-1].verdict is Verdict.ERROR:
+                break
+    except Unrunnable as error:
+        return _Trial(case, not_run(case, Verdict.BUILD_FAILED, error.reason), False, "")
+    failures = [each for each in results if each.loses_points or each.verdict is Verdict.ERROR]
+    first_passed = isinstance(answered, Case) and case.leaves_answer_open and not case.checker
+    has_passed = first_passed or len(failures) < len(results)
+    if failures and (not has_passed or failures[-1].verdict is Verdict.ERROR):
+        return _Trial(case, failures[-1], False, "")
     least = _Usage(*map(min, zip(*runs, strict=True)))  # The rest is the machine's noise.
-    return _Trial(answered, failure, varies, "" if failures else least.strain(case))
+    return _Trial(asked, None, bool(failures), "" if failures else least.strain(case))
 
 
 class _Usage(NamedTuple):
@@ -114,8 +123,11 @@ def _bytes(amount: float) -> str:
 def _report(case: Case, trials: list[_Trial], passes: Check, repeats: Check, limits: Check) -> None:
     name = quote(case.name)
     if failure := next((trial.failure for trial in trials if trial.failure), None):
-        cause = f"the reference fails the case {name}: {failure.verdict.label}."
+        how = "it gets only part of the points" if failure.is_partial else failure.verdict.label
+        cause = f"the reference fails the case {name}: {how}."
         error = UserError(cause, "Mend the reference, or the case.", case.place)
+        if case.referee and failure.verdict is Verdict.ERROR:
+            error = referee_flaw(case, "the reference")
         passes.flaws.append(Flaw(error, failure))
     if varying := next((trial for trial in trials if trial.varies), None):
         repeats.add(

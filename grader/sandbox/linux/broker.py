@@ -21,7 +21,6 @@ _QUESTION, _ANSWER = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
 _AT_FDCWD, _AT_SYMLINK_NOFOLLOW = -100, 0x100
 _LONGEST_PATH, _TWO_TIMES = 4096, 32
 _ABOUT_A_PROCESS = f"{policy.SIGNALLING} {policy.ADJUSTING} setpriority".split()
-_NAMES = {number: name for name, number in syscalls.NUMBERS.items()}
 
 
 def answer(listener: int, scratch: Path, tree: Tree) -> None:
@@ -29,7 +28,7 @@ def answer(listener: int, scratch: Path, tree: Tree) -> None:
     with suppress(FileNotFoundError, InterruptedError):  # The caller is gone.
         fcntl.ioctl(listener, _RECEIVE, question)
         ticket, caller, _, number, _, _, *arguments = _QUESTION.unpack(question)
-        name, value, failure, flags = _NAMES[number], 0, 0, 0
+        name, value, failure, flags = syscalls.NAMES[number], 0, 0, 0
         try:
             if name in _ABOUT_A_PROCESS:
                 _require_own(_as_int(arguments[1 if name == "setpriority" else 0]), name, tree)

@@ -64,7 +64,7 @@ class Cell:
     def fill(self, job: Job) -> None:
         if self._view:
             view.cap(self.workspace, _NO_CAP)
-        self.workspace.fill(job.folder)
+        self.workspace.fill(job)
         if self._view:
             view.cap(self.workspace, job.bounds.disk)
 

@@ -7,15 +7,19 @@ import signal
 import time
 from contextlib import ExitStack, suppress
 from math import inf
+from socket import socket
 
 from msgspec.structs import replace
 
 from grader.sandbox.capture import Capture
+from grader.sandbox.keyboard import open_terminal
 from grader.sandbox.linux import broker, proc, syscalls
 from grader.sandbox.linux.cell import Cell
 from grader.sandbox.linux.tree import Tree
+from grader.sandbox.linux.waiting import state_of
 from grader.sandbox.meter import Meter, Usage
 from grader.sandbox.protocol import Job, NotStarted, Run, Stop
+from grader.sandbox.talk import State, Talk, open_talk
 
 _MEASURE_EVERY = 0.01
 _PIPE_SIZE = 1 << 20
@@ -32,16 +36,18 @@ class Execution:
         self._stack = ExitStack()
         self._output = Capture(job.bounds.output, self._stack)
         self._readers: list[int] = []
+        self._talk: Talk | None = None
         self._tasks_at_end = 0
         self._grace: tuple[float, float] | None = None  # until what CPU time, and what time
 
-    def run(self) -> Run | NotStarted:
+    def run(self, link: socket | None) -> Run | NotStarted:
         job, workspace = self._job, self._cell.workspace
         with self._stack:
             self._stack.callback(workspace.clear)
             try:
                 self._cell.fill(job)
-                streams = self._open_input(), self._open_output(), self._open_output()
+                self._talk = open_talk(job, self._output, link, self._stack)
+                streams = self._open_input(), self._open_output(job.terminal), self._open_output()
                 self._tree.begin(self._cell.start(job, *streams))
             except (OSError, ValueError) as error:
                 return NotStarted.because(error)
@@ -57,15 +63,16 @@ class Execution:
             tasks = max(self._tasks_at_end, left_running)
             at_end = Usage(self._tree.cpu([]), self._peak_memory(), tasks, written)
             run = meter.conclude(stop, status, at_end, self._output, self._cell.working_folder)
-            if job.keep and run.succeeded:
-                workspace.keep(job.folder)
+            run = workspace.hand_over(job, run)
+            run = self._talk.conclude(run) if self._talk else run
             return replace(run, left_running=ended_by_itself and left_running > 0)
 
     def _watch(self, meter: Meter) -> Stop | None:
-        listener = self._cell.listener
+        listener, talk = self._cell.listener, self._talk
         sources = [_REQUESTS, self._child_ended, *self._readers, *filter(None, [listener])]
         while True:
-            ready = select.select(sources, [], [], meter.due_in())[0]
+            pause = min(meter.due_in(), talk.due_in()) if talk else meter.due_in()
+            ready = select.select(sources + talk.sources if talk else sources, [], [], pause)[0]
             if _REQUESTS in ready:  # Nothing is sent during a job, so the grader is gone.
                 raise EOFError
             if listener in ready:
@@ -80,6 +87,8 @@ class Execution:
                     return None
             if self._tree.status is not None and not self._children_are_finishing():
                 return None
+            if talk and (stop := talk.step(self._look)):
+                return stop
             if not meter.due_in() and (stop := meter.check(self._measure)):
                 return stop
 
@@ -93,6 +102,14 @@ class Execution:
         in_time = cpu < self._grace[0] and now < self._grace[1]
         return in_time and any(map(proc.is_runnable, members))
 
+    def _look(self) -> State:
+        assert self._talk
+        members = self._tree.members()
+        is_swarm = sum(each.threads for each in members) > self._job.bounds.processes
+        state = State.BUSY if is_swarm else state_of(members, self._talk.keyboard.programs_end)
+        self._drain(most_reads=16)
+        return state
+
     def _measure(self) -> Usage:
         members, workspace = self._tree.members(), self._cell.workspace
         cpu, tasks = self._tree.cpu(members), sum(each.threads for each in members)
@@ -100,6 +117,7 @@ class Execution:
             return Usage(cpu, 0, tasks, 0)
         written = workspace.written() + self._tree.deleted_files(members, workspace.device)
         runnable = any(map(proc.is_runnable, members))
+        runnable |= bool(self._talk and self._talk.waits_for_peer)
         return Usage(cpu, self._tree.memory(members), tasks, written, runnable)
 
     def _peak_memory(self) -> int:
@@ -107,8 +125,8 @@ class Execution:
         peak = self._tree.largest_reaped
         return peak if peak > proc.own_peak_memory() + _COUNTING_ERROR else 0
 
-    def _pipe(self) -> tuple[int, int]:
-        reader, writer = os.pipe()
+    def _pipe(self, terminal: bool = False) -> tuple[int, int]:
+        reader, writer = open_terminal(by_line=False)[::-1] if terminal else os.pipe()
         self._stack.callback(os.close, reader)
         self._stack.callback(os.close, writer)
         with suppress(OSError):  # On process.exit(), Node drops what did not fit at once.
@@ -116,6 +134,8 @@ class Execution:
         return reader, writer
 
     def _open_input(self) -> int:
+        if self._talk:
+            return self._talk.keyboard.programs_end
         if self._job.endless_input:
             reader, writer = self._pipe()
             os.set_blocking(writer, False)
@@ -130,8 +150,8 @@ class Execution:
         fcntl.fcntl(descriptor, _ADD_SEALS, _UNCHANGEABLE)
         return descriptor
 
-    def _open_output(self) -> int:
-        reader, writer = self._pipe()
+    def _open_output(self, terminal: bool = False) -> int:
+        reader, writer = self._pipe(terminal)
         os.set_blocking(reader, False)
         self._readers.append(reader)
         return writer

@@ -17,7 +17,7 @@ ADJUSTING = (
 )
 _AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET, _SOCKET_TYPE = 1, 1, 5, 0xF
 _NEW_NAMESPACES = 0x7E020000
-_TERMINAL_REQUESTS, _TIOCSTI, _TIOCLINUX = 0x5400, 0x5412, 0x541C
+_TERMINAL_REQUESTS, _TIOCSTI, _TIOCLINUX, _TIOCSETD = 0x5400, 0x5412, 0x541C, 0x5423
 _F_SETOWN, _F_SETOWN_EX, _F_SETLEASE, _F_NOTIFY = 8, 15, 1024, 1026
 _REFUSED, _ABSENT = fail(EPERM), fail(ENOSYS)
 
@@ -62,7 +62,7 @@ def _lasting_state() -> Iterator[Rule]:
     yield Rule("removexattr lremovexattr fremovexattr", fail(EOPNOTSUPP))
     # Other requests set a file's flags, or name a process to be signalled.
     yield Rule("ioctl", fail(ENOTTY), (Test(1, _TERMINAL_REQUESTS, False, 0xFF00),))
-    for request in (_TIOCSTI, _TIOCLINUX):
+    for request in (_TIOCSTI, _TIOCLINUX, _TIOCSETD):
         yield Rule("ioctl", _REFUSED, (Test(1, request),))
 
 

@@ -66,7 +66,7 @@ def listed() -> dict[int, int]:
     return {int(entry.name): entry.inode() for entry in os.scandir("/proc") if entry.name.isdigit()}
 
 
-def _threads(process: Process) -> list[int]:
+def threads_of(process: Process) -> list[int]:
     if process.threads > 1:
         with suppress(OSError):
             return list(map(int, os.listdir(f"/proc/{process.pid}/task")))
@@ -78,12 +78,16 @@ def is_runnable(process: Process) -> bool:
         return process.state in _WANTS_TO_RUN
     # The state is the first thread's, and a JVM's first one sleeps.
     return any(
-        each and each.state in _WANTS_TO_RUN for each in map(read_process, _threads(process))
+        each and each.state in _WANTS_TO_RUN for each in map(read_process, threads_of(process))
     )
 
 
+def current_call(pid: int, thread: int) -> str:
+    return _read(f"/proc/{pid}/task/{thread}/syscall").decode()
+
+
 def share_of_memory(process: Process) -> int:
-    for thread in _threads(process):  # The first may have ended before the others.
+    for thread in threads_of(process):  # The first may have ended before the others.
         with suppress(OSError):
             if share := re.search(rb"\nPss: *(\d+)", _read(f"/proc/{thread}/smaps_rollup")):
                 return int(share[1]) * 1024

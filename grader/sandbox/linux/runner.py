@@ -2,6 +2,7 @@
 
 import os
 import select
+import socket
 import subprocess
 import sys
 import threading
@@ -32,6 +33,8 @@ class SupervisedRunner:
         env = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         self._cleanup = ExitStack()
         folder = self._cleanup.enter_context(scratch_folder())
+        self._hatch, their_hatch = socket.socketpair()  # for handing over the link to a peer
+        self._cleanup.enter_context(self._hatch)
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-S", "-X", "utf8", "-m", "grader.sandbox.linux.supervisor"],
             cwd="/",
@@ -40,27 +43,34 @@ class SupervisedRunner:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
+            pass_fds=[hatch := their_hatch.fileno()],
         )
+        their_hatch.close()
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         try:
-            self.mechanisms: Mechanisms = self._ask((wanted, folder), lambda _length: None)
+            self.mechanisms: Mechanisms = self._ask((wanted, folder, hatch), lambda _length: None)
         except EOFError:
             self.close()
             if closed.is_set():
                 raise
             raise GraderFault("The process that watches programs does not start here.") from None
 
-    def run(self, job: Job, in_use: ExitStack, /) -> Run | NotStarted:
+    def run(
+        self, job: Job, in_use: ExitStack | None, link: socket.socket | None, /
+    ) -> Run | NotStarted:
         def make_room(length: int) -> None:
-            if length > _LARGE:
+            if in_use and length > _LARGE:
                 in_use.enter_context(self._large_output)
                 # Otherwise glibc keeps each thread's largest blocks, long after they are freed.
                 with suppress(AttributeError):
                     libc("mallopt", _M_MMAP_THRESHOLD, _LARGE)
 
-        reply: Run | NotStarted | OSError = self._ask(job, make_room)
-        if isinstance(reply, OSError):
+        if link:
+            with suppress(OSError):  # If it is gone, asking finds that out.
+                socket.send_fds(self._hatch, [b"."], [link.fileno()])
+        reply: Run | NotStarted | Exception = self._ask((job, link is not None), make_room)
+        if isinstance(reply, Exception):
             raise reply
         return reply
 

@@ -6,19 +6,21 @@ It stands between the grader and a program, and still ends the program when the 
 import os
 import resource
 import signal
+import socket
 import sys
 import tempfile
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
+from grader.errors import GraderFault
 from grader.model import Access
 from grader.sandbox.linux import identity, landlock, namespaces, seccomp, syscalls
 from grader.sandbox.linux.cell import Cell, Means
 from grader.sandbox.linux.channel import receive, send
 from grader.sandbox.linux.execution import Execution
 from grader.sandbox.linux.tree import Tree
-from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms, NotStarted
+from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms, NotStarted, Run
 from grader.sandbox.scratch import remove
 
 _PR_SET_CHILD_SUBREAPER = 36
@@ -26,7 +28,7 @@ _COUNTS_BY_NAMESPACE, _ANSWERS_MAY_GO_ON = (5, 14), (5, 5)  # the kernels that b
 
 
 def main() -> int:
-    wanted, folder = receive(sys.stdin.buffer)
+    wanted, folder, hatch = receive(sys.stdin.buffer)
     os.umask(0o022)
     # Whatever started the grader may have left signals ignored or blocked.
     for number in (signal.SIGINT, signal.SIGCHLD, signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
@@ -35,7 +37,7 @@ def main() -> int:
     with suppress(ValueError):  # Unlike 0, this size also keeps a crash reporter from starting.
         resource.setrlimit(resource.RLIMIT_CORE, (1, 1))
     is_root = identity.can_leave_root()
-    serve = partial(_serve, wanted, folder, is_root)
+    serve = partial(_serve, wanted, folder, socket.socket(fileno=hatch), is_root)
     try:
         if wanted.namespaces:
             status = namespaces.run_inside(partial(serve, True), folder / "inside", is_root)
@@ -64,7 +66,9 @@ def _take_means(wanted: Mechanisms, is_root: bool, in_namespaces: bool) -> Means
     return Means(mechanisms, can_ask, None, other_tasks=1 if only_our_parent else None)
 
 
-def _serve(wanted: Mechanisms, folder: Path, is_root: bool, in_namespaces: bool) -> None:
+def _serve(
+    wanted: Mechanisms, folder: Path, hatch: socket.socket, is_root: bool, in_namespaces: bool
+) -> None:
     tempfile.tempdir = str(folder)
     forget_peak = _open_peak_memory()
     means = _take_means(wanted, is_root, in_namespaces)
@@ -76,25 +80,33 @@ def _serve(wanted: Mechanisms, folder: Path, is_root: bool, in_namespaces: bool)
     signal.signal(signal.SIGCHLD, lambda *_: None)
     cells: dict[Access, Cell] = {}
     processes = Tree()
+
+    def run(job: Job, link: socket.socket | None) -> Run | NotStarted | Exception:
+        try:
+            if job.access not in cells:
+                place = Path(tempfile.mkdtemp(dir=folder / "inside" if in_namespaces else None))
+                cells[job.access] = Cell(place, job.access, means)
+        except OSError as error:
+            return NotStarted(f"it cannot be confined ({error.strerror})")
+        with suppress(OSError):
+            os.write(forget_peak, b"5")
+        try:
+            return Execution(job, cells[job.access], processes, child_ended).run(link)
+        except (OSError, GraderFault) as error:
+            del cells[job.access]  # It may not have been cleared.
+            return error
+
     with suppress(EOFError, BrokenPipeError):
         send(sys.stdout.buffer, means.mechanisms)
         while True:
-            job: Job = receive(sys.stdin.buffer)
-            try:
-                if job.access not in cells:
-                    place = Path(tempfile.mkdtemp(dir=folder / "inside" if in_namespaces else None))
-                    cells[job.access] = Cell(place, job.access, means)
-            except OSError as error:
-                send(sys.stdout.buffer, NotStarted(f"it cannot be confined ({error.strerror})"))
-                continue
-            with suppress(OSError):
-                os.write(forget_peak, b"5")
-            execution = Execution(job, cells[job.access], processes, child_ended)
-            try:
-                send(sys.stdout.buffer, execution.run())
-            except OSError as error:
-                del cells[job.access]  # It may not have been cleared.
-                send(sys.stdout.buffer, error)
+            job: Job
+            job, has_link = receive(sys.stdin.buffer)
+            with _take_link(hatch) if has_link else nullcontext() as link:
+                send(sys.stdout.buffer, run(job, link))
+
+
+def _take_link(hatch: socket.socket) -> socket.socket:
+    return socket.socket(fileno=socket.recv_fds(hatch, 1, 1)[1][0])
 
 
 def _open_peak_memory() -> int:

@@ -1,4 +1,4 @@
-"""The system calls that Python lacks, and the numbers of those that are filtered."""
+"""The system calls that Python lacks, and the numbers of those that are filtered or watched."""
 
 import ctypes
 import errno
@@ -25,9 +25,12 @@ TABLE: dict[str, tuple[int | None, int | None]] = {
     "bpf": (321, 280),
     "chmod": (90, None),
     "chown": (92, None),
+    "clock_nanosleep": (230, 115),
     "clone": (56, 220),
     "clone3": (435, 435),
     "connect": (42, 203),
+    "epoll_pwait": (281, 22),
+    "epoll_wait": (232, None),
     "fallocate": (285, 47),
     "fanotify_init": (300, 262),
     "fchmod": (91, 52),
@@ -60,6 +63,7 @@ TABLE: dict[str, tuple[int | None, int | None]] = {
     "msgget": (68, 186),
     "msgrcv": (70, 188),
     "msgsnd": (69, 189),
+    "nanosleep": (35, 101),
     "open": (2, None),
     "open_by_handle_at": (304, 265),
     "openat": (257, 56),
@@ -68,11 +72,16 @@ TABLE: dict[str, tuple[int | None, int | None]] = {
     "pidfd_getfd": (438, 438),
     "pidfd_open": (434, 434),
     "pidfd_send_signal": (424, 424),
+    "poll": (7, None),
+    "ppoll": (271, 73),
     "prctl": (157, 167),
     "prlimit64": (302, 261),
     "process_vm_readv": (310, 270),
     "process_vm_writev": (311, 271),
+    "pselect6": (270, 72),
     "ptrace": (101, 117),
+    "read": (0, 63),
+    "readv": (19, 65),
     "removexattr": (197, 14),
     "request_key": (249, 218),
     "rt_sigqueueinfo": (129, 138),
@@ -82,6 +91,7 @@ TABLE: dict[str, tuple[int | None, int | None]] = {
     "sched_setparam": (142, 118),
     "sched_setscheduler": (144, 119),
     "seccomp": (317, 277),
+    "select": (23, None),
     "semctl": (66, 191),
     "semget": (64, 190),
     "semop": (65, 193),
@@ -97,6 +107,7 @@ TABLE: dict[str, tuple[int | None, int | None]] = {
     "shmget": (29, 194),
     "socket": (41, 198),
     "socketpair": (53, 199),
+    "splice": (275, 76),
     "syslog": (103, 116),
     "tgkill": (234, 131),
     "tkill": (200, 130),
@@ -112,6 +123,7 @@ NUMBERS = {
     for name, numbers in TABLE.items()
     if ARCHITECTURE and (number := numbers[_COLUMN]) is not None
 }
+NAMES = {number: name for name, number in NUMBERS.items()}
 
 
 def libc(name: str, *arguments: int | bytes | Path | str | None) -> int:

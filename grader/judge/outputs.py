@@ -1,0 +1,98 @@
+"""What is wrong with what a run printed and wrote."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.compare import Difference, compare
+from grader.explain.output import explain_difference
+from grader.explain.output.whole import Surroundings
+from grader.model import Case
+from grader.referee import Ruling
+from grader.results import ERROR_OUTPUT, OUTPUT, Finding, file_stream
+from grader.sandbox.protocol import Run
+from grader.text import cut_short, decode, first_sentence
+
+_NOTICED = 8000  # bytes of the rest of a run that may explain a wrong output
+
+
+class Wrong(NamedTuple):
+    stream: str
+    expected: bytes
+    actual: bytes
+    explain: Callable[[], list[Finding]]  # This is slow, and a crash makes it needless.
+    difference: Difference | None = None
+
+
+def wrong_outputs(case: Case, run: Run, rulings: Mapping[str, Ruling]) -> Iterator[Wrong]:
+    outputs = [(file_stream(n), n, due, run.files.get(n)) for n, due in case.output_files]
+    outputs += [] if case.interactor else [(OUTPUT, "", case.stdout, run.stdout)]
+    outputs += [(ERROR_OUTPUT, "", case.stderr, run.stderr)]
+    for stream, file, expected, actual in outputs:
+        if actual is None:
+            yield Wrong(stream, b"", b"", partial(_explain_absence, file, expected, case, run))
+        elif ruling := rulings.get(stream):
+            if not ruling.accepts:
+                explain = partial(explain_rejection, ruling, stream, bool(actual.strip()))
+                yield Wrong(stream, b"", b"".join(actual.split()), explain)
+        elif expected is not None and (difference := compare(expected, actual, case.compare)):
+            explainer = _explain_file if file else _explain_stream
+            explain = partial(explainer, file or stream, difference, case, run)
+            yield Wrong(stream, expected, actual, explain, difference)
+
+
+def _explain_stream(stream: str, difference: Difference, case: Case, run: Run) -> list[Finding]:
+    is_error_output = stream == ERROR_OUTPUT
+    other, due = (run.stdout, case.stdout) if is_error_output else (run.stderr, case.stderr)
+    is_judged = due is not None and not compare(due, other, case.compare)
+    around = Surroundings(
+        stdin=decode(case.stdin[:_NOTICED]),
+        other_stream="" if is_judged else decode(other),
+        expected_there=decode((due or b"")[:_NOTICED]),
+        is_error_output=is_error_output,
+    )
+    return explain_difference(difference, around)
+
+
+def _explain_file(name: str, difference: Difference, case: Case, run: Run) -> list[Finding]:
+    if not run.files[name]:
+        message = f"The file {name} is empty. If you write to it, close it before the program ends."
+        empty = Finding("no_output", message, "an empty file")
+        return _printed_instead(name, dict(case.output_files)[name], case, run) or [empty]
+    if run.files[name] == dict(case.files).get(name):
+        message = f"The file {name} is just as it was given, but it must be changed."
+        return [Finding("no_output", message, "an unchanged file")]
+    findings = explain_difference(difference, Surroundings(decode(case.stdin[:_NOTICED])))
+    return [replace(each, message=f"In the file {name}: {each.message}") for each in findings]
+
+
+def _explain_absence(name: str, expected: bytes | None, case: Case, run: Run) -> list[Finding]:
+    message = (
+        f"The program did not write the file {name}. It must be an ordinary file in the folder "
+        "where the program runs, with just that name, capitals included."
+    )
+    missing = Finding("missing_file", message, "a missing file")
+    return [missing, *_printed_instead(name, expected, case, run)]
+
+
+def _printed_instead(name: str, expected: bytes | None, case: Case, run: Run) -> list[Finding]:
+    if not (expected and expected.strip()) or compare(expected, run.stdout, case.compare):
+        return []
+    message = f"You print the right text to standard output, but it is expected in the file {name}."
+    return [Finding("wrong_stream", message, "the answer printed, not written")]
+
+
+def explain_rejection(ruling: Ruling, stream: str, has_text: bool) -> list[Finding]:
+    """Messages that differ only in their numbers are taken to have one cause."""
+    findings = []
+    if not has_text:
+        nothing = "The program printed nothing." if stream == OUTPUT else f"The {stream} is empty."
+        findings.append(Finding("no_output", nothing, "no output"))
+    if said := ruling.to_student:
+        gist = re.sub(r"[0-9]+", "N", first_sentence(said.partition("\n")[0]))
+        where = "" if stream == OUTPUT else f"In the {stream}: "
+        findings.append(Finding("checker_message", where + said, cut_short(gist, 70)))
+    return findings or [Finding("wrong_value", f"The suite does not accept your {stream}.")]

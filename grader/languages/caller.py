@@ -1,0 +1,161 @@
+"""Runs in place of a Python submission: imports it, makes one call, and reports how far it got.
+
+It is copied into the student's process, under any Python from 3.8 on, and knows no answer.
+"""
+
+from __future__ import annotations
+
+import json
+import numbers
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any, NoReturn
+
+REQUEST, REPORT = "request.json", "report.json"
+_DEEPEST = 60
+_CONTAINERS = {list: "list", tuple: "tuple", set: "set", frozenset: "set"}
+
+
+def as_data(value: Any, depth: int = 0) -> list[Any]:
+    """The fields of a `Value`."""
+    if type(value).__module__ == "numpy" and getattr(value, "shape", None) == ():
+        value = value.item()
+    if value is None or isinstance(value, bool):
+        return ["None" if value is None else "bool", repr(value)]
+    if isinstance(value, numbers.Integral):
+        return ["int", repr(int(value))]
+    if isinstance(value, numbers.Real) or type(value).__module__ == "decimal":
+        return ["float", repr(float(value))]
+    if isinstance(value, str):
+        return ["str", str.__str__(value)]
+    if isinstance(value, (bytes, bytearray)):
+        return ["bytes", repr(bytes(value))]
+    if isinstance(value, complex):
+        return ["complex", repr(complex(value) + 0)]
+    if depth > _DEEPEST:
+        return ["other", "…"]
+    if isinstance(value, dict):
+        return ["dict", "", [as_data(pair, depth + 1) for pair in value.items()]]
+    for container, kind in _CONTAINERS.items():
+        if isinstance(value, container):
+            return [kind, "", [as_data(item, depth + 1) for item in value]]
+    return ["other", re.sub(" at 0x[0-9A-Fa-f]+", "", repr(value))[:200]]
+
+
+class _Guarded:
+    """Standard input. A module may keep hold of it, or of its methods, for later."""
+
+    def __init__(self, stream: Any, before_reading: Callable[[], None]) -> None:
+        self._stream, self._before_reading = stream, before_reading
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._stream, name)
+        if name == "buffer":
+            return _Guarded(found, self._before_reading)
+        if name not in ("read", "read1", "readline", "readlines"):
+            return found
+
+        def read(*arguments: Any) -> Any:
+            self._before_reading()
+            return found(*arguments)
+
+        return read
+
+    def __iter__(self) -> Iterator[Any]:
+        return self
+
+    def __next__(self) -> Any:
+        self._before_reading()
+        return next(self._stream)
+
+
+class _Caller:
+    def __init__(self, folder: str) -> None:
+        with open(os.path.join(folder, REQUEST), encoding="ascii") as file:
+            self._request = json.load(file)
+        self._report = open(os.path.join(folder, REPORT), "w", encoding="ascii")  # noqa: SIM115
+        self._process, self._is_importing = os.getpid(), True
+
+    def run(self) -> None:
+        self._say("importing")
+        names = self._import_quietly()
+        missing = [name for name in self._request["names"] if name not in names]
+        unknown = [name for name in missing if not hasattr(sys.modules["builtins"], name)]
+        # A task may be to write one's own max, and then Python's must not answer.
+        if missing := unknown or (missing if missing == self._request["names"] else []):
+            self._say("missing", name=missing[0], known=[n for n in names if n[:1] != "_"][:200])
+            return
+        self._say("calling")
+        value = eval(compile(self._request["expression"], "<call>", "eval"), names)
+        getattr(sys, "set_int_max_str_digits", int)(0)
+        self._say("returned", value=as_data(value))
+
+    def _import_quietly(self) -> dict[str, Any]:
+        """What a file prints to try itself out is no part of the call's output."""
+        stdin, stdout = sys.stdin, os.dup(1)
+        sys.stdin = _Guarded(stdin, self._before_reading)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        paths = self._request["files"]
+        sys.argv[0] = paths[0]
+        sys.path[:1] = [os.path.abspath(os.path.dirname(path)) for path in (*paths, "")]
+        names, *others = [vars(_imported(path)) for path in paths]
+        for other in others:
+            names.update({n: other[n] for n in self._request["names"] if n in other.keys() - names})
+        sys.stdout.flush()
+        os.dup2(stdout, 1)
+        self._is_importing = False
+        sys.stdin = stdin if isinstance(sys.stdin, _Guarded) else sys.stdin
+        return names
+
+    def _before_reading(self) -> None:
+        if self._is_importing:
+            self._say("reading", place=_place(sys._getframe()))
+            os._exit(1)  # An exception could be caught, and the question asked for ever.
+
+    def _say(self, stage: str, **details: object) -> None:
+        if os.getpid() == self._process:
+            text = json.dumps({"stage": stage, **details}, separators=(",", ":"))
+            self._report.seek(0)
+            self._report.write(text)
+            self._report.truncate()
+            self._report.flush()
+
+
+def _imported(path: str) -> ModuleType:
+    name = os.path.splitext(os.path.basename(path))[0]
+    known = sys.modules.get(name)
+    if known and os.path.abspath(getattr(known, "__file__", None) or "") == os.path.abspath(path):
+        return known
+    if known or name in getattr(sys, "stdlib_module_names", ()):
+        name = f"your_{name}"
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = os.path.abspath(path)
+    with open(path, "rb") as file:
+        code = compile(file.read(), module.__file__, "exec", dont_inherit=True)
+    exec(code, vars(module))
+    return module
+
+
+def _place(frame: Any) -> list[str]:
+    """Of the statement that the import has reached."""
+    while frame.f_back and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return [os.path.relpath(frame.f_code.co_filename), str(frame.f_lineno)]
+
+
+def _crash(error: Exception) -> NoReturn:
+    trace = error.__traceback__
+    while trace and trace.tb_frame.f_code.co_filename == __file__:
+        trace = trace.tb_next
+    sys.__excepthook__(type(error), error.with_traceback(trace), trace)
+    sys.exit(1)
+
+
+if __name__ == "__main__":
+    try:
+        _Caller(os.path.dirname(os.path.abspath(__file__))).run()
+    except Exception as error:
+        _crash(error)

@@ -1,0 +1,2 @@
+# A sample submission that negates every number.
+print(-int(input()))

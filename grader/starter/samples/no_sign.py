@@ -1,0 +1,2 @@
+# A sample submission that forgets about negative numbers.
+print(int(input()))

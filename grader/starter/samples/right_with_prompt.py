@@ -1,0 +1,3 @@
+# A sample submission that is right.
+number = int(input("Number? "))
+print("The absolute value is", abs(number))

@@ -1,0 +1,37 @@
+"""A sample mistake: Python's round() is used."""
+
+import sys
+
+STOP = -1
+
+
+def main() -> None:
+    grades = read_grades()
+    if grades:
+        report(sum(grades), len(grades))
+    else:
+        print("no grades")
+
+
+def read_grades() -> list[int]:
+    grades = []
+    for line in sys.stdin:
+        for word in line.split():
+            number = int(word)
+            if number == STOP:
+                return grades
+            if 0 <= number <= 100:
+                grades.append(number)
+            else:
+                print("ignored", number)
+    return grades
+
+
+def report(total: int, count: int) -> None:
+    print("count", count)
+    print(f"average {total / count:.2f}")
+    print("rounded", round(total / count))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,20 @@
+"""A sample mistake: j stops short of i."""
+
+
+def rectangleOfStars(rows: int, columns: int) -> None:
+    for _row in range(rows):
+        for _column in range(columns):
+            print("*", end="")
+        print()
+
+
+def products(rows: int, columns: int) -> None:
+    for i in range(rows):
+        for j in range(columns):
+            print(i, j, i * j)
+
+
+def triangleOfProducts(rows: int) -> None:
+    for i in range(rows):
+        for j in range(i):
+            print(i, j, i * j)
