@@ -52,7 +52,7 @@ class BrokenReferee(GraderFault):
     """A checker or an interactor that does not build. The details are for staff."""
 
     def __init__(self, role: str, flaw: UserError) -> None:
-        super().__init__(f"The suite's {role} cannot be built.")
+        super().__init__(f"The suite's {role} cannot be built. `grader verify` shows why.")
         self.flaw = flaw
 
 

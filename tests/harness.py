@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from grader.assignment import prepare_assignment
-from grader.errors import Place
+from grader.errors import Place, UserError
 from grader.intake.classes import one_submission
 from grader.judge import judge
 from grader.languages import built_in
@@ -58,6 +58,10 @@ def snapshot(folder):
 
 def kinds(case):
     return [finding.kind for finding in case.findings]
+
+
+def said(case):
+    return " ".join(finding.message for finding in case.findings)
 
 
 def judged(expected, actual, mode="lines", stderr=b"", due_stderr=None, stdin=b"", **options):
@@ -127,6 +131,13 @@ class Workspace:
     def case(self, code, file="main.py", **keys):
         """The result of one case with these keys."""
         return self.grade({file: code}, {"cases": [keys]}).cases[0]
+
+    def refusal(self, suite):
+        """What is said of a suite that does not load."""
+        with pytest.raises(UserError) as caught:
+            self.load(suite)
+        assert caught.value.place.line and caught.value.fix
+        return str(caught.value)
 
     def command(self, *arguments, setting=""):
         """With a `setting` of tests/launch.py, the grader starts as on such a machine."""

@@ -8,6 +8,7 @@ no-namespaces, no-landlock, no-seccomp   the kernel refuses these
 no-mounts        namespaces are granted but cannot be used, as on Ubuntu 24.04
 landlock-N       only that version of Landlock is used: 1 is Linux 5.13, and 6 is Linux 6.12
 portable         the runner for macOS and Windows
+small-demo       the demo's class is FOLDER/class
 """
 
 import errno
@@ -16,7 +17,7 @@ import struct
 import sys
 from pathlib import Path
 
-from grader import cli
+from grader import bundled, cli
 from grader.sandbox import pool
 from grader.sandbox.linux import seccomp, syscalls
 from grader.sandbox.linux.syscalls import libc
@@ -82,5 +83,7 @@ if __name__ == "__main__":
     for word in setting:
         if word.startswith("landlock-"):
             pool.WANTED = Mechanisms(landlock=int(word.removeprefix("landlock-")))
+    if "small-demo" in setting:
+        bundled.samples = lambda _assignment: folder / "class"
     pool.IS_PORTABLE = "portable" in setting
     sys.exit(cli.main())

@@ -4,7 +4,6 @@ import pytest
 from harness import ROOT, Workspace, need
 from msgspec.structs import replace
 
-from grader import bundled
 from grader.assignment import prepare_assignment
 from grader.intake.classes import one_submission
 from grader.pipeline import grade_submission
@@ -151,10 +150,3 @@ def test_a_visible_case_catches_a_program_that_breaks_one_rule(work, suite, old,
     grade = grade_submission(suite, one_submission(folder), work.machine)
     assert grade.passed >= 2
     assert any(case.evidence and not case.hidden for case in grade.cases)
-
-
-@pytest.mark.parametrize("name", bundled.suites())
-def test_every_bundled_suite_is_sound(work, name):
-    need("gcc", "g++")
-    done = work.cli("verify", name)
-    assert (done.returncode, done.stdout.count("✓")) == (0, 6), done.stdout

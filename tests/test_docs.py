@@ -10,20 +10,20 @@ from grader.results import Verdict
 from grader.suite import schema
 
 PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES += sorted(ROOT.glob("cases/*/README.md"))
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 
 
 @pytest.mark.parametrize("example", re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL))
 def test_every_yaml_example_loads(work, example):
-    work.write(
-        dict.fromkeys(("solution.py", "course.h", "numbers.py", "valid.py", "no_sign.c"), ""), "hw"
-    )
+    work.write(dict.fromkeys(re.findall(r"[\w/]+\.(?:py|c|h|java)\b", example), ""), "hw")
     assert work.load(example if "cases:" in example else f"{example}cases: [stdout: a]").cases
 
 
 def test_every_key_mode_language_and_verdict_is_documented():
     specs = (schema.SuiteSpec, schema.CaseSpec, schema.GroupSpec, schema.LanguageSpec)
-    specs += (schema.LimitsSpec, schema.GenerateSpec, schema.MistakeSpec)
+    specs += (schema.LimitsSpec, schema.GenerateSpec, schema.MistakeSpec, schema.StepSpec)
+    specs += (schema.CompareSpec, schema.InteractorSpec)
     names = [key for spec in specs for key in spec.__struct_fields__]
     names += [*MODES, *built_in(), *Verdict, *(f"{{{name}}}" for name in PLACEHOLDERS)]
     assert [name for name in names if f"`{name}`" not in MANUAL] == []

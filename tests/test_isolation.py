@@ -171,6 +171,7 @@ def test_with_no_isolation_to_be_had_only_grade_asks(work, setting):
     assert not (work.folder / "out").exists()
     assert work.grade_class({}, EXPECTS_OK, "--no-isolation", setting=setting).returncode == 0
     calls = [("check", "hw", "class/a.py"), *([] if "ordinary" in setting else [("demo",)])]
+    setting += " small-demo"
     for call in calls:
         done = work.cli(*call, "-o", call[0], setting=setting, env={"PATH": ""})
         assert (done.returncode, done.stderr.count("Warning")) == (0, 0)

@@ -34,38 +34,37 @@ def explain_step(case: Case, run: Run, progress: Progress, language: Language) -
     if step.kind == "send":
         message = f"{due} it ended without reading it."
         return [Finding("unread_input", message, "input that is not read")]
-    causes = _likely_cause(step, progress.rest, case, run)
-    if run.stop is not Stop.INPUT:
-        ending = Finding("missing_text", f"{due} it ended without doing so.")
-        gist = "a dialogue that ends too soon"
-    else:
-        message = f"{due} it is waiting for input."
-        if not (causes or progress.rest.strip(SPACE)):
-            message += " Does it read before it prints, or read more than it should?"
-            message += f" {language.prompt_advice}" * bool(language.prompt_advice)
-        ending, gist = Finding("waiting_for_input", message), "a wait for input"
-    return [ending, *causes] if causes else [replace(ending, gist=gist)]
+    is_waiting = run.stop is Stop.INPUT
+    if cause := _likely_cause(step, progress.rest, case, run):
+        waits = Finding("waiting_for_input", "The program then waits for input.")
+        return [replace(cause, message=f"At step {number}, {cause.message}"), *[waits] * is_waiting]
+    if not is_waiting:
+        message = f"{due} it ended without doing so."
+        return [Finding("missing_text", message, "a dialogue that ends too soon")]
+    message = f"{due} it is waiting for input."
+    if not progress.rest.strip(SPACE):
+        message += " Does it read before it prints, or read more than it should? "
+        message += language.prompt_advice
+    return [Finding("waiting_for_input", message.rstrip(), "a wait for input")]
 
 
-def _likely_cause(step: Step, rest: str, case: Case, run: Run) -> list[Finding]:
+def _likely_cause(step: Step, rest: str, case: Case, run: Run) -> Finding | None:
     expected, rest = step.text.strip(SPACE), rest[-WINDOW:]
     if step.kind != "expect" or len(expected) > WINDOW:
-        return []
+        return None
     if find_text(step.text, decode(run.stderr[-WINDOW:]), case.compare) is not None:
-        message = (
-            "You print it to the error output (stderr), but it is expected on standard output."
-        )
-        return [Finding("wrong_stream", message, "the answer on the wrong stream")]
+        message = f"you print {quote(expected)} to the error output (stderr), not standard output."
+        return Finding("wrong_stream", message, "the answer on the wrong stream")
     near = fuzz.partial_ratio_alignment(expected, rest, processor=_folded, score_cutoff=_ALIKE)
     if not (near and rest.strip(SPACE)):
-        return []
+        return None
     nearest = _whole_words(rest, near.dest_start, near.dest_end)
     mode = "lines" if case.compare.mode in ("contains", "regex", "numbers") else case.compare.mode
     difference = compare(encode(expected), encode(nearest), replace(case.compare, mode=mode))
     if not difference or fuzz.ratio(expected, nearest, processor=_folded) < _ALIKE:
-        return []
+        return None
     cause = explain_difference(difference, Surroundings())[0]
-    return [Finding(cause.kind, f"Nearest to that, {contrast(expected, nearest)}.", cause.gist)]
+    return Finding(cause.kind, f"{contrast(expected, nearest)}.", cause.gist)
 
 
 def _folded(text: str) -> str:

@@ -73,6 +73,7 @@ class _Trial:
         case, said = self.case, list[Ruling](self.rulings.values())
         if broken := next((each for each in said if each.breakdown), None):
             reason = f"The suite's {case.referee and case.referee.role} {broken.breakdown}."
+            reason += " The suite's author must mend it."
             return not_run(case, Verdict.ERROR, reason, *rulings.for_staff([broken]))
         wrong = [] if self.stop or self.is_unfinished else list(self._wrong())
         if self.stop or self.crashed or wrong:

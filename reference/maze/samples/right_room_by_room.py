@@ -17,7 +17,7 @@ def main() -> None:
 def follow_wall(maze: list[str], room: Room, goal: Room) -> list[str]:
     """Both rooms touch the outer wall, so a hand that stays on it gets from one to the other."""
     route = []
-    facing = MOVES.index("W")
+    facing = MOVES.index("N")  # with the outer wall on the left
     while room != goal:
         facing = leftmost_door(maze, room, facing)
         route.append(MOVES[facing])
