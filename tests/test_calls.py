@@ -70,6 +70,15 @@ def test_an_exit_on_import_never_passes(work, keys):
     assert kinds(work.case(code, call="f()", **keys)) == ["on_import"]
 
 
+@pytest.mark.parametrize(
+    ("expected", "actual", "words"),
+    [("x" * 300 + "a", "x" * 300 + "b", "xb' for 'xx"), ("e\u0301", "\xe9", "only look the same")],
+    ids=["long", "accents"],
+)
+def test_texts_that_look_alike_are_told_apart(work, expected, actual, words):
+    assert words in said(work.case(f"f = lambda: {actual!r}", call="f()", returns=repr(expected)))
+
+
 def test_a_call_may_be_expected_to_exit(work):
     assert work.case("def f(): exit(3)", call="f()", exit=3).verdict is Verdict.PASSED
 

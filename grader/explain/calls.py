@@ -1,6 +1,7 @@
 """Findings about a call of a function: why it was not made, or what is wrong with its value."""
 
 import difflib
+from unicodedata import normalize
 
 from grader.compare import compare
 from grader.compare.values import NUMBERS, ValueDifference, literal
@@ -8,7 +9,7 @@ from grader.languages.calls import Report
 from grader.model import Case, Value
 from grader.results import Finding
 from grader.sandbox.protocol import Run
-from grader.text import count, cut_short, encode, escape
+from grader.text import common_prefix, count, cut_short, encode, escape
 
 _GUARD = 'Move the code that is not part of a function under: if __name__ == "__main__":'
 _KINDS = dict.fromkeys(NUMBERS, "a number") | {"str": "text", "bool": "True or False"}
@@ -73,6 +74,11 @@ def explain_value(case: Case, run: Run, value: Value, found: ValueDifference) ->
         message += f" {there} {count(len(other.items), 'item')}, not {len(one.items):,}."
     elif found.path:
         message += f" {there} {literal(other, _WIDTH)}, not {literal(one, _WIDTH)}."
+    if one.kind == "str" and (start := max(0, common_prefix(one.text, other.text) - 20)) > 20:
+        ends = (repr(each.text[start : start + 50]) for each in (other, one))
+        message += " From character {} on, it has {} for {}.".format(start + 1, *ends)
+    if normalize("NFC", wanted) == normalize("NFC", given) and wanted != given:
+        message += f" They only look the same: yours is {given!a}, not {wanted!a}."
     if one.kind == "str" and one.text.casefold() == other.text.casefold():
         return [Finding("letter_case", f"{message} Only the capitals differ.", "other capitals")]
     if _kind(one) == "a number" and _is_rounding(one.text, other.text):
