@@ -164,6 +164,11 @@ def _refusal(failure: Run, program: Program, limits: Limits) -> Unrunnable:
         reason = f"The build failed. {refused[0].message}"
     else:
         advice = program.advice or "Mend the first error, then try again."
+        if program.is_driven and not program.advice and program.main.name in log:
+            advice = (
+                f"{program.main} is the suite's, and uses your code. If the error is about a name "
+                "of yours, spell and declare it just as the task does, and in no package."
+            )
         reason = f"The program does not compile{error}. {advice}"
     return Unrunnable(reason, clip(log, 60, 6000, sum(failure.left_out)))
 

@@ -41,9 +41,14 @@ def running_case(
         checks = {}
         if judging and case.checker and not run.stop and run.status >= 0:
             for stream, answer, output in _to_check(case, run):
-                check = replace(_referee_job(judging, case, answer), stdin=output)
-                checks[stream] = _tidied(bench.sandbox.run_referee(check))
+                checks[stream] = ask_referee(case, answer, output, bench)
         yield replace(_tidied(run), peer=run.peer and _tidied(run.peer), checks=checks)
+
+
+def ask_referee(case: Case, answer: bytes | None, output: bytes, bench: Bench) -> Run:
+    assert case.referee
+    job = _referee_job(bench.build_of(case.referee), case, answer)
+    return _tidied(bench.sandbox.run_referee(replace(job, stdin=output)))
 
 
 def _tidied(run: Run) -> Run:

@@ -156,6 +156,14 @@ def test_a_driver_wins_over_a_students_file_of_its_name(work):
     assert grade.cases[0].evidence.actual == "0"
 
 
+def test_an_error_in_the_driver_is_traced_to_the_students_names(work):
+    need("javac")
+    code = "public class Loops { public static void rectangleOfStars(int r, int c) {} }"
+    work.write({"Loops.java": code})
+    shown = work.cli("check", "nested-loops-java", "Loops.java").stdout
+    assert "Driver.java is the suite's" in shown and "products(int,int)" in shown
+
+
 def test_reports_show_the_call_and_both_values(work):
     cases = [TWELVE, {"call": "area(77, 88)", "returns": "6776", "hidden": True}]
     work.grade_class({"sample.py": "def area(w, h): return '<b>' * w"}, {"cases": cases})
@@ -196,6 +204,7 @@ def test_returns_is_read_as_python_reads_it(work, typed, value):
         ("cases: [{call: f(), returns: hello}]", "Put text in quotes"),
         ("cases: [{call: f(), returns: [a]}]", "not a Python literal"),
         ("cases: [{call: f(), returns: }]", "not a Python literal"),
+        ("cases: [{call: f, args: [1], returns: 1}]", "not for a function"),
         ("cases: [{returns: 1}]", "needs a call"),
         ("cases: [{call: f()}]", "Add returns or stdout"),
         ("languages: [c]\ncases: [{call: f(), returns: 1}]", "only with Python"),

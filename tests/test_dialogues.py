@@ -146,6 +146,9 @@ def test_every_report_shows_the_conversation_but_not_a_hidden_one(work, junit_sc
     [
         ("5", "15 -5 5.5 2.5 51", {}, False),
         ("5", "from 1-5.", {}, True),
+        ("valid", "invalid", {}, False),
+        ("guess", "3guesses", {}, True),
+        ("名前", "お名前", {}, True),
         ("Name? ", "Name?", {}, True),
         ("Name? ", "Name?", {"mode": "exact"}, False),
         ("a b", "a  b", {}, False),

@@ -173,6 +173,23 @@ def test_the_first_to_fail_decides(on_each_runner, interactor, code, verdict):
     assert case.verdict == verdict, shown(case)
 
 
+def test_a_long_conversation_is_shown_in_whole_lines(work):
+    pieces = DOUBLER.replace("print(n)", "print(n, end=''); time.sleep(0.002); print()")
+    case = interacted(work, pieces, DOUBLES.replace("int(n)", "min(int(n), 299)"), stdin="400")
+    assert "earlier turns left out" in shown(case) and "«300»" in shown(case)
+    assert "⏎" not in shown(case)
+
+
+def test_verify_advises_on_a_referee_that_a_class_would_break(work):
+    work.write({"lax.py": "exit(42)", "frail.py": "exit(42 + int(input()))"}, "hw")
+    cases = [{"compare": {"checker": "lax.py"}}, {"interactor": "frail.py"}]
+    cases += [{"dialogue": [{"send": "a"}]}, {"files": {"in": "lax.py"}, "stdout": "a"}]
+    work.suite({"cases": cases})
+    advice = work.cli("verify", "hw").stdout
+    assert "lax.py accepts nonsense" in advice and "frail.py gives no ruling on no output" in advice
+    assert "expects nothing" in advice and "not the text of that file" in advice
+
+
 def test_waiting_for_a_slow_interactor_costs_the_student_nothing(work):
     slow = f"while time.process_time() < 1.5: pass\n{DOUBLER}"
     assert interacted(work, slow, DOUBLES, limits={"wall": "1s"}).verdict is Verdict.PASSED

@@ -30,8 +30,12 @@ cases:
   - name: a whole average still has decimals
     stdin: "70\n80\n-1"
     compare: regex
-    stdout: '^count 2\s+average \d+\.\d{2,}\s+rounded 75\s*$'
-    hint: Print the average with two or more decimals, and the other two numbers with none.
+    stdout: 'average \d+\.\d\d'
+    hint: Print the average with two or more decimals, as in 75.00.
+
+  - name: the other numbers have none
+    stdin: "70\n80\n-1"
+    compare: {mode: lines, ignore: 'average.*'}
 
   - {name: one grade, stdin: "88\n-1"}
   - {name: several on a line, stdin: 50 60 70 81 -1}

@@ -13,7 +13,7 @@ mistakes:
 
 cases:
   - {name: one room, stdin_file: mazes/one_room.txt}
-  - {name: a dead end, stdin_file: mazes/dead_end.txt}
+  - {name: a dead end, stdin_file: mazes/dead_end.txt, stdout: S E}
   - {name: a winding way, stdin_file: mazes/winding_way.txt}
   - {name: round a pillar, stdin_file: mazes/round_a_pillar.txt}
   - {name: random mazes, points: 2, generate: {program: random_maze.py, count: 8}}

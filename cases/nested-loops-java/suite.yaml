@@ -18,7 +18,7 @@ cases:
       *****
       *****
   - {name: one star, args: [rectangleOfStars, 1, 1]}
-  - {name: a tall rectangle, args: [rectangleOfStars, 4, 1]}
+  - {name: a tall rectangle, args: [rectangleOfStars, 4, 2]}
   - {name: a rectangle with no rows, args: [rectangleOfStars, 0, 3]}
   - {name: a rectangle with no columns, args: [rectangleOfStars, 2, 0]}
 

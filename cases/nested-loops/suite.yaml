@@ -21,7 +21,7 @@ cases:
       *****
       *****
   - {name: one star, call: "rectangleOfStars(1, 1)"}
-  - {name: a tall rectangle, call: "rectangleOfStars(4, 1)"}
+  - {name: a tall rectangle, call: "rectangleOfStars(4, 2)"}
   - {name: a rectangle with no rows, call: "rectangleOfStars(0, 3)"}
   - {name: a rectangle with no columns, call: "rectangleOfStars(2, 0)"}
 

@@ -15,6 +15,8 @@ from grader.text import decode, encode
 # So that 5 is not found in 15, -5 or 5.5.
 _NUMBER_STARTS = r"(?<![0-9]\.?|(?<![\w-])-)"
 _NUMBER_ENDS = r"(?!\.?[0-9])"
+# Nor "valid" in "invalid". Scripts that have no spaces between words are left out.
+_WORD_STARTS = r"(?<![\p{Latin}\p{Greek}\p{Cyrillic}](?=[\p{Latin}\p{Greek}\p{Cyrillic}]))"
 _END_OF_LINE = r"[ \t\r]*+(?:\n|\Z)"
 _GAPS = re.compile(f"([{SPACE}]+)")
 
@@ -91,7 +93,7 @@ def find_text(expected: str, text: str, comparison: Comparison) -> int | None:
         shape += _NUMBER_ENDS * expected[-1:].isdigit()
     same = Equality(comparison).same_number
     flags = regex.IGNORECASE | regex.FULLCASE if comparison.ignore_case else 0
-    for match in regex.finditer(shape, text, flags, overlapped=True):
+    for match in regex.finditer(_WORD_STARTS + shape, text, flags, overlapped=True):
         if all(map(same, pieces[1::2], match.groups())):
             return match.end()
     return None

@@ -1,6 +1,7 @@
 """What a program printed and what was typed into it, in the order of a terminal."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from grader.explain.dialogue import describe_step
 from grader.model import Case
@@ -13,9 +14,11 @@ _GAP = Turn("[… earlier turns left out …]", "aside")
 
 
 def conversation_of(case: Case, run: Run, steps_done: int) -> Conversation:
-    turns = list(_turns(run))
+    # An interactor's line may arrive in pieces.
+    joined = groupby(_turns(run), lambda turn: turn.kind)
+    turns = [Turn(clip("".join(t.text for t in same), 26, 2100), kind) for kind, same in joined]
     if run.turns_left_out:
-        turns = [_GAP, *turns[1:][-_LAST:]]
+        turns = [_GAP, *turns[2:][-_LAST:]]
     elif len(turns) > _FIRST + _LAST + 1:
         turns = [*turns[:_FIRST], _GAP, *turns[-_LAST:]]
     # What a stopped program's output lacks may be what some of the steps expect.

@@ -26,6 +26,10 @@ class Program:
     advice: str = ""  # the likely cause, should the build fail
     definitions: dict[str, Path] = field(default_factory=dict)
 
+    @property
+    def is_driven(self) -> bool:
+        return self.main not in self.own_files and not self.language.project_files
+
 
 def prepare(
     submission: Submission,

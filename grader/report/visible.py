@@ -43,7 +43,7 @@ def conversation_lines(conversation: Conversation) -> list[list[Piece]]:
             continue
         for line in split_lines(turn.text):
             pieces = list(_pieces(line.removesuffix("\n"), marked=False, is_last=False))
-            pieces = pieces or [Piece("")] * (turn.kind == "typed")
+            pieces = pieces or [Piece(_SIGNS["\n"], sign=True)] * (turn.kind == "typed")
             lines[-1] += [piece._replace(role=turn.kind) for piece in pieces]
             lines += [[]] * line.endswith("\n")
     return lines if lines[-1] else lines[:-1]

@@ -134,6 +134,9 @@ def _check_kind(spec: CaseSpec, node: Node, settings: Inherited) -> None:
         raise node.at("returns").error(
             "returns needs a call.", "Add one, such as call: area(3, 4)."
         )
+    if spec.call and spec.call.isidentifier() and spec.args:
+        fix = f"Write call: {spec.call}(…), with the arguments between the brackets."
+        raise node.at("args").error("args are for the command line, not for a function.", fix)
     kinds = [key for key in ("dialogue", "call") if getattr(spec, key) is not None]
     if len(kinds) + bool(settings.interactor) > 1:
         both = " and ".join([*kinds, "interactor"][:2])

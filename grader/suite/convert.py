@@ -105,6 +105,8 @@ def _fix_for_key(key: str, known: list[str]) -> str:
     meant = _SYNONYMS.get(key.lower().replace("-", "_"))
     if meant == "limits" and meant in known:
         return 'Did you mean "limits"? Write, say, limits: {time: 2s, memory: 256MB}.'
+    if key == "interactor":
+        return 'It belongs beside "compare", not under it.'
     if meant == "compare" and meant in known:
         return f'It belongs under "compare". Write compare: {{{key}: …}}.'
     return suggest(meant if meant in known else key, known)
@@ -113,6 +115,8 @@ def _fix_for_key(key: str, known: list[str]) -> str:
 def _describe(kind: inspect.Type) -> str:
     if isinstance(kind, inspect.LiteralType):
         return listing(map(str, kind.values), "or")
+    if isinstance(kind, inspect.DictType) and isinstance(kind.value_type, inspect.StrType):
+        return 'a map of name to text, as in {in.txt: "1 2"}'
     if isinstance(kind, inspect.StructType):
         return f"a map with keys such as {listing(field.name for field in kind.fields[-2:])}"
     return _DESCRIPTIONS.get(type(kind), "")

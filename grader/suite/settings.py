@@ -53,7 +53,9 @@ def _read_comparison(spec: CompareSpec | None, node: Node, outer: Comparison) ->
     if spec.mode is not None:
         if spec.mode.lower() not in MODES:
             cause = f"unknown comparison mode {quote(spec.mode)}."
-            raise node.at("mode").error(cause, suggest(spec.mode, MODES))
+            as_checker = f"For a checker, write compare: {{checker: {spec.mode}}}."
+            fix = as_checker if "." in spec.mode else suggest(spec.mode, MODES)
+            raise node.at("mode").error(cause, fix)
         comparison = Comparison(spec.mode.lower())
     if spec.ignore_case is not None:
         comparison = replace(comparison, ignore_case=spec.ignore_case)

@@ -10,6 +10,7 @@ from grader.errors import UserError
 from grader.machine import Machine
 from grader.model import Case, Suite
 from grader.text import count, quote
+from grader.verify import advice
 from grader.verify.flaws import Check, Flaw, generated_input
 from grader.verify.mistakes import check_mistakes
 from grader.verify.reference import check_reference
@@ -26,6 +27,7 @@ class Verifier:
             self._reference,
             self._validators,
             self._mistakes,
+            self._advice,
         )
         self.can_mutate = False
 
@@ -116,3 +118,9 @@ class Verifier:
 
     def _mistakes(self) -> list[Check]:
         return [check_mistakes(self._suite, self._programs, self._machine, self._is_answered)]
+
+    def _advice(self) -> list[Check]:
+        check = Check("Cases", advice=list(advice.on_cases(self._suite)))
+        if self._is_answered:
+            check.advice += advice.on_referees(self._suite, self._programs.bench)
+        return [check]
