@@ -55,13 +55,13 @@ class Keyboard:
 
 def open_terminal(by_line: bool) -> tuple[int, int]:
     """The program's end and ours. No byte is echoed, changed or taken for a signal."""
-    if sys.platform == "win32":
-        raise ValueError("there are no terminals here")
-    ours, programs = os.openpty()
-    tty.setraw(programs)
-    if by_line:
-        settings = termios.tcgetattr(programs)
-        settings[tty.LFLAG] |= termios.ICANON
-        settings[tty.CC][termios.VEOF] = _END_OF_INPUT
-        termios.tcsetattr(programs, termios.TCSANOW, settings)
-    return programs, ours
+    if sys.platform != "win32":
+        ours, programs = os.openpty()
+        tty.setraw(programs)
+        if by_line:
+            settings = termios.tcgetattr(programs)
+            settings[tty.LFLAG] |= termios.ICANON
+            settings[tty.CC][termios.VEOF] = _END_OF_INPUT
+            termios.tcsetattr(programs, termios.TCSANOW, settings)
+        return programs, ours
+    raise ValueError("there are no terminals here")
