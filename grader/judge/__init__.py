@@ -132,11 +132,11 @@ class _Trial:
 
     def _explain(self, wrong: list[Wrong]) -> list[Finding]:
         """The findings on the output tell of the error output too, where the two are mixed up."""
+        if misplaced := calls.returned_for_printed(self.case, self.run, self.report):
+            return [misplaced]
         streams = {each.stream for each in wrong}
         due = [each for each in wrong if each.stream != ERROR_OUTPUT or OUTPUT not in streams]
         findings = [finding for each in due for finding in each.explain()]
-        if misplaced := calls.returned_for_printed(self.case, self.run, self.report):
-            return [misplaced]
         is_misplaced = any(
             each.kind in ("wrong_stream", "printed_not_returned") for each in findings
         )

@@ -12,7 +12,7 @@ from grader.model import Case
 from grader.suite.files import named_path, read_file
 from grader.suite.kinds import read_call, read_dialogue, read_files, read_output_files, read_returns
 from grader.suite.nodes import Node, Scalar
-from grader.suite.programs import read_generation
+from grader.suite.programs import read_arguments, read_generation
 from grader.suite.schema import CaseSpec
 from grader.suite.settings import Inherited, check_pattern, inherit
 from grader.text import as_unix_text, decode, escape, quote, without_bom
@@ -44,7 +44,7 @@ class CaseReader:
             points=spec.points,
             hidden=spec.hidden,
             hint=spec.hint.strip(),
-            args=_arguments(spec.args, node.at("args")),
+            args=read_arguments(spec.args, node.at("args")),
             stdin=self._stream("stdin", spec, node) or b"",
             stdout=self._stream("stdout", spec, node),
             stderr=None if spec.stderr is None else self._encoded(spec.stderr),
@@ -150,14 +150,3 @@ def _check_kind(spec: CaseSpec, node: Node, settings: Inherited) -> None:
 
 def _encode(text: str, ending: str = "") -> bytes:
     return (text + ending).encode()
-
-
-def _arguments(given: str | list[str], node: Node) -> tuple[str, ...]:
-    if isinstance(given, str):
-        if len(given.split()) > 1:
-            fix = f"Write args: [{', '.join(given.split())}], or [{quote(given)}] for a single one."
-            raise node.error("args must be a list.", fix)
-        given = [given] if given else []
-    if any("\0" in argument for argument in given):
-        raise node.error("an argument cannot hold the character \\0.", "Remove it.")
-    return tuple(given)

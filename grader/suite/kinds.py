@@ -14,7 +14,8 @@ from grader.suite.schema import StepSpec
 from grader.suite.settings import check_pattern
 from grader.text import quote
 
-_LONGEST_LINE, _LONGEST_NAME = 1000, 200  # bytes; a terminal on macOS takes no longer line
+_LONGEST_LINE = 1000  # bytes; a terminal on macOS holds 1,024
+_LONGEST_NAME = 200  # bytes
 _YAML_NAMES = {"true": True, "false": False, "null": None}
 _UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
 

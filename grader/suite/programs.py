@@ -1,4 +1,4 @@
-"""The keys that name programs of the suite's own."""
+"""The keys that name programs of the suite's own, and give programs their arguments."""
 
 from msgspec import json
 from msgspec.structs import replace
@@ -8,6 +8,7 @@ from grader.model import Generation, Mistake, SuiteProgram
 from grader.suite.files import named_path
 from grader.suite.nodes import Node
 from grader.suite.schema import CaseSpec, CheckerSpec, InteractorSpec, MistakeSpec
+from grader.text import quote
 
 MOST_GENERATED = 1000
 UNWRITTEN_HINT = "Say here what to look for."
@@ -31,11 +32,21 @@ def read_referee(
     if spec is None or spec == "":
         return outer if spec is None else None
     spec, node = CheckerSpec(spec) if isinstance(spec, str) else spec, parent.at(role)
-    if any("\0" in argument for argument in spec.args):
-        raise node.at("args").error("an argument cannot hold the character \\0.", "Remove it.")
+    args = read_arguments(spec.args, node.at("args"))
     program = read_program(role, spec.program, node.at("program"))
     terminal = isinstance(spec, InteractorSpec) and spec.terminal
-    return replace(program, args=tuple(spec.args), terminal=terminal)
+    return replace(program, args=args, terminal=terminal)
+
+
+def read_arguments(given: str | list[str], node: Node) -> tuple[str, ...]:
+    if isinstance(given, str):
+        if len(given.split()) > 1:
+            fix = f"Write args: [{', '.join(given.split())}], or [{quote(given)}] for a single one."
+            raise node.error("args must be a list.", fix)
+        given = [given] if given else []
+    if any("\0" in argument for argument in given):
+        raise node.error("an argument cannot hold the character \\0.", "Remove it.")
+    return tuple(given)
 
 
 def read_mistakes(specs: list[MistakeSpec], node: Node) -> tuple[Mistake, ...]:

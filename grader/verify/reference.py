@@ -39,13 +39,9 @@ def check_reference(
         return [passes], suite
     if not suite.cases:  # Every one lost its generator.
         return [], suite
-    try:
-        build = programs.built(suite.reference)[1]
-    except UserError as error:
-        passes.flaws.append(Flaw(error))
-        return [passes], suite
     plain = [each for case in suite.cases for each in case.plain_cases]
     try:
+        build = programs.built(suite.reference)[1]
         done = iter(list(machine.case_threads.map(partial(_try, programs, build), plain)))
     except UserError as error:
         passes.flaws.append(Flaw(error))
