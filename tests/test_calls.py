@@ -79,6 +79,11 @@ def test_texts_that_look_alike_are_told_apart(work, expected, actual, words):
     assert words in said(work.case(f"f = lambda: {actual!r}", call="f()", returns=repr(expected)))
 
 
+def test_what_a_function_prints_is_never_taken_for_a_pattern(work):
+    case = work.case("def area(w, h): print('(')", **TWELVE, compare="regex")
+    assert (case.verdict, kinds(case)) == (Verdict.WRONG_OUTPUT, ["no_return"])
+
+
 def test_a_call_may_be_expected_to_exit(work):
     assert work.case("def f(): exit(3)", call="f()", exit=3).verdict is Verdict.PASSED
 

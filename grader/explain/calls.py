@@ -6,7 +6,7 @@ from unicodedata import normalize
 from grader.compare import compare
 from grader.compare.values import NUMBERS, ValueDifference, literal
 from grader.languages.calls import Report
-from grader.model import Case, Value
+from grader.model import Case, Comparison, Value
 from grader.results import Finding
 from grader.sandbox.protocol import Run
 from grader.text import common_prefix, count, cut_short, encode, escape
@@ -55,7 +55,7 @@ def explain_unfinished(report: Report, run: Run, has_other_cause: bool) -> list[
 def explain_value(case: Case, run: Run, value: Value, found: ValueDifference) -> list[Finding]:
     assert case.returns
     wanted, given = literal(case.returns, _WIDTH), literal(value, _WIDTH)
-    if value.kind == "None" and _is_printed(case.returns, run.stdout, case):
+    if value.kind == "None" and _is_printed(case.returns, run.stdout, Comparison()):
         message = f"You print {wanted}, but the function must return it. Use return, not print."
         return [Finding("printed_not_returned", message, "a value printed, not returned")]
     if value.kind == "None":
@@ -88,17 +88,20 @@ def explain_value(case: Case, run: Run, value: Value, found: ValueDifference) ->
 
 def returned_for_printed(case: Case, run: Run, report: Report) -> Finding | None:
     value = report.value
-    if case.returns or not value or run.stdout.strip() or not _is_printed(value, case.stdout, case):
+    if (
+        case.returns
+        or not value
+        or run.stdout.strip()
+        or not _is_printed(value, case.stdout, case.compare)
+    ):
         return None
     message = "The call returns the right text, but the function must print it."
     return Finding("returned_not_printed", message, "text returned, not printed")
 
 
-def _is_printed(value: Value, output: bytes | None, case: Case) -> bool:
+def _is_printed(value: Value, output: bytes | None, comparison: Comparison) -> bool:
     text = escape(value.text, keep="\n\t") if value.kind == "str" else escape(literal(value))
-    return bool(output and output.strip()) and not compare(
-        output or b"", encode(text), case.compare
-    )
+    return bool(output and output.strip() and not compare(output, encode(text), comparison))
 
 
 def _kind(value: Value) -> str:
