@@ -1,7 +1,9 @@
 """What goes into grading: suites, languages and submissions."""
 
+from datetime import datetime
 from decimal import Decimal
-from pathlib import Path
+from enum import StrEnum
+from pathlib import Path, PurePath
 from typing import Literal
 
 from msgspec import Struct
@@ -217,6 +219,18 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     reads: tuple[Path, ...] = ()
 
 
+class Penalty(Struct, frozen=True):
+    amount: float
+    is_percentage: bool  # of the suite's maximum
+
+
+class Late(Struct, frozen=True):
+    due: datetime  # with no zone if the suite names none
+    per_day: Penalty
+    at_most: Penalty | None
+    place: Place
+
+
 class Suite(Struct, frozen=True):
     name: str
     path: Path
@@ -227,6 +241,7 @@ class Suite(Struct, frozen=True):
     mistakes: tuple[Mistake, ...] = ()
     support: tuple[Path, ...] = ()
     limits: Limits = Limits()  # for the build; each case has its own
+    late: Late | None = None
     private: frozenset[Path] = frozenset()  # what no program may read
 
     @property
@@ -251,6 +266,20 @@ class Suite(Struct, frozen=True):
         return Called(names, len(calls) == len(self.cases))
 
 
+class Platform(StrEnum):
+    CANVAS = "Canvas"
+    MOODLE = "Moodle"
+    BLACKBOARD = "Blackboard"
+    BRIGHTSPACE = "Brightspace"
+    GRADESCOPE = "Gradescope"
+    GIT = "git"
+
+
+class Part(Struct, frozen=True):
+    source: Path
+    name: str  # in the submission; empty for a folder that holds it
+
+
 class Submission(Struct, frozen=True):
     id: str
     name: str
@@ -259,6 +288,22 @@ class Submission(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     leave_out: tuple[Path, ...] = ()  # files that lie inside it but are not the student's
     fault: str = ""  # why it cannot be graded, through no fault of the student's
+    refusal: str = ""  # why it is not even looked at
+    parts: tuple[Part, ...] = ()  # from a platform's download; `path` is then the first
+    aliases: tuple[str, ...] = ()  # further ids of the student's
+    submitted: datetime | None = None  # with no zone, it is the course's local time
+    is_marked_late: bool = False
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        return tuple(part.source for part in self.parts) or (self.path,)
+
+    @property
+    def own_name(self) -> str:
+        """What the student would call it in a command."""
+        if not self.parts:
+            return PurePath(self.origin).name
+        return (len(self.parts) == 1 and self.parts[0].name) or "."
 
 
 class Access(Struct, frozen=True):
@@ -280,3 +325,4 @@ class Build(Struct, frozen=True):
     sources: tuple[Path, ...] = ()  # the author's own, relative to `folder`
     main: Path = Path()
     definitions: dict[str, Path] = {}  # the file of each name that the suite calls
+    identity: str = ""  # of all that went into it; empty if its runs are not to be cached

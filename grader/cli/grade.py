@@ -12,7 +12,9 @@ from grader.cli.output import require_apart_from_students, require_writable, wri
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
 from grader.explain.clusters import find_clusters, find_suspects, summary_of
-from grader.intake.classes import read_class, refusing_false_links
+from grader.intake.classes import read_class
+from grader.intake.links import refusing_false_links
+from grader.intake.platforms.piece import Clues
 from grader.machine import Machine, open_machine
 from grader.model import Submission, Suite
 from grader.pipeline import grade_class
@@ -49,7 +51,7 @@ def grade_everyone(
         not_students += suite.programs
     notes: list[str] = []
     with scratch_folder() as scratch:
-        entries = read_class(source, scratch, tuple(not_students), notes)
+        entries = read_class(source, scratch, tuple(not_students), notes, Clues()).submissions
         submissions = [refusing_false_links(each, source, suite) for each in entries]
         suite = keeping_private(suite, output, source, *(each.path for each in submissions))
         isolation = announce_isolation(suite, machine, must_confine)

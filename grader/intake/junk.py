@@ -13,7 +13,8 @@ _NAMES = frozenset(
 )
 _DOCUMENTS = (".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".png", ".jpg", ".jpeg")
 _REPORT_FILES = ("index.html", "results.json", "junit.xml")
-_CLASS_REPORT_FILES = ("grades.csv", "staff", "students")
+_CLASS_REPORT_FILES = ("grades.csv", "gradebook.csv", "feedback.zip", "staff", "students")
+GENERATED_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")
 
 
 def is_junk(name: str) -> bool:
@@ -28,7 +29,7 @@ def is_backup(path: Path) -> bool:
 
 def is_generated(folder: Path) -> bool:
     """A virtual environment, or a build tool's cache."""
-    return any(os.path.lexists(folder / name) for name in ("pyvenv.cfg", "CACHEDIR.TAG"))
+    return any(os.path.lexists(folder / name) for name in GENERATED_MARKS)
 
 
 def is_report(folder: Path) -> bool:

@@ -21,6 +21,7 @@ class Stager:
     def __init__(self, submission: Submission, target: Path, notes: list[str]) -> None:
         self._source = submission.path.resolve()
         self._name = submission.path.name
+        self._parts, self._refusal = submission.parts, submission.refusal
         self._leave_out = submission.leave_out
         self._target = target
         self._notes = notes
@@ -30,8 +31,13 @@ class Stager:
     def copy(self) -> Path:
         """Return the folder that holds the program, inside any that merely wrap it."""
         self._target.mkdir()
-        if self._source.is_dir():
-            self._copy_folder(self._source)
+        if self._refusal:
+            raise Unrunnable(self._refusal)
+        if self._parts:
+            for part in self._parts:
+                self._copy_part(part.source.resolve(), self._target / part.name)
+        elif self._source.is_dir():
+            self._copy_folder(self._source, self._source, self._target)
         elif not self._source.is_file():
             raise Unrunnable(f"{self._name} is neither a file nor a folder.")
         elif archive_suffix(self._name):
@@ -60,36 +66,47 @@ class Stager:
         return _unwrapped(self._target)
 
     def _unpack(self, archive: Path, folder: Path) -> None:
-        for parts, reason, lost in unpack(archive, folder, self._budget):
+        for parts, reason, lost, _ in unpack(archive, folder, self._budget):
             if lost:
                 raise Unrunnable(f"{'/'.join(parts)} in {archive.name} is unusable: {reason}.")
             self._notes.append(f"Left out {'/'.join(parts)}: {reason}.")
 
-    def _copy_folder(self, folder: Path) -> None:
+    def _copy_part(self, source: Path, target: Path) -> None:
+        self._budget.count_file()
+        if source.is_dir():
+            target.mkdir(exist_ok=True)
+            self._copy_folder(source, source, target)
+        elif source.is_file():
+            self._copy_file(source, target)
+        else:
+            self._notes.append(f"Left out {target.name}: it is neither a file nor a folder.")
+
+    def _copy_folder(self, folder: Path, top: Path, target: Path) -> None:
         for path in sorted(folder.iterdir()):
-            relative = path.relative_to(self._source)
+            relative = path.relative_to(top)
             # The scratch folder lies inside the submission when that is, say, /tmp.
             if is_junk(path.name) or path in self._leave_out or self._target.is_relative_to(path):
                 continue
             self._budget.count_file()
             if len(relative.parts) > _DEEPEST:
                 raise Unrunnable("Its folders are nested too deeply.")
-            if path.is_symlink() and not self._leads_to_own_file(path):
+            if path.is_symlink() and not self._leads_to_own_file(path, top):
                 self._notes.append(f"Left out {relative}: it is a link.")
             elif path.is_file():
-                self._copy_file(path, self._target / relative)
+                self._copy_file(path, target / relative)
             elif not path.is_dir():
                 self._notes.append(f"Left out {relative}: it is neither a file nor a folder.")
             elif not (is_generated(path) or is_report(path)):
-                (self._target / relative).mkdir()
-                self._copy_folder(path)
+                (target / relative).mkdir(exist_ok=True)
+                self._copy_folder(path, top, target)
 
-    def _leads_to_own_file(self, link: Path) -> bool:
+    def _leads_to_own_file(self, link: Path, top: Path) -> bool:
         real = Path(os.path.realpath(link))
         foreign = any(real.is_relative_to(path) for path in self._leave_out)
-        return real.is_relative_to(self._source) and os.path.isfile(real) and not foreign
+        return real.is_relative_to(top) and os.path.isfile(real) and not foreign
 
     def _copy_file(self, source: Path, target: Path) -> None:
+        self._budget.require_room(source.stat().st_size)
         with source.open("rb") as stream:
             self._budget.copy(stream, target)
         if source.stat().st_mode & 0o100:

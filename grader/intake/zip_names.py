@@ -1,0 +1,56 @@
+"""The names in a zip file, which need not say how they are encoded."""
+
+import re
+import struct
+import zlib
+from contextlib import suppress
+from zipfile import ZipInfo
+
+_UTF8_NAME, _UNICODE_PATH = 0x800, 0x7075
+# What the built-in packers of Windows write, where that is not Western.
+_CODE_PAGES = ["cp866", "cp932", "gbk", "big5", "cp949", "cp852", "cp850", "cp1252"]
+# Text in another script, read as Western, has line-drawing signs or long runs of accents.
+_NOT_WESTERN = re.compile(r"[^\0-\x7f\xc0-\xff]|[\xc0-\xff]{4}")
+
+
+def names_of(entries: list[ZipInfo]) -> list[str]:
+    known = [_declared(entry) for entry in entries]
+    raw = [
+        e.orig_filename.encode("cp437") for e, name in zip(entries, known, strict=True) if not name
+    ]
+    encoding = _encoding(raw)
+    guessed = (each.decode(encoding, "replace").partition("\0")[0] for each in raw)
+    return [name or next(guessed) for name in known]
+
+
+def _declared(entry: ZipInfo) -> str:
+    if entry.flag_bits & _UTF8_NAME or entry.filename.isascii():
+        return entry.filename
+    raw, extra = entry.orig_filename.encode("cp437"), entry.extra
+    with suppress(UnicodeError, struct.error):
+        while extra:
+            tag, length = struct.unpack_from("<HH", extra)
+            if tag == _UNICODE_PATH and extra[5:9] == struct.pack("<I", zlib.crc32(raw)):
+                return extra[9 : 4 + length].decode()
+            extra = extra[4 + length :]
+    with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
+        return raw.decode().partition("\0")[0]
+    return ""
+
+
+def _encoding(names: list[bytes]) -> str:
+    together = b" ".join(names)
+    if not _NOT_WESTERN.search(together.decode("cp437")):
+        return "cp437"
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(b" ".join(_foreign_parts(together)), cp_isolation=_CODE_PAGES).best()
+    with suppress(UnicodeError):
+        if best and together.decode(best.encoding):
+            return best.encoding
+    return "cp437"
+
+
+def _foreign_parts(names: bytes) -> list[bytes]:
+    """The rest is alike in all, and would drown the little that tells them apart."""
+    return re.findall(rb"[A-Za-z]*(?:[\x80-\xff][\x40-\xff]?)+[A-Za-z]*", names)
