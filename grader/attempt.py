@@ -8,8 +8,8 @@ from grader.errors import BrokenReferee, Unrunnable, describe_fault
 from grader.judge import judge, not_run
 from grader.model import Build, Case
 from grader.results import FOR_STAFF, CaseResult, Finding, Verdict
-from grader.run import Bench, may_have_outrun_input, only_waited, running_case, waits_for_more_input
-from grader.sandbox.protocol import Run
+from grader.run import Bench, may_have_outrun_input, only_waited, run_on_endless_input, running_case
+from grader.sandbox.protocol import Run, Stop
 
 
 class Attempt(NamedTuple):
@@ -19,6 +19,7 @@ class Attempt(NamedTuple):
     status: int = 0
     only_waited: bool = False
     fingerprint: int = 0  # of all that the run gave
+    is_earlier: bool = False
 
 
 def attempt(
@@ -43,9 +44,13 @@ def attempt(
     return last._replace(result=result, runs=runs)
 
 
-def attempt_again(build: Build, bench: Bench, earlier: Attempt) -> Attempt:
-    """A long output is slow to judge, so the very same one is not judged twice."""
-    with running_case(build, earlier.case, bench) as run:
+def attempt_again(build: Build, bench: Bench, earlier: Attempt, times: int) -> Attempt:
+    """A long output is slow to judge, so the very same one is not judged twice.
+
+    A regrade is to cost nothing: for a run from an earlier one, this may raise NotKept.
+    """
+    case = replace(earlier.case, repeat=-times)
+    with running_case(build, case, bench, if_free=earlier.is_earlier) as run:
         if _fingerprint(run) != earlier.fingerprint:
             result = judge(earlier.case, run, build.language, build.sources)
             return Attempt(earlier.case, result, run.attempts)
@@ -61,12 +66,13 @@ def _attempt_plain(
 ) -> Attempt:
     try:
         with running_case(build, case, bench, mostly_idle) as run:
-            probed = probe and may_have_outrun_input(case, run)
-            outran_input = probed and waits_for_more_input(build, case, bench.sandbox)
+            runs, outran_input = run.attempts, False
+            if probe and may_have_outrun_input(case, run):
+                again = run_on_endless_input(build, case, bench)
+                runs, outran_input = runs + again.attempts, again.stop is Stop.WAITING
             result = judge(case, run, build.language, build.sources, outran_input)
-        return Attempt(
-            case, result, run.attempts + probed, run.status, only_waited(run), _fingerprint(run)
-        )
+        facts = run.status, only_waited(run), _fingerprint(run), run.is_earlier
+        return Attempt(case, result, runs, *facts)
     except Unrunnable as error:
         return Attempt(case, not_run(case, Verdict.BUILD_FAILED, error.reason), runs=0)
     except BrokenReferee as error:

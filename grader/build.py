@@ -1,27 +1,35 @@
 """From a prepared program to one that can be run."""
 
+import os
+import platform
 import re
 import shutil
 import tempfile
 import threading
+from collections.abc import Callable
 from dataclasses import replace as replace_field
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.errors import GraderFault, Unrunnable
+from grader.cache.entries import Cache, key_of
+from grader.cache.runs import is_its_own_doing
+from grader.cache.stamps import data_stamp, grader_stamp, toolchain_stamp
+from grader.cache.trees import Delta, Listing, apply, delta_since, list_tree
+from grader.errors import DISK_IS_FULL, GraderFault, Unrunnable
 from grader.explain.builds import first_error
 from grader.explain.limits import explain_refusal, explain_stopped_build
 from grader.intake.program import Program, prepare
 from grader.languages import built_in
 from grader.languages.commands import expand
-from grader.languages.toolchains import Toolchains
+from grader.languages.toolchains import Toolchains, paths_named_in
 from grader.model import MEGABYTE, Access, Build, Language, Limits, Submission, Suite
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.environment import without_folder
 from grader.sandbox.pool import Sandbox
 from grader.sandbox.protocol import Job, Run
-from grader.sandbox.scratch import scratch_folder
+from grader.sandbox.scratch import ran_out_of_room, scratch_folder
 from grader.text import clip, decode, encode, listing
 
 _MEMORY = 4096 * MEGABYTE
@@ -30,38 +38,95 @@ _COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\x00", b"\x64\x86", b"\x4c
 _COMMAND_NOT_FOUND = 127
 
 
-class Builder:
-    def __init__(self, sandbox: Sandbox) -> None:
-        self.toolchains = Toolchains()
-        self._sandbox = sandbox
-        self._complaints: dict[tuple[str, tuple[str, ...], Access], str] = {}
-        self._lock = threading.Lock()
+class _Outcome(Struct, frozen=True):
+    program: bytes = b""  # what {program} stands for
+    delta: Delta = Delta()
+    refusal: tuple[bytes, bytes] | None = None  # the reason and the log
 
-    def build(self, program: Program, suite: Suite) -> Build:
+
+class Builder:
+    def __init__(self, sandbox: Sandbox, cache: Cache) -> None:
+        self.toolchains = Toolchains()
+        self._sandbox, self._cache = sandbox, cache
+        self._complaints: dict[tuple[str, tuple[str, ...], Access], str] = {}
+        self._stamps: dict[tuple[frozenset[Path], frozenset[Path], Access], str] = {}
+        self._lock, self._stamping = threading.Lock(), threading.Lock()
+
+    def build(
+        self, program: Program, suite: Suite, on_compile: Callable[[], None] = lambda: None
+    ) -> Build:
+        """`on_compile` is called if a compiler is really executed."""
         language, limits = program.language, _for_build(suite.limits)
         self.toolchains.require(language)
         access = self._sandbox.access(self.toolchains.needs(language), suite.private)
         if language.project_files:
             _remove_compiled_files(program.folder)
-        before = _executables(program.folder) if language.project_files else {}
-        if failure := self._compile(program, access, limits):
-            self._check_toolchain(language, failure, access)
-            raise _refusal(failure, program, limits)
-        values = _values(program, program.source_sets[0])
-        if language.project_files and "{program}" in language.run:
-            values["program"] = [_made_executable(program.folder, before)]
+        sources = list_tree(program.folder) if self._cache.is_on else {}
+        identity = self._identity(program, sources, suite, access) if sources else ""
+        with self._cache.claim(identity):
+            outcome = self._cache.get(identity, _Outcome) if language.build else None
+            if outcome:
+                apply(outcome.delta, program.folder)
+            else:
+                if language.build:
+                    on_compile()
+                outcome, is_repeatable = self._outcome(program, access, limits)
+                if identity and language.build and is_repeatable:
+                    delta = delta_since(sources, program.folder)
+                    self._cache.put(identity, replace(outcome, delta=delta))
+        if outcome.refusal:
+            raise Unrunnable(*map(decode, outcome.refusal))
+        values = _values(program, program.source_sets[0]) | {"program": [decode(outcome.program)]}
         command = self.toolchains.resolve(language, expand(language.run, values))
         parts = program.own_files, program.main, program.definitions
-        return Build(language, program.folder, command, access, *parts)
+        return Build(language, program.folder, command, access, *parts, identity)
 
-    def build_copy(self, program: Program, suite: Suite, edits: dict[Path, bytes]) -> Build:
+    def build_copy(
+        self,
+        program: Program,
+        suite: Suite,
+        edits: dict[Path, bytes],
+        on_compile: Callable[[], None] = lambda: None,
+    ) -> Build:
         """Build a variant beside the program's folder, with these files changed."""
         folder = Path(tempfile.mkdtemp(dir=program.folder.parent))
         shutil.copytree(program.folder, folder, symlinks=True, dirs_exist_ok=True)
         for path, content in edits.items():
             (folder / path).unlink()
             (folder / path).write_bytes(content)
-        return self.build(replace_field(program, folder=folder), suite)
+        return self.build(replace_field(program, folder=folder), suite, on_compile)
+
+    def _outcome(self, program: Program, access: Access, limits: Limits) -> tuple[_Outcome, bool]:
+        """Also return whether it would be the same another time."""
+        language, failure, made = program.language, None, _PROGRAM
+        before = _executables(program.folder) if language.project_files else {}
+        try:
+            if failure := self._compile(program, access, limits):
+                self._check_toolchain(language, failure, access)
+                raise _refusal(failure, program, limits)
+            if language.project_files and "{program}" in language.run:
+                made = _made_executable(program.folder, before)
+        except Unrunnable as error:
+            is_repeatable = failure is None or is_its_own_doing(failure)
+            return _Outcome(refusal=(encode(error.reason), encode(error.log))), is_repeatable
+        return _Outcome(encode(made)), True
+
+    def _identity(self, program: Program, sources: Listing, suite: Suite, access: Access) -> str:
+        language = program.language
+        surroundings = self.toolchains.needs(language), paths_named_in(language), access
+        with self._stamping:
+            if surroundings not in self._stamps:
+                needed, named, _ = surroundings
+                hidden = frozenset(path.resolve() for path in suite.private) - named
+                stamps = toolchain_stamp(needed - named), data_stamp(named, hidden)
+                host = access.search_path or os.environ.get("PATH"), platform.machine()
+                self._stamps[surroundings] = key_of(grader_stamp(), stamps, access, host)
+        # What is laid over the sources is among them already.
+        plan = replace_field(program, folder=Path(), language=replace(language, support=()))
+        confinement = self._sandbox.wanted, self._sandbox.mechanisms
+        tools = [self.toolchains.resolve(language, each) for each in (language.build, language.run)]
+        stamp, limits = self._stamps[surroundings], _for_build(suite.limits)
+        return key_of(stamp, confinement, tools, plan, limits, list(sources.items()))
 
     def _compile(self, program: Program, access: Access, limits: Limits) -> Run | None:
         """Return the first attempt's failure, unless some choice of sources builds."""
@@ -89,8 +154,8 @@ class Builder:
             raise GraderFault(
                 f"The build needs something that is not installed here{hidden}: {said}"
             )
-        if "No space left on device" in log and _disk_is_full():
-            raise GraderFault("The disk is full. Make room, and run this again.")
+        if ran_out_of_room(failure.stdout + failure.stderr, Limits().disk):
+            raise GraderFault(DISK_IS_FULL)
         standard = built_in().get(language.name)
         if standard is None or standard.build[:1] != language.build[:1]:
             return
@@ -138,10 +203,6 @@ def _for_build(limits: Limits) -> Limits:
         disk=max(limits.disk, usual.disk),
         processes=max(limits.processes, usual.processes),
     )
-
-
-def _disk_is_full() -> bool:
-    return shutil.disk_usage(tempfile.gettempdir()).free < 256 * MEGABYTE
 
 
 def _values(program: Program, sources: tuple[Path, ...]) -> dict[str, list[str]]:

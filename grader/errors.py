@@ -1,12 +1,16 @@
 """The three ways things go wrong, told apart by whose fault they are."""
 
 import difflib
+import errno
+import os
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from grader.text import escape, listing
+
+DISK_IS_FULL = "The disk is full. Make room, and run this again."
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,11 @@ def describe_fault(error: Exception) -> str:
     origin = traceback.extract_tb(error.__traceback__)[-1]
     where = f"{Path(origin.filename).name}:{origin.lineno}"
     return f"The grader itself failed ({type(error).__name__} at {where}). Please report this."
+
+
+def is_about_a_full_disk(message: str) -> bool:
+    causes = (DISK_IS_FULL, os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
+    return any(cause in message for cause in causes)
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""What all the work on one computer shares: the sandbox, the builder and the threads."""
+"""What all the work on one computer shares: sandbox, cache, builder and threads."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.build import Builder
+from grader.cache.entries import Cache
 from grader.sandbox.pool import SPARE_SLOTS, Sandbox, usable_cores
-from grader.sandbox.scratch import scratch_folder
+from grader.sandbox.scratch import remove_abandoned, scratch_folder
 
 
 @dataclass(frozen=True)
 class Machine:
     sandbox: Sandbox
+    cache: Cache
     builder: Builder
     submission_threads: ThreadPoolExecutor
     case_threads: ThreadPoolExecutor  # What runs on these waits for no other thread of theirs.
@@ -22,7 +24,11 @@ class Machine:
 
 
 @contextmanager
-def open_machine(jobs: int | None = None, confine: bool = True) -> Iterator[Machine]:
+def open_machine(
+    jobs: int | None = None, confine: bool = True, cache: Cache | None = None
+) -> Iterator[Machine]:
+    remove_abandoned()
+    cache = cache or Cache()
     # Unconfined programs may share a file or a port, and then -j 1 must mean one at a time.
     waiting_threads = ThreadPoolExecutor(SPARE_SLOTS) if confine or jobs != 1 else None
     jobs = jobs or usable_cores()
@@ -31,7 +37,9 @@ def open_machine(jobs: int | None = None, confine: bool = True) -> Iterator[Mach
     threads = ThreadPoolExecutor(jobs + 1), ThreadPoolExecutor(jobs + 1)
     with scratch_folder() as scratch:
         try:
-            yield Machine(sandbox, Builder(sandbox), *threads, waiting_threads, scratch)
+            yield Machine(
+                sandbox, cache, Builder(sandbox, cache), *threads, waiting_threads, scratch
+            )
         finally:
             pools = list(filter(None, (*threads, waiting_threads)))
             for pool in pools:

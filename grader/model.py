@@ -121,6 +121,7 @@ class Case(Struct, frozen=True):
     limits: Limits = Limits()
     validator: SuiteProgram | None = None
     generate: Generation | None = None
+    repeat: int = 0  # Cases that are the same to a program are told apart, so that each is run.
     # One plain case for each input that `generate` gave, shortest first, once they are made.
     generated: "tuple[Case, ...]" = ()
 
@@ -131,6 +132,10 @@ class Case(Struct, frozen=True):
     @property
     def is_conversation(self) -> bool:
         return bool(self.dialogue or self.interactor)
+
+    @property
+    def typing(self) -> tuple[str, ...]:
+        return tuple(step.text for step in self.dialogue if step.kind == "send")
 
     @property
     def referee(self) -> SuiteProgram | None:
@@ -293,6 +298,7 @@ class Submission(Struct, frozen=True):
     aliases: tuple[str, ...] = ()  # further ids of the student's
     submitted: datetime | None = None  # with no zone, it is the course's local time
     is_marked_late: bool = False
+    is_from_platform: bool = False
 
     @property
     def sources(self) -> tuple[Path, ...]:

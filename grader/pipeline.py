@@ -45,7 +45,8 @@ def grade_submission(
 ) -> Grade:
     """Every fault is a verdict."""
     suite, notes = assignment.suite, list(submission.notes)
-    grade = Grade(submission.id, submission.name, submission.origin, language=None, cases=())
+    who = submission.id, submission.name, submission.origin
+    grade, builds = Grade(*who, language=None, cases=(), own_name=submission.own_name), []
     try:
         if submission.fault:
             raise GraderFault(submission.fault)
@@ -53,16 +54,14 @@ def grade_submission(
             copy, called = home / "copy", suite.called
             program = prepare(submission, suite.languages, suite.support, copy, notes, called)
             grade = replace(grade, language=program.language.name)
-            machine.builder.toolchains.require(program.language)
-            grade = replace(grade, builds=int(bool(program.language.build)))
-            build = machine.builder.build(program, suite)
+            build = machine.builder.build(program, suite, lambda: builds.append(program))
             attempts, results = _run_cases(assignment, build, machine, on_judged)
             inquiry = Inquiry(assignment, machine, program, build, attempts, results)
             diagnose(inquiry)
         return replace(
             grade,
             cases=final_results(suite, inquiry.results),
-            builds=grade.builds + inquiry.builds,
+            builds=len(builds) + inquiry.builds,
             runs=sum(each.runs for each in attempts) + inquiry.runs,
             notes=tuple(notes),
         )
@@ -71,7 +70,8 @@ def grade_submission(
     except Exception as error:  # No submission may stop the class.
         verdict, problem, log = Verdict.ERROR, describe_fault(error), ""
     cases = tuple(not_run(case, verdict, problem) for case in suite.cases)
-    return replace(grade, cases=cases, notes=tuple(notes), problem=problem, build_log=log)
+    grade = replace(grade, cases=cases, notes=tuple(notes), builds=len(builds))
+    return replace(grade, problem=problem, build_log=log)
 
 
 def _run_cases(

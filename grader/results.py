@@ -1,5 +1,6 @@
 """What comes out of grading. Text here is short, but raw: each report escapes it."""
 
+from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
@@ -179,6 +180,14 @@ class CaseResult(Struct, frozen=True):
         return tuple(each for each in self.findings if is_passed and each.kind != "all_or_nothing")
 
 
+class Adjustment(Struct, frozen=True):
+    """A step from the points of the cases to the score."""
+
+    kind: Literal["late", "points", "score"]
+    points: float
+    reason: str
+
+
 class Grade(Struct, frozen=True):
     id: str
     name: str
@@ -190,10 +199,19 @@ class Grade(Struct, frozen=True):
     build_log: str = ""
     builds: int = 0
     runs: int = 0
+    own_name: str = ""  # `origin`, as the student knows it
+    submitted: datetime | None = None
+    is_late: bool = False
+    adjustments: tuple[Adjustment, ...] = ()
+    comment: str = ""
+
+    @property
+    def case_score(self) -> float:
+        return tidy(sum(case.score for case in self.cases))
 
     @property
     def score(self) -> float:
-        return tidy(sum(case.score for case in self.cases))
+        return tidy(self.case_score + sum(each.points for each in self.adjustments))
 
     @property
     def max_score(self) -> float:
@@ -204,8 +222,12 @@ class Grade(Struct, frozen=True):
         return sum(case.verdict is Verdict.PASSED for case in self.cases)
 
     @property
-    def complete(self) -> bool:
+    def is_judged(self) -> bool:
         return all(case.verdict is not Verdict.ERROR for case in self.cases)
+
+    @property
+    def complete(self) -> bool:
+        return self.is_judged or any(each.kind == "score" for each in self.adjustments)
 
     def group_scores(self) -> dict[str | None, tuple[float, float]]:
         """The score and maximum of each group, in the order of their first cases."""
@@ -246,7 +268,7 @@ class Cluster(Struct, frozen=True):
     cases: tuple[int, ...]  # places of the failed cases; the first is the example
     is_known: bool = False  # One of the suite's mistakes reaches them already.
     program: str = ""  # the example's path from the suite's folder
-    is_packed: bool = False  # The example lies in an archive, and must be copied there.
+    first_step: str = ""  # what must be done to have it there
 
 
 class SuspectCase(Struct, frozen=True):
@@ -257,6 +279,45 @@ class SuspectCase(Struct, frozen=True):
     ran: int
 
 
+class Gap(Struct, frozen=True):
+    """A student or a submission that has no number in the gradebook."""
+
+    id: str
+    name: str
+    reason: str
+
+
+class Gradebook(Struct, frozen=True):
+    content: bytes
+    column: str
+    maximum: float | None
+    filled: int
+    missing: tuple[Gap, ...]  # on the roster, with no submission
+    unmatched: tuple[Gap, ...]
+    left_alone: tuple[Gap, ...]
+
+
+class CaseChange(Struct, frozen=True):
+    name: str
+    before: float | None  # None: there was no such case, or it was not graded
+    after: float | None
+
+
+class Change(Struct, frozen=True):
+    id: str
+    name: str
+    kind: Literal["score", "new", "gone"]
+    before: float | None
+    after: float | None
+    cases: tuple[CaseChange, ...] = ()
+    is_adjusted: bool = False  # Its lateness or its adjustments count differently.
+
+
+class Regrade(Struct, frozen=True):
+    changes: tuple[Change, ...]
+    max_before: float
+
+
 class Results(Struct, frozen=True):
     suite: str
     suite_argument: str  # names the suite in a command that repeats a case
@@ -265,6 +326,9 @@ class Results(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     clusters: tuple[Cluster, ...] = ()
     suspects: tuple[SuspectCase, ...] = ()
+    gradebook: Gradebook | None = None
+    participants: dict[str, str] = {}  # Moodle's number for each grade's id
+    regrade: Regrade | None = None
 
 
 def tidy(points: float) -> float:

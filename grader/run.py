@@ -1,14 +1,17 @@
 """Running a built program on one case, in a working folder of its own."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader import referee
+from grader.cache.entries import Cache
+from grader.cache.runs import NotKept, Recipe, recalled_or_run
 from grader.compare.dialogue import Follower
-from grader.errors import Unrunnable
+from grader.errors import DISK_IS_FULL, GraderFault, Unrunnable
 from grader.languages.calls import REPORT_FILE, calling
 from grader.languages.commands import expand
 from grader.model import MEGABYTE, TOOL_LIMITS, Build, Case, Limits, SuiteProgram
@@ -17,6 +20,7 @@ from grader.sandbox.bounds import bounds_for
 from grader.sandbox.environment import without_folder
 from grader.sandbox.pool import Sandbox
 from grader.sandbox.protocol import Job, Run, Stop
+from grader.sandbox.scratch import ran_out_of_room
 
 _PROBE_CPU, _PROBE_WAIT, _PROBE_INPUT = 0.5, 0.15, 16_384
 _LITTLE_MEMORY = 64 * MEGABYTE
@@ -26,18 +30,24 @@ class Bench(NamedTuple):
     """All that a case needs beside the program."""
 
     sandbox: Sandbox
+    cache: Cache
     build_of: Callable[[SuiteProgram], Build]
 
 
 @contextmanager
 def running_case(
-    build: Build, case: Case, bench: Bench, mostly_idle: bool = False
+    build: Build, case: Case, bench: Bench, mostly_idle: bool = False, if_free: bool = False
 ) -> Iterator[Run]:
-    job = _job(build, case)
+    """With `if_free`, it raises NotKept sooner than execute the program."""
+    job, builds = _job(build, case), [build.identity]
     judging = bench.build_of(case.referee) if case.referee else None
     if judging and case.interactor:
         job = _with_peer(job, _referee_job(judging, case, case.stdout))
-    with bench.sandbox.running(job, mostly_idle) as run:
+        builds.append(judging.identity)
+    script = (case.dialogue, case.compare) if case.dialogue else None
+    recipe = Recipe(tuple(builds), case.repeat, script, case.typing)
+    execute = partial(_executing, job, bench.sandbox, mostly_idle, if_free)
+    with recalled_or_run(bench.cache, job, recipe, execute, _has_sound_peer) as run:
         checks = {}
         if judging and case.checker and not run.stop and run.status >= 0:
             for stream, answer, output in _to_check(case, run):
@@ -47,8 +57,36 @@ def running_case(
 
 def ask_referee(case: Case, answer: bytes | None, output: bytes, bench: Bench) -> Run:
     assert case.referee
-    job = _referee_job(bench.build_of(case.referee), case, answer)
-    return _tidied(bench.sandbox.run_referee(replace(job, stdin=output)))
+    build = bench.build_of(case.referee)
+    job = replace(_referee_job(build, case, answer), stdin=output)
+
+    def execute() -> AbstractContextManager[Run]:
+        return nullcontext(bench.sandbox.run_referee(job))
+
+    with recalled_or_run(bench.cache, job, Recipe((build.identity,)), execute, _rules) as run:
+        return _tidied(run)
+
+
+@contextmanager
+def _executing(job: Job, sandbox: Sandbox, mostly_idle: bool, if_free: bool) -> Iterator[Run]:
+    if if_free:
+        raise NotKept
+    with sandbox.running(job, mostly_idle) as run:
+        if ran_out_of_room(run.stderr, job.bounds.disk):
+            raise GraderFault(DISK_IS_FULL)
+        yield run
+
+
+def _rules(run: Run) -> bool:
+    return not referee.read_ruling(run).breakdown
+
+
+def _has_sound_peer(run: Run) -> bool:
+    """An interactor may well break down once the program has failed."""
+    if not run.peer or _rules(run.peer):
+        return True
+    has_failed = run.stop is not Stop.PEER and not run.succeeded
+    return has_failed and run.peer.saw_end and not run.peer.stop
 
 
 def _tidied(run: Run) -> Run:
@@ -78,14 +116,17 @@ def may_have_outrun_input(case: Case, run: Run) -> bool:
     return runaway and is_testable and not case.is_conversation
 
 
-def waits_for_more_input(build: Build, case: Case, sandbox: Sandbox) -> bool:
+def run_on_endless_input(build: Build, case: Case, bench: Bench) -> Run:
     """Run a runaway again on input that never ends. If it now waits, the end set it off.
 
     Watching its reads would not tell: after the first end of file, C and C++ ask no more.
     """
     job = _job(build, case)
     bounds = replace(job.bounds, cpu=min(case.limits.time, _PROBE_CPU), waiting=_PROBE_WAIT)
-    return sandbox.run(replace(job, bounds=bounds, endless_input=True)).stop is Stop.WAITING
+    job = replace(job, bounds=bounds, endless_input=True)
+    execute = partial(_executing, job, bench.sandbox, False, False)
+    with recalled_or_run(bench.cache, job, Recipe((build.identity,)), execute, bool) as run:
+        return replace(run, stdout=b"", stderr=b"")
 
 
 def _bare_job(build: Build, limits: Limits, args: tuple[str, ...]) -> Job:

@@ -14,6 +14,9 @@ _SHORT_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # Python calls these printable, but they draw nothing.
 _BLANK_GLYPHS = frozenset("\u034f\u115f\u1160\u2800\u3164\uffa0")
 _BEYOND_ASCII = re.compile(r"[^ -~]")
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{4}")
+_WINDOWS_CODE_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gbk", "big5", "cp949"]
 
 
 def decode(data: bytes) -> str:
@@ -34,6 +37,24 @@ def without_bom(data: bytes) -> bytes:
             except UnicodeDecodeError:
                 return data
     return data.removeprefix(codecs.BOM_UTF8)
+
+
+def encoding_of(data: bytes) -> str:
+    """Of a file that a spreadsheet saved. Any byte order mark is left for the text to keep."""
+    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8"):
+        if data.startswith("\ufeff".encode(encoding)):
+            return encoding
+    if 4 * data[:400].count(0) > len(data[:400]):
+        return "utf-16-le" if data[1:400:2].count(0) > data[:400:2].count(0) else "utf-16-be"
+    if not _STRAY_BYTE.search(decode(data)):
+        return "utf-8"
+    if not _OTHER_SCRIPT.search(data):  # A few accents are too little to guess from.
+        return "cp1252"
+    from charset_normalizer import from_bytes
+
+    guess = from_bytes(data, cp_isolation=_WINDOWS_CODE_PAGES).best()
+    is_lossless = guess and str(guess).encode(guess.encoding, "replace") == data
+    return guess.encoding if guess and is_lossless else "cp1252"
 
 
 def as_unix_text(data: bytes) -> bytes:
@@ -79,6 +100,12 @@ def escape(text: str, keep: str = "") -> str:
 
 def quote(text: str, width: int = 70) -> str:
     return f'"{escape(cut_short(text, width))}"'
+
+
+def as_cell(text: str) -> str:
+    """Keep a spreadsheet from running it as a formula."""
+    text = escape(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def cut_short(text: str, width: int) -> str:

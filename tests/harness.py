@@ -8,18 +8,26 @@ import subprocess
 import sys
 import time
 import zipfile
+from contextlib import chdir, nullcontext, redirect_stdout
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import psutil
 import pytest
 
 from grader.assignment import prepare_assignment
+from grader.build import Builder
+from grader.cli import grade
+from grader.cli.arguments import parser
 from grader.errors import Place, UserError
 from grader.intake.classes import one_submission
 from grader.judge import judge
 from grader.languages import built_in
 from grader.model import Case, Comparison
 from grader.pipeline import grade_submission
+from grader.probes import try_isolation
 from grader.report.failure import describe_failure, plain
 from grader.sandbox.protocol import Run
 from grader.suite.load import load_suite
@@ -30,6 +38,7 @@ GRADER = [sys.executable, "-m", "grader"]
 ECHO = "import sys; sys.stdout.write(sys.stdin.read())"
 OK = "print('ok')"
 EXPECTS_OK = {"cases": [{"name": "one", "stdout": "ok\n"}]}
+_isolation_of = cache(try_isolation)
 
 
 def unavailable(reason):
@@ -160,6 +169,25 @@ class Workspace:
         )
         assert "Traceback (most recent call last)" not in done.stderr
         return done
+
+    def grade_here(self, *arguments):
+        """`grader grade hw ARGUMENTS -o out` in this process, which is quicker than `cli`."""
+        options = parser().parse_args(["grade", "hw", *map(str, arguments), "-o", "out"])
+        with (
+            chdir(self.folder),
+            redirect_stdout(io.StringIO()) as said,
+            mock.patch("grader.cli.running.open_machine", self._lend_machine),
+            mock.patch("grader.cli.isolation.try_isolation", _isolation_of),
+        ):
+            status = grade.run(options)
+        return subprocess.CompletedProcess(arguments, status, said.getvalue())
+
+    def _lend_machine(self, _jobs, _confine, cache):
+        builder = Builder(self.machine.sandbox, cache)
+        return nullcontext(replace(self.machine, cache=cache, builder=builder))
+
+    def results(self):
+        return json.loads(self.read("out/results.json"))
 
     def grade_class(self, files, suite=EXPECTS_OK, *flags, **options):
         self.suite(suite)

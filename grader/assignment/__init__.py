@@ -1,5 +1,7 @@
 """A suite made ready to grade with: its inputs generated and its answers filled in."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -44,7 +46,7 @@ def prepare_assignment(suite: Suite, machine: Machine, reveal_hidden: bool) -> A
         if case.generate
     }
     plain = [each for case in suite.cases for each in generated.get(case.name, [case])]
-    done = machine.case_threads.map(answered, plain)
+    done = machine.case_threads.map(answered, _told_apart(plain))
     cases = tuple(
         replace(case, generated=tuple(next(done) for _ in generated[case.name]))
         if case.generate
@@ -52,6 +54,15 @@ def prepare_assignment(suite: Suite, machine: Machine, reveal_hidden: bool) -> A
         for case in suite.cases
     )
     return Assignment(replace(suite, cases=cases), programs)
+
+
+def _told_apart(cases: list[Case]) -> Iterator[Case]:
+    """A case may be repeated on purpose, to catch a program that is right only some of the time."""
+    seen = Counter[object]()
+    for case in cases:
+        given = case.args, case.stdin, case.files, case.call, case.typing
+        yield replace(case, repeat=seen[given])
+        seen[given] += 1
 
 
 def generated_cases(

@@ -32,7 +32,7 @@ class SuitePrograms:
         self._answers = Memo[bytes | None](lambda output: len(output or b"") < _SMALL)
         self._validity = Memo[bool]()
         self._mistakes = Memo[CaseResult]()
-        self.bench = Bench(machine.sandbox, self._referee)
+        self.bench = Bench(machine.sandbox, machine.cache, self._referee)
 
     def _referee(self, own: SuiteProgram) -> Build:
         try:

@@ -34,6 +34,7 @@ def parser() -> ArgumentParser:
     demo = command("demo", "grade the bundled sample class")
     _add_output(demo, "where to write the reports (default: reports/demo)")
     _add_jobs(demo)
+    demo.set_defaults(no_cache=False, no_isolation=False)
 
     check = command("check", "check one submission, and say why each case fails")
     check.add_argument("suite", metavar="SUITE", help=_SUITE)
@@ -57,8 +58,14 @@ def parser() -> ArgumentParser:
         "submissions",
         metavar="CLASS",
         type=_path,
-        help="a folder or archive with one file, folder or archive for each student",
+        help="a course platform's download, or a folder or archive with an entry for each student",
     )
+    purpose = "the platform's exported gradebook, or a table of ids and names: writes gradebook.csv"
+    grade.add_argument("--roster", metavar="FILE", type=_path, help=purpose)
+    purpose = "the roster's column to fill (default: the one with the suite's name)"
+    grade.add_argument("--column", metavar="NAME", help=purpose)
+    purpose = "a table with id, and points or score, extension_days and comment"
+    grade.add_argument("--adjustments", metavar="FILE", type=_path, help=purpose)
     _add_output(grade, "where to write the reports (default: reports/<suite>)")
     _add_running(grade)
 

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from grader.assignment import prepare_assignment
 from grader.cli.isolation import announce_isolation, keeping_private
 from grader.cli.output import require_writable, writing_to
+from grader.cli.running import machine_for
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
 from grader.errors import UserError, suggest
 from grader.explain.ways import by_way
 from grader.intake.classes import one_submission
-from grader.machine import open_machine
 from grader.model import Submission, Suite
 from grader.pipeline import grade_submission
 from grader.report import wording
@@ -36,7 +36,7 @@ def run(options: Namespace) -> Status:
     if options.output:
         require_writable(options.output)
     suite = keeping_private(suite, options.output, options.submission)
-    with open_machine(options.jobs, confine=not options.no_isolation) as machine:
+    with machine_for(options) as machine:
         isolation = announce_isolation(suite, machine)
         with progress("Checking", len(suite.cases)) as advance:
             assignment = prepare_assignment(suite, machine, reveal_hidden=False)

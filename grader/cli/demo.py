@@ -9,27 +9,32 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader import bundled
-from grader.cli.grade import grade_everyone, publish
+from grader.cli.grade import Request, grade_everyone, publish
+from grader.cli.output import require_writable
+from grader.cli.running import machine_for
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
 from grader.languages import built_in
-from grader.machine import Machine, open_machine
+from grader.machine import Machine
 from grader.pipeline import try_language
+from grader.report.earlier import Record
 from grader.report.view import repeat_command
 from grader.results import Grade, Results
+from grader.suite.load import find_suite, load_suite
 from grader.text import listing
 
 
 def run(options: Namespace) -> Status:
     output = options.output or Path("reports", "demo")
+    require_writable(output)
     assignment = bundled.DEMO
     # A folder of the same name here would be taken for the suite.
     suite = str(bundled.suites()[assignment]) if Path(assignment).exists() else assignment
-    with open_machine(options.jobs) as machine:
-        samples = _shortest(bundled.samples(assignment))
-        results = grade_everyone(suite, samples, output, machine, must_confine=False)
+    with machine_for(options) as machine:
+        request = Request(suite, _shortest(bundled.samples(assignment)), output)
+        results = grade_everyone(load_suite(find_suite(suite)), request, machine, [])
         results = _less_missing_languages(results, machine)
-    status = publish(results, assignment, output)
+    status = publish(results, assignment, output, Record())
     _suggest_a_check(results)
     return status
 

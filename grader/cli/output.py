@@ -1,11 +1,11 @@
 """The folder that reports go to: tried before the grading, not after it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from grader.errors import GraderFault, Place, UserError
+from grader.errors import GraderFault, Place, UserError, is_about_a_full_disk
 from grader.intake.junk import is_report
 
 _ELSEWHERE = "Name another folder with -o."
@@ -33,10 +33,20 @@ def require_apart_from_students(output: Path, submissions: Path) -> None:
     raise UserError("the reports would lie among the submissions.", _ELSEWHERE, Place(output))
 
 
+def require_apart_from_reports(output: Path, inputs: Iterable[Path]) -> None:
+    for path in inputs:
+        if path.resolve() in (output.resolve() / name for name in ("gradebook.csv", "grades.csv")):
+            fix = "Give the file another name, or move it out of the report folder."
+            raise UserError("the reports would take this file's place.", fix, Place(path))
+
+
 @contextmanager
 def writing_to(output: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         cause = f"{error.filename2 or output} could not be written: {error.strerror}."
-        raise GraderFault(f"{cause} {_ELSEWHERE}") from None
+        again = "Any earlier reports are whole. Make room, and run the same command."
+        raise GraderFault(
+            f"{cause} {again if is_about_a_full_disk(cause) else _ELSEWHERE}"
+        ) from None

@@ -30,6 +30,9 @@ class Inquiry:
     def bench(self) -> Bench:
         return self.assignment.programs.bench
 
+    def count_build(self) -> None:
+        self.builds += 1
+
     def failures(self) -> list[Attempt]:
         """One of each way of failing first, so that a budget is spread over the causes."""
         groups = by_way([each.result for each in self.attempts])

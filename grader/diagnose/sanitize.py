@@ -30,14 +30,15 @@ def look_with_sanitizers(inquiry: Inquiry) -> None:
         return
     flags, env = language.flags + language.sanitizers, language.env | OPTIONS
     program = replace_field(inquiry.program, language=replace(language, flags=flags, env=env))
-    inquiry.builds += 1
+    builder, suite = inquiry.machine.builder, inquiry.assignment.suite
     try:
-        build = inquiry.machine.builder.build_copy(program, inquiry.assignment.suite, {})
+        build = builder.build_copy(program, suite, {}, inquiry.count_build)
     except (Unrunnable, GraderFault):  # Many compilers come without the sanitizers.
         return
     look = partial(_look, inquiry, build)
-    for each, findings in zip(due, inquiry.machine.case_threads.map(look, due), strict=True):
-        inquiry.runs += 1
+    looks = inquiry.machine.case_threads.map(look, due)
+    for each, (runs, findings) in zip(due, looks, strict=True):
+        inquiry.runs += runs
         inquiry.put_first(each.case, *findings)
 
 
@@ -47,7 +48,7 @@ def _may_be_undefined(failed: Attempt) -> bool:
     return failed.result.verdict is Verdict.CRASHED and failed.status < 0
 
 
-def _look(inquiry: Inquiry, build: Build, failed: Attempt) -> list[Finding]:
+def _look(inquiry: Inquiry, build: Build, failed: Attempt) -> tuple[int, list[Finding]]:
     limits = failed.case.limits
     limits = replace(limits, time=limits.time * _SLOWER, memory=limits.memory * 2 + _LARGER)
     case = replace(failed.case, limits=replace(limits, output=limits.output + MEGABYTE))
@@ -56,7 +57,7 @@ def _look(inquiry: Inquiry, build: Build, failed: Attempt) -> list[Finding]:
         is_clean = not (run.stop or b"Sanitizer" in run.stderr or b"runtime error" in run.stderr)
         again = judge(case, run, build.language) if is_clean else None
     if failed.result.verdict is Verdict.CRASHED:
-        return _about_crash(inquiry, failed, reports)
+        return run.attempts, _about_crash(inquiry, failed, reports)
     is_stable = not (inquiry.has(case, "unstable_output") or case.interactor)
     if (
         again
@@ -64,8 +65,9 @@ def _look(inquiry: Inquiry, build: Build, failed: Attempt) -> list[Finding]:
         and is_stable
         and not are_alike(failed.result.behaviour, again.behaviour, case.compare)
     ):
-        return [unstable("The output changes when the same program is compiled another way")]
-    return [_undefined(report) for report in reports if report.deed][:1]
+        observed = "The output changes when the same program is compiled another way"
+        return run.attempts, [unstable(observed)]
+    return run.attempts, [_undefined(report) for report in reports if report.deed][:1]
 
 
 def _about_crash(inquiry: Inquiry, failed: Attempt, reports: list[Report]) -> list[Finding]:

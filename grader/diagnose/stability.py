@@ -3,6 +3,7 @@
 from itertools import cycle, islice
 
 from grader.attempt import attempt_again
+from grader.cache.runs import NotKept
 from grader.diagnose.inquiry import Inquiry
 from grader.explain.behaviour import are_alike
 from grader.explain.output.phrases import is_about_form
@@ -27,10 +28,14 @@ def check_stability(inquiry: Inquiry) -> None:
     # A slip of form seldom varies, so one more run is enough for it.
     due.sort(key=lambda each: is_about_form(each.result.causes))
     runs = 1 if due and is_about_form(due[0].result.causes) else _RUNS
-    for each in islice(cycle(due[: _RUNS // 2]), runs):
+    due = due[: _RUNS // 2]
+    for turn, each in enumerate(islice(cycle(due), runs)):
         if inquiry.has(each.case, "unstable_output"):
             continue
-        rerun = attempt_again(inquiry.build, inquiry.bench, each)
+        try:
+            rerun = attempt_again(inquiry.build, inquiry.bench, each, 1 + turn // len(due))
+        except NotKept:
+            continue
         again, inquiry.runs = rerun.result, inquiry.runs + rerun.runs
         # Whether a limit is passed can turn on the machine.
         is_fair = again.verdict in (Verdict.PASSED, Verdict.WRONG_OUTPUT, Verdict.CRASHED)

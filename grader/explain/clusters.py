@@ -23,7 +23,7 @@ def find_clusters(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Clust
     failing = (
         member
         for member, grade in enumerate(grades)
-        if grade.complete and any(each.behaviour for each in grade.cases)
+        if grade.is_judged and any(each.behaviour for each in grade.cases)
     )
     return tuple(_cluster(members, grades) for members in _grouped(failing, key, are_near))
 

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from grader.errors import Place, Unrunnable, UserError
 from grader.intake.archives import LeftOut, archive_suffix, unpack
 from grader.intake.budget import Budget
+from grader.intake.clues import Clues
 from grader.intake.junk import is_backup, is_document, is_generated, is_junk, is_report
 from grader.intake.platforms import Download, recognise
-from grader.intake.platforms.piece import Clues
 from grader.model import Platform, Submission
 from grader.sandbox.scratch import is_real_folder
 from grader.text import count, escape
@@ -62,7 +62,8 @@ def read_class(
     submissions = _with_the_rest(download, notes) if download else _one_for_each(entries, set())
     shown = Path() if top is scratch else top
     submissions = [
-        replace(each, origin=str(shown / each.path.relative_to(top))) for each in submissions
+        replace(each, origin="." if each.parts[1:] else str(shown / each.path.relative_to(top)))
+        for each in submissions
     ]
     submissions = [_with_losses(each, scratch, left_out) for each in submissions]
     return Roll(submissions, download.platform if download else None)

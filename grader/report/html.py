@@ -33,6 +33,7 @@ def class_page(results: Results, pages: Sequence[str]) -> str:
     return template.render(
         results=results,
         rows=list(zip(results.grades, pages, strict=True)),
+        page_of={grade.id: page for grade, page in zip(results.grades, pages, strict=True)},
         summary=statistics.summary(results.grades),
         histogram=statistics.histogram(results.grades),
         pass_rates=statistics.pass_rates(results.grades),

@@ -3,14 +3,16 @@
 import json
 from collections.abc import Iterable
 
-from grader.results import CaseResult, Cluster, Evidence, Grade, Product, Results
+from msgspec.structs import asdict
+
+from grader.results import CaseResult, Change, Cluster, Evidence, Grade, Gradebook, Product, Results
 from grader.text import escape
 
 FORMAT = 1
 
 
 def results_json(results: Results) -> str:
-    document = {
+    document: dict[str, object] = {
         "format": FORMAT,
         "suite": results.suite,
         "isolation": results.isolation.level,
@@ -26,6 +28,10 @@ def results_json(results: Results) -> str:
             for each in results.suspects
         ],
     }
+    if results.gradebook:
+        document["gradebook"] = _gradebook(results.gradebook)
+    if results.regrade:
+        document["changes"] = [_change(each) for each in results.regrade.changes]
     return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
 
 
@@ -39,8 +45,36 @@ def _submission(grade: Grade) -> dict[str, object]:
         "complete": grade.complete,
         "notes": [escape(note) for note in grade.notes],
         **({"build_log": _text(grade.build_log)} if grade.build_log else {}),
+        **_policy(grade),
         "cases": [_case(case) for case in grade.cases],
     }
+
+
+def _policy(grade: Grade) -> dict[str, object]:
+    entry: dict[str, object] = {
+        "submitted": grade.submitted and grade.submitted.isoformat(timespec="seconds"),
+        "late": grade.is_late,
+        "comment": _text(grade.comment),
+        "adjustments": [asdict(each) for each in grade.adjustments],
+    }
+    entry = {key: value for key, value in entry.items() if value}
+    return entry | {"case_score": grade.case_score} if grade.adjustments else entry
+
+
+def _gradebook(gradebook: Gradebook) -> dict[str, object]:
+    return {
+        "column": gradebook.column,
+        "filled": gradebook.filled,
+        "missing": [{"id": each.id, "name": each.name} for each in gradebook.missing],
+        "unmatched": [asdict(each) for each in gradebook.unmatched],
+        "left_alone": [asdict(each) for each in gradebook.left_alone],
+    }
+
+
+def _change(change: Change) -> dict[str, object]:
+    keys = ("id", "name", "kind", "before", "after")
+    entry: dict[str, object] = {key: getattr(change, key) for key in keys}
+    return entry | {"cases": list(map(asdict, change.cases)), "adjusted": change.is_adjusted}
 
 
 def _case(case: CaseResult) -> dict[str, object]:

@@ -33,13 +33,15 @@ def summary(grades: Sequence[Grade]) -> Summary | None:
     if not scores:
         return None
     mean, middle = (tidy(round(average(scores), 1)) for average in (fmean, median))
-    return Summary(mean, middle, scores.count(grades[0].max_score))
+    return Summary(mean, middle, sum(score >= grades[0].max_score for score in scores))
 
 
 def histogram(grades: Sequence[Grade]) -> list[Band]:
     """Tenths of the maximum, and a band of its own for full marks."""
     students = Counter(
-        int(round(_BANDS * grade.score / grade.max_score, 9)) if grade.max_score else _BANDS
+        int(round(_BANDS * grade.score / grade.max_score, 9))
+        if grade.score < grade.max_score
+        else _BANDS
         for grade in grades
         if grade.complete
     )
@@ -48,7 +50,7 @@ def histogram(grades: Sequence[Grade]) -> list[Band]:
 
 
 def pass_rates(grades: Sequence[Grade]) -> list[PassRate]:
-    complete = [grade for grade in grades if grade.complete]
+    complete = [grade for grade in grades if grade.is_judged]
     rates = []
     for place, case in enumerate(grades[0].cases):
         verdicts = Counter(grade.cases[place].verdict for grade in complete)

@@ -1,7 +1,6 @@
 """What a student may see. Hidden cases are redacted here, before any format gets them."""
 
 import shlex
-from pathlib import PurePath
 
 from msgspec.structs import replace
 
@@ -19,7 +18,7 @@ def student_view(grade: Grade) -> Grade:
 
 def handed_back(grade: Grade) -> Grade:
     """The student's view of a grade that was made on somebody else's machine."""
-    return replace(student_view(grade), origin=PurePath(grade.origin).name)
+    return replace(student_view(grade), origin=grade.own_name)
 
 
 def _redacted(case: CaseResult) -> CaseResult:

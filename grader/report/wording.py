@@ -3,19 +3,23 @@
 from collections.abc import Sequence
 
 from grader.languages import built_in
-from grader.model import MEGABYTE
+from grader.model import MEGABYTE, Submission
 from grader.results import (
     FOR_STAFF,
     HINTS,
     CaseResult,
+    Change,
     Cluster,
     Finding,
+    Gap,
     Grade,
+    Gradebook,
     Isolation,
     Protection,
     Results,
     SuspectCase,
     Verdict,
+    tidy,
 )
 from grader.text import count, listing, quote
 
@@ -106,11 +110,52 @@ def suspicion(results: Results, suspect: SuspectCase) -> str:
 
 
 def how_to_hint(cluster: Cluster) -> str:
-    step = (
-        f"copy {cluster.program} from the archive to the suite's folder, and " * cluster.is_packed
-    )
+    step = f"{cluster.first_step}, and " * bool(cluster.first_step)
     return f'To give them all a hint, {step}paste under "mistakes:" in the suite'
 
 
 def why_incomplete(grade: Grade) -> str:
     return next(case.findings[0].message for case in grade.cases if case.verdict is Verdict.ERROR)
+
+
+def who(student: Grade | Gap | Change | Submission) -> str:
+    """Two students may have one name."""
+    return student.name if student.name == student.id else f"{student.name} ({student.id})"
+
+
+def score_or_none(score: float | None) -> str:
+    return "none" if score is None else str(score)
+
+
+def signed(points: float) -> str:
+    return f"+{points}" if points > 0 else str(points)
+
+
+def gradebook_summary(gradebook: Gradebook) -> str:
+    scale = f", out of {tidy(gradebook.maximum)}" if gradebook.maximum else ""
+    column = quote(gradebook.column, 200)
+    return f"gradebook.csv has {count(gradebook.filled, 'grade')} under {column}{scale}."
+
+
+def regrade_summary(results: Results) -> str:
+    assert results.regrade
+    changed = sum(each.kind == "score" for each in results.regrade.changes)
+    before, now = results.regrade.max_before, results.grades[0].max_score
+    maximum = f" The maximum went from {before} to {now}." * (before != now)
+    return f"{count(changed, 'score') if changed else 'No score'} changed.{maximum}"
+
+
+def through(change: Change, most: int) -> str:
+    if change.kind != "score":
+        return "a new submission" if change.kind == "new" else "no longer in the class"
+    cases = [
+        f"{quote(each.name)} ({score_or_none(each.before)} to {score_or_none(each.after)})"
+        for each in change.cases
+    ]
+    return listing(["lateness or adjustments"] * change.is_adjusted + cases, most=most)
+
+
+def tone_of_change(change: Change) -> str:
+    if change.before is None or change.after is None:
+        return "warning" if change.after is None else ""
+    return "good" if change.after > change.before else "bad"

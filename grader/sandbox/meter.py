@@ -101,6 +101,7 @@ class Meter:
             status,
             cpu=self._cpu,
             waited=self._waited,
+            queued=self._queued,
             memory=self._peak or None,
             stop=stop,
             crowded=self._may_be_crowding(stop),

@@ -82,6 +82,7 @@ class Run(Struct, frozen=True):
     status: int  # minus the signal's number, if one ended it
     cpu: float
     waited: float = 0.0
+    queued: float = 0.0  # for a core
     memory: int | None = None  # None: too small and too quick to measure
     stop: Stop | None = None
     crowded: bool = False  # It ran out of wall-clock time, and other programs may be why.
@@ -89,7 +90,8 @@ class Run(Struct, frozen=True):
     folder: str = ""  # its working folder, as it saw it
     left_running: bool = False  # It ended before a process of its own did.
     confined: bool = False
-    attempts: int = 1
+    attempts: int = 1  # none, if the cache supplied it
+    is_earlier: bool = False  # It was executed by another command than this.
     files: dict[str, bytes] = {}
     typed: tuple[Typed, ...] = ()  # Of a script, only what the program read.
     turns_left_out: int = 0  # before those

@@ -4,21 +4,46 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from grader.locks import locked
+
 _LONG_PATH = 500
+_PREFIX = "grader-scratch-"
+_LITTLE_ROOM = 1 << 20
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
-    try:
-        yield folder
-    finally:
-        with suppress(OSError):
-            remove(folder)
+    folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+    with locked(folder):
+        try:
+            yield folder
+        finally:
+            with suppress(OSError):
+                remove(folder)
+
+
+def remove_abandoned() -> None:
+    """The scratch folders of graders that were killed. An empty one may be about to be locked."""
+    if sys.platform != "win32":
+        for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}????????"):
+            with suppress(OSError):
+                status = folder.lstat()
+                is_in_use = not os.listdir(folder) and time.time() - status.st_mtime < 60
+                if is_real_folder(folder) and status.st_uid == os.geteuid() and not is_in_use:
+                    with locked(folder, wait=False) as is_abandoned:
+                        if is_abandoned:
+                            remove(folder)
+
+
+def ran_out_of_room(messages: bytes, allowed: int) -> bool:
+    """Whether a program met a full disk before it had written all that it may."""
+    room = shutil.disk_usage(tempfile.gettempdir()).free
+    return room < (allowed if b"No space left on device" in messages[-4000:] else _LITTLE_ROOM)
 
 
 def is_real_folder(path: Path) -> bool:

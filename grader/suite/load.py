@@ -15,6 +15,7 @@ from grader.suite.convert import convert
 from grader.suite.files import named_paths
 from grader.suite.groups import read_groups
 from grader.suite.languages import read_languages
+from grader.suite.late import read_late
 from grader.suite.nodes import List, Map, Node, Scalar, compose, is_blank
 from grader.suite.programs import read_mistakes, read_program
 from grader.suite.schema import SuiteSpec
@@ -81,6 +82,7 @@ def load_suite(path: Path) -> Suite:
         mistakes=read_mistakes(spec.mistakes, root.at("mistakes")),
         support=named_paths(spec.support, root.at("support")),
         limits=inherited[""].limits,
+        late=read_late(spec.late, root.at("late")),
     )
     calling = next((index for index, case in enumerate(suite.cases) if case.call), None)
     if calling is not None and not any(language.caller for language in suite.languages):

@@ -106,6 +106,13 @@ class LanguageSpec(Struct):
     support: Annotated[list[str], _is("Files laid over the submissions in this language")] = []
 
 
+class LateSpec(Struct):
+    due: Annotated[str, _is("The deadline, such as 2026-03-04 23:59")] = ""
+    timezone: Annotated[str | None, _is("The course's, such as America/Chicago")] = None
+    per_day: Annotated[str, _is("What each day that is begun costs: points, or a percentage")] = "0"
+    at_most: Annotated[str | None, _is("The most that lateness costs")] = None
+
+
 class SuiteSpec(Settings):
     format: Annotated[int, _is("The version of this format: 1")] = 1
     name: Annotated[str, _is("The title in reports")] = ""
@@ -116,4 +123,5 @@ class SuiteSpec(Settings):
     ] = []
     groups: Annotated[dict[str, GroupSpec], _is("Groups of cases, by name")] = {}
     mistakes: Annotated[list[MistakeSpec], _is("Known wrong solutions, with hints")] = []
+    late: Annotated[LateSpec | None, _is("A deadline, for downloads that have times")] = None
     cases: Annotated[list[CaseSpec], _is("What each submission is run on")] = []

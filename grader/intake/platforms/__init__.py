@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from grader.intake.clues import Clues
 from grader.intake.junk import is_junk
 from grader.intake.platforms import blackboard, brightspace, canvas, github, gradescope, moodle
-from grader.intake.platforms.piece import Clues, Piece
+from grader.intake.platforms.piece import Piece
 from grader.model import Part, Platform, Submission
 from grader.text import escape
 
@@ -66,6 +67,7 @@ def _gathered(pieces: list[Piece]) -> Submission:
         aliases=tuple(filter(None, first.aliases)),
         submitted=first.submitted,
         is_marked_late=any(piece.is_marked_late for piece in pieces),
+        is_from_platform=True,
     )
 
 

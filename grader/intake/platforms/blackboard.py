@@ -6,7 +6,8 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from grader.intake.platforms.piece import Clues, Piece, plain_name, shared_start
+from grader.intake.clues import Clues
+from grader.intake.platforms.piece import Piece, plain_name, shared_start
 from grader.text import as_unix_text, decode
 
 # The word "attempt" and the receipt's labels vary with the language.

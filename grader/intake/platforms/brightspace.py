@@ -7,7 +7,8 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from grader.intake.platforms.piece import Clues, Piece, plain_name
+from grader.intake.clues import Clues
+from grader.intake.platforms.piece import Piece, plain_name
 
 _ENTRY = re.compile(r"([0-9]+)-[0-9]+ - (.+?) - ([^-]*[0-9]{4},?\s[^-]+?)(?: - (.+))?", re.DOTALL)
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]

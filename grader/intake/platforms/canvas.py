@@ -8,7 +8,8 @@ from statistics import median
 from typing import NamedTuple
 
 from grader.intake.archives import archive_suffix
-from grader.intake.platforms.piece import Clues, Piece, plain_name
+from grader.intake.clues import Clues
+from grader.intake.platforms.piece import Piece, plain_name
 from grader.text import as_unix_text, decode
 
 _AFTER_NAME = re.compile(r"(_LATE)?_([1-9][0-9]*)_(?:([1-9][0-9]*)_(.+)|(?:text|link)\.html)", re.S)

@@ -4,7 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.intake.platforms.piece import Clues, Piece, shared_start
+from grader.intake.clues import Clues
+from grader.intake.platforms.piece import Piece, shared_start
 
 
 def read(folder: Path, entries: Sequence[Path], _clues: Clues) -> list[Piece]:

@@ -11,7 +11,8 @@ import yaml
 from msgspec import Struct, ValidationError, convert, field
 
 from grader.errors import Place, UserError
-from grader.intake.platforms.piece import Clues, Piece, plain_name
+from grader.intake.clues import Clues
+from grader.intake.platforms.piece import Piece, plain_name
 from grader.text import without_bom
 
 _METADATA = "submission_metadata.yml"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.intake.platforms.piece import Clues, Piece, plain_name
+from grader.intake.clues import Clues
+from grader.intake.platforms.piece import Piece, plain_name
 
 # The default group has no number.
 _ENTRY = re.compile(r"(.*?)(?:_([0-9]+))?_assignsubmission_([a-z0-9]+)(?:_(.*))?", re.DOTALL)

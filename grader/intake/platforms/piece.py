@@ -1,4 +1,4 @@
-"""What a platform's reader is given, and what it makes of each entry of a download."""
+"""What a platform's reader makes of each entry of a download."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -6,13 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.text import common_prefix
-
-
-class Clues(NamedTuple):
-    """What helps where a name can be read in two ways."""
-
-    ids: frozenset[str] = frozenset()  # from the roster
-    file_names: frozenset[str] = frozenset()  # that the suite uses
 
 
 class Piece(NamedTuple):

@@ -25,7 +25,8 @@ function sortBy(header) {
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const searchable = rows.map((row) => {
   const verdicts = new Set([...row.cells].map((cell) => cell.title));
-  return fold([row.cells[0].textContent, row.cells[2].textContent, ...verdicts].join(" "));
+  const tags = [...row.querySelectorAll(".tag")].map((tag) => tag.textContent);
+  return fold([row.cells[0].textContent, ...tags, row.cells[2].textContent, ...verdicts].join(" "));
 });
 
 function filter(query) {

@@ -1,0 +1,1 @@
+"""Builds and runs, kept by all that went into them. Verdicts are never kept."""

@@ -1,0 +1,131 @@
+"""What `grade` prints about a class."""
+
+from pathlib import Path
+
+from grader.cli.terminal import Terminal
+from grader.explain.clusters import summary_of
+from grader.report import statistics, wording
+from grader.report.failure import quoted_log
+from grader.report.snippets import mistake_entry
+from grader.results import FOR_STAFF, Grade, Gradebook, Results, Verdict
+from grader.text import count, cut_short, first_sentence, listing, quote
+
+_WIDEST_NAME, _WIDEST_CAUSE = 40, 100
+_MOST_NOTES, _MOST_GROUPS, _MOST_NAMES = 3, 5, 50
+
+
+def show_class(terminal: Terminal, results: Results) -> None:
+    grades = results.grades
+    size = f"{count(len(grades), 'submission')}, {count(len(grades[0].cases), 'case')}"
+    terminal.line((results.suite, "strong"), f": {size}")
+    terminal.line()
+    width = min(_WIDEST_NAME, max(len(wording.who(grade)) for grade in grades))
+    scores = [f"{grade.score}/{grade.max_score}" if grade.complete else "none" for grade in grades]
+    score_width = max(map(len, scores))
+    for grade, score in zip(grades, scores, strict=True):
+        outcome = _outcome(grade)
+        terminal.line(
+            f"  {wording.who(grade):<{width}}  {score:>{score_width}}  ", outcome, _marks(grade)
+        )
+        if grade.case_score < grade.max_score:  # Here a choice of ours may have cost points.
+            for note in grade.notes[:_MOST_NOTES]:
+                terminal.prose(note, "warning", indent="      ")
+    terminal.line()
+    _show_clusters(terminal, results)
+    for suspect in results.suspects[:_MOST_GROUPS]:
+        terminal.prose(f"Check the suite. {wording.suspicion(results, suspect)}", "warning")
+    if more := len(results.suspects[_MOST_GROUPS:]):
+        terminal.prose(f"The class page has {count(more, 'more such case')}.", "warning")
+    if summary := statistics.summary(grades):
+        figures = f"Mean {summary.mean}, median {summary.median}"
+        terminal.line(f"{figures}; {summary.full_marks} with full marks.")
+    for note in results.notes:
+        terminal.prose(f"Note: {note}", "warning")
+    if noted := [grade.name for grade in grades if grade.notes]:
+        terminal.prose(f"The reports have notes on the files of {listing(noted)}.")
+    by_reason: dict[str, list[str]] = {}
+    for grade in grades:
+        if not grade.complete:
+            by_reason.setdefault(wording.why_incomplete(grade), []).append(wording.who(grade))
+    for reason, names in by_reason.items():
+        terminal.prose(f"No score for {listing(names)}: {reason}", "warning")
+    broken = (case for grade in grades for case in grade.cases if case.verdict is Verdict.ERROR)
+    if said := next((f for case in broken for f in case.findings if f.kind == FOR_STAFF), None):
+        terminal.failure(quoted_log(said.message))
+    if results.regrade:
+        _show_changes(terminal, results)
+    if results.gradebook:
+        _show_gaps(terminal, results.gradebook)
+
+
+def show_files(terminal: Terminal, results: Results, output: Path, notes: list[str]) -> None:
+    terminal.line()
+    for note in notes:
+        terminal.prose(f"Note: {note}", "warning")
+    if results.gradebook:
+        terminal.prose(wording.gradebook_summary(results.gradebook))
+    terminal.line("Open ", (str(output / "index.html"), "strong"), " in a browser.")
+    uploads = "gradebook.csv, " * bool(results.gradebook)
+    uploads += "feedback.zip, " * bool(results.participants)
+    others = "grades.csv, results.json, junit.xml and, to hand back, students/"
+    terminal.prose(f"Beside it are {uploads}{others}.")
+
+
+def _show_changes(terminal: Terminal, results: Results) -> None:
+    assert results.regrade
+    terminal.line()
+    terminal.line(("Since the last grading: ", "strong"), wording.regrade_summary(results))
+    for change in results.regrade.changes:
+        scores = " to ".join(map(wording.score_or_none, (change.before, change.after)))
+        why = wording.through(change, _MOST_GROUPS)
+        why = f", through {why}" if change.kind == "score" else f", {why}"
+        terminal.line(f"  {wording.who(change)}: ", (scores, wording.tone_of_change(change)), why)
+
+
+def _show_gaps(terminal: Terminal, gradebook: Gradebook) -> None:
+    if gradebook.missing or gradebook.unmatched or gradebook.left_alone:
+        terminal.line()
+    if gradebook.missing:
+        names = listing(map(wording.who, gradebook.missing), most=_MOST_NAMES)
+        terminal.prose(f"Did not submit: {names}.", "warning")
+    for gap in gradebook.left_alone:
+        terminal.prose(f"Left alone in the gradebook: {wording.who(gap)}. {gap.reason}", "warning")
+    for gap in gradebook.unmatched:
+        terminal.prose(f"Not in the gradebook: {wording.who(gap)}. {gap.reason}", "bad")
+
+
+def _marks(grade: Grade) -> tuple[str, str]:
+    marks = ["late"] * grade.is_late
+    marks += ["adjusted"] * any(each.kind != "late" for each in grade.adjustments)
+    return f" ({', '.join(marks)})" * bool(marks), "warning"
+
+
+def _show_clusters(terminal: Terminal, results: Results) -> None:
+    shared = [cluster for cluster in results.clusters if len(cluster.members) > 1]
+    if shared:
+        terminal.line(("What several got wrong in the same way", "strong"))
+    for cluster in shared[:_MOST_GROUPS]:
+        members = [results.grades[member] for member in cluster.members]
+        terminal.line(f"  {len(members):>4}  ", (cluster.summary, "bad"))
+        case = members[0].cases[cluster.cases[0]]
+        lines = [listing(grade.name for grade in members)]
+        lines += [f"In {quote(case.name)}: {each.message}" for each in case.causes[:1]]
+        if not cluster.is_known:
+            lines += [f"{wording.how_to_hint(cluster)}:", mistake_entry(cluster)]
+        terminal.prose("\n".join(lines), indent=" " * 8)
+    if more := len(shared[_MOST_GROUPS:]):
+        terminal.line(f"  The class page has {count(more, 'more group')}.")
+    if shared:
+        terminal.line()
+
+
+def _outcome(grade: Grade) -> tuple[str, str]:
+    if not grade.is_judged:
+        return "not graded", "warning"
+    if grade.problem:
+        return f"build failed: {cut_short(first_sentence(grade.problem), _WIDEST_CAUSE)}", "bad"
+    failed = [case for case in grade.cases if case.verdict.needs_explaining]
+    if not failed:
+        partial = sum(case.is_partial for case in grade.cases)
+        return (f"all passed, {partial} in part", "warning") if partial else ("all passed", "good")
+    return f"{len(failed)} failed: {cut_short(summary_of(grade), _WIDEST_CAUSE)}", "bad"

@@ -1,0 +1,69 @@
+"""Filling in the roster's column, and accounting for every row that gets no number."""
+
+import re
+from collections.abc import Mapping
+
+from grader.course.matching import Matches
+from grader.course.numbers import is_number, write_number
+from grader.course.roster import Roster, Student
+from grader.model import Platform
+from grader.results import Gap, Gradebook
+from grader.text import as_cell, escape, quote
+
+# Any other text, such as EX, is somebody's decision.
+_AWAITS_A_GRADE = re.compile(r"(?i)[-\N{EN DASH}]?|(?:needs (?:grading|marking)|in progress).*")
+_CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
+
+
+def fill(
+    roster: Roster, matches: Matches, scores: Mapping[Student, float | None], max_score: float
+) -> Gradebook:
+    """In `scores`, None is an incomplete grade."""
+    header, column = roster.layout.header, roster.column
+    values, missing, left_alone = {}, [], []
+    for student in roster.students:
+        score = scores.get(student)
+        if student in scores:
+            if reason := _why_not(roster, student, score):
+                left_alone.append(_gap(student, reason))
+            elif score is not None:
+                values[student.row] = _scaled(roster, student, score, max_score)
+        elif student not in matches.in_doubt and student.person.name not in _CANVAS_TEST_STUDENT:
+            missing.append(_gap(student, ""))
+    filled = len(values)
+    if column.place >= len(header.cells):
+        values = dict.fromkeys(roster.layout.rows, "") | values
+        values[header] = roster.table.can_hold(as_cell(column.title))
+    names = {each.id: each.name for each in matches.submissions}
+    return Gradebook(
+        roster.table.with_column(column.place, values),
+        escape(header[column.place] or column.title),
+        next((each.maximum for each in roster.students if each.maximum), None),
+        filled,
+        tuple(missing),
+        tuple(Gap(each, names[each], why) for each, why in matches.unmatched.items()),
+        tuple(left_alone),
+    )
+
+
+def _why_not(roster: Roster, student: Student, score: float | None) -> str:
+    present = student.row[roster.column.place]
+    if not (is_number(present) or _AWAITS_A_GRADE.fullmatch(present)):
+        return f"The cell says {quote(present)}."
+    if student.row[roster.layout.unlocked].casefold() == "no":
+        return "The grade is locked."
+    return "The grade is incomplete." if score is None else ""
+
+
+def _scaled(roster: Roster, student: Student, score: float, max_score: float) -> str:
+    if student.maximum and max_score:
+        score *= student.maximum / max_score
+        if roster.layout.platform is Platform.MOODLE:  # It would skip a grade above the maximum.
+            score = min(score, student.maximum)
+    return write_number(score, roster.decimal_mark)
+
+
+def _gap(student: Student, reason: str) -> Gap:
+    ids, name = student.person
+    identifier = escape(ids[0]) if ids else name
+    return Gap(identifier, name or identifier, reason)

@@ -1,0 +1,132 @@
+"""Which row of the roster each submission belongs to. Between two students, nothing is guessed."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.course.identity import Directory, Person, is_same_name, words_of
+from grader.course.roster import Roster, Student
+from grader.model import Platform, Submission
+from grader.text import escape, listing
+
+# Their downloads and their gradebooks have an id in common.
+_ONE_ID = (Platform.CANVAS, Platform.MOODLE, Platform.BLACKBOARD)
+# The numbers in their downloads are of no use elsewhere, and may be another's by chance.
+_INTERNAL_IDS = (Platform.MOODLE, Platform.BRIGHTSPACE)
+
+
+class Matches(NamedTuple):
+    submissions: list[Submission]
+    students: dict[str, Student]  # by a submission's id
+    unmatched: dict[str, str]  # with the reason
+    in_doubt: frozenset[Student]  # One of the unmatched may be theirs.
+
+
+class _Claim(NamedTuple):
+    students: list[Student]
+    is_by_name: bool = False
+
+
+def match(roster: Roster, submissions: Sequence[Submission], platform: Platform | None) -> Matches:
+    finder = _Finder(roster, platform)
+    submissions = list(finder.with_group_members(submissions))
+    claims = {each.id: finder.claim(each) for each in submissions}
+    claimants: dict[Student, list[str]] = {}
+    for identifier, claim in claims.items():
+        for student in claim.students:
+            claimants.setdefault(student, []).append(identifier)
+    students, unmatched = {}, {}
+    for identifier, (found, is_by_name) in claims.items():
+        rivals = [each for each in claimants[found[0]] if each != identifier] if found else []
+        rivals = [each for each in rivals if is_by_name or not claims[each].is_by_name]
+        if not found:
+            unmatched[identifier] = "It matches nobody on the roster."
+        elif len(found) > 1:
+            lines = listing((str(n) for n in sorted(each.row.line for each in found)), "or")
+            unmatched[identifier] = f"It may belong to line {lines} of the roster."
+        elif rivals:
+            line = f"Line {found[0].row.line} of the roster"
+            unmatched[identifier] = f"{line} also fits the submission {listing(rivals)}."
+        else:
+            students[identifier] = found[0]
+    named = [_named(each, students.get(each.id), claims[each.id]) for each in submissions]
+    return Matches(named, students, unmatched, frozenset(claimants) - set(students.values()))
+
+
+def _named(submission: Submission, student: Student | None, claim: _Claim) -> Submission:
+    if student is None:
+        return submission
+    if claim.is_by_name and student.person.ids and submission.name != submission.id:
+        note = f"Matched by name to {escape(student.person.ids[0])} on the roster."
+        submission = replace(submission, notes=(*submission.notes, note))
+    has_no_name = submission.name == submission.id and student.person.name
+    return replace(submission, name=student.person.name) if has_no_name else submission
+
+
+class _Finder:
+    def __init__(self, roster: Roster, platform: Platform | None) -> None:
+        self._roster, self._platform = roster, platform
+        self._shares_id = platform is roster.layout.platform and platform in _ONE_ID
+        self._everyone = Directory((each.person, each) for each in roster.students)
+        self._by_own_id = Directory(
+            (Person(each.person.ids[:1], ""), each) for each in roster.students
+        )
+        self._empty_groups: set[str] = set()
+
+    def claim(self, submission: Submission) -> _Claim:
+        if submission.id in self._empty_groups:
+            return _Claim([])
+        if self._shares_id and submission.is_from_platform:
+            return _Claim(self._by_own_id.with_id(submission.id))
+        found = self._everyone.with_id(submission.id)
+        if self._platform in _INTERNAL_IDS and submission.is_from_platform:
+            found = [each for each in found if _may_be_called(each, submission.name)]
+        found = list(dict.fromkeys(found + self._everyone.with_id(*submission.aliases)))
+        namesakes = self._everyone.with_name(submission.name)
+        if not found:
+            return _Claim(namesakes, is_by_name=True)
+        # The id of one student with the name of another is a slip in one of them.
+        is_at_odds = submission.name != submission.id and not set(found) & set(namesakes)
+        return _Claim(found + namesakes if is_at_odds else found)
+
+    def with_group_members(self, submissions: Sequence[Submission]) -> Iterator[Submission]:
+        """Moodle gives a group one folder, under a number that may also be some participant's."""
+        is_moodle = self._shares_id and self._platform is Platform.MOODLE
+        groups = {each.id: self._members(each) if is_moodle else [] for each in submissions}
+        taken = {member.person.ids[0] for members in groups.values() for member in members}
+        for submission in submissions:
+            members = groups[submission.id]
+            note = f"Handed in by {submission.name}, a group of {len(members)}."
+            for member in members:
+                identifier = escape(member.person.ids[0])
+                name, notes = member.person.name or identifier, (*submission.notes, note)
+                yield replace(submission, id=identifier, name=name, notes=notes)
+            if not members and taken and not self._is_participant(submission):
+                submission = replace(submission, id=f"group {submission.id}")
+                self._empty_groups.add(submission.id)
+            if not members:
+                yield submission
+
+    def _members(self, submission: Submission) -> list[Student]:
+        if self._is_participant(submission):
+            return []
+        layout, name = self._roster.layout, words_of(submission.name)
+        places = set(range(self._roster.column.place)) - {*layout.ids, *layout.names}
+        return [
+            each
+            for each in self._roster.students
+            if name and each.person.ids and any(words_of(each.row[at]) == name for at in places)
+        ]
+
+    def _is_participant(self, submission: Submission) -> bool:
+        """Older versions put the group's name in front of each member's."""
+        name = "".join(words_of(submission.name))
+        return any(
+            each.person.name and name.endswith("".join(words_of(each.person.name)))
+            for each in self._by_own_id.with_id(submission.id)
+        )
+
+
+def _may_be_called(student: Student, name: str) -> bool:
+    return not student.person.name or is_same_name(student.person.name, name)

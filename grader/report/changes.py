@@ -1,0 +1,39 @@
+"""Whose score a regrade changed, and through what."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.report.earlier import Earlier, EarlierGrade
+from grader.results import CaseChange, Change, Grade, Regrade, Verdict, tidy
+
+
+def compare_with(earlier: Earlier, grades: Sequence[Grade]) -> Regrade:
+    before = {each.id: each for each in earlier.submissions}
+    changes = []
+    for grade in grades:
+        old, score = before.pop(grade.id, None), grade.score if grade.complete else None
+        if old is None:
+            changes.append(Change(grade.id, grade.name, "new", None, score))
+        elif _score(old) != score:
+            cases = tuple(_changed_cases(old, grade))
+            steps = [(each.get("kind"), each.get("points")) for each in old.adjustments]
+            is_adjusted = steps != [(each.kind, each.points) for each in grade.adjustments]
+            scores = _score(old), score
+            changes.append(Change(grade.id, grade.name, "score", *scores, cases, is_adjusted))
+    changes += (Change(old.id, old.name, "gone", _score(old), None) for old in before.values())
+    maximum = next((each.max_score for each in earlier.submissions), grades[0].max_score)
+    return Regrade(tuple(changes), tidy(maximum))
+
+
+def _score(grade: EarlierGrade) -> float | None:
+    return tidy(grade.score) if grade.complete else None
+
+
+def _changed_cases(old: EarlierGrade, grade: Grade) -> Iterator[CaseChange]:
+    before = {each.name: each for each in old.cases}
+    for case in grade.cases:
+        earlier = before.pop(case.name, None)
+        was = None if earlier is None or earlier.verdict == Verdict.ERROR else tidy(earlier.score)
+        now = None if case.verdict is Verdict.ERROR else case.score
+        if was != now and (earlier or now):
+            yield CaseChange(case.name, was, now)
+    yield from (CaseChange(e.name, tidy(e.score), None) for e in before.values() if e.score)

@@ -1,0 +1,92 @@
+"""What an earlier grading left in a report folder: its scores, and which files are its own."""
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from grader.report.names import page_names
+
+T = TypeVar("T")
+RECORD = ".grader.json"
+PAGE_FOLDERS = ("students", "staff")
+_MARK_OF_A_PAGE = b"default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+
+class Record(Struct, frozen=True):
+    """Paths lead from the report folder, so that a course can be moved as a whole."""
+
+    format: int = 1
+    suite: str = ""
+    adjustments: str = ""
+    # The digests that each file may have: two, while one report takes the place of another.
+    files: dict[str, list[str]] = {}
+
+
+class EarlierCase(Struct, frozen=True):
+    name: str
+    verdict: str
+    score: float
+
+
+class EarlierGrade(Struct, frozen=True):
+    id: str
+    name: str
+    score: float
+    max_score: float
+    complete: bool
+    cases: list[EarlierCase]
+    adjustments: list[dict[str, object]] = []
+
+
+class Earlier(Struct, frozen=True):
+    suite: str
+    submissions: list[EarlierGrade]
+
+
+def read_record(folder: Path) -> Record:
+    return _read(folder / RECORD, Record) or _record_from_results(folder)
+
+
+def read_earlier(folder: Path) -> Earlier | None:
+    """What `check` writes has no grades.csv, and is no grading of a class."""
+    return _read(folder / "results.json", Earlier) if (folder / "grades.csv").exists() else None
+
+
+def path_from(folder: Path, path: Path) -> str:
+    with suppress(ValueError):  # On Windows, it may lie on another drive.
+        return os.path.relpath(path.resolve(), folder.resolve())
+    return str(path.resolve())
+
+
+def is_same_suite(folder: Path, path: Path, name: str) -> bool:
+    """Either its name or its place may have changed."""
+    if read_record(folder).suite == path_from(folder, path):
+        return True
+    earlier = read_earlier(folder)
+    return bool(earlier and earlier.suite == name)
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:24]
+
+
+def _record_from_results(folder: Path) -> Record:
+    """For a report that has none, or a damaged one."""
+    earlier, files = read_earlier(folder), {}
+    for page in page_names(each.id for each in earlier.submissions) if earlier else ():
+        for name in (f"{each}/{page}" for each in PAGE_FOLDERS):
+            with suppress(OSError):
+                if _MARK_OF_A_PAGE in (content := (folder / name).read_bytes()):
+                    files[name] = [digest(content)]
+    return Record(files=files)
+
+
+def _read(path: Path, kind: type[T]) -> T | None:
+    with suppress(OSError, ValueError, msgspec.DecodeError):
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    return None

@@ -1,0 +1,118 @@
+"""Putting one report in the place of another, so that nothing is lost wherever it stops."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.locks import locked
+from grader.report.earlier import PAGE_FOLDERS, RECORD, Record, digest, read_record
+
+_DRAFT = ".grader-{}.tmp"
+_EDITED_BY_HAND = ("grades.csv", "gradebook.csv")
+_UPLOADS = ("gradebook.csv", "feedback.zip")
+
+
+def replace_files(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    with _drafting(folder) as drafts:
+        for name, content in files:
+            drafts.add(name, content)
+        drafts.put_in_place(list(drafts.digests))
+
+
+def replace_report(folder: Path, files: Iterable[tuple[str, bytes]], record: Record) -> list[str]:
+    """Also removes what the last report had and this has not. Returns what the user should know."""
+    with _drafting(folder) as drafts:
+        earlier = read_record(folder).files
+        for name, content in files:
+            drafts.add(name, content)
+        new = {name: [each] for name, each in drafts.digests.items()}
+        both = earlier | {name: [*earlier.get(name, ()), *each] for name, each in new.items()}
+        notes = [note for name in _EDITED_BY_HAND for note in _keep_edits(drafts, name, earlier)]
+        kept = [name for name in drafts.digests if name not in new]
+        drafts.add(RECORD, _encoded(replace(record, files=both)))
+        drafts.put_in_place([RECORD, *kept, *new])
+        for name in sorted(earlier.keys() - new.keys()):
+            if _remove_if_ours(folder, name, earlier[name]) and name in _UPLOADS:
+                notes.append(f"Removed the earlier {name}, whose scores may be out of date.")
+        with suppress(OSError):  # The record that is there serves as well.
+            drafts.add(RECORD, _encoded(replace(record, files=new)))
+            drafts.put_in_place([RECORD])
+    return notes
+
+
+class _Drafts:
+    """All are written before any is put in place, so a full disk leaves the old report whole."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.digests: dict[str, str] = {}
+        self.paths: dict[str, Path] = {}
+
+    def add(self, name: str, content: bytes) -> None:
+        target = self.folder / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        self.paths[name] = target.with_name(_DRAFT.format(secrets.token_hex(8)))
+        self.paths[name].write_bytes(content)
+        self.digests[name] = digest(content)
+
+    def put_in_place(self, names: list[str]) -> None:
+        try:
+            for name in names:
+                os.replace(self.paths[name], self.folder / name)
+        except KeyboardInterrupt:  # The rest takes a moment, and makes one report of it.
+            self.put_in_place([name for name in names if self.paths[name].exists()])
+            raise
+
+
+@contextmanager
+def _drafting(folder: Path) -> Iterator[_Drafts]:
+    folder.mkdir(parents=True, exist_ok=True)
+    drafts = _Drafts(folder)
+    with locked(folder) as is_alone:
+        for place in (folder, *(folder / each for each in PAGE_FOLDERS)) if is_alone else ():
+            _unlink(place.glob(_DRAFT.format("[0-9a-f]" * 16)))
+        try:
+            yield drafts
+        finally:
+            _unlink(drafts.paths.values())
+
+
+def _keep_edits(drafts: _Drafts, name: str, earlier: dict[str, list[str]]) -> Iterator[str]:
+    path = drafts.folder / name
+    if name not in drafts.digests or not path.is_file():
+        return
+    content = path.read_bytes()
+    is_edited = digest(content) not in (*earlier.get(name, ()), drafts.digests[name])
+    if is_edited and (name in earlier or name in _UPLOADS):
+        copy = f"{path.stem}.edited-{digest(content)[:6]}.csv"
+        drafts.add(copy, content)
+        yield (
+            f"{name} was not as the grader wrote it, so it is kept as {copy}. "
+            "To have a change survive a regrade, put it in a file for --adjustments."
+        )
+
+
+def _remove_if_ours(folder: Path, name: str, digests: list[str]) -> bool:
+    parts, path = PurePosixPath(name).parts, folder / name
+    if name in _UPLOADS or (len(parts) == 2 and parts[0] in PAGE_FOLDERS):
+        with suppress(OSError):
+            if not path.is_symlink() and digest(path.read_bytes()) in digests:
+                path.unlink()
+                return True
+    return False
+
+
+def _unlink(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
+
+
+def _encoded(record: Record) -> bytes:
+    return json.dumps(msgspec.structs.asdict(record), indent=1).encode()

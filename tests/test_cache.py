@@ -1,0 +1,215 @@
+"""A regrade executes only what has changed, and nothing stale is served."""
+
+import os
+import stat
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from harness import need
+from msgspec.structs import replace
+
+from grader.cache.runs import is_its_own_doing
+from grader.cache.store import Store, private_folder
+from grader.cache.trees import apply, delta_since, list_tree
+from grader.sandbox.protocol import Run, Stop
+
+DOUBLE = "read n; echo $((n * 2))"
+TWO, THREE = (
+    {"name": "two", "stdin": "2", "stdout": "4"},
+    {"name": "3", "stdin": "3", "stdout": "6"},
+)
+IN_C = '#include <stdio.h>\nint main(){int n; scanf("%d",&n); printf("%d\\n", n*2);}'
+
+
+def regrade(work, suite=None, *flags):
+    """Return the builds and runs that it took."""
+    if suite:
+        work.suite(suite)
+    work.grade_here("class", *flags)
+    return tuple(work.results()["work"].values())
+
+
+def entries(cache):
+    return sorted(path for path in cache.glob("*/??/*"))
+
+
+def test_a_regrade_costs_only_what_is_new(work):
+    need("gcc")
+    work.write({"ann.c": IN_C, "bo.sh": DOUBLE, "cy.c": "int main( {"}, "class")
+    assert regrade(work, {"cases": [TWO]}) == (3, 2)
+    first = work.submissions()
+    assert regrade(work) == (0, 0) and work.submissions() == first
+    renamed = TWO | {"name": "new", "points": 5, "stdout": "4.0", "compare": "numbers"}
+    assert regrade(work, {"cases": [renamed]}) == (0, 0)
+    assert work.scores() == {"ann": 5, "bo": 5, "cy": 0}
+    assert regrade(work, {"cases": [TWO, THREE]}) == (0, 2)
+    work.write({"di.sh": f"{DOUBLE} # mine"}, "class")
+    assert regrade(work) == (1, 2)
+    assert regrade(work, {"cases": [TWO, THREE | {"limits": {"time": "1s"}}]}) == (0, 3)
+    assert regrade(work, None, "--no-cache") == (4, 6)
+    assert regrade(work) == (4, 6)  # What --no-cache did afresh is not served again.
+
+
+def test_explaining_a_failure_again_costs_nothing(work):
+    need("gcc")
+    work.write({"ref.sh": DOUBLE, "fair.sh": "read n; test $n -ge 0"}, "hw")
+    work.write({"ann.c": IN_C.replace("n*2", "n+2"), "bo.sh": "yes"}, "class")
+    limits = {"output": "4KB"}
+    suite = {"reference": "ref.sh", "validator": "fair.sh", "limits": limits}
+    assert regrade(work, suite | {"cases": [{"stdin": "90"}]})[1] > 9
+    first = work.submissions()
+    assert regrade(work) == (0, 0) and work.submissions() == first
+
+
+def test_new_expected_text_that_fails_a_program_runs_nothing(work):
+    work.write({"ann.sh": DOUBLE}, "class")
+    regrade(work, {"cases": [TWO]})
+    assert regrade(work, {"cases": [TWO | {"stdout": "5"}]}) == (0, 0)
+    assert work.scores() == {"ann": 0}
+
+
+def test_a_case_that_is_repeated_on_purpose_is_run_each_time(work):
+    work.write({"ann.sh": DOUBLE, "copy/ann.sh": DOUBLE}, "class")
+    assert regrade(work, {"cases": [TWO, TWO | {"name": "again"}]}) == (1, 2)
+
+
+@pytest.mark.parametrize("changed", ["class/ann/word", "hw/word", "data/word", "tools/say", "arg"])
+def test_a_change_is_noticed_even_with_the_same_size_and_time(work, monkeypatch, changed):
+    ways = {
+        "class/ann/word": ({}, "sh {main}", "sh word"),
+        "hw/word": ({"support": ["word"]}, "sh {main}", "sh word"),
+        "data/word": ({"reads": ["../data"]}, "sh {main}", f"sh {work.folder}/data/word"),
+        "tools/say": ({}, "say", "true"),
+        "arg": ({"reads": []}, "sh {main}", 'sh "$1"'),
+    }
+    keys, command, code = ways[changed]
+    monkeypatch.setenv("PATH", f"{work.folder}/tools:{os.environ['PATH']}")
+    work.write({"class/ann/main.sh": code, changed: "#!/bin/sh\necho ok"})
+    (path := work.folder / changed).chmod(0o755)
+    case = {"stdout": "ok", "args": [str(path)] * (changed == "arg")}
+    work.suite({"languages": {"shell": {"run": command, **keys}}, "cases": [case]})
+    for word, score in (("ok", 1), ("no", 0)):
+        path.write_text(f"#!/bin/sh\necho {word}")
+        os.utime(path, (1, 1))
+        if changed == "arg":
+            work.cli("grade", "hw", "class", "-o", "out", "--no-isolation")
+        else:
+            regrade(work)
+        assert work.scores() == {"ann": score}
+
+
+def test_a_dialogue_is_run_again_only_if_it_would_go_another_way(work):
+    def suite(prompt, answer):
+        return {"cases": [{"dialogue": [{"expect": prompt}, {"send": "2"}, {"expect": answer}]}]}
+
+    work.write({"ann.sh": f"echo Your number:; {DOUBLE}; read more || true"}, "class")
+    regrade(work, suite("Number?", "4"))
+    assert regrade(work, suite("Value?", "4")) == (0, 0) and work.scores() == {"ann": 0}
+    assert regrade(work, suite("number:", "4")) == (0, 1) and work.scores() == {"ann": 1}
+    assert regrade(work, suite("Your number:", "4\n")) == (0, 0) and work.scores() == {"ann": 1}
+    regrade(work, suite("number:", "5"))
+    assert work.scores() == {"ann": 0}
+
+
+@pytest.mark.parametrize("role", ["checker", "interactor"])
+def test_a_referee_that_is_mended_is_asked_again(work, cache, role):
+    work.write({"ann.sh": "echo 4"}, "class")
+    keys = {"interactor": "judge.sh"} if role == "interactor" else {"compare": {role: "judge.sh"}}
+    for status, verdict in ((1, "error"), (43, "wrong_output"), (42, "passed")):
+        work.write({"judge.sh": f"read n; exit {status}"}, "hw")
+        _, runs = regrade(work, {"cases": [{"stdout": "4"}], **keys})
+        assert work.submissions()["ann"]["cases"][0]["verdict"] == verdict
+        assert runs == (role == "interactor" or status == 1)
+        assert status != 1 or len(entries(cache)) == 2 + (role == "checker")  # No breakdown.
+
+
+@pytest.mark.parametrize(
+    ("facts", "is_kept"),
+    [
+        ({"stop": Stop.CPU}, True),
+        ({"stop": Stop.WAITING}, True),
+        ({"status": -11}, True),
+        ({"stop": Stop.CPU, "queued": 9}, False),
+        ({"stop": Stop.WALL, "crowded": True}, False),
+        ({"stop": Stop.WAITING, "confined": False}, False),
+        ({"status": -9}, False),
+        ({"status": 1, "stderr": b"fork: Resource temporarily unavailable"}, False),
+        ({"peer": Run(b"", b"", -9, 0)}, False),
+    ],
+)
+def test_what_the_machine_may_have_caused_is_not_kept(facts, is_kept):
+    assert is_its_own_doing(replace(Run(b"", b"", 0, 2.0, confined=True), **facts)) is is_kept
+
+
+def test_a_timeout_on_a_crowded_core_is_not_kept(work, cache):
+    """The program shares its one core with five others, each of which ends by itself."""
+    core = str(min(os.sched_getaffinity(0)))
+    work.write({"ann.sh": "while :; do :; done"}, "class")
+    spin = ["taskset", "-c", core, "timeout", "20", "sh", "-c", "while :; do :; done"]
+    language = {"shell": {"run": f"taskset -c {core} sh {{main}}"}}
+    work.suite({"limits": {"time": "0.2s"}, "languages": language, "cases": [{"stdout": "ok"}]})
+    crowd = [subprocess.Popen(spin, start_new_session=True) for _ in range(5)]
+    try:
+        regrade(work)
+    finally:
+        for each in crowd:
+            each.terminate()
+            each.wait()
+    assert work.submissions()["ann"]["cases"][0]["verdict"] == "timeout"
+    assert regrade(work)[1] >= 1
+
+
+def test_the_cache_is_private_and_is_rebuilt_whatever_the_damage(work, cache):
+    work.write({f"{n}.sh": f"{DOUBLE} # {n}" for n in range(3)}, "class")
+    regrade(work, {"cases": [TWO]})
+    assert not any(stat.S_IMODE(path.stat().st_mode) & 0o077 for path in (cache, *cache.rglob("*")))
+    emptied, flipped, swapped, in_the_way, *rest = entries(cache)
+    swapped.write_bytes(flipped.read_bytes())
+    flipped.write_bytes(flipped.read_bytes()[:-1] + b"?")
+    emptied.write_bytes(b"")
+    for path in (in_the_way, *rest):
+        path.unlink()
+    (in_the_way / "inner").mkdir(parents=True)
+    next(cache.glob("*/tally")).write_bytes(b"\xff")
+    assert regrade(work) == (3, 3) and set(work.scores().values()) == {1}
+    assert regrade(work) == (0, 0)
+
+
+def test_a_cache_that_cannot_be_had_is_only_a_warning(work, cache, capsys):
+    cache.write_text("Somebody's file")
+    work.write({"ann.sh": DOUBLE}, "class")
+    assert regrade(work, {"cases": [TWO]}) == (1, 1) and cache.read_text() == "Somebody's file"
+    assert "cannot hold the cache" in capsys.readouterr().err
+
+
+def test_entries_that_others_could_have_written_are_dropped(cache):
+    Store(folder := private_folder(cache)).put("abcd", b"planted")
+    folder.chmod(0o777)
+    assert Store(private_folder(cache)).get("abcd") is None
+
+
+def test_the_least_recently_used_make_room_while_several_write(cache):
+    folder, most = private_folder(cache), 64 * 4096
+
+    def use(store):
+        for number in range(150):
+            store.put(key := f"{number % 100:04x}"[::-1], key.encode() * 9)
+            assert store.get(key) in (None, key.encode() * 9)
+            store.get("dear")
+        store.settle()
+
+    Store(folder).put("dear", b"used all the time")
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(use, (Store(folder, most), Store(folder, most))))
+    assert 32 < len(entries(cache)) <= 64 and Store(folder).get("dear")
+
+
+def test_a_build_is_restored_whatever_it_did_to_its_folder(work):
+    files = {"gone/a": "1", "kept": "2", "edited": "3", "was a file": "4", "was a folder/b": "5"}
+    built, fresh = work.write(files, "built"), work.write(files, "fresh")
+    before = list_tree(built)
+    steps = "rm -r gone was*; mkdir 'was a file'; echo >edited >'was a file/x'; chmod +x kept"
+    subprocess.run(f"{steps}; ln -s /etc 'was a folder'", shell=True, cwd=built, check=True)
+    apply(delta_since(before, built), fresh)
+    assert list_tree(fresh) == list_tree(built) != before
