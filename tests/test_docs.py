@@ -1,7 +1,8 @@
 import re
+import shlex
 
 import pytest
-from harness import ROOT
+from harness import ROOT, zipped
 
 from grader.compare import MODES
 from grader.languages import built_in
@@ -23,7 +24,7 @@ def test_every_yaml_example_loads(work, example):
 def test_every_key_mode_language_and_verdict_is_documented():
     specs = (schema.SuiteSpec, schema.CaseSpec, schema.GroupSpec, schema.LanguageSpec)
     specs += (schema.LimitsSpec, schema.GenerateSpec, schema.MistakeSpec, schema.StepSpec)
-    specs += (schema.CompareSpec, schema.InteractorSpec)
+    specs += (schema.CompareSpec, schema.InteractorSpec, schema.LateSpec)
     names = [key for spec in specs for key in spec.__struct_fields__]
     names += [*MODES, *built_in(), *Verdict, *(f"{{{name}}}" for name in PLACEHOLDERS)]
     assert [name for name in names if f"`{name}`" not in MANUAL] == []
@@ -42,3 +43,19 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             assert f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
+
+
+def test_the_week_goes_as_its_page_says(work):
+    page = (ROOT / "docs/the-week.md").read_text("utf-8")
+    export = "Student,ID,Section,Homework 1 (5)\nPoints Possible,,,8\nA,4812,,{}\nB,4907,,{}\n"
+    download = zipped({"a_4812_1_main.sh": "echo 1", "b_4907_2_main.sh": "echo 2"})
+    appeals = re.findall(r"```csv\n(.*?)```", page, re.DOTALL)[0]
+    work.write({"submissions.zip": download, "export.csv": export.format("", "")})
+    work.write({"appeals.csv": appeals})
+    steps = (("1", (8, 0)), ("2", (0, 8)), ("2", (2, 6)))
+    for command, (expected, grades) in zip(
+        re.findall(r"(?m)^grader (.*)", page), steps, strict=True
+    ):
+        work.write({"hw1/suite.yaml": f"cases: [{{stdout: {expected}, points: 4}}]"})
+        assert work.cli(*shlex.split(command)).returncode == 0
+        assert work.read("reports/hw1/gradebook.csv") == export.format(*grades)
