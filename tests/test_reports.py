@@ -12,6 +12,7 @@ from harness import ECHO, OK, Workspace, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.report.earlier import Record
 from grader.report.folder import write_class
 from grader.report.junit import junit_xml
 from grader.report.names import page_names
@@ -60,7 +61,7 @@ def graded(tmp_path_factory):
 
 def test_every_report_is_utf8_without_control_characters_and_short(graded):
     files = snapshot(graded.folder / "out")
-    assert len(files) == 4 + 2 * len(CLASS)
+    assert len(files) == 5 + 2 * len(CLASS)
     for content in files.values():
         assert content.decode().replace("\r\n", "").replace("\n", "").isprintable()
         assert len(content) < 50_000
@@ -170,7 +171,7 @@ def test_each_student_has_a_page_of_their_own_on_any_disk(ids):
 
 
 def test_a_full_disk_leaves_the_earlier_reports_as_they_were(tmp_path, monkeypatch):
-    write_class(results_with("old"), "hw", tmp_path)
+    write_class(results_with("old"), "hw", tmp_path, Record())
     before = snapshot(tmp_path)
     write_bytes = Path.write_bytes
 
@@ -181,5 +182,5 @@ def test_a_full_disk_leaves_the_earlier_reports_as_they_were(tmp_path, monkeypat
 
     monkeypatch.setattr(Path, "write_bytes", fill_up)
     with pytest.raises(OSError, match="No space"):
-        write_class(results_with("new"), "hw", tmp_path)
+        write_class(results_with("new"), "hw", tmp_path, Record())
     assert snapshot(tmp_path) == before
