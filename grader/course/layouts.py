@@ -22,7 +22,7 @@ _ABOUT_A_STUDENT = re.compile(r"(?:section|group|team|class|year|level|github id
 _MAXIMUM = re.compile(r"max(?:imum)?(?: (?:score|points|grade))?|out of|points possible")
 _CANVAS_ID = re.compile(r"\s*\([0-9]+\)$")
 _CANVAS_TOTAL = re.compile(r"(?:current|final) (?:score|points|grade)$|^notes$|^override ")
-_PARTICIPANT = re.compile(r"([^\W\d][^\d]*?)\s*([0-9]+)")
+_PARTICIPANT = re.compile(r"([^\W\d]\D{2,}?)\s*([0-9]+)")
 _BLACKBOARD = re.compile(r"(.*?)\s*(?:\[[^\[\]]*?:\s*([0-9][0-9.,]*)?[^\[\]]*\])?\s*\|[0-9]+", re.S)
 _BRIGHTSPACE = re.compile(r"(?is)(.*) Points Grade\s*(?:<(?:.*MaxPoints:([0-9.,]+))?.*>)?")
 _PLAIN = re.compile(
@@ -111,7 +111,7 @@ def _moodle(table: Table, header: Row) -> Layout | None:
     if not ("identifier" in headings and "grade" in headings):
         return _translated_moodle(table, header)
     rows, own = table.below(header), headings.index("identifier")
-    if not all(_PARTICIPANT.fullmatch(row[own]) for row in rows[:1]):
+    if not (rows := [row for row in rows if _PARTICIPANT.fullmatch(row[own])]):
         return None
     if "scale" in headings:
         fix = (
@@ -150,6 +150,7 @@ def _plain(table: Table, header: Row) -> Layout | None:
     ids, names, headings = _where(header, _ID.fullmatch), _names(header), header.headings
     if not (ids or names):
         return None
+    ids = tuple(sorted(ids, key=lambda place: "mail" in headings[place]))
     rows = table.below(header)
     possible = next((row for row in rows if any(map(_MAXIMUM.fullmatch, row.headings))), None)
     rows = [row for row in rows if row is not possible]

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from grader.course.table import Row, Table
 from grader.text import quote
 
-_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?0*[0-9])?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}(?:(?!\1)[.,][0-9]+)?")
 _MINUS = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 
@@ -38,7 +38,8 @@ def decimal_mark(table: Table, samples: Iterable[str]) -> str:
 
 
 def write_number(points: float, mark: str) -> str:
-    rounded = Decimal(f"{points:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP)
+    with localcontext(prec=100):
+        rounded = Decimal(f"{points:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP)
     return f"{rounded:f}".rstrip("0").rstrip(".").replace(".", mark)
 
 

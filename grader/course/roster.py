@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.course.identity import Person, words_of
 from grader.course.layouts import Column, Layout, find_layout, participant_number
-from grader.course.numbers import decimal_mark, is_number, read_number
+from grader.course.numbers import decimal_mark, read_number
 from grader.course.table import Row, Table, heading, read_table
 from grader.model import Platform
 from grader.text import escape, quote
@@ -44,6 +44,8 @@ def read_roster(path: Path, suite_names: Sequence[str], wanted: str | None) -> R
     layout = find_layout(table)
     column = _choose_column(table, layout, suite_names, wanted)
     people = ((row, _person(row, layout)) for row in layout.rows)
+    if not any(row[column.maximum_place] for row in layout.rows):
+        column = column._replace(maximum_place=None)
     students = tuple(
         Student(row, person, _maximum(table, column, row))
         for row, person in people
@@ -67,7 +69,8 @@ def _person(row: Row, layout: Layout) -> Person:
 
 def _maximum(table: Table, column: Column, row: Row) -> float | None:
     row, text = column.maximum or (row, row[column.maximum_place])
-    return read_number(text, "the maximum", table, row) if is_number(text) else None
+    is_stated = text or column.maximum_place is not None
+    return read_number(text, "the maximum", table, row) if is_stated else None
 
 
 def _choose_column(
