@@ -92,6 +92,8 @@ def _show_gaps(terminal: Terminal, gradebook: Gradebook) -> None:
         terminal.prose(f"Left alone in the gradebook: {wording.who(gap)}. {gap.reason}", "warning")
     for gap in gradebook.unmatched:
         terminal.prose(f"Not in the gradebook: {wording.who(gap)}. {gap.reason}", "bad")
+    if gradebook.unmatched:
+        terminal.prose("To put a score in a row, give that row's id a score in --adjustments.")
 
 
 def _marks(grade: Grade) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from grader.course.matching import Matches, match
 from grader.course.roster import Roster, Student
 from grader.model import Late, Platform, Submission
 from grader.results import Grade, Results, tidy
-from grader.text import quote
+from grader.text import listing, quote
 
 _Holder = str | Student  # a submission's id, or one who has none
 
@@ -71,6 +71,9 @@ class Course:
 
     def _notes(self, max_score: float) -> Iterator[str]:
         yield from policy.notes_on_lateness(self._late, self.submissions)
+        if self._matches.by_name:
+            names = listing(self._matches.by_name)
+            yield f"With no id in common, the roster was matched by name for {names}."
         for holder, given in self._allowances.items():
             for entry in given.entries:
                 row = f"{entry.place.path.name}:{entry.place.line}"

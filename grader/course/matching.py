@@ -21,6 +21,7 @@ class Matches(NamedTuple):
     students: dict[str, Student]  # by a submission's id
     unmatched: dict[str, str]  # with the reason
     in_doubt: frozenset[Student]  # One of the unmatched may be theirs.
+    by_name: tuple[str, ...] = ()
 
 
 class _Claim(NamedTuple):
@@ -50,18 +51,16 @@ def match(roster: Roster, submissions: Sequence[Submission], platform: Platform 
             unmatched[identifier] = f"{line} also fits the submission {listing(rivals)}."
         else:
             students[identifier] = found[0]
-    named = [_named(each, students.get(each.id), claims[each.id]) for each in submissions]
-    return Matches(named, students, unmatched, frozenset(claimants) - set(students.values()))
+    named = [_named(each, students.get(each.id)) for each in submissions]
+    by_name = (each.name for each in named if each.id in students and claims[each.id].is_by_name)
+    in_doubt = frozenset(claimants) - set(students.values())
+    return Matches(named, students, unmatched, in_doubt, tuple(by_name))
 
 
-def _named(submission: Submission, student: Student | None, claim: _Claim) -> Submission:
-    if student is None:
-        return submission
-    if claim.is_by_name and student.person.ids and submission.name != submission.id:
-        note = f"Matched by name to {escape(student.person.ids[0])} on the roster."
-        submission = replace(submission, notes=(*submission.notes, note))
-    has_no_name = submission.name == submission.id and student.person.name
-    return replace(submission, name=student.person.name) if has_no_name else submission
+def _named(submission: Submission, student: Student | None) -> Submission:
+    if student and student.person.name and submission.name == submission.id:
+        return replace(submission, name=student.person.name)
+    return submission
 
 
 class _Finder:
