@@ -280,7 +280,7 @@ class SuspectCase(Struct, frozen=True):
 
 
 class Gap(Struct, frozen=True):
-    """A student or a submission that has no number in the gradebook."""
+    """A student or a submission about which something is said of the gradebook."""
 
     id: str
     name: str
@@ -295,6 +295,7 @@ class Gradebook(Struct, frozen=True):
     missing: tuple[Gap, ...]  # on the roster, with no submission
     unmatched: tuple[Gap, ...]
     left_alone: tuple[Gap, ...]
+    replaced: tuple[Gap, ...]  # whose cell held another number
 
 
 class CaseChange(Struct, frozen=True):
@@ -310,7 +311,7 @@ class Change(Struct, frozen=True):
     before: float | None
     after: float | None
     cases: tuple[CaseChange, ...] = ()
-    is_adjusted: bool = False  # Its lateness or its adjustments count differently.
+    steps: tuple[str, ...] = ()  # the kinds of adjustment that count differently
 
 
 class Regrade(Struct, frozen=True):

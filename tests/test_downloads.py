@@ -72,6 +72,7 @@ def test_canvas(work):
     assert "Renamed helper-2.sh to helper.sh." in results["4812"]["notes"]
     assert results["4907"]["late"] and "LATE" in results["4907"]["notes"][0]
     assert "essay.pdf" in results["6000"]["cases"][0]["findings"][0]["message"]
+    assert "Replaces grades in the roster: Sample, Ann (4907) 1 to 5." in said
     assert "Did not submit: Sample, Cy (5002).\n" in said
     assert "Not in the gradebook: dropped (6000)." in said
     assert 'Sample, Bo (5001). The cell says "EX".' in said
@@ -133,6 +134,22 @@ def test_a_moodle_groups_number_is_never_taken_for_a_participants(work):
         assert len(feedback.namelist()) == 4
 
 
+def test_a_moodle_number_under_another_name_fills_no_row(work):
+    files = {"Team Z_731_assignsubmission_file/a.sh": WRONG}
+    files |= {"Ann Sample_732_assignsubmission_file/a.sh": RIGHT}
+    roster = WORKSHEET.replace("b@example.org,Submitted", "b@example.org,Submitted - 2 hours late")
+    assert "but not its name" in graded(work, files, roster.format("50", ""))
+    assert gradebook(work) == roster.format("50", 100).encode()
+    assert work.submissions()["732"]["late"]
+
+
+def test_a_file_that_was_forgotten_in_the_archive_joins_it(work):
+    main = "from util import twice\nprint(twice(int(input())))"
+    files = {"ann_4812_1_lab.zip": zipped({"lab/main.py": main, "lab/util.py": "old"})}
+    graded(work, files | {"ann_4812_2_util.py": "def twice(n):\n    return 2 * n"})
+    assert work.scores() == {"4812": 2}
+
+
 def test_moodle_with_no_worksheet(work):
     files = {
         "=Ann Sample_731_assignsubmission_file/a.sh": RIGHT,
@@ -173,6 +190,7 @@ def test_blackboard(work):
     graded(work, files, saved, SUITE | {"late": LATE})
     assert gradebook(work) == roster.format(20, 10, 0).encode("utf-16-le")
     assert "latest of 2 attempts" in work.submissions()["a_sample"]["notes"][0]
+    assert "Passed over old.sh" in work.submissions()["a_sample"]["notes"][1]
     assert "2 days late: handed in 2026-03-05 12:01" in work.read("out/students/sample.html")
 
 
@@ -195,8 +213,11 @@ def test_brightspace(work):
     said = graded(work, files, roster.format("", ""), SUITE | {"late": LATE})
     assert gradebook(work) == roster.format(7.5, 5).encode()
     assert work.submissions()["50417"]["submitted"] == "2026-03-04T13:10:00"
-    assert "Ann Sample (50418). It may belong to line 3 or 4 of the roster." in said
+    assert "Ann Sample (50418). It may belong to 002 (line 3 of the roster) or 003" in said
     assert "Did not submit" not in said
+    work.write({"settled.csv": "id,roster_id\n50418,3"})
+    said = work.grade_here("download.zip", "--roster", "roster.csv", "--adjustments", "settled.csv")
+    assert b"#ann2,Sample,Ann,10,#" in gradebook(work) and "Ann Sample (002)." in said.stdout
 
 
 GRADESCOPE = {

@@ -103,7 +103,7 @@ def test_adjustments_come_after_lateness(work, table, score):
         ("id,score\nann,-1", 2, "negative"),
         ("id,extension_days\nann,-1", 2, "cannot be"),
         ("id,points\n,1", 2, "no id"),
-        ("id,points\nBo,1", 2, "any of 2 students"),
+        ("id,points\nBo,1", 2, "may be 7 or 8"),
         ("id,pionts\nann,1", 1, "Did you mean"),
         ("id,name\nann,Ann", 1, "no column that adjusts"),
         ("ann,1", 1, 'a column "id"'),
@@ -147,4 +147,4 @@ def test_adjustments_reach_every_report_and_survive_a_regrade_without_the_flag(w
         work.grade_here("class")
     work.write({"none.csv": ""})
     said = work.grade_here("class", "--adjustments", "none.csv").stdout
-    assert "bo: 8 to 0, through lateness or adjustments" in said
+    assert "bo: 8 to 0, through an adjustment" in said

@@ -50,7 +50,7 @@ def test_pages_of_those_who_are_gone_are_removed_and_nothing_else(work, has_reco
     work.write(theirs | {"students/copy.html": work.read("out/students/bo.html")}, "out")
     for name in ("bo.sh", "cy.sh"):
         (work.folder / "class" / name).unlink()
-    work.grade_here("class")
+    assert "is kept as" not in work.grade_here("class").stdout
     assert sorted(os.listdir(work.folder / "out/students")) == ["ann.html", "copy.html", "cy.html"]
     assert os.listdir(work.folder / "out/staff") == ["ann.html"]
     assert all(work.read(f"out/{name}") == text for name, text in theirs.items())
@@ -67,6 +67,16 @@ def test_no_upload_outlives_its_scores_and_no_edit_is_lost(work):
     assert "Removed the earlier gradebook.csv" in said and "is kept as grades.edited-" in said
     assert not (work.folder / "out/gradebook.csv").exists()
     assert next(work.folder.glob("out/grades.edited-*.csv")).read_text() == "id,score\nann,8\n"
+
+
+def test_a_file_of_the_users_own_is_kept_when_a_report_takes_its_name(work):
+    names = ("index.html", "grades.csv", "results.json", "students/ann.html")
+    work.write({f"out/{name}": f"My {name}" for name in names} | {"class/ann.sh": OK})
+    work.suite(suite())
+    assert work.grade_here("class").stdout.count("is kept as") == 4
+    kept = {path.read_text() for path in work.folder.glob("out/**/*.edited-*")}
+    assert kept == {f"My {name}" for name in names}
+    assert "is kept as" not in work.grade_here("class").stdout
 
 
 def start(work, *flags, before=()):

@@ -41,7 +41,7 @@ def show_class(terminal: Terminal, results: Results) -> None:
         terminal.line(f"{figures}; {summary.full_marks} with full marks.")
     for note in results.notes:
         terminal.prose(f"Note: {note}", "warning")
-    if noted := [grade.name for grade in grades if grade.notes]:
+    if noted := [wording.who(grade) for grade in grades if grade.notes]:
         terminal.prose(f"The reports have notes on the files of {listing(noted)}.")
     by_reason: dict[str, list[str]] = {}
     for grade in grades:
@@ -83,8 +83,11 @@ def _show_changes(terminal: Terminal, results: Results) -> None:
 
 
 def _show_gaps(terminal: Terminal, gradebook: Gradebook) -> None:
-    if gradebook.missing or gradebook.unmatched or gradebook.left_alone:
+    if gradebook.missing or gradebook.unmatched or gradebook.left_alone or gradebook.replaced:
         terminal.line()
+    if gradebook.replaced:
+        changes = (f"{wording.who(each)} {each.reason}" for each in gradebook.replaced)
+        terminal.prose(f"Replaces grades in the roster: {listing(changes, most=_MOST_NAMES)}.")
     if gradebook.missing:
         names = listing(map(wording.who, gradebook.missing), most=_MOST_NAMES)
         terminal.prose(f"Did not submit: {names}.", "warning")
@@ -93,7 +96,9 @@ def _show_gaps(terminal: Terminal, gradebook: Gradebook) -> None:
     for gap in gradebook.unmatched:
         terminal.prose(f"Not in the gradebook: {wording.who(gap)}. {gap.reason}", "bad")
     if gradebook.unmatched:
-        terminal.prose("To put a score in a row, give that row's id a score in --adjustments.")
+        terminal.prose(
+            "To say whose a submission is, give its id and a roster_id in --adjustments."
+        )
 
 
 def _marks(grade: Grade) -> tuple[str, str]:

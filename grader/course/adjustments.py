@@ -1,7 +1,7 @@
 """An adjustments file: overrides, extensions and comments, and whom each is for."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -14,7 +14,7 @@ from grader.text import listing, quote
 
 T = TypeVar("T")
 _NUMBERS = ("points", "score", "extension_days")
-_COLUMNS = ("id", *_NUMBERS, "comment")
+_COLUMNS = ("id", *_NUMBERS, "comment", "roster_id")
 _SPELLINGS = {name.replace("_", ""): name for name in _COLUMNS}
 _SPELLINGS |= {"studentid": "id", "extension": "extension_days", "comments": "comment"}
 _HEADER = f'Begin the table with "id" and any of {listing(_COLUMNS[1:])}.'
@@ -28,6 +28,7 @@ class Entry(NamedTuple):
     score: float | None
     extension_days: float | None
     comment: str
+    roster_id: str
 
 
 @dataclass
@@ -67,13 +68,15 @@ def read_adjustments(path: Path, notes: list[str]) -> list[Entry]:
     return [_entry(table, row, places) for row in table.below(header)]
 
 
-def assign(entries: Iterable[Entry], people: Directory[T]) -> dict[T | None, Allowance]:
+def assign(
+    entries: Iterable[Entry], people: Directory[T], describe: Callable[[T], str]
+) -> dict[T | None, Allowance]:
     """Under None are the entries for nobody."""
     allowances: dict[T | None, Allowance] = {}
     for entry in entries:
         found = people.with_id(entry.id) or people.with_name(entry.id)
         if len(found) > 1:
-            cause = f"{quote(entry.id)} may be any of {len(found)} students."
+            cause = f"{quote(entry.id)} may be {listing(map(describe, found), 'or')}."
             raise UserError(cause, "Write an id or a name that only one of them has.", entry.place)
         if found:
             allowances.setdefault(found[0], Allowance()).add(entry)
@@ -125,7 +128,7 @@ def _entry(table: Table, row: Row, places: dict[str, int]) -> Entry:
         cause = f"{before},{cells['comment']} may be one number, or a number and a comment."
         raise table.error(row, cause, "Write a decimal point, or put words in the comment.")
     comment = cells["comment"].replace("\r\n", "\n")
-    return Entry(table.place(row), cells["id"], points, score, days, comment)
+    return Entry(table.place(row), cells["id"], points, score, days, comment, cells["roster_id"])
 
 
 def _clash(one: Entry, other: Entry) -> str:
@@ -135,5 +138,7 @@ def _clash(one: Entry, other: Entry) -> str:
         return "give both points and a score"
     if one.extension_days and other.extension_days and one.extension_days != other.extension_days:
         return "give two extensions"
+    if one.roster_id and other.roster_id and one.roster_id != other.roster_id:
+        return "give two rows of the roster"
     is_repeat = one.points and (one.points, one.comment) == (other.points, other.comment)
     return "give the same points, which may be meant once or twice," if is_repeat else ""

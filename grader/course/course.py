@@ -29,15 +29,17 @@ class Course:
         policy.require_clear_deadline(late, submissions)
         self._platform, self._late, self._roster = platform, late, roster
         nobody = Matches(list(submissions), {}, {}, frozenset())
-        self._matches = match(roster, submissions, platform) if roster else nobody
+        self._matches = match(roster, submissions, platform, entries) if roster else nobody
         self.submissions = self._matches.submissions
-        self._allowances = assign(entries, self._directory())
+        self._allowances = assign(entries, self._directory(), str)
 
     def _directory(self) -> Directory[_Holder]:
         people: list[tuple[Person, _Holder]] = []
+        taken = {each.id for each in self.submissions}
         for each in self.submissions:
-            in_worksheet = [f"Participant {each.id}"] * (self._platform is Platform.MOODLE)
-            people.append((Person((each.id, *each.aliases, *in_worksheet), each.name), each.id))
+            own = [each.id, *(alias for alias in each.aliases if alias not in taken)]
+            own += [f"Participant {each.id}"] * (self._platform is Platform.MOODLE)
+            people.append((Person(tuple(own), each.name), each.id))
         owners = {student: each for each, student in self._matches.students.items()}
         for student in self._roster.students if self._roster else ():
             ids = student.person.ids
@@ -71,6 +73,9 @@ class Course:
 
     def _notes(self, max_score: float) -> Iterator[str]:
         yield from policy.notes_on_lateness(self._late, self.submissions)
+        theirs = self._roster and self._roster.layout.platform
+        if theirs and self._platform not in (theirs, None, Platform.GRADESCOPE, Platform.GIT):
+            yield f"The download is from {self._platform}, but the roster is from {theirs}."
         if self._matches.by_name:
             names = listing(self._matches.by_name)
             yield f"With no id in common, the roster was matched by name for {names}."
@@ -81,6 +86,8 @@ class Course:
                     yield f"{row} is not applied: no student goes by {quote(entry.id)}."
                 elif isinstance(holder, Student) and given.score is None:
                     yield f"{row} is not applied: no submission is known for {quote(entry.id)}."
+                elif isinstance(holder, Student) and entry.comment:
+                    yield f"The comment in {row} is on no page: its student has no submission."
                 elif (entry.score or 0) > max_score:
                     yield f"{row} sets a score above the suite's maximum of {tidy(max_score)}."
         if self._participants() and not self._has_worksheet:

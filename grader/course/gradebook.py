@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from grader.course.matching import Matches
-from grader.course.numbers import is_number, write_number
+from grader.course.numbers import is_number, is_same_number, write_number
 from grader.course.roster import Roster, Student
 from grader.model import Platform
 from grader.results import Gap, Gradebook
@@ -20,7 +20,7 @@ def fill(
 ) -> Gradebook:
     """In `scores`, None is an incomplete grade."""
     header, column = roster.layout.header, roster.column
-    values, missing, left_alone = {}, [], []
+    values, missing, left_alone, replaced = {}, [], [], []
     for student in roster.students:
         score = scores.get(student)
         if student in scores:
@@ -28,6 +28,9 @@ def fill(
                 left_alone.append(_gap(student, reason))
             elif score is not None:
                 values[student.row] = _scaled(roster, student, score, max_score)
+                old, new = student.row[column.place], values[student.row]
+                if is_number(old) and not is_same_number(old, new):
+                    replaced.append(_gap(student, f"{old} to {new}"))
         elif student not in matches.in_doubt and student.person.name not in _CANVAS_TEST_STUDENT:
             missing.append(_gap(student, ""))
     filled = len(values)
@@ -43,6 +46,7 @@ def fill(
         tuple(missing),
         tuple(Gap(each, names[each], why) for each, why in matches.unmatched.items()),
         tuple(left_alone),
+        tuple(replaced),
     )
 
 

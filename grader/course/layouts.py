@@ -46,6 +46,7 @@ class Layout(NamedTuple):
     names: tuple[int, ...]
     columns: list[Column]  # that can take a grade
     unlocked: int | None = None  # says "No" where the grade cannot be changed
+    status: int | None = None
 
 
 def find_layout(table: Table) -> Layout:
@@ -119,13 +120,13 @@ def _moodle(table: Table, header: Row) -> Layout | None:
         )
         raise table.error(header, "this assignment is graded on a scale, not in points.", fix)
     grade = headings.index("grade")
-    maximum, unlocked = (
+    maximum, unlocked, status = (
         headings.index(each) if each in headings else None
-        for each in ("maximum grade", "grade can be changed")
+        for each in ("maximum grade", "grade can be changed", "status")
     )
     ids = tuple(dict.fromkeys((own, *_where(header, _ID.fullmatch))))
     column = Column(grade, header[grade], None, maximum)
-    return Layout(Platform.MOODLE, header, rows, ids, _names(header), [column], unlocked)
+    return Layout(Platform.MOODLE, header, rows, ids, _names(header), [column], unlocked, status)
 
 
 def _translated_moodle(table: Table, header: Row) -> Layout | None:
@@ -137,7 +138,8 @@ def _translated_moodle(table: Table, header: Row) -> Layout | None:
     for place in range(3, len(header.cells) - 2):
         stated = {row[place] for row in rows}
         is_maximum = len(stated) == 1 and re.fullmatch(r"[0-9]+[.,][0-9]{2,}", min(stated))
-        if is_maximum and all(row[place + 1].isalpha() for row in rows):
+        # Then comes yes or no, perhaps after the state of the marking.
+        if is_maximum and any(all(row[place + n].isalpha() for row in rows) for n in (1, 2)):
             emails = (at for at in range(1, place) if all("@" in row[at] for row in rows))
             names = (1,) if len({row[1] for row in rows}) * 2 > len(rows) and place > 3 else ()
             column = Column(place - 1, header[place - 1], None, place)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from grader.course.table import Row, Table
@@ -15,6 +16,12 @@ _MINUS = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 def is_number(text: str) -> bool:
     text = _plain(text)
     return bool(_NUMBER.fullmatch(text) or _GROUPED.fullmatch(text))
+
+
+def is_same_number(one: str, other: str) -> bool:
+    with suppress(ValueError):
+        return float(_plain(one).replace(",", ".")) == float(_plain(other).replace(",", "."))
+    return False
 
 
 def read_number(text: str, what: str, table: Table, row: Row) -> float:

@@ -26,7 +26,7 @@ def notes_on_lateness(late: Late | None, submissions: Sequence[Submission]) -> l
     notes = []
     if marked := [each.name for each in submissions if each.is_marked_late]:
         notes.append(
-            f"The download marks {listing(marked)} as LATE, with no time, so nothing is taken off."
+            f"The platform marks {listing(marked)} as LATE, with no time, so nothing is taken off."
         )
     untimed = [each.name for each in submissions if not (each.submitted or each.is_marked_late)]
     if late and untimed and not marked:

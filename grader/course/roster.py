@@ -23,6 +23,11 @@ class Student:
     row: Row
     person: Person
     maximum: float | None
+    is_marked_late: bool
+
+    def __str__(self) -> str:
+        ids, name = self.person
+        return f"{escape(ids[0]) if ids else name} (line {self.row.line} of the roster)"
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ def read_roster(path: Path, suite_names: Sequence[str], wanted: str | None) -> R
     if not any(row[column.maximum_place] for row in layout.rows):
         column = column._replace(maximum_place=None)
     students = tuple(
-        Student(row, person, _maximum(table, column, row))
+        Student(row, person, _maximum(table, column, row), row[layout.status].endswith(" late"))
         for row, person in people
         if person.ids or person.name
     )

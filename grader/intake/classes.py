@@ -101,7 +101,7 @@ def _with_the_rest(download: Download, notes: list[str]) -> list[Submission]:
     """An entry that was added by hand, such as one that came by email, is a student too."""
     found, platform = download.submissions, download.platform
     if platform is not Platform.GIT:
-        notes.append(f"Read as a {platform} download, with {count(len(found), 'student')}.")
+        notes.append(f"Read as a {platform} download, with {count(len(found), 'submission')}.")
     notes += [f"Passed over {path.name}: it is {platform}'s own." for path in download.own_files]
     note = f"It is not named as {platform} names its files, so it is graded under its own name."
     others = _one_for_each(download.others, {each.id for each in found})

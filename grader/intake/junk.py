@@ -37,6 +37,7 @@ def is_report(folder: Path) -> bool:
     if not all(os.path.lexists(folder / name) for name in _REPORT_FILES):
         return False
     names = {name for name in os.listdir(folder) if not (is_junk(name) or name.startswith("."))}
+    names = {name for name in names if ".edited-" not in name}
     return names <= {*_REPORT_FILES, *_CLASS_REPORT_FILES}
 
 

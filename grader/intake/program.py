@@ -45,6 +45,10 @@ def prepare(
         if (inner := stager.unpack_inner_archives()) is None:
             raise remarks.nothing_to_run(root, languages)
         root = inner
+    can_start = any(file.entry and not file.language.auxiliary for file in files)
+    if submission.is_from_platform and not can_start:
+        stager.merge_archives(root)
+        files = _source_files(root, languages)
     language = _choose_language(files, called)
     notes += remarks.on_archives(root)
     _apply_removals(root, language)

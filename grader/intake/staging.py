@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from grader.errors import Unrunnable
@@ -10,6 +11,7 @@ from grader.intake.archives import archive_suffix, unpack
 from grader.intake.budget import Budget
 from grader.intake.junk import is_backup, is_document, is_generated, is_junk, is_report
 from grader.model import Submission
+from grader.sandbox.scratch import scratch_folder
 
 _ARCHIVE_LEVELS = 3
 _DEEPEST = 40
@@ -64,6 +66,18 @@ class Stager:
             archive.unlink()
             self._notes.append(f"Unpacked {relative}.")
         return _unwrapped(self._target)
+
+    def merge_archives(self, root: Path) -> None:
+        """For an archive that was uploaded along with loose files. Those take precedence."""
+        for archive in sorted(path for path in root.iterdir() if archive_suffix(path.name)):
+            with suppress(Unrunnable), scratch_folder() as folder:
+                if archive.is_file():
+                    self._unpack(archive, folder)
+                    for path in _unwrapped(folder).iterdir():
+                        if not os.path.lexists(root / path.name):
+                            shutil.move(path, root / path.name)
+                    archive.unlink()
+                    self._notes.append(f"Unpacked {archive.name} beside the other files.")
 
     def _unpack(self, archive: Path, folder: Path) -> None:
         for parts, reason, lost, _ in unpack(archive, folder, self._budget):

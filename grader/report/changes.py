@@ -15,10 +15,8 @@ def compare_with(earlier: Earlier, grades: Sequence[Grade]) -> Regrade:
             changes.append(Change(grade.id, grade.name, "new", None, score))
         elif _score(old) != score:
             cases = tuple(_changed_cases(old, grade))
-            steps = [(each.get("kind"), each.get("points")) for each in old.adjustments]
-            is_adjusted = steps != [(each.kind, each.points) for each in grade.adjustments]
-            scores = _score(old), score
-            changes.append(Change(grade.id, grade.name, "score", *scores, cases, is_adjusted))
+            steps = _changed_steps(old, grade)
+            changes.append(Change(grade.id, grade.name, "score", _score(old), score, cases, steps))
     changes += (Change(old.id, old.name, "gone", _score(old), None) for old in before.values())
     maximum = next((each.max_score for each in earlier.submissions), grades[0].max_score)
     return Regrade(tuple(changes), tidy(maximum))
@@ -26,6 +24,12 @@ def compare_with(earlier: Earlier, grades: Sequence[Grade]) -> Regrade:
 
 def _score(grade: EarlierGrade) -> float | None:
     return tidy(grade.score) if grade.complete else None
+
+
+def _changed_steps(old: EarlierGrade, grade: Grade) -> tuple[str, ...]:
+    before = {str(each.get("kind")): each.get("points") for each in old.adjustments}
+    now: dict[str, object] = {each.kind: each.points for each in grade.adjustments}
+    return tuple(kind for kind in before | now if before.get(kind, 0) != now.get(kind, 0))
 
 
 def _changed_cases(old: EarlierGrade, grade: Grade) -> Iterator[CaseChange]:

@@ -14,7 +14,12 @@ from grader.report.names import page_names
 T = TypeVar("T")
 RECORD = ".grader.json"
 PAGE_FOLDERS = ("students", "staff")
-_MARK_OF_A_PAGE = b"default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_MARKS = {
+    ".html": b"default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+    ".json": b'\n "isolation": "',
+    ".xml": b"?>\n<testsuites name=",
+    ".csv": b"id,name,score,max_score",
+}
 
 
 class Record(Struct, frozen=True):
@@ -71,6 +76,11 @@ def is_same_suite(folder: Path, path: Path, name: str) -> bool:
     return bool(earlier and earlier.suite == name)
 
 
+def looks_like_ours(name: str, content: bytes) -> bool:
+    mark = _MARKS.get(Path(name).suffix)
+    return bool(mark and mark in content[:4096] and name != "gradebook.csv")
+
+
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:24]
 
@@ -81,7 +91,7 @@ def _record_from_results(folder: Path) -> Record:
     for page in page_names(each.id for each in earlier.submissions) if earlier else ():
         for name in (f"{each}/{page}" for each in PAGE_FOLDERS):
             with suppress(OSError):
-                if _MARK_OF_A_PAGE in (content := (folder / name).read_bytes()):
+                if looks_like_ours(name, content := (folder / name).read_bytes()):
                     files[name] = [digest(content)]
     return Record(files=files)
 

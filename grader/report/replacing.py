@@ -11,10 +11,10 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.locks import locked
-from grader.report.earlier import PAGE_FOLDERS, RECORD, Record, digest, read_record
+from grader.report.earlier import PAGE_FOLDERS, RECORD, Record, digest, looks_like_ours, read_record
 
 _DRAFT = ".grader-{}.tmp"
-_EDITED_BY_HAND = ("grades.csv", "gradebook.csv")
+_ALSO_FROM_CHECK = ("index.html", "results.json", "junit.xml")
 _UPLOADS = ("gradebook.csv", "feedback.zip")
 
 
@@ -33,13 +33,12 @@ def replace_report(folder: Path, files: Iterable[tuple[str, bytes]], record: Rec
             drafts.add(name, content)
         new = {name: [each] for name, each in drafts.digests.items()}
         both = earlier | {name: [*earlier.get(name, ()), *each] for name, each in new.items()}
-        notes = [note for name in _EDITED_BY_HAND for note in _keep_edits(drafts, name, earlier)]
+        notes = [note for name in new for note in _keep_theirs(drafts, name, earlier)]
         kept = [name for name in drafts.digests if name not in new]
         drafts.add(RECORD, _encoded(replace(record, files=both)))
         drafts.put_in_place([RECORD, *kept, *new])
         for name in sorted(earlier.keys() - new.keys()):
-            if _remove_if_ours(folder, name, earlier[name]) and name in _UPLOADS:
-                notes.append(f"Removed the earlier {name}, whose scores may be out of date.")
+            notes += _remove_if_ours(folder, name, earlier[name])
         with suppress(OSError):  # The record that is there serves as well.
             drafts.add(RECORD, _encoded(replace(record, files=new)))
             drafts.put_in_place([RECORD])
@@ -83,29 +82,33 @@ def _drafting(folder: Path) -> Iterator[_Drafts]:
             _unlink(drafts.paths.values())
 
 
-def _keep_edits(drafts: _Drafts, name: str, earlier: dict[str, list[str]]) -> Iterator[str]:
+def _keep_theirs(drafts: _Drafts, name: str, earlier: dict[str, list[str]]) -> Iterator[str]:
+    """Copy a file that is about to be replaced, unless it is just as the grader wrote it."""
     path = drafts.folder / name
-    if name not in drafts.digests or not path.is_file():
+    if not path.is_file():
         return
     content = path.read_bytes()
-    is_edited = digest(content) not in (*earlier.get(name, ()), drafts.digests[name])
-    if is_edited and (name in earlier or name in _UPLOADS):
-        copy = f"{path.stem}.edited-{digest(content)[:6]}.csv"
-        drafts.add(copy, content)
-        yield (
-            f"{name} was not as the grader wrote it, so it is kept as {copy}. "
-            "To have a change survive a regrade, put it in a file for --adjustments."
-        )
+    if digest(content) in (*earlier.get(name, ()), drafts.digests[name]):
+        return
+    # `check` writes some of them too, and keeps no record.
+    if looks_like_ours(name, content) and (name not in earlier or name in _ALSO_FROM_CHECK):
+        return
+    copy = PurePosixPath(name).with_stem(f"{path.stem}.edited-{digest(content)[:6]}")
+    drafts.add(str(copy), content)
+    advice = " To have a score survive a regrade, use --adjustments." * (path.suffix == ".csv")
+    yield f"{name} was not as the grader wrote it, so it is kept as {copy}.{advice}"
 
 
-def _remove_if_ours(folder: Path, name: str, digests: list[str]) -> bool:
+def _remove_if_ours(folder: Path, name: str, digests: list[str]) -> Iterator[str]:
     parts, path = PurePosixPath(name).parts, folder / name
     if name in _UPLOADS or (len(parts) == 2 and parts[0] in PAGE_FOLDERS):
         with suppress(OSError):
-            if not path.is_symlink() and digest(path.read_bytes()) in digests:
-                path.unlink()
-                return True
-    return False
+            if path.is_symlink() or digest(path.read_bytes()) not in digests:
+                yield f"{name} is from an earlier grading. It has been edited, so it stays."
+                return
+            path.unlink()
+            if name in _UPLOADS:
+                yield f"Removed the earlier {name}, whose scores may be out of date."
 
 
 def _unlink(paths: Iterable[Path]) -> None:

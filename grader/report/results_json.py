@@ -68,13 +68,14 @@ def _gradebook(gradebook: Gradebook) -> dict[str, object]:
         "missing": [{"id": each.id, "name": each.name} for each in gradebook.missing],
         "unmatched": [asdict(each) for each in gradebook.unmatched],
         "left_alone": [asdict(each) for each in gradebook.left_alone],
+        "replaced": [asdict(each) for each in gradebook.replaced],
     }
 
 
 def _change(change: Change) -> dict[str, object]:
     keys = ("id", "name", "kind", "before", "after")
     entry: dict[str, object] = {key: getattr(change, key) for key in keys}
-    return entry | {"cases": list(map(asdict, change.cases)), "adjusted": change.is_adjusted}
+    return entry | {"cases": list(map(asdict, change.cases)), "adjustments": change.steps}
 
 
 def _case(case: CaseResult) -> dict[str, object]:

@@ -152,7 +152,10 @@ def through(change: Change, most: int) -> str:
         f"{quote(each.name)} ({score_or_none(each.before)} to {score_or_none(each.after)})"
         for each in change.cases
     ]
-    return listing(["lateness or adjustments"] * change.is_adjusted + cases, most=most)
+    steps = dict.fromkeys(
+        "lateness" if kind == "late" else "an adjustment" for kind in change.steps
+    )
+    return listing([*steps, *cases], most=most)
 
 
 def tone_of_change(change: Change) -> str:

@@ -11,7 +11,7 @@ from grader.intake.junk import is_junk
 from grader.intake.platforms import blackboard, brightspace, canvas, github, gradescope, moodle
 from grader.intake.platforms.piece import Piece
 from grader.model import Part, Platform, Submission
-from grader.text import escape
+from grader.text import escape, listing
 
 # Those whose names are easiest to mistake come last.
 _READERS = {
@@ -52,8 +52,11 @@ def _gathered(pieces: list[Piece]) -> Submission:
         fault = "There are several attempts, and not every one has a date that can be read."
     elif len(times) > 1:
         latest = max(filter(None, times))
+        every_name = _file_names(pieces)
         pieces = [piece for piece in pieces if piece.submitted == latest]
         notes.append(f"Graded the latest of {len(times)} attempts, of {latest:%Y-%m-%d %H:%M}.")
+        if dropped := sorted(every_name - _file_names(pieces)):
+            notes.append(f"Passed over {listing(dropped)}: only an earlier attempt has that.")
     first, parts = pieces[0], _parts(pieces, notes)
     return Submission(
         escape(first.id),
@@ -69,6 +72,13 @@ def _gathered(pieces: list[Piece]) -> Submission:
         is_marked_late=any(piece.is_marked_late for piece in pieces),
         is_from_platform=True,
     )
+
+
+def _file_names(pieces: list[Piece]) -> set[str]:
+    folders = (piece.entry for piece in pieces if piece.file == "" and piece.entry.is_dir())
+    names = {path.name for folder in folders for path in folder.iterdir()}
+    names |= {piece.file for piece in pieces if piece.file}
+    return {name for name in names if not is_junk(name)}
 
 
 def _parts(pieces: list[Piece], notes: list[str]) -> tuple[Part, ...]:

@@ -11,9 +11,9 @@ from grader.intake.clues import Clues
 from grader.intake.platforms.piece import Piece, plain_name
 
 _ENTRY = re.compile(r"([0-9]+)-[0-9]+ - (.+?) - ([^-]*[0-9]{4},?\s[^-]+?)(?: - (.+))?", re.DOTALL)
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTHS = "january february march april may june july august september october november december"
 _DATE = re.compile(
-    r"(?:([a-z]{3})[a-z]*\.? (\d\d?)|(\d\d?) ([a-z]{3})[a-z]*\.?),? (\d{4}),? "
+    r"(?:([a-z]{3,})\.? (\d\d?)|(\d\d?) ([a-z]{3,})\.?),? (\d{4}),? "
     r"(\d\d?)[:_.]?(\d\d)(?: ?([ap])\.?m\.?)?"
 )
 
@@ -25,6 +25,7 @@ def read(_folder: Path, entries: Sequence[Path], _clues: Clues) -> list[Piece]:
     for entry, match in found:
         number, who, date, file = match.groups("")
         *usernames, name = sorted(who.split(" - ")[:2], key=lambda part: " " in part)
+        usernames += (word for word in name.split()[:1] if word.islower() or word.isdecimal())
         file = plain_name(file) or ("" if entry.is_dir() else entry.name)
         piece = Piece(entry, number, name, file, _time(date), aliases=tuple(usernames))
         if piece.submitted is None and attempts[number] > 1:
@@ -40,6 +41,7 @@ def _time(text: str) -> datetime | None:
         month, day = match[1] or match[4], match[2] or match[3]
         year, hour, minute = map(int, match.group(5, 6, 7))
         hour = hour % 12 + 12 * (match[8] == "p") if match[8] else hour
+        is_named = [name.startswith(month) for name in _MONTHS.split()]
         with suppress(ValueError):
-            return datetime(year, _MONTHS.index(month) + 1, int(day), hour, minute)
+            return datetime(year, is_named.index(True) + 1, int(day), hour, minute)
     return None

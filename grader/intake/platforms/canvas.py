@@ -33,7 +33,7 @@ def read(_folder: Path, entries: Sequence[Path], clues: Clues) -> list[Piece]:
     readings = [found for entry in entries if (found := list(_readings(entry)))]
     clear = [found[0] for found in readings if len(found) == 1 and found[0].attachment]
     uploads = [_likeliest(found, clear, clues) for found in readings]
-    if 2 * len(uploads) < len(entries) or not _is_plausible(uploads, clues):
+    if not _is_plausible(uploads, len(entries), clues):
         return []
     students: defaultdict[tuple[str, str], list[_Upload]] = defaultdict(list)
     for upload in uploads:
@@ -85,7 +85,7 @@ def _likeliest(readings: list[_Upload], clear: list[_Upload], clues: Clues) -> _
     return min(readings, key=oddness)
 
 
-def _is_plausible(uploads: list[_Upload], clues: Clues) -> bool:
+def _is_plausible(uploads: list[_Upload], entries: int, clues: Clues) -> bool:
     """Names such as alice_2026_1_hw.py or lab_3_17_alice.py must not merge a class into one."""
     users, names = {each.user for each in uploads}, {each.name for each in uploads}
     if users & clues.ids or any(each.is_late for each in uploads):
@@ -93,7 +93,7 @@ def _is_plausible(uploads: list[_Upload], clues: Clues) -> bool:
     kinds = {Path(each.file).suffix for each in uploads}
     has_main = any(each.file.lower().startswith("main") for each in uploads)
     is_one_for_each = len(users) == 1 and len(uploads) > 2 and len(kinds) == 1 and not has_main
-    return 2 * len(users) > len(names) and not is_one_for_each
+    return 2 * len(uploads) >= entries and 2 * len(users) > len(names) and not is_one_for_each
 
 
 def _restored(
