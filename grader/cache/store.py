@@ -33,7 +33,9 @@ def cache_folder() -> Path:
 
 def private_folder(parent: Path) -> Path:
     """Several users may be given one GRADER_CACHE. Raises OSError if others could reach ours."""
-    user = 0 if sys.platform == "win32" else os.geteuid()
+    user = 0
+    if sys.platform != "win32":
+        user = os.geteuid()
     folder = parent / f"entries-{user}"
     parent.mkdir(0o700, parents=True, exist_ok=True)
     if folder.is_file() and not folder.is_symlink():
