@@ -48,6 +48,12 @@ def on_each_runner(request, tmp_path):
 
 
 @pytest.fixture
+def verdicts_only(monkeypatch):
+    """No failure is looked into further, which is most of what it costs."""
+    monkeypatch.setattr("grader.pipeline.diagnose", lambda _inquiry: None)
+
+
+@pytest.fixture
 def work(tmp_path, machine):
     return Workspace(tmp_path, machine)
 

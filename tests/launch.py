@@ -9,6 +9,7 @@ no-mounts        namespaces are granted but cannot be used, as on Ubuntu 24.04
 landlock-N       only that version of Landlock is used: 1 is Linux 5.13, and 6 is Linux 6.12
 portable         the runner for macOS and Windows
 small-demo       the demo's class is FOLDER/class
+verdicts-only    no failure is looked into further, which is most of what it costs
 """
 
 import errno
@@ -17,7 +18,7 @@ import struct
 import sys
 from pathlib import Path
 
-from grader import bundled, cli
+from grader import bundled, cli, pipeline
 from grader.sandbox import pool
 from grader.sandbox.linux import seccomp, syscalls
 from grader.sandbox.linux.syscalls import libc
@@ -50,6 +51,8 @@ def open_the_way(paths):
 
 def become_ordinary(folder):
     os.environ.setdefault("RUSTUP_HOME", "/root/.rustup")
+    if folder not in Path(os.environ.get("GRADER_CACHE", "")).parents:
+        os.environ["GRADER_CACHE"] = str(folder / ".cache")
     needed = [folder, __file__, sys.base_prefix, os.environ["RUSTUP_HOME"], *os.get_exec_path()]
     paths = [Path(each).resolve() for each in (*needed, *sys.path)]
     open_the_way([path for path in paths if folder not in path.parents])
@@ -85,5 +88,7 @@ if __name__ == "__main__":
             pool.WANTED = Mechanisms(landlock=int(word.removeprefix("landlock-")))
     if "small-demo" in setting:
         bundled.samples = lambda _assignment: folder / "class"
+    if "verdicts-only" in setting:
+        pipeline.diagnose = lambda _inquiry: None
     pool.IS_PORTABLE = "portable" in setting
     sys.exit(cli.main())

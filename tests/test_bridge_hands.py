@@ -143,6 +143,7 @@ def suite(machine):
 
 
 @pytest.mark.parametrize(("old", "new"), BROKEN_RULES.values(), ids=BROKEN_RULES)
+@pytest.mark.usefixtures("verdicts_only")
 def test_a_visible_case_catches_a_program_that_breaks_one_rule(work, suite, old, new):
     right = (ROOT / "reference/bridge-hands/samples/right_python.py").read_text()
     assert right.count(old) == 1

@@ -56,6 +56,7 @@ def test_a_right_function_passes(on_each_runner, code):
         ("def area(w, h): return 'x' * 200_000", "output_limit", "output_limit", "returned"),
     ],
 )
+@pytest.mark.usefixtures("verdicts_only")
 def test_what_went_wrong_is_said(work, code, verdict, kind, words):
     case = work.case(code, **TWELVE, limits={"time": "500ms", "output": "100KB"})
     assert case.verdict == verdict and kind in kinds(case) and words in said(case), shown(case)

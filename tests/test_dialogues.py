@@ -43,6 +43,7 @@ UNFLUSHED = {
 
 
 @pytest.mark.parametrize("language", built_in())
+@pytest.mark.usefixtures("verdicts_only")
 def test_every_language_converses_unflushed_and_is_seen_to_wait(work, language):
     need(*(tool.names[0] for tool in built_in()[language].tools.values()))
     stuck = [{"expect": "Name? "}, {"expect": "Take your time."}, {"send": "Sam"}]

@@ -171,7 +171,7 @@ def test_with_no_isolation_to_be_had_only_grade_asks(work, setting):
     assert not (work.folder / "out").exists()
     assert work.grade_class({}, EXPECTS_OK, "--no-isolation", setting=setting).returncode == 0
     calls = [("check", "hw", "class/a.py"), *([] if "ordinary" in setting else [("demo",)])]
-    setting += " small-demo"
+    setting += " small-demo verdicts-only"
     for call in calls:
         done = work.cli(*call, "-o", call[0], setting=setting, env={"PATH": ""})
         assert (done.returncode, done.stderr.count("Warning")) == (0, 0)
@@ -237,6 +237,7 @@ def test_every_language_works_and_is_confined(work, setting, confined):
         name: code.replace("SECRET", str(secret)).replace("NEW", str(new / name.split("/")[0]))
         for name, code in (PRINTS_FILE | READS_WHILE_BUILT).items()
     }
+    setting += " verdicts-only"
     work.grade_class(files, {"cases": [{"stdout": "-"}]}, *flags(confined), setting=setting)
     for name in built_in():
         assert outputs(work, name) == ["read" if confined else "read 424242"], name
@@ -260,7 +261,7 @@ def test_a_sanitizer_may_trace_its_own_program(work, setting):
     need("gcc")
     suite = {"languages": {"c": {"flags": "-fsanitize=address"}}, "cases": [{"stdout": ""}]}
     files = {"clean.c": "int main() {}", "leaky.c": "int main() { return !__builtin_malloc(9); }"}
-    work.grade_class(files, suite, setting=setting)
+    work.grade_class(files, suite, setting=f"{setting} verdicts-only")
     assert work.scores() == {"clean": 1, "leaky": 0}
     assert "detected memory leaks" in json.dumps(work.submissions()["leaky"])
 

@@ -170,6 +170,7 @@ def test_a_runaway_that_naps_first_is_not_said_to_wait_for_input(work):
         ("setsid sleep $1 & sleep 0.5; echo wrong", "wrong_output"),
     ],
 )
+@pytest.mark.usefixtures("verdicts_only")
 def test_no_child_survives(work, script, verdict):
     mark = f"99.{secrets.randbelow(10**9)}"
     case = work.case(script, "main.sh", args=[mark], stdout="ok", limits=QUICK)
