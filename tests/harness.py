@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from unittest import mock
 
+import forked
 import psutil
 import pytest
 
@@ -112,7 +113,17 @@ def marked_processes(mark):
     ]
 
 
+def _possible(setting):
+    if "ordinary" in setting and os.geteuid() != 0:
+        return setting.replace("ordinary", "")
+    if "root" in setting and os.geteuid() != 0:
+        unavailable("the tests do not run as root")
+    return setting
+
+
 class Workspace:
+    forks = True  # as opposed to starting Python afresh for each command
+
     def __init__(self, folder, machine=None):
         self.folder, self.machine = folder, machine
 
@@ -150,23 +161,23 @@ class Workspace:
 
     def command(self, *arguments, setting=""):
         """With a `setting` of tests/launch.py, the grader starts as on such a machine."""
-        if "ordinary" in setting and os.geteuid() != 0:
-            setting = setting.replace("ordinary", "")
-        elif "root" in setting and os.geteuid() != 0:
-            unavailable("the tests do not run as root")
+        setting = _possible(setting)
         launch = [sys.executable, ROOT / "tests/launch.py", setting, self.folder]
         return list(map(str, (*(launch if setting else GRADER), *arguments)))
 
     def cli(self, *arguments, env=None, cwd="", setting=""):
-        done = subprocess.run(
-            self.command(*arguments, setting=setting),
-            cwd=self.folder / cwd,
-            env=os.environ | (env or {}),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=300,
-        )
+        place = {"cwd": self.folder / cwd, "env": os.environ | (env or {})}
+        if self.forks:
+            done = forked.run(list(map(str, arguments)), _possible(setting), self.folder, **place)
+        else:
+            done = subprocess.run(
+                self.command(*arguments, setting=setting),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                timeout=300,
+                **place,
+            )
         assert "Traceback (most recent call last)" not in done.stderr
         return done
 

@@ -73,8 +73,7 @@ def become_a_container():
     libc("capset", struct.pack("Ii", 0x20080522, 0), sets)
 
 
-if __name__ == "__main__":
-    setting, folder = sys.argv.pop(1).split(), Path(sys.argv.pop(1))
+def main(setting, folder):
     if "ordinary" in setting:
         become_ordinary(folder)
     if "container" in setting:
@@ -91,4 +90,8 @@ if __name__ == "__main__":
     if "verdicts-only" in setting:
         pipeline.diagnose = lambda _inquiry: None
     pool.IS_PORTABLE = "portable" in setting
-    sys.exit(cli.main())
+    return cli.main()
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv.pop(1).split(), Path(sys.argv.pop(1))))

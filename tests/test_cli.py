@@ -11,6 +11,11 @@ import pytest
 from harness import ECHO, EXPECTS_OK, GRADER, OK, eventually, is_alive, snapshot
 
 
+@pytest.fixture(autouse=True)
+def started_afresh(work):
+    work.forks = False
+
+
 def test_check_takes_this_folder_and_writes_nothing(work):
     work.suite(EXPECTS_OK)
     work.write({"a.py": OK}, "mine")
