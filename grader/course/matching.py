@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -135,7 +136,10 @@ class _Finder:
                 identifier = escape(member.person.ids[0])
                 name, notes = member.person.name or identifier, (*submission.notes, note)
                 yield replace(submission, id=identifier, name=name, notes=notes)
-            if not members and taken and not self._is_participant(submission):
+            is_group = (
+                taken and submission.is_from_platform and not self._is_participant(submission)
+            )
+            if is_group and not members:
                 submission = replace(submission, id=f"group {submission.id}")
                 self._empty_groups.add(submission.id)
             if not members:
@@ -144,13 +148,17 @@ class _Finder:
     def _members(self, submission: Submission) -> list[Student]:
         if self._is_participant(submission):
             return []
-        layout, name = self._roster.layout, words_of(submission.name)
+        return self._by_other_cell.get(" ".join(words_of(submission.name)), [])
+
+    @cached_property
+    def _by_other_cell(self) -> dict[str, list[Student]]:
+        """The heading of the column for groups is translated, so any before the grade may be it."""
+        layout, found = self._roster.layout, dict[str, list[Student]]()
         places = set(range(self._roster.column.place)) - {*layout.ids, *layout.names}
-        return [
-            each
-            for each in self._roster.students
-            if name and each.person.ids and any(words_of(each.row[at]) == name for at in places)
-        ]
+        for student in self._roster.students:
+            for text in {" ".join(words_of(student.row[place])) for place in places} - {""}:
+                found.setdefault(text, []).append(student)
+        return found
 
     def _is_participant(self, submission: Submission) -> bool:
         """Older versions put the group's name in front of each member's."""
