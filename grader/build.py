@@ -1,7 +1,5 @@
 """From a prepared program to one that can be run."""
 
-import os
-import platform
 import re
 import shutil
 import tempfile
@@ -15,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.cache.entries import Cache, key_of
 from grader.cache.runs import is_its_own_doing
-from grader.cache.stamps import data_stamp, grader_stamp, toolchain_stamp
+from grader.cache.stamps import Stamps
 from grader.cache.trees import Delta, Listing, apply, delta_since, list_tree
 from grader.errors import DISK_IS_FULL, GraderFault, Unrunnable
 from grader.explain.builds import first_error
@@ -49,8 +47,7 @@ class Builder:
         self.toolchains = Toolchains()
         self._sandbox, self._cache = sandbox, cache
         self._complaints: dict[tuple[str, tuple[str, ...], Access], str] = {}
-        self._stamps: dict[tuple[frozenset[Path], frozenset[Path], Access], str] = {}
-        self._lock, self._stamping = threading.Lock(), threading.Lock()
+        self._stamps, self._lock = Stamps(), threading.Lock()
 
     def build(
         self, program: Program, suite: Suite, on_compile: Callable[[], None] = lambda: None
@@ -113,19 +110,13 @@ class Builder:
 
     def _identity(self, program: Program, sources: Listing, suite: Suite, access: Access) -> str:
         language = program.language
-        surroundings = self.toolchains.needs(language), paths_named_in(language), access
-        with self._stamping:
-            if surroundings not in self._stamps:
-                needed, named, _ = surroundings
-                hidden = frozenset(path.resolve() for path in suite.private) - named
-                stamps = toolchain_stamp(needed - named), data_stamp(named, hidden)
-                host = access.search_path or os.environ.get("PATH"), platform.machine()
-                self._stamps[surroundings] = key_of(grader_stamp(), stamps, access, host)
+        needed, named = self.toolchains.needs(language), paths_named_in(language)
+        stamp = self._stamps.of(needed, named, access, suite.private)
         # What is laid over the sources is among them already.
         plan = replace_field(program, folder=Path(), language=replace(language, support=()))
         confinement = self._sandbox.wanted, self._sandbox.mechanisms
         tools = [self.toolchains.resolve(language, each) for each in (language.build, language.run)]
-        stamp, limits = self._stamps[surroundings], _for_build(suite.limits)
+        limits = _for_build(suite.limits)
         return key_of(stamp, confinement, tools, plan, limits, list(sources.items()))
 
     def _compile(self, program: Program, access: Access, limits: Limits) -> Run | None:

@@ -4,12 +4,11 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark begins the same.
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# UTF-32 comes before UTF-16, whose mark begins the same.
+_MARKS = {
+    encoding: "\ufeff".encode(encoding)
+    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
+}
 _SHORT_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 # Python calls these printable, but they draw nothing.
 _BLANK_GLYPHS = frozenset("\u034f\u115f\u1160\u2800\u3164\uffa0")
@@ -30,20 +29,23 @@ def encode(text: str) -> bytes:
 
 def without_bom(data: bytes) -> bytes:
     """Drop a byte order mark, making UTF-8 of a file that it marks as UTF-16 or UTF-32."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            try:
-                return data.decode(encoding).encode()
-            except UnicodeDecodeError:
-                return data
+    encoding = _marked_encoding(data)
+    if encoding not in ("", "utf-8"):
+        try:
+            data = data.decode(encoding).encode()
+        except UnicodeDecodeError:
+            return data
     return data.removeprefix(codecs.BOM_UTF8)
+
+
+def _marked_encoding(data: bytes) -> str:
+    return next((each for each, mark in _MARKS.items() if data.startswith(mark)), "")
 
 
 def encoding_of(data: bytes) -> str:
     """Of a file that a spreadsheet saved. Any byte order mark is left for the text to keep."""
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8"):
-        if data.startswith("\ufeff".encode(encoding)):
-            return encoding
+    if encoding := _marked_encoding(data):
+        return encoding
     if 4 * data[:400].count(0) > len(data[:400]):
         return "utf-16-le" if data[1:400:2].count(0) > data[:400:2].count(0) else "utf-16-be"
     if not _STRAY_BYTE.search(decode(data)):

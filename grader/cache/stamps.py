@@ -1,8 +1,10 @@
 """Noticing a change in what lies outside a submission: its toolchain, its data, the grader."""
 
 import os
+import platform
 import secrets
 import stat
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -11,6 +13,7 @@ from pathlib import Path
 
 from grader import __version__
 from grader.cache.entries import key_of
+from grader.model import Access
 
 # A system's libraries are too many to look at, but these change whenever any of them does.
 _PACKAGE_LISTS = (
@@ -22,13 +25,37 @@ _SCRIPT = 1 << 16  # A tool this small is read, since an edit may keep its size 
 _MOST_ENTRIES = 200_000
 
 
+class Stamps:
+    """Each is taken once, however many programs are built with it."""
+
+    def __init__(self) -> None:
+        self._taken: dict[tuple[frozenset[Path], frozenset[Path], Access], str] = {}
+        self._lock = threading.Lock()
+
+    def of(
+        self,
+        needed: frozenset[Path],
+        named: frozenset[Path],
+        access: Access,
+        private: frozenset[Path],
+    ) -> str:
+        """Of what is `needed`, the suite has `named` some, and the rest is the toolchain."""
+        with self._lock:
+            if (key := (needed, named, access)) not in self._taken:
+                hidden = frozenset(path.resolve() for path in private) - named
+                stamps = _toolchain_stamp(needed - named), _data_stamp(named, hidden)
+                host = access.search_path or os.environ.get("PATH"), platform.machine()
+                self._taken[key] = key_of(_grader_stamp(), stamps, access, host)
+            return self._taken[key]
+
+
 @cache
-def grader_stamp() -> str:
+def _grader_stamp() -> str:
     files = sorted(Path(__file__).parents[1].rglob("*.py"))
     return key_of(__version__, [_mark(path) for path in files])
 
 
-def toolchain_stamp(paths: Iterable[Path]) -> str:
+def _toolchain_stamp(paths: Iterable[Path]) -> str:
     """Of each file, and of what lies directly in each folder."""
     places = {*paths, *map(Path, _PACKAGE_LISTS)}
     libraries = [path for path in places if path.name == "lib"]
@@ -36,7 +63,7 @@ def toolchain_stamp(paths: Iterable[Path]) -> str:
     return key_of([(path, _outline(path)) for path in sorted(places)])
 
 
-def data_stamp(paths: Iterable[Path], hidden: frozenset[Path]) -> str:
+def _data_stamp(paths: Iterable[Path], hidden: frozenset[Path]) -> str:
     """Of every file beneath. Where there are too many to look at, it is new each time."""
     marks = (mark for path in sorted(paths) for mark in _marks_under(path, hidden))
     taken = list(islice(marks, _MOST_ENTRIES))

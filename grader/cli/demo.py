@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader import bundled
 from grader.cli.grade import Request, grade_everyone, publish
-from grader.cli.output import require_writable
+from grader.cli.output import require_writable, shortest
 from grader.cli.running import machine_for
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
@@ -31,16 +31,12 @@ def run(options: Namespace) -> Status:
     # A folder of the same name here would be taken for the suite.
     suite = str(bundled.suites()[assignment]) if Path(assignment).exists() else assignment
     with machine_for(options) as machine:
-        request = Request(suite, _shortest(bundled.samples(assignment)), output)
+        request = Request(suite, shortest(bundled.samples(assignment)), output)
         results = grade_everyone(load_suite(find_suite(suite)), request, machine, [])
         results = _less_missing_languages(results, machine)
     status = publish(results, assignment, output, Record())
     _suggest_a_check(results)
     return status
-
-
-def _shortest(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def _less_missing_languages(results: Results, machine: Machine) -> Results:

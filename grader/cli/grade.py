@@ -14,6 +14,7 @@ from grader.cli.output import (
     require_apart_from_reports,
     require_apart_from_students,
     require_writable,
+    shortest,
     writing_to,
 )
 from grader.cli.running import machine_for
@@ -74,8 +75,7 @@ def _remembered(output: Path, notes: list[str]) -> Path | None:
     """A flag that is forgotten in a regrade must not undo an appeal."""
     if not (name := read_record(output).adjustments):
         return None
-    path = Path(os.path.normpath(output.resolve() / name))
-    path = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    path = shortest(Path(os.path.normpath(output.resolve() / name)))
     if not path.is_file():
         cause = "the last grading took its adjustments from this file, which is gone."
         fix = "Give its new place with --adjustments. To drop them all, give an empty file."

@@ -11,6 +11,10 @@ from grader.intake.junk import is_report
 _ELSEWHERE = "Name another folder with -o."
 
 
+def shortest(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
 def require_writable(output: Path) -> None:
     nearest = next(path for path in (output, *output.parents) if os.path.lexists(path))
     if not nearest.is_dir():

@@ -102,8 +102,7 @@ def _show_gaps(terminal: Terminal, gradebook: Gradebook) -> None:
 
 
 def _marks(grade: Grade) -> tuple[str, str]:
-    marks = ["late"] * grade.is_late
-    marks += ["adjusted"] * any(each.kind != "late" for each in grade.adjustments)
+    marks = wording.marks(grade)
     return f" ({', '.join(marks)})" * bool(marks), "warning"
 
 

@@ -1,7 +1,7 @@
 """An adjustments file: overrides, extensions and comments, and whom each is for."""
 
 import difflib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -68,15 +68,13 @@ def read_adjustments(path: Path, notes: list[str]) -> list[Entry]:
     return [_entry(table, row, places) for row in table.below(header)]
 
 
-def assign(
-    entries: Iterable[Entry], people: Directory[T], describe: Callable[[T], str]
-) -> dict[T | None, Allowance]:
+def assign(entries: Iterable[Entry], people: Directory[T]) -> dict[T | None, Allowance]:
     """Under None are the entries for nobody."""
     allowances: dict[T | None, Allowance] = {}
     for entry in entries:
         found = people.with_id(entry.id) or people.with_name(entry.id)
         if len(found) > 1:
-            cause = f"{quote(entry.id)} may be {listing(map(describe, found), 'or')}."
+            cause = f"{quote(entry.id)} may be {listing(map(str, found), 'or')}."
             raise UserError(cause, "Write an id or a name that only one of them has.", entry.place)
         if found:
             allowances.setdefault(found[0], Allowance()).add(entry)

@@ -31,7 +31,7 @@ class Course:
         nobody = Matches(list(submissions), {}, {}, frozenset())
         self._matches = match(roster, submissions, platform, entries) if roster else nobody
         self.submissions = self._matches.submissions
-        self._allowances = assign(entries, self._directory(), str)
+        self._allowances = assign(entries, self._directory())
 
     def _directory(self) -> Directory[_Holder]:
         people: list[tuple[Person, _Holder]] = []

@@ -68,6 +68,4 @@ def _scaled(roster: Roster, student: Student, score: float, max_score: float) ->
 
 
 def _gap(student: Student, reason: str) -> Gap:
-    ids, name = student.person
-    identifier = escape(ids[0]) if ids else name
-    return Gap(identifier, name or identifier, reason)
+    return Gap(student.id, student.person.name or student.id, reason)

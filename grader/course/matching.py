@@ -13,7 +13,7 @@ from grader.course.identity import Directory, Person, is_same_name, words_of
 from grader.course.roster import Roster, Student
 from grader.errors import UserError
 from grader.model import Platform, Submission
-from grader.text import escape, listing, quote
+from grader.text import listing, quote
 
 # Their downloads and their gradebooks have an id in common.
 _ONE_ID = (Platform.CANVAS, Platform.MOODLE, Platform.BLACKBOARD)
@@ -133,9 +133,8 @@ class _Finder:
             members = [each for each in groups[submission.id] if taken[each.person.ids[0]] == 1]
             note = f"Handed in by {submission.name}, a group of {len(members)}."
             for member in members:
-                identifier = escape(member.person.ids[0])
-                name, notes = member.person.name or identifier, (*submission.notes, note)
-                yield replace(submission, id=identifier, name=name, notes=notes)
+                name, notes = member.person.name or member.id, (*submission.notes, note)
+                yield replace(submission, id=member.id, name=name, notes=notes)
             is_group = (
                 taken and submission.is_from_platform and not self._is_participant(submission)
             )

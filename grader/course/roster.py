@@ -25,9 +25,12 @@ class Student:
     maximum: float | None
     is_marked_late: bool
 
+    @property
+    def id(self) -> str:
+        return escape(self.person.ids[0]) if self.person.ids else self.person.name
+
     def __str__(self) -> str:
-        ids, name = self.person
-        return f"{escape(ids[0]) if ids else name} (line {self.row.line} of the roster)"
+        return f"{self.id} (line {self.row.line} of the roster)"
 
 
 @dataclass(frozen=True)

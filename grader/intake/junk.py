@@ -12,7 +12,7 @@ _NAMES = frozenset(
     }
 )
 _DOCUMENTS = (".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".png", ".jpg", ".jpeg")
-_REPORT_FILES = ("index.html", "results.json", "junit.xml")
+REPORT_FILES = ("index.html", "results.json", "junit.xml")
 _CLASS_REPORT_FILES = ("grades.csv", "gradebook.csv", "feedback.zip", "staff", "students")
 GENERATED_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")
 
@@ -34,11 +34,11 @@ def is_generated(folder: Path) -> bool:
 
 def is_report(folder: Path) -> bool:
     """A report and nothing else: a student may write one beside their program."""
-    if not all(os.path.lexists(folder / name) for name in _REPORT_FILES):
+    if not all(os.path.lexists(folder / name) for name in REPORT_FILES):
         return False
     names = {name for name in os.listdir(folder) if not (is_junk(name) or name.startswith("."))}
     names = {name for name in names if ".edited-" not in name}
-    return names <= {*_REPORT_FILES, *_CLASS_REPORT_FILES}
+    return names <= {*REPORT_FILES, *_CLASS_REPORT_FILES}
 
 
 def is_document(path: Path) -> bool:

@@ -10,11 +10,11 @@ from pathlib import Path, PurePosixPath
 import msgspec
 from msgspec.structs import replace
 
+from grader.intake.junk import REPORT_FILES
 from grader.locks import locked
 from grader.report.earlier import PAGE_FOLDERS, RECORD, Record, digest, looks_like_ours, read_record
 
 _DRAFT = ".grader-{}.tmp"
-_ALSO_FROM_CHECK = ("index.html", "results.json", "junit.xml")
 _UPLOADS = ("gradebook.csv", "feedback.zip")
 
 
@@ -91,7 +91,7 @@ def _keep_theirs(drafts: _Drafts, name: str, earlier: dict[str, list[str]]) -> I
     if digest(content) in (*earlier.get(name, ()), drafts.digests[name]):
         return
     # `check` writes some of them too, and keeps no record.
-    if looks_like_ours(name, content) and (name not in earlier or name in _ALSO_FROM_CHECK):
+    if looks_like_ours(name, content) and (name not in earlier or name in REPORT_FILES):
         return
     copy = PurePosixPath(name).with_stem(f"{path.stem}.edited-{digest(content)[:6]}")
     drafts.add(str(copy), content)

@@ -123,6 +123,11 @@ def who(student: Grade | Gap | Change | Submission) -> str:
     return student.name if student.name == student.id else f"{student.name} ({student.id})"
 
 
+def marks(grade: Grade) -> list[str]:
+    is_adjusted = any(each.kind != "late" for each in grade.adjustments)
+    return ["late"] * grade.is_late + ["adjusted"] * is_adjusted
+
+
 def score_or_none(score: float | None) -> str:
     return "none" if score is None else str(score)
 
