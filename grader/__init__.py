@@ -1,6 +1,25 @@
-"""Grades student programs in any language on cases written in YAML."""
+"""Grades student programs in any language on cases written in YAML.
+
+`__all__` is the whole Python API: every module of this package is private. PYTEST_DONT_REWRITE
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from grader.api import CaseResult, Finding, Grade, Results, Suite, check, grade, load_suite
 
 __version__ = "0.1.0"
+__all__ = ["CaseResult", "Finding", "Grade", "Results", "Suite", "check", "grade", "load_suite"]
 
-# The command line is the interface: every module of this package is private.
-__all__: list[str] = []
+
+if not TYPE_CHECKING:  # Loaded on use: pytest and each supervisor import this package too.
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'grader' has no attribute {name!r}")
+        from grader import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from grader.errors import UserError
+
 DEMO = "bridge-hands"
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -12,6 +14,13 @@ FOLDERS = (_ROOT / "cases", _ROOT / "reference", STARTER)
 
 def suites() -> dict[str, Path]:
     return {path.parent.name: path for path in sorted(_ROOT.glob("cases/*/suite.yaml"))}
+
+
+def require_samples() -> None:
+    """The copy in a student pack has none, since a course may set them as its tasks."""
+    if not STARTER.is_dir():
+        cause = "this copy of grader came with a student pack, and has no sample assignments."
+        raise UserError(cause, "Use grader check, or install grader from its source.")
 
 
 def samples(assignment: str) -> Path:

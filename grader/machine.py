@@ -25,14 +25,18 @@ class Machine:
 
 @contextmanager
 def open_machine(
-    jobs: int | None = None, confine: bool = True, cache: Cache | None = None
+    jobs: int | None = None,
+    confine: bool = True,
+    cache: Cache | None = None,
+    bare_account: bool = False,
 ) -> Iterator[Machine]:
     remove_abandoned()
     cache = cache or Cache()
-    # Unconfined programs may share a file or a port, and then -j 1 must mean one at a time.
-    waiting_threads = ThreadPoolExecutor(SPARE_SLOTS) if confine or jobs != 1 else None
+    # Programs that can reach each other may share a file or a port: -j 1 is then one at a time.
+    are_apart = confine and not bare_account
+    waiting_threads = ThreadPoolExecutor(SPARE_SLOTS) if are_apart or jobs != 1 else None
     jobs = jobs or usable_cores()
-    sandbox = Sandbox(jobs, confine)
+    sandbox = Sandbox(jobs, confine, bare_account)
     # Threads only prepare and wait. One to spare keeps every slot of the sandbox busy.
     threads = ThreadPoolExecutor(jobs + 1), ThreadPoolExecutor(jobs + 1)
     with scratch_folder() as scratch:

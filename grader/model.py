@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.errors import Place
+from grader.results import Behaviour, Withheld
 
 MEGABYTE = 1 << 20
 
@@ -57,12 +58,27 @@ class SuiteProgram(Struct, frozen=True):
     terminal: bool = False  # of an interactor: the submission need not flush its output
 
     def __str__(self) -> str:
-        return f"the {self.role} {self.path.name}"
+        return f"the {self.role}" + f" {self.path.name}" * (self.path.name != self.role)
 
 
 class Mistake(Struct, frozen=True):
     program: SuiteProgram
     hint: str
+
+
+class RecordedMistake(Struct, frozen=True):
+    """A known mistake without its source."""
+
+    hint: str
+    failures: dict[str, Behaviour | None]  # by the case's name; None if it left nothing to match
+
+
+class Pack(Struct, frozen=True):
+    """What an exported suite knows of the one that it was made from."""
+
+    withheld: Withheld | None = None
+    mistakes: tuple[RecordedMistake, ...] = ()
+    folder: Path | None = None  # of its own files
 
 
 class Generation(Struct, frozen=True):
@@ -215,6 +231,7 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     exit_advice: str = ""  # for a program whose only fault is its exit status
     removals: dict[str, str] = {}  # for a file's name, a pattern to cut out of it before the build
     tools: dict[str, Tool] = {}
+    packages: dict[str, str] = {}  # for each command, what installs it on Debian and Ubuntu
     calls: tuple[str, ...] = ()  # tools that its programs are likely to use, if they are there
     env: dict[str, str] = {}
     syntax: Syntax = Syntax()
@@ -247,6 +264,7 @@ class Suite(Struct, frozen=True):
     support: tuple[Path, ...] = ()
     limits: Limits = Limits()  # for the build; each case has its own
     late: Late | None = None
+    pack: Pack | None = None
     private: frozenset[Path] = frozenset()  # what no program may read
 
     @property

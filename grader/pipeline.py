@@ -42,8 +42,13 @@ def grade_submission(
     submission: Submission,
     machine: Machine,
     on_judged: Callable[[], None] = lambda: None,
+    hidden_last: bool = False,
 ) -> Grade:
-    """Every fault is a verdict."""
+    """Every fault is a verdict.
+
+    With `hidden_last`, no run that a student is shown comes after a hidden one. So even a program
+    that can keep what it reads cannot pass it on.
+    """
     suite, notes = assignment.suite, list(submission.notes)
     who = submission.id, submission.name, submission.origin
     grade, builds = Grade(*who, language=None, cases=(), own_name=submission.own_name), []
@@ -55,9 +60,12 @@ def grade_submission(
             program = prepare(submission, suite.languages, suite.support, copy, notes, called)
             grade = replace(grade, language=program.language.name)
             build = machine.builder.build(program, suite, lambda: builds.append(program))
-            attempts, results = _run_cases(assignment, build, machine, on_judged)
+            results: dict[str, CaseResult] = {}
+            run = partial(_run_cases, assignment, build, machine, on_judged, results)
+            attempts = run(lambda case: not (hidden_last and case.hidden))
             inquiry = Inquiry(assignment, machine, program, build, attempts, results)
             diagnose(inquiry)
+            attempts += run(lambda case: case.name not in results)
         return replace(
             grade,
             cases=final_results(suite, inquiry.results),
@@ -75,22 +83,26 @@ def grade_submission(
 
 
 def _run_cases(
-    assignment: Assignment, build: Build, machine: Machine, on_judged: Callable[[], None]
-) -> tuple[list[Attempt], dict[str, CaseResult]]:
+    assignment: Assignment,
+    build: Build,
+    machine: Machine,
+    on_judged: Callable[[], None],
+    results: dict[str, CaseResult],
+    is_due: Callable[[Case], bool],
+) -> list[Attempt]:
     suite, bench = assignment.suite, assignment.programs.bench
-    results: dict[str, CaseResult] = {}
     attempts = []
     for stage in stages(suite):
         blocked = blocked_groups(suite, results.values())
         for case in stage:
             if case.group in blocked:
                 results[case.name] = not_run(case, Verdict.SKIPPED, blocked[case.group])
-        due = [case for case in stage if case.group not in blocked]
+        due = [case for case in stage if case.group not in blocked and is_due(case)]
         for tried in _try_cases(build, bench, machine, due):
             results[tried.result.name] = tried.result
             attempts.append(tried)
             on_judged()
-    return attempts, results
+    return attempts
 
 
 def _try_cases(

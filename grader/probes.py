@@ -37,6 +37,9 @@ _LIMITS = {
         f"for _ in range(16): threading.Thread(target=lambda: {_NAP}).start()",
     ),
 }
+_OPEN_EACH = """
+for file; do (: < "$file") || (: >> "$file") && echo open || echo closed; done 2> /dev/null
+"""
 _DETACH = """
 subprocess.Popen([sys.executable, "-ISc", "import time; time.sleep(9)", sys.argv[1]],
                  stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
@@ -65,6 +68,17 @@ def try_isolation(sandbox: Sandbox) -> Isolation:
 def _unusable(reason: str) -> GraderFault:
     fix = "To run programs unconfined, add --no-isolation."
     return GraderFault(f"a confined program does not run on this machine. {reason}\n  Fix: {fix}")
+
+
+def within_reach(sandbox: Sandbox, private: frozenset[Path], files: list[Path]) -> list[Path]:
+    """Those of `files` that a program can open, to read or to write."""
+    command = ("/bin/sh", "-c", _OPEN_EACH, "sh", *map(str, files))
+    with scratch_folder() as folder:
+        run = sandbox.run(Job(command, folder, {}, sandbox.access(frozenset(), private), _GENEROUS))
+    answers = run.stdout.split()
+    if not run.succeeded or len(answers) != len(files):
+        raise GraderFault(f"a confined program does not run here. {decode(run.stderr).strip()}")
+    return [file for file, answer in zip(files, answers, strict=True) if answer != b"closed"]
 
 
 def try_limits(sandbox: Sandbox) -> dict[str, bool]:

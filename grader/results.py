@@ -319,6 +319,13 @@ class Regrade(Struct, frozen=True):
     max_before: float
 
 
+class Withheld(Struct, frozen=True):
+    """The hidden cases that a student pack lacks."""
+
+    cases: int
+    points: float
+
+
 class Results(Struct, frozen=True):
     suite: str
     suite_argument: str  # names the suite in a command that repeats a case
@@ -330,6 +337,7 @@ class Results(Struct, frozen=True):
     gradebook: Gradebook | None = None
     participants: dict[str, str] = {}  # Moodle's number for each grade's id
     regrade: Regrade | None = None
+    withheld: Withheld | None = None
 
 
 def tidy(points: float) -> float:

@@ -110,6 +110,11 @@ def as_cell(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
+def as_argument(path: object) -> str:
+    """Keep a command from taking a path for an option."""
+    return f"./{path}" if str(path).startswith("-") else str(path)
+
+
 def cut_short(text: str, width: int) -> str:
     return text if len(text) <= width else f"{text[:width]}…"
 

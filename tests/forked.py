@@ -50,6 +50,7 @@ def _become_the_grader(arguments, setting, folder, cwd, env, outputs):
 
 if os.environ.get("PRELOAD_GRADER"):
     import grader.cli.check
+    import grader.cli.export
     import grader.cli.grade
     import grader.cli.verify  # noqa: F401
     from grader.report.html import _environment

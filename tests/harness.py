@@ -187,8 +187,8 @@ class Workspace:
         with (
             chdir(self.folder),
             redirect_stdout(io.StringIO()) as said,
-            mock.patch("grader.cli.running.open_machine", self._lend_machine),
-            mock.patch("grader.cli.isolation.try_isolation", _isolation_of),
+            mock.patch("grader.tasks.running.open_machine", self._lend_machine),
+            mock.patch("grader.tasks.isolation.try_isolation", _isolation_of),
         ):
             status = grade.run(options)
         return subprocess.CompletedProcess(arguments, status, said.getvalue())

@@ -9,6 +9,7 @@ no-mounts        namespaces are granted but cannot be used, as on Ubuntu 24.04
 landlock-N       only that version of Landlock is used: 1 is Linux 5.13, and 6 is Linux 6.12
 portable         the runner for macOS and Windows
 small-demo       the demo's class is FOLDER/class
+execute          ARGUMENTS are a command of their own, to start there in place of the grader
 verdicts-only    no failure is looked into further, which is most of what it costs
 """
 
@@ -89,6 +90,8 @@ def main(setting, folder):
         bundled.samples = lambda _assignment: folder / "class"
     if "verdicts-only" in setting:
         pipeline.diagnose = lambda _inquiry: None
+    if "execute" in setting:
+        os.execv(sys.argv[1], sys.argv[1:])
     pool.IS_PORTABLE = "portable" in setting
     return cli.main()
 

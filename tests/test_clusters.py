@@ -131,6 +131,8 @@ def test_many_cases_that_fail_the_same_way_are_explained_once(work):
     work.suite({"cases": [*cases, {"name": "other", "stdin": "1", "stdout": "Totl 2"}]})
     work.write({"a.pl": "print 'Totl ', <STDIN>"})
     shown = work.cli("check", "hw", "a.pl", "-o", "out").stdout
+    advice, _, shown = shown.partition("✗")
+    assert "and 8 more cases like it" in advice
     assert shown.count("spells a word") == 1 and shown.count("To repeat") == 2
     assert "8 more cases fail in the same way" in shown and "Hint 1." in shown
     assert work.read("out/junit.xml").count('message="Wrong output: Line 1 spells') == 9

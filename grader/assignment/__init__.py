@@ -43,13 +43,13 @@ def prepare_assignment(suite: Suite, machine: Machine, reveal_hidden: bool) -> A
     generated = {
         case.name: generated_cases(case, programs, machine, reveal_hidden or not case.hidden)
         for case in suite.cases
-        if case.generate
+        if case.generate or case.generated
     }
     plain = [each for case in suite.cases for each in generated.get(case.name, [case])]
     done = machine.case_threads.map(answered, _told_apart(plain))
     cases = tuple(
         replace(case, generated=tuple(next(done) for _ in generated[case.name]))
-        if case.generate
+        if case.name in generated
         else next(done)
         for case in suite.cases
     )
@@ -69,7 +69,9 @@ def generated_cases(
     case: Case, programs: SuitePrograms, machine: Machine, reveal: bool = True
 ) -> list[Case]:
     """Each input once, shortest first."""
-    sizes = range(1, case.generate.count + 1 if case.generate else 0)
+    if case.generate is None:
+        return list(case.generated)
+    sizes = range(1, case.generate.count + 1)
     inputs = machine.case_threads.map(
         lambda size: programs.generate(case, size, size, reveal), sizes
     )

@@ -2,10 +2,12 @@
 
 import importlib
 import io
+import keyword
 import os
 import signal
 import sys
 
+from grader.actions import without_commands
 from grader.cli.arguments import parser
 from grader.cli.status import Status
 from grader.errors import UserError, describe_fault
@@ -20,7 +22,8 @@ def main() -> int:
     _prepare_process()
     options = parser().parse_args()
     try:
-        status: Status = importlib.import_module(f"grader.cli.{options.command}").run(options)
+        module = options.command + "_" * keyword.iskeyword(options.command)
+        status: Status = importlib.import_module(f"grader.cli.{module}").run(options)
         return status
     except UserError as error:
         return _complain(str(error), Status.WRONG_CALL)
@@ -52,5 +55,5 @@ def _terminate(number: int, _frame: object) -> None:
 
 
 def _complain(message: str, status: int) -> int:
-    print(f"grader: {message}", file=sys.stderr)
+    print(without_commands(f"grader: {message}"), file=sys.stderr)
     return status

@@ -6,6 +6,7 @@ from pathlib import Path
 from grader import __version__
 
 _MOST_JOBS = 1024
+_TARGETS = ("student", "github", "gitlab", "gradescope")
 _SUITE = "a YAML file, a folder with a suite.yaml, or a bundled assignment such as bridge-hands"
 _STATUSES = """exit status:
   0  check: every case passed; grade: everyone was graded, whatever the scores;
@@ -49,6 +50,7 @@ def parser() -> ArgumentParser:
     check.add_argument(
         "--case", metavar="NAME", action="append", help="run only this case; may be repeated"
     )
+    check.add_argument("--watch", action="store_true", help="check again on each save")
     _add_output(check, "also write index.html, results.json and junit.xml there")
     _add_running(check)
 
@@ -78,12 +80,30 @@ def parser() -> ArgumentParser:
     init = command("init", "write a small working assignment, to make your own from")
     init.add_argument("folder", metavar="FOLDER", type=_path, help="nothing in it is overwritten")
 
+    bring = command("import", "turn another tool's tests into a suite")
+    purpose = "a folder of input and output files, a Kattis package, or an autograding.json"
+    bring.add_argument("source", metavar="SOURCE", type=_path, help=purpose)
+    _add_output(bring, "where to write suite.yaml; nothing there is overwritten", required=True)
+    _add_running(bring)
+
+    export = command(
+        "export", "write a pack for students, a CI pipeline or a Gradescope autograder"
+    )
+    export.add_argument("target", metavar="TARGET", choices=_TARGETS, help=", ".join(_TARGETS))
+    export.add_argument("suite", metavar="SUITE", help=_SUITE)
+    _add_output(export, "where to write it", required=True)
+    purpose = "have students and pipelines install grader from here, not from a bundled wheel"
+    export.add_argument("--install-from", metavar="URL", help=purpose)
+    _add_running(export)
+
     command("doctor", "say which languages work here, and which protections hold")
     return root
 
 
-def _add_output(command: ArgumentParser, purpose: str) -> None:
-    command.add_argument("-o", dest="output", metavar="DIR", type=_path, help=purpose)
+def _add_output(command: ArgumentParser, purpose: str, required: bool = False) -> None:
+    command.add_argument(
+        "-o", dest="output", metavar="DIR", type=_path, help=purpose, required=required
+    )
 
 
 def _add_jobs(command: ArgumentParser) -> None:

@@ -9,9 +9,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader import bundled
-from grader.cli.grade import Request, grade_everyone, publish
-from grader.cli.output import require_writable, shortest
-from grader.cli.running import machine_for
+from grader.cli.grade import publish
+from grader.cli.running import ON_TERMINAL, running_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
 from grader.languages import built_in
@@ -21,18 +20,22 @@ from grader.report.earlier import Record
 from grader.report.view import repeat_command
 from grader.results import Grade, Results
 from grader.suite.load import find_suite, load_suite
+from grader.tasks.grading import Request, grade_everyone
+from grader.tasks.output import require_writable, shortest
+from grader.tasks.running import machine_for
 from grader.text import listing
 
 
 def run(options: Namespace) -> Status:
+    bundled.require_samples()
     output = options.output or Path("reports", "demo")
     require_writable(output)
     assignment = bundled.DEMO
     # A folder of the same name here would be taken for the suite.
     suite = str(bundled.suites()[assignment]) if Path(assignment).exists() else assignment
-    with machine_for(options) as machine:
+    with machine_for(running_from(options), ON_TERMINAL) as machine:
         request = Request(suite, shortest(bundled.samples(assignment)), output)
-        results = grade_everyone(load_suite(find_suite(suite)), request, machine, [])
+        results = grade_everyone(load_suite(find_suite(suite)), request, machine, ON_TERMINAL, [])
         results = _less_missing_languages(results, machine)
     status = publish(results, assignment, output, Record())
     _suggest_a_check(results)

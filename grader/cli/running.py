@@ -1,20 +1,12 @@
-"""The machine that a command's options ask for."""
+"""What a command gives a task: its options on running, and the terminal to report to."""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from grader.cache.entries import open_cache
-from grader.cli.terminal import warn
-from grader.machine import Machine, open_machine
-from grader.text import escape
+from grader.cli.terminal import progress, warn
+from grader.tasks.running import Observer, Running
+
+ON_TERMINAL = Observer(warn, progress)
 
 
-@contextmanager
-def machine_for(options: Namespace) -> Iterator[Machine]:
-    troubles: list[str] = []
-    with open_cache(options.no_cache, troubles) as cache:
-        for trouble in troubles:
-            warn(f"{escape(trouble)} To have one, set GRADER_CACHE to another folder.")
-        with open_machine(options.jobs, not options.no_isolation, cache) as machine:
-            yield machine
+def running_from(options: Namespace) -> Running:
+    return Running(options.jobs, not options.no_cache, not options.no_isolation)

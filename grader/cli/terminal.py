@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
+from grader.actions import is_in_actions, without_commands
 from grader.report.failure import Heading, Line, Quoted, plain
 from grader.text import escape
 
@@ -41,9 +42,13 @@ class Terminal:
 
                 self._console.print(RichText.assemble(*styled), soft_wrap=True)
             else:
-                print("".join(text for text, _ in styled).rstrip(" "), flush=True)
+                print(without_commands("".join(text for text, _ in styled).rstrip(" ")), flush=True)
         except BrokenPipeError:  # As after `| head`. The exit status still counts.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def clear(self) -> None:
+        if self._console:
+            self._console.clear()
 
     def prose(self, text: str, tone: str = "", indent: str = "") -> None:
         for paragraph in text.split("\n"):
@@ -74,7 +79,7 @@ class Terminal:
 
 
 def warn(message: str) -> None:
-    print(f"Warning: {message}", file=sys.stderr, flush=True)
+    print(without_commands(f"Warning: {message}"), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -106,7 +111,8 @@ def _plain_progress(title: str, total: int) -> Callable[[], None]:
 
 
 def _colour_console(stream: TextIO) -> "Console | None":
-    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or is_in_actions()
+    if is_plain or not stream.isatty():
         return None
     from rich.console import Console
 

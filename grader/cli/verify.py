@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from grader.cli.isolation import announce_isolation, keeping_private
+from grader.cli.running import ON_TERMINAL
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
 from grader.machine import Machine, open_machine
@@ -11,6 +11,7 @@ from grader.report.failure import describe_run
 from grader.report.snippets import case_entry
 from grader.results import HINTS
 from grader.suite.load import find_suite, load_suite
+from grader.tasks.isolation import announce_isolation, keeping_private
 from grader.text import count
 from grader.verify.checks import Verifier
 from grader.verify.flaws import Check
@@ -23,7 +24,7 @@ def run(options: Namespace) -> Status:
     suite = keeping_private(load_suite(find_suite(options.suite)))
     terminal = Terminal()
     with open_machine(options.jobs, confine=not options.no_isolation) as machine:
-        announce_isolation(suite, machine)
+        announce_isolation(suite, machine, ON_TERMINAL)
         verifier = Verifier(suite, machine)
         with progress("Verifying", len(verifier.steps)) as advance:
             checks = verifier.run(advance)

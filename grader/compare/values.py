@@ -61,6 +61,18 @@ def is_literal(value: Value) -> bool:
     return value.kind != "other" and all(map(is_literal, value.items))
 
 
+def as_source(value: Value) -> str:
+    """Whole, and as `returns` takes it."""
+    if value.kind == "float" and value.text in ("inf", "-inf", "nan"):
+        return f"float('{value.text}')"
+    if value.kind not in _BRACKETS or not value.items:
+        return literal(value, 1 << 40)
+    parts = (item.items if value.kind == "dict" else (item,) for item in value.items)
+    text = ", ".join(": ".join(map(as_source, each)) for each in parts)
+    opening, closing = _BRACKETS[value.kind]
+    return f"{opening}{text}{',' * (value.kind == 'tuple' and len(value.items) == 1)}{closing}"
+
+
 def literal(value: Value, width: int = 2000) -> str:
     """As Python would print it."""
     if value.kind not in _BRACKETS:

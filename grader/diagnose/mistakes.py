@@ -1,14 +1,27 @@
 """Giving a submission the hint of each known mistake that it makes."""
 
 from functools import partial
+from typing import NamedTuple
 
 from grader.diagnose.inquiry import Inquiry
 from grader.errors import GraderFault, UserError
 from grader.explain.behaviour import are_alike
-from grader.model import Case, Mistake
-from grader.results import CaseResult, Finding, Verdict
+from grader.model import Case, Mistake, RecordedMistake
+from grader.results import Behaviour, CaseResult, Finding, Verdict
 
 _FIRST_LOOKS = 3
+
+
+class _Outcome(NamedTuple):
+    fails: bool
+    behaviour: Behaviour | None
+
+
+def _outcome(inquiry: Inquiry, mistake: Mistake | RecordedMistake, case: Case) -> _Outcome:
+    if isinstance(mistake, RecordedMistake):
+        return _Outcome(case.name in mistake.failures, mistake.failures.get(case.name))
+    result = inquiry.assignment.programs.result_of(mistake, case)
+    return _Outcome(result.verdict is not Verdict.PASSED, result.behaviour)
 
 
 def match_mistakes(inquiry: Inquiry) -> None:
@@ -21,12 +34,12 @@ def match_mistakes(inquiry: Inquiry) -> None:
         if each.result.verdict is not Verdict.ERROR
     ]
     first = [(by_name[e.case.name], e.result) for e in inquiry.failures()[:_FIRST_LOOKS]]
-    mistakes = [mistake for mistake in suite.mistakes if mistake.hint]
+    mistakes: list[Mistake | RecordedMistake] = [each for each in suite.mistakes if each.hint]
+    mistakes += suite.pack.mistakes if suite.pack else ()
     likely = list(threads.map(partial(_shares_a_failure, inquiry, first), mistakes))
     hints: dict[str, dict[str, Finding]] = {}
     for mistake in (each for each, is_likely in zip(mistakes, likely, strict=True) if is_likely):
-        result_of = partial(inquiry.assignment.programs.result_of, mistake)
-        theirs = list(threads.map(result_of, (case for case, _ in ran)))
+        theirs = list(threads.map(partial(_outcome, inquiry, mistake), (case for case, _ in ran)))
         for case in _explained(ran, theirs):
             hints.setdefault(case.name, {})[mistake.hint] = Finding("known_mistake", mistake.hint)
     for name, findings in hints.items():
@@ -34,25 +47,25 @@ def match_mistakes(inquiry: Inquiry) -> None:
 
 
 def _shares_a_failure(
-    inquiry: Inquiry, failures: list[tuple[Case, CaseResult]], mistake: Mistake
+    inquiry: Inquiry, failures: list[tuple[Case, CaseResult]], mistake: Mistake | RecordedMistake
 ) -> bool:
     try:
         for case, ours in failures:
-            if theirs := inquiry.assignment.programs.result_of(mistake, case).behaviour:
+            if theirs := _outcome(inquiry, mistake, case).behaviour:
                 return are_alike(theirs, ours.behaviour, case.compare)
     except (UserError, GraderFault) as error:
         inquiry.give_up("its hint reaches nobody", error)
     return False
 
 
-def _explained(ran: list[tuple[Case, CaseResult]], theirs: list[CaseResult]) -> list[Case]:
+def _explained(ran: list[tuple[Case, CaseResult]], theirs: list[_Outcome]) -> list[Case]:
     """The submission must fail each case that the mistake fails, and in the same way.
 
     It may fail further cases through a second mistake, if the shared failures say enough.
     """
     shared, others = [], []
     for (case, ours), known in zip(ran, theirs, strict=True):
-        if known.verdict is Verdict.PASSED:
+        if not known.fails:
             others.append(ours)
         elif known.behaviour and are_alike(known.behaviour, ours.behaviour, case.compare):
             shared.append((case, ours))

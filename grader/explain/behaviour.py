@@ -1,4 +1,7 @@
-"""Whether two failed runs did the same, in all that the comparison heeds."""
+"""Whether two failed runs did the same, in all that the comparison heeds.
+
+Student packs store these digests, so what goes into one must not change.
+"""
 
 import hashlib
 from collections.abc import Sequence

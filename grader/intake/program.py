@@ -72,8 +72,13 @@ def prepare(
     notes += remarks.on_definitions(defined, authored)
     main = next((file for file in defined.values() if called.is_all and file in authored), None)
     if main is None:
-        main = choose_entry(authored, supplied)
-        notes += remarks.on_choice(main, files, laid)
+        try:
+            main = choose_entry(authored, supplied)
+            notes += remarks.on_choice(main, files, laid) if _uses_entry(language) else []
+        except Unrunnable:
+            if _uses_entry(language):
+                raise
+            main = ours[0]
     advice = remarks.on_failed_build(main, ours, laid)
     linked = [path for path in files_under(root) if path.name.lower().endswith(language.links)]
     others = _companions(main, ours + [SourceFile(root, path, language) for path in linked])
@@ -93,6 +98,11 @@ def prepare(
         advice,
         {name: file.path for name, file in defined.items()},
     )
+
+
+def _uses_entry(language: Language) -> bool:
+    """Commands that name their own files leave nothing to choose."""
+    return bool(re.search(r"\{(main|sources|class)\}", " ".join(language.build + language.run)))
 
 
 def _own_files(files: list[SourceFile], headers: list[Path], laid: list[Path]) -> tuple[Path, ...]:

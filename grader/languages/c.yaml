@@ -1,4 +1,5 @@
 title: C
+packages: {gcc: gcc libc6-dev}
 extensions: [.c]
 headers: [.h]
 tools:

@@ -1,4 +1,5 @@
 title: C++
+packages: {g++: g++}
 extensions: [.cpp, .cc, .cxx, .c++]
 links: [.c]
 headers: [.h, .hpp, .hh, .hxx]

@@ -1,4 +1,5 @@
 title: Go
+packages: {go: golang-go}
 extensions: [.go]
 tools:
   go: {names: [go], locate: [env, GOROOT], suffix: /bin/go, parts: [src, pkg, go.env, VERSION]}

@@ -1,4 +1,5 @@
 title: Java
+packages: {javac: default-jdk-headless}
 extensions: [.java]
 tools:
   javac: {names: [javac], parts: [conf, release, jmods]}

@@ -1,4 +1,5 @@
 title: JavaScript
+packages: {node: nodejs}
 extensions: [.js, .mjs, .cjs]
 tools:
   node: {names: [node, nodejs], locate: [-p, process.execPath]}

@@ -1,4 +1,5 @@
 title: Makefile
+packages: {make: make, g++: g++}
 project_files: [GNUmakefile, makefile, Makefile]
 builds: [c, cpp]
 tools:

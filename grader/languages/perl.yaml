@@ -1,4 +1,5 @@
 title: Perl
+packages: {perl: perl}
 extensions: [.pl]
 headers: [.pm]
 tools:

@@ -1,4 +1,5 @@
 title: Python
+packages: {python3: python3}
 extensions: [.py]
 tools:
   python3:

@@ -1,4 +1,5 @@
 title: Ruby
+packages: {ruby: ruby}
 extensions: [.rb]
 tools:
   ruby: {names: [ruby], locate: [-e, "puts RbConfig.ruby"]}

@@ -1,4 +1,5 @@
 title: Rust
+packages: {rustc: rustc}
 extensions: [.rs]
 tools:
   rustc: {names: [rustc], locate: [--print, sysroot], suffix: /bin/rustc}

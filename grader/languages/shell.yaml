@@ -1,4 +1,5 @@
 title: Shell
+packages: {bash: bash}
 extensions: [.sh, .bash]
 build: [bash, -O, extglob, -n, "{main}"]
 run: [bash, "{flags}", "{main}"]

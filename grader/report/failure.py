@@ -7,11 +7,21 @@ from typing import NamedTuple
 
 from grader.report import exhibits
 from grader.report.visible import Piece, conversation_lines, diff_line, legend, text_lines
-from grader.report.wording import SMALLER, labelled
-from grader.results import ERROR_OUTPUT, CaseResult, Conversation, Diff, DiffLine, Evidence, Finding
+from grader.report.wording import HIDDEN, SMALLER, labelled
+from grader.results import (
+    ERROR_OUTPUT,
+    CaseResult,
+    Conversation,
+    Diff,
+    DiffLine,
+    Evidence,
+    Finding,
+    Verdict,
+)
 from grader.text import escape
 
 _ROWS_AFTER_FIRST_DIFFERENCE = 5
+_RAN = frozenset(Verdict) - {Verdict.BUILD_FAILED, Verdict.SKIPPED}
 
 
 class Heading(NamedTuple):
@@ -40,6 +50,13 @@ def describe_failure(case: CaseResult, command: str) -> list[Line]:
         smaller = describe_run(case.counterexample.findings, case.counterexample.evidence)
         lines += ["", Heading(SMALLER), *smaller]
     return [*lines, "", Heading("To repeat this case:"), f"  {escape(command)}"]
+
+
+def failure_text(case: CaseResult, command: str, build_log: str) -> str:
+    """All that there is to say of a case that did not pass, for a report of single cases."""
+    lines = describe_failure(case, command) + quoted_log(build_log)
+    lines += [HIDDEN] if case.is_redacted and case.verdict in _RAN else []
+    return "\n".join([f"{case.verdict.label.capitalize()}.", *map(plain, lines)])
 
 
 def describe_run(

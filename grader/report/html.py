@@ -9,8 +9,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from grader.explain.ways import by_way
 from grader.report import exhibits, statistics, visible, wording
+from grader.report.priority import first_to_mend, ways_in_order
 from grader.report.snippets import mistake_entry
 from grader.report.view import repeat_command
 from grader.results import HINTS, Grade, Results, Verdict
@@ -23,8 +23,11 @@ _MOST_EXAMPLES = 30  # Beyond these, the members' own pages have them.
 def submission_page(results: Results, grade: Grade, student_link: str = "") -> str:
     """With `student_link`, the page is the staff's, and leads to the one to hand back."""
     template = _environment().get_template("submission.html")
-    ways = [] if grade.problem else by_way(grade.cases)
-    return template.render(results=results, grade=grade, ways=ways, student_link=student_link)
+    ways = [] if grade.problem else ways_in_order(grade)
+    advice = first_to_mend(grade) if len(ways) > 1 and not student_link else None
+    return template.render(
+        results=results, grade=grade, ways=ways, advice=advice, student_link=student_link
+    )
 
 
 def class_page(results: Results, pages: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from junit_xml import TestCase, TestSuite
 
-from grader.report.failure import describe_failure, plain, quoted_log, sentence
+from grader.report.failure import failure_text, sentence
 from grader.report.names import distinct
 from grader.report.view import repeat_command
 from grader.results import CaseResult, Grade, Results, Verdict
@@ -42,8 +42,7 @@ def _case(results: Results, grade: Grade, case: CaseResult, classname: str) -> T
         return test
     label = case.verdict.label.capitalize()
     message = f"{label}: {sentence(case.findings[0])}" if case.findings else f"{label}."
-    lines = describe_failure(case, repeat_command(results.suite_argument, grade, case))
-    body = "\n".join([f"{label}.", *map(plain, lines + quoted_log(grade.build_log))])
+    body = failure_text(case, repeat_command(results.suite_argument, grade, case), grade.build_log)
     if case.verdict is Verdict.SKIPPED:
         test.add_skipped_info(message, body)
     elif case.verdict is Verdict.ERROR:

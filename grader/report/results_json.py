@@ -5,7 +5,17 @@ from collections.abc import Iterable
 
 from msgspec.structs import asdict
 
-from grader.results import CaseResult, Change, Cluster, Evidence, Grade, Gradebook, Product, Results
+from grader.results import (
+    CaseResult,
+    Change,
+    Cluster,
+    Evidence,
+    Grade,
+    Gradebook,
+    Product,
+    Results,
+    tidy,
+)
 from grader.text import escape
 
 FORMAT = 1
@@ -28,6 +38,11 @@ def results_json(results: Results) -> str:
             for each in results.suspects
         ],
     }
+    if results.withheld:
+        document["withheld"] = {
+            "cases": results.withheld.cases,
+            "points": tidy(results.withheld.points),
+        }
     if results.gradebook:
         document["gradebook"] = _gradebook(results.gradebook)
     if results.regrade:

@@ -5,6 +5,7 @@ import shlex
 from msgspec.structs import replace
 
 from grader.results import FOR_STAFF, HINTS, CaseResult, Grade
+from grader.text import as_argument
 
 # These are worded from the suite or the build alone, never from a case's input or output.
 _HARMLESS_FINDINGS = frozenset(
@@ -31,8 +32,6 @@ def _redacted(case: CaseResult) -> CaseResult:
 
 
 def repeat_command(suite_argument: str, grade: Grade, case: CaseResult) -> str:
-    paths = [
-        f"./{path}" if path.startswith("-") else path for path in (suite_argument, grade.origin)
-    ]
+    paths = map(as_argument, (suite_argument, grade.origin))
     choice = [f"--case={case.name}"] if case.name.startswith("-") else ["--case", case.name]
     return shlex.join(["grader", "check", *paths, *choice])

@@ -19,6 +19,7 @@ from grader.results import (
     Results,
     SuspectCase,
     Verdict,
+    Withheld,
     tidy,
 )
 from grader.text import count, listing, quote
@@ -112,6 +113,16 @@ def suspicion(results: Results, suspect: SuspectCase) -> str:
 def how_to_hint(cluster: Cluster) -> str:
     step = f"{cluster.first_step}, and " * bool(cluster.first_step)
     return f'To give them all a hint, {step}paste under "mistakes:" in the suite'
+
+
+def withheld(hidden: Withheld) -> str:
+    cases, points = count(hidden.cases, "hidden case"), count(tidy(hidden.points), "point")
+    return f"This pack cannot see {cases}, worth {points}, which the real grade also counts."
+
+
+def tally(grade: Grade) -> str:
+    passed = f"{grade.passed} of {count(len(grade.cases), 'case')} passed."
+    return f"{passed} Score: {grade.score} of {grade.max_score}."
 
 
 def why_incomplete(grade: Grade) -> str:

@@ -37,7 +37,9 @@ class Closed(BaseException):
 
 
 class _Seat:
-    runner: Runner | None = None  # started when it is first needed
+    def __init__(self, is_referee: bool = False) -> None:
+        self.is_referee = is_referee
+        self.runner: Runner | None = None  # started when it is first needed
 
     def vacate(self) -> None:
         runner, self.runner = self.runner, None
@@ -51,15 +53,17 @@ _Slots = LifoQueue[_Seat]
 class Sandbox:
     """Runs at most `slots` jobs at a time. Any thread may call it, and is blocked meanwhile."""
 
-    def __init__(self, slots: int, confine: bool) -> None:
+    def __init__(self, slots: int, confine: bool, bare_account: bool = False) -> None:
         self._portable = IS_PORTABLE
-        self.wanted = WANTED if confine and not self._portable else UNCONFINED
+        wanted = replace(WANTED, bare_account=bare_account)
+        self.wanted = wanted if confine and not self._portable else UNCONFINED
+        self._may_have_strays = False
         self._mechanisms: list[Mechanisms] = []
         self._closed = threading.Event()
         self._turns = Turns()
         self._large_output = threading.Lock()
         self._slots, self._spare_slots = _vacant(slots), _vacant(SPARE_SLOTS)
-        self._referee_slots = _vacant(slots + SPARE_SLOTS)
+        self._referee_slots = _vacant(slots + SPARE_SLOTS, is_referee=True)
 
     def access(self, needed: frozenset[Path], private: frozenset[Path]) -> Access:
         return Access() if self.wanted == UNCONFINED else access_to(needed, private)
@@ -119,10 +123,14 @@ class Sandbox:
             with link or nullcontext():
                 if self._closed.is_set():
                     raise Closed
-                seat.runner = seat.runner or self._start_runner()
+                if self._may_have_strays:
+                    raise EOFError
+                seat.runner = seat.runner or self._start_runner(seat.is_referee)
                 reply = seat.runner.run(job, in_use, link)
         except EOFError:
             seat.vacate()
+            # What outlives its supervisor would share an account with the next program's files.
+            self._may_have_strays = self.mechanisms.bare_account
             if self._closed.is_set():
                 raise Closed from None
             raise GraderFault(
@@ -133,12 +141,12 @@ class Sandbox:
             raise GraderFault(f"{job.command[0]} could not be started: {reply.reason}.")
         return replace(reply, confined=self.mechanisms != UNCONFINED)
 
-    def _start_runner(self) -> Runner:
+    def _start_runner(self, is_referee: bool) -> Runner:
         runner: Runner
         if sys.platform == "linux" and not self._portable:
             from grader.sandbox.linux.runner import SupervisedRunner
 
-            runner = SupervisedRunner(self.wanted, self._closed, self._large_output)
+            runner = SupervisedRunner(self.wanted, self._closed, self._large_output, is_referee)
         else:
             from grader.sandbox.portable import PortableRunner
 
@@ -171,10 +179,10 @@ def _unless_starved(run: Run) -> Run:
     return run
 
 
-def _vacant(count: int) -> _Slots:
+def _vacant(count: int, is_referee: bool = False) -> _Slots:
     slots: _Slots = LifoQueue(count)
     for _ in range(count):
-        slots.put(_Seat())
+        slots.put(_Seat(is_referee))
     return slots
 
 

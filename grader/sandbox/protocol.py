@@ -33,6 +33,8 @@ class Mechanisms(Struct, frozen=True):
     namespaces: bool = True
     landlock: int = 9  # the newest version of its interface
     seccomp: bool = True
+    # For root, with neither of the first two: programs get no capability, so modes guard files.
+    bare_account: bool = False
 
 
 UNCONFINED = Mechanisms(namespaces=False, landlock=0, seccomp=False)

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from grader.compare import MODES
 from grader.compare.search import pattern_in
@@ -45,17 +45,11 @@ class CaseReader:
             hidden=spec.hidden,
             hint=spec.hint.strip(),
             args=read_arguments(spec.args, node.at("args")),
-            stdin=self._stream("stdin", spec, node) or b"",
-            stdout=self._stream("stdout", spec, node),
             stderr=None if spec.stderr is None else self._encoded(spec.stderr),
             exit=None if spec.exit == "any" else spec.exit or 0,
-            files=read_files(spec.files, node.at("files")),
-            output_files=read_output_files(
-                spec.output_files, node.at("output_files"), bool(self._has_reference or referee)
-            ),
+            files=read_files(spec.files, node.at("files"), self._bytes_of),
             dialogue=read_dialogue(spec.dialogue, node.at("dialogue")),
             call=read_call(spec.call, node.at("call")),
-            returns=read_returns(spec.returns, node.at("returns")),
             compare=settings.compare,
             checker=None if settings.interactor else settings.checker,
             interactor=settings.interactor,
@@ -63,8 +57,32 @@ class CaseReader:
             validator=None if spec.dialogue else settings.validator,
             generate=read_generation(spec, node, bool(self._has_reference or referee)),
         )
+        if not (spec.generate and spec.generate.inputs):
+            return self._with_streams(case, spec, node)
+        generated = []
+        for index, each in enumerate(spec.generate.inputs):
+            own = asdict(each) | {"binary": each.binary or spec.binary}
+            own["output_files"] = each.output_files or spec.output_files
+            place = node.at("generate", "inputs", index)
+            generated.append(self._with_streams(case, replace(spec, **own), place))
+        return replace(case, generated=tuple(generated))
+
+    def _with_streams(self, case: Case, spec: CaseSpec, node: Node) -> Case:
+        can_be_open = bool(self._has_reference or case.referee)
+        case = replace(
+            case,
+            stdin=self._stream("stdin", spec, node) or b"",
+            stdout=self._stream("stdout", spec, node),
+            output_files=read_output_files(
+                spec.output_files, node.at("output_files"), self._bytes_of, can_be_open
+            ),
+            returns=read_returns(spec.returns, node.at("returns")),
+        )
         self._check_expectations(case, spec, node)
         return case
+
+    def _bytes_of(self, name: str, node: Node) -> bytes:
+        return self._file(named_path(name, node), "", node)
 
     def _name(self, spec: CaseSpec, node: Node) -> str:
         name = escape(spec.name.strip()) or f"case {len(self._names) + 1}"

@@ -8,6 +8,7 @@ from msgspec import Struct, inspect
 
 from grader.errors import UserError, suggest
 from grader.suite.nodes import List, Map, Node, Scalar, is_blank
+from grader.suite.schema import FileSpec
 from grader.text import listing, quote
 
 T = TypeVar("T", bound=Struct)
@@ -115,9 +116,9 @@ def _fix_for_key(key: str, known: list[str]) -> str:
 def _describe(kind: inspect.Type) -> str:
     if isinstance(kind, inspect.LiteralType):
         return listing(map(str, kind.values), "or")
-    if isinstance(kind, inspect.DictType) and isinstance(kind.value_type, inspect.StrType):
+    if isinstance(kind, inspect.DictType) and not isinstance(kind.value_type, inspect.StructType):
         return 'a map of name to text, as in {in.txt: "1 2"}'
-    if isinstance(kind, inspect.StructType):
+    if isinstance(kind, inspect.StructType) and kind.cls is not FileSpec:
         return f"a map with keys such as {listing(field.name for field in kind.fields[-2:])}"
     return _DESCRIPTIONS.get(type(kind), "")
 

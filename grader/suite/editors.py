@@ -15,7 +15,11 @@ from grader.suite.schema import SuiteSpec
 Schema = dict[str, Any]
 _TEXT: Schema = {"type": ["string", "number", "boolean", "null"]}
 _CHOICES = {"compare": list(MODES), "mode": list(MODES)}
-_REQUIRED = ("cases", "program")
+_REQUIRED = ("cases", "program", "file")
+_PROGRAM_OR_INPUTS = {
+    "type": "object",
+    "oneOf": [{"required": ["program"]}, {"required": ["inputs"]}],
+}
 
 
 def json_schema() -> str:
@@ -68,9 +72,12 @@ def _struct(kind: inspect.StructType, definitions: Schema) -> Schema:
         schema = {"allOf": [schema]} if "$ref" in schema else schema  # A $ref hides its siblings.
         properties[field.name] = field.type.extra_json_schema | schema
     required = [key for key in _REQUIRED if key in properties]
+    if "inputs" in properties:
+        required = []
     return {
         "type": "object" if required else ["object", "null"],
         "properties": properties,
         "additionalProperties": False,
         **({"required": required} if required else {}),
+        **(_PROGRAM_OR_INPUTS if "inputs" in properties else {}),
     }

@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from grader.compare.search import pattern_in
@@ -10,24 +11,35 @@ from grader.compare.values import is_literal
 from grader.languages.calls import value_of
 from grader.model import Call, Step, Value
 from grader.suite.nodes import Map, Node, Scalar
-from grader.suite.schema import StepSpec
+from grader.suite.schema import FileSpec, StepSpec
 from grader.suite.settings import check_pattern
 from grader.text import quote
 
 _LONGEST_LINE = 1000  # bytes; a terminal on macOS holds 1,024
 _LONGEST_NAME = 200  # bytes
 _YAML_NAMES = {"true": True, "false": False, "null": None}
+_NO_LITERALS = {f"float('{name}')": float(name) for name in ("inf", "-inf", "nan")}
 _UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
 
 
-def read_files(texts: dict[str, str], node: Node) -> tuple[tuple[str, bytes], ...]:
+def read_files(
+    texts: dict[str, str | FileSpec], node: Node, read: Callable[[str, Node], bytes]
+) -> tuple[tuple[str, bytes], ...]:
+    """`read` gives the bytes of a file that the suite names."""
     places = [node.keys[name] for name in texts] if isinstance(node, Map) else []
     names = _file_names(list(texts), list(places))
-    return tuple(zip(names, (text.encode() for text in texts.values()), strict=True))
+    contents = (
+        text.encode() if isinstance(text, str) else read(text.file, node.at(name, "file"))
+        for name, text in texts.items()
+    )
+    return tuple(zip(names, contents, strict=True))
 
 
 def read_output_files(
-    given: list[str] | dict[str, str], node: Node, can_be_open: bool
+    given: list[str] | dict[str, str | FileSpec],
+    node: Node,
+    read: Callable[[str, Node], bytes],
+    can_be_open: bool,
 ) -> tuple[tuple[str, bytes | None], ...]:
     if isinstance(given, dict):
         for name in given:
@@ -35,7 +47,7 @@ def read_output_files(
             if isinstance(text, Scalar) and text.plain and not text.text:
                 fix = f'Write "" for an empty file, or output_files: [{name}] for the reference\'s.'
                 raise text.error(f"{quote(name)} has no text.", fix)
-        return read_files(given, node)
+        return read_files(given, node, read)
     if given and not can_be_open:
         fix = f"Write output_files: {{{given[0]}: TEXT}}, or name a solution under reference."
         raise node.error("nothing says what these files must hold.", fix)
@@ -135,3 +147,9 @@ def _parsed(expression: str) -> ast.Expression:
 class _WithYamlNames(ast.NodeTransformer):
     def visit_Name(self, node: ast.Name) -> ast.expr:
         return ast.Constant(_YAML_NAMES[node.id]) if node.id in _YAML_NAMES else node
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        """What a reference can return must have some spelling."""
+        if (text := ast.unparse(node)) in _NO_LITERALS:
+            return ast.Constant(_NO_LITERALS[text])
+        return node

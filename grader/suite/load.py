@@ -17,6 +17,7 @@ from grader.suite.groups import read_groups
 from grader.suite.languages import read_languages
 from grader.suite.late import read_late
 from grader.suite.nodes import List, Map, Node, Scalar, compose, is_blank
+from grader.suite.pack import read_pack
 from grader.suite.programs import read_mistakes, read_program
 from grader.suite.schema import SuiteSpec
 from grader.suite.settings import Inherited, inherit
@@ -26,7 +27,7 @@ from grader.text import escape, listing, quote
 FORMAT = 1
 MOST_CASES = 10_000
 FILE_NAMES = ("suite.yaml", "suite.yml")
-_SUITE_FIRST = "Name the suite first, and then the submission or class."
+_SUITE_FIRST = "Name the suite first, and then the submission or class: grader check . mine.py"
 _ADD_A_CASE = 'Write "cases:" and under it a list, such as: - {name: first, stdin: 1, stdout: 2}'
 
 
@@ -46,7 +47,9 @@ def find_suite(argument: str) -> Path:
         cause = f"the folder {quote(argument, 200)} has no suite.yaml."
         raise UserError(cause, _SUITE_FIRST)
     fix = suggest(argument, names)
-    if not fix.startswith("Did you mean"):
+    if not names:
+        fix = "Give a YAML file, or a folder with a suite.yaml."
+    elif not fix.startswith("Did you mean"):
         fix = f"Give a YAML file, a folder with a suite.yaml, or one of: {listing(names, 'or')}."
     raise UserError(f"there is no suite {quote(argument, 200)}.", fix)
 
@@ -83,6 +86,7 @@ def load_suite(path: Path) -> Suite:
         support=named_paths(spec.support, root.at("support")),
         limits=inherited[""].limits,
         late=read_late(spec.late, root.at("late")),
+        pack=read_pack(spec.pack, root.at("pack")),
     )
     calling = next((index for index, case in enumerate(suite.cases) if case.call), None)
     if calling is not None and not any(language.caller for language in suite.languages):

@@ -68,6 +68,10 @@ def read_generation(case: CaseSpec, node: Node, can_judge: bool) -> Generation |
             fix = "Remove it: the generator gives the inputs, and the reference their outputs."
             raise node.at(key).error(f"a generated case cannot have {key}.", fix)
     node = node.at("generate")
+    if case.generate.inputs:
+        if case.generate.program:
+            raise node.error("generate has both a program and inputs.", "Remove one.")
+        return None
     if not case.generate.program:
         raise node.error("no program is named.", "Write generate: {program: FILE, count: 20}.")
     if not can_judge:

@@ -57,7 +57,34 @@ class GroupSpec(Settings):
     all_or_nothing: Annotated[bool, _is("It gives points only if all its cases pass")] = False
 
 
+class FileSpec(Struct):
+    file: Annotated[str, _is("A file whose bytes are taken as they are")] = ""
+
+
+_Stdin = Annotated[str | None, _is("The input")]
+_StdinFile = Annotated[str | None, _is("A file that holds the input")]
+_Stdout = Annotated[str | None, _is("The expected output; default: the reference's")]
+_StdoutFile = Annotated[str | None, _is("A file that holds the expected output")]
+_Binary = Annotated[bool, _is("Takes both files byte for byte")]
+_Returns = Annotated[Any, _is("The call's value, as a Python literal")]
+_OutputFiles = Annotated[
+    dict[str, str | FileSpec] | list[str],
+    _is("Name and text of the files to be written, or only names"),
+]
+
+
+class InputSpec(Struct):
+    stdin: _Stdin = None
+    stdin_file: _StdinFile = None
+    stdout: _Stdout = None
+    stdout_file: _StdoutFile = None
+    binary: _Binary = False
+    output_files: _OutputFiles = {}
+    returns: _Returns = None
+
+
 class GenerateSpec(Struct):
+    inputs: Annotated[list[InputSpec], _is("Ready-made inputs, in place of a program")] = []
     program: Annotated[str, _is("Prints one input; it is given a seed and a size")] = ""
     count: Annotated[int, _is("How many inputs")] = 20
 
@@ -80,19 +107,19 @@ class CaseSpec(Settings):
     hidden: Annotated[bool, _is("Keeps its input and all output from students")] = False
     hint: Annotated[str, _is("Shown when the case fails")] = ""
     args: Annotated[str | list[str], _is("Command-line arguments")] = []
-    files: Annotated[dict[str, str], _is("Name and text of files for the working folder")] = {}
-    output_files: Annotated[
-        dict[str, str] | list[str], _is("Name and text of the files to be written, or only names")
+    files: Annotated[
+        dict[str, str | FileSpec], _is("Name and text of files for the working folder")
     ] = {}
+    output_files: _OutputFiles = {}
     dialogue: Annotated[list[StepSpec] | None, _is("What to expect and send, in turn")] = None
     call: Annotated[str | None, _is("A Python expression, such as area(3, 4)")] = None
-    returns: Annotated[Any, _is("The call's value, as a Python literal")] = None
-    stdin: Annotated[str | None, _is("The input")] = None
-    stdin_file: Annotated[str | None, _is("A file that holds the input")] = None
-    stdout: Annotated[str | None, _is("The expected output; default: the reference's")] = None
-    stdout_file: Annotated[str | None, _is("A file that holds the expected output")] = None
+    returns: _Returns = None
+    stdin: _Stdin = None
+    stdin_file: _StdinFile = None
+    stdout: _Stdout = None
+    stdout_file: _StdoutFile = None
     stderr: Annotated[str | None, _is("The expected standard error")] = None
-    binary: Annotated[bool, _is("Takes both files byte for byte")] = False
+    binary: _Binary = False
     exit: Annotated[int | Literal["any"] | None, _is("The expected exit status")] = None
     generate: Annotated[GenerateSpec | None, _is("Generated inputs, in place of stdin")] = None
 
@@ -124,4 +151,5 @@ class SuiteSpec(Settings):
     groups: Annotated[dict[str, GroupSpec], _is("Groups of cases, by name")] = {}
     mistakes: Annotated[list[MistakeSpec], _is("Known wrong solutions, with hints")] = []
     late: Annotated[LateSpec | None, _is("A deadline, for downloads that have times")] = None
+    pack: Annotated[str | None, _is("The record that `grader export` writes")] = None
     cases: Annotated[list[CaseSpec], _is("What each submission is run on")] = []

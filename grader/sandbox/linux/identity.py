@@ -11,6 +11,7 @@ _DAC_OVERRIDE, _DAC_READ_SEARCH, _FOWNER, _SETGID, _SETUID, _SETPCAP = 1, 2, 3, 
 _NEEDED = sum(1 << each for each in (_DAC_OVERRIDE, _FOWNER, _SETGID, _SETUID, _SETPCAP))
 _UNUSED_IDS = range(0x70000000, 0x7F000000)  # above those of accounts and of containers
 _PR_GET_SECUREBITS, _PR_SET_SECUREBITS, _KEEP_CAPABILITIES = 27, 28, 1 << 2
+_PR_SET_KEEPCAPS = 8
 _PR_CAP_AMBIENT, _IS_SET, _RAISE = 47, 1, 2
 _CAPABILITY_FORMAT = 0x20080522
 
@@ -43,21 +44,39 @@ def leave_root(user: int, files_are_guarded: bool) -> int:
     Return the one capability that programs need: a toolchain may lie in root's closed home.
     """
     prctl(_PR_SET_SECUREBITS, _KEEP_CAPABILITIES)
-    os.setgroups([])
-    os.setresgid(user, user, user)
-    os.setresuid(user, user, user)
+    _take_id(user)
     # The lesser one cannot start a tool that only root may, but it cannot write either.
     if files_are_guarded or not _capabilities() & 1 << _DAC_READ_SEARCH:
         return _DAC_OVERRIDE
     return _DAC_READ_SEARCH
 
 
+def leave_root_bare(user: int) -> None:
+    """Take another id, and keep the capabilities for this process alone.
+
+    Unlike `leave_root`, it needs nothing that a stand-in for Linux may lack.
+    """
+    held = _capabilities()
+    prctl(_PR_SET_KEEPCAPS, 1)
+    _take_id(user)
+    _set_capabilities(held & 0xFFFFFFFF, inheritable=0)
+
+
+def _take_id(user: int) -> None:
+    os.setgroups([])
+    os.setresgid(user, user, user)
+    os.setresuid(user, user, user)
+
+
+def _set_capabilities(held: int, inheritable: int) -> None:
+    sets = struct.pack("6I", held, held, inheritable, 0, 0, 0)
+    libc("capset", struct.pack("Ii", _CAPABILITY_FORMAT, 0), sets)
+
+
 def drop_capabilities(but: int | None) -> None:
     """For this thread and all that it starts, for good."""
     kept = 0 if but is None else 1 << but
-    libc(
-        "capset", struct.pack("Ii", _CAPABILITY_FORMAT, 0), struct.pack("6I", *[kept] * 3, 0, 0, 0)
-    )
+    _set_capabilities(kept, inheritable=kept)
     if but is not None:
         prctl(_PR_CAP_AMBIENT, _RAISE, but)
     forbid_new_privileges()

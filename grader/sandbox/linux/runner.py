@@ -26,7 +26,11 @@ _M_MMAP_THRESHOLD = -3
 
 class SupervisedRunner:
     def __init__(
-        self, wanted: Mechanisms, closed: threading.Event, large_output: threading.Lock
+        self,
+        wanted: Mechanisms,
+        closed: threading.Event,
+        large_output: threading.Lock,
+        is_referee: bool,
     ) -> None:
         self._closed, self._large_output = closed, large_output
         search_path = [*map(os.path.abspath, filter(None, sys.path)), _PACKAGE_PARENT]
@@ -49,7 +53,8 @@ class SupervisedRunner:
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         try:
-            self.mechanisms: Mechanisms = self._ask((wanted, folder, hatch), lambda _length: None)
+            request = wanted, folder, hatch, is_referee
+            self.mechanisms: Mechanisms = self._ask(request, lambda _length: None)
         except EOFError:
             self.close()
             if closed.is_set():

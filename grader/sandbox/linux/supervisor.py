@@ -9,9 +9,12 @@ import signal
 import socket
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from grader.errors import GraderFault
 from grader.model import Access
@@ -28,7 +31,7 @@ _COUNTS_BY_NAMESPACE, _ANSWERS_MAY_GO_ON = (5, 14), (5, 5)  # the kernels that b
 
 
 def main() -> int:
-    wanted, folder, hatch = receive(sys.stdin.buffer)
+    wanted, folder, hatch, is_referee = receive(sys.stdin.buffer)
     os.umask(0o022)
     # Whatever started the grader may have left signals ignored or blocked.
     for number in (signal.SIGINT, signal.SIGCHLD, signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
@@ -37,7 +40,8 @@ def main() -> int:
     with suppress(ValueError):  # Unlike 0, this size also keeps a crash reporter from starting.
         resource.setrlimit(resource.RLIMIT_CORE, (1, 1))
     is_root = identity.can_leave_root()
-    serve = partial(_serve, wanted, folder, socket.socket(fileno=hatch), is_root)
+    take_means = partial(_take_means, wanted, folder, is_root, is_referee)
+    serve = partial(_serve, take_means, folder, socket.socket(fileno=hatch))
     try:
         if wanted.namespaces:
             status = namespaces.run_inside(partial(serve, True), folder / "inside", is_root)
@@ -50,11 +54,18 @@ def main() -> int:
         remove(folder)
 
 
-def _take_means(wanted: Mechanisms, is_root: bool, in_namespaces: bool) -> Means:
+def _take_means(
+    wanted: Mechanisms, folder: Path, is_root: bool, is_referee: bool, in_namespaces: bool
+) -> Means:
     filters = wanted.seccomp and seccomp.accepts([])
     can_ask = filters and syscalls.KERNEL >= _ANSWERS_MAY_GO_ON
     can_ask = can_ask and seccomp.accepts([seccomp.Rule("bpf", seccomp.ASK)])
     mechanisms = Mechanisms(in_namespaces, min(wanted.landlock, landlock.version()), filters)
+    if wanted.bare_account and os.geteuid() == 0 and not (in_namespaces or mechanisms.landlock):
+        folder.chmod(0o711)
+        # A referee runs beside the submission, with the answer among its files.
+        identity.leave_root_bare(identity.unused_id() if is_referee else identity.NOBODY)
+        return Means(replace(mechanisms, bare_account=True), can_ask, None, other_tasks=None)
     if is_root and in_namespaces:
         capability = identity.leave_root(identity.unused_id(), files_are_guarded=True)
         return Means(mechanisms, can_ask, capability, other_tasks=0)
@@ -67,11 +78,11 @@ def _take_means(wanted: Mechanisms, is_root: bool, in_namespaces: bool) -> Means
 
 
 def _serve(
-    wanted: Mechanisms, folder: Path, hatch: socket.socket, is_root: bool, in_namespaces: bool
+    take_means: Callable[[bool], Means], folder: Path, hatch: socket.socket, in_namespaces: bool
 ) -> None:
     tempfile.tempdir = str(folder)
     forget_peak = _open_peak_memory()
-    means = _take_means(wanted, is_root, in_namespaces)
+    means = take_means(in_namespaces)
     syscalls.prctl(syscalls.PR_SET_DUMPABLE, 0)  # No program may look into this process.
     syscalls.prctl(_PR_SET_CHILD_SUBREAPER, 1)
     child_ended, notify = os.pipe()

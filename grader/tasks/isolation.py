@@ -1,11 +1,10 @@
-"""What the commands keep from programs, and what they say when they cannot."""
+"""What the tasks keep from programs, and what they say when they cannot."""
 
 import os
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.cli.terminal import warn
 from grader.errors import UserError
 from grader.languages.toolchains import paths_named_in
 from grader.machine import Machine
@@ -14,6 +13,7 @@ from grader.probes import try_isolation
 from grader.report import wording
 from grader.results import Isolation, Protection
 from grader.sandbox.access import may_read
+from grader.tasks.running import Observer
 from grader.text import escape
 
 
@@ -23,10 +23,12 @@ def keeping_private(suite: Suite, *paths: Path | None) -> Suite:
     return replace(suite, private=suite.private.union(private))
 
 
-def announce_isolation(suite: Suite, machine: Machine, required: bool = False) -> Isolation:
+def announce_isolation(
+    suite: Suite, machine: Machine, observer: Observer, required: bool = False
+) -> Isolation:
     isolation = try_isolation(machine.sandbox)
     if isolation.level == "partial":
-        warn(f"{wording.exposure(isolation)} See `grader doctor`.")
+        observer.warn(f"{wording.exposure(isolation)} See `grader doctor`.")
     elif isolation.level == "none" and required:
         raise UserError(
             "programs cannot be confined on this machine, so they could reach the answers, "
@@ -35,18 +37,18 @@ def announce_isolation(suite: Suite, machine: Machine, required: bool = False) -
             "these programs, or this machine has nothing to lose, add --no-isolation.",
         )
     if Protection.READING not in isolation.missing:
-        _warn_of_closed_arguments(suite, machine)
+        _warn_of_closed_arguments(suite, machine, observer)
     return isolation
 
 
-def _warn_of_closed_arguments(suite: Suite, machine: Machine) -> None:
+def _warn_of_closed_arguments(suite: Suite, machine: Machine, observer: Observer) -> None:
     named = frozenset[Path]().union(*map(paths_named_in, suite.languages))
     for case in suite.cases:
         for path in (Path(each) for each in case.args if os.path.isabs(each)):
             if os.path.isfile(path) and not may_read(
                 machine.sandbox.access(named, suite.private), path
             ):
-                warn(
+                observer.warn(
                     f"{escape(str(case.place))}: this case's args give the full path of a file "
                     "that confined programs cannot read. List it under support, and give its name."
                 )

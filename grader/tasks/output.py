@@ -1,4 +1,4 @@
-"""The folder that reports go to: tried before the grading, not after it."""
+"""The folder that a command writes to: tried before the work, not after it."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -7,6 +7,8 @@ from pathlib import Path
 
 from grader.errors import GraderFault, Place, UserError, is_about_a_full_disk
 from grader.intake.junk import is_report
+from grader.suite.load import FILE_NAMES
+from grader.text import listing, quote
 
 _ELSEWHERE = "Name another folder with -o."
 
@@ -18,7 +20,7 @@ def shortest(path: Path) -> Path:
 def require_writable(output: Path) -> None:
     nearest = next(path for path in (output, *output.parents) if os.path.lexists(path))
     if not nearest.is_dir():
-        cause = "reports go in a folder, and this is not one."
+        cause = "the output goes in a folder, and this is not one."
         raise UserError(cause, _ELSEWHERE, Place(nearest))
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise UserError("you may not write in this folder.", _ELSEWHERE, Place(nearest))
@@ -54,3 +56,22 @@ def writing_to(output: Path) -> Iterator[None]:
         raise GraderFault(
             f"{cause} {again if is_about_a_full_disk(cause) else _ELSEWHERE}"
         ) from None
+
+
+def require_no_suite(folder: Path, other_names: Iterable[str] = ()) -> None:
+    if taken := sorted(n for n in {*FILE_NAMES, *other_names} if os.path.lexists(folder / n)):
+        cause = f"{quote(str(folder), 200)} already has {listing(taken)}, so nothing was written."
+        raise UserError(cause, "Name a new folder, or move those away.")
+
+
+def write_new(folder: Path, files: dict[Path, bytes]) -> None:
+    """Write a suite and its files, over nothing."""
+    require_no_suite(folder, (path.parts[0] for path in files))
+    try:
+        for path, content in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            with (folder / path).open("xb") as file:
+                file.write(content)
+    except OSError as error:
+        cause = f"the folder {quote(str(folder), 200)} cannot be written: {error.strerror}."
+        raise UserError(cause, "Name a new folder, in a place where you may write.") from None

@@ -1,0 +1,66 @@
+"""`grader export`: a student pack, with or without a pipeline, or a Gradescope autograder."""
+
+import shlex
+from argparse import Namespace
+from pathlib import Path
+
+from grader.cli.running import ON_TERMINAL, running_from
+from grader.cli.status import Status
+from grader.cli.terminal import Terminal
+from grader.errors import UserError
+from grader.export.destination import replace_pack, require_apart_from
+from grader.export.installing import check_url
+from grader.export.targets import bundle_for
+from grader.export.zipping import zipped
+from grader.report.replacing import replace_files
+from grader.results import Withheld
+from grader.suite.load import find_suite, load_suite
+from grader.tasks.isolation import announce_isolation, keeping_private
+from grader.tasks.output import require_writable, writing_to
+from grader.tasks.running import machine_for
+from grader.text import count
+
+_ZIP = "autograder.zip"
+_NEXT = {
+    "student": "Hand out the folder. Its CHECKING.md tells students what to do.",
+    "github": "Commit all of it, .github too, as the top of the students' template repository.",
+    "gitlab": "Commit all of it, .gitlab-ci.yml too, as the top of the students' repository.",
+    "gradescope": "Upload it under Configure Autograder. It has the hidden cases: keep it private.",
+}
+
+
+def run(options: Namespace) -> Status:
+    target, url, folder = options.target, options.install_from, Path(options.output)
+    is_pack = target != "gradescope"
+    if url is not None and not is_pack:
+        raise UserError("the autograder always holds its own grader.", "Leave out --install-from.")
+    if url is not None:
+        check_url(url)
+    suite = load_suite(find_suite(options.suite))
+    require_writable(folder)
+    if is_pack:
+        require_apart_from(suite, folder)
+    with machine_for(running_from(options), ON_TERMINAL) as machine:
+        suite = keeping_private(suite)
+        announce_isolation(suite, machine, ON_TERMINAL)
+        with ON_TERMINAL.progress("Exporting", 1):
+            bundle, withheld = bundle_for(target, suite, url, machine)
+    with writing_to(folder):
+        replace_pack(bundle, folder) if is_pack else replace_files(folder, [(_ZIP, zipped(bundle))])
+    terminal = Terminal()
+    written = count(sum(not (is_pack and case.hidden) for case in suite.cases), "case")
+    place = folder if is_pack else folder / _ZIP
+    terminal.line("Wrote ", (suite.name, "strong"), f" to {place}, with {written}.")
+    for note in (*_left_out(withheld), *bundle.notes):
+        terminal.prose(note, indent="  ")
+    terminal.prose(_NEXT[target])
+    if is_pack:
+        terminal.line(f"To try it: {shlex.join(['grader', 'check', str(folder), 'SUBMISSION'])}")
+    return Status.OK
+
+
+def _left_out(withheld: Withheld | None) -> list[str]:
+    if withheld is None:
+        return []
+    cases, points = count(withheld.cases, "hidden case"), count(withheld.points, "point")
+    return [f"Left out {cases}, worth {points}."]

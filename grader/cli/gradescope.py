@@ -1,0 +1,47 @@
+"""What an exported run_autograder starts. Only staff see what it prints."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+from grader.cli.status import Status
+from grader.cli.terminal import Terminal
+from grader.errors import UserError, describe_fault
+from grader.report.failure import describe_run, quoted_log
+from grader.report.gradescope import gradescope_failure, gradescope_results
+from grader.results import Grade
+from grader.tasks.gradescope import RESULTS, close_to_others, grade_upload
+
+
+def main(root: Path) -> Status:
+    started, terminal = time.monotonic(), Terminal()
+    close_to_others(root)
+    _write(root, gradescope_failure("The autograder was stopped before it had finished."))
+    try:
+        grade = grade_upload(root)
+    except Exception as error:  # The message may quote the suite, so students do not get it.
+        _write(root, gradescope_failure("The autograder failed. Its log, for staff, says why."))
+        terminal.prose(str(error) if isinstance(error, UserError) else describe_fault(error))
+        return Status.INCOMPLETE
+    _write(root, gradescope_results(grade, time.monotonic() - started))
+    _show_to_staff(terminal, grade)
+    return Status.OK if grade.complete else Status.INCOMPLETE
+
+
+def _write(root: Path, results: str) -> None:
+    draft = (root / RESULTS).with_suffix(".tmp")
+    draft.write_text(results, "utf-8")
+    os.replace(draft, root / RESULTS)
+
+
+def _show_to_staff(terminal: Terminal, grade: Grade) -> None:
+    for case in grade.cases:
+        terminal.line(f"{case.verdict.label}  {case.score}/{case.max_score}  {case.name}")
+        if case.verdict.needs_explaining and not grade.problem:
+            terminal.failure(describe_run(case.findings, case.evidence, case.generated))
+    terminal.failure([grade.problem, *quoted_log(grade.build_log)], indent="")
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]).resolve()))

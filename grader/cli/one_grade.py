@@ -1,0 +1,97 @@
+"""What `check` prints about a submission."""
+
+from grader.cli.terminal import Terminal
+from grader.report import wording
+from grader.report.failure import Line, block, describe_failure, quoted_log, sentence
+from grader.report.priority import first_to_mend, ways_in_order
+from grader.report.view import repeat_command
+from grader.results import CaseResult, Grade, Results, Verdict
+from grader.text import count, listing, quote
+
+_FAILURES_ON_A_SCREEN = 3
+
+
+def show_grade(terminal: Terminal, results: Results, in_full: bool) -> None:
+    grade = results.grades[0]
+    language = f" ({wording.language_title(grade)})" if grade.language else ""
+    terminal.line((results.suite, "strong"), f": {grade.name}{language}")
+    for note in grade.notes:
+        terminal.prose(f"Note: {note}", "quiet")
+    terminal.line()
+    # With one case, or a failed build, there is only one thing to say, and it follows at once.
+    advice = first_to_mend(grade) if len(grade.cases) > 1 and not grade.problem else None
+    if advice:
+        terminal.prose(advice.heading, "strong")
+        for line in advice.lines:
+            terminal.prose(line, indent="  ")
+        terminal.line()
+    if not grade.problem:
+        if len(grade.cases) > 1 or grade.passed:  # A lone failure is listed with its reasons.
+            for case in grade.cases:
+                _list_case(terminal, case)
+                for remark in case.remarks:
+                    terminal.prose(sentence(remark), "quiet", indent=" " * 22)
+            terminal.line()
+        _explain_failures(terminal, results, grade, in_full)
+    elif grade.complete:
+        terminal.line(("Build failed, so no case was run.", "bad"))
+        terminal.failure([grade.problem, *quoted_log(grade.build_log)])
+        terminal.line()
+    if advice:  # By now the top has scrolled away.
+        terminal.prose(advice.reminder, "strong")
+    _sum_up(terminal, results, grade)
+
+
+def _list_case(terminal: Terminal, case: CaseResult) -> None:
+    verdict = f"{wording.SIGNS[case.verdict]} {case.verdict.label}"
+    points = "" if case.verdict is Verdict.ERROR else f"{case.score}/{case.max_score}"
+    terminal.line(
+        (f"{verdict:<14}", wording.tone(case.verdict)),
+        f" {points:>5}  {case.name}",
+        (" (hidden)" if case.hidden else "", "quiet"),
+    )
+
+
+def _explain_failures(terminal: Terminal, results: Results, grade: Grade, in_full: bool) -> None:
+    ways = ways_in_order(grade)
+    shown = ways if in_full else ways[:_FAILURES_ON_A_SCREEN]
+    for way in shown:
+        case = grade.cases[way[0]]
+        _list_case(terminal, case)
+        lines = describe_failure(case, repeat_command(results.suite_argument, grade, case))
+        terminal.failure([*lines, wording.HIDDEN] if case.hidden else lines)
+        terminal.failure(_the_rest(grade, way))
+        terminal.line()
+    if more := sum(map(len, ways[len(shown) :])):
+        terminal.prose(f"{count(more, 'more case')} failed. To see one, add --case and its name.")
+
+
+def _the_rest(grade: Grade, way: list[int]) -> list[Line]:
+    """The cases that fail as the first does, and what only they can add."""
+    first, *others = (grade.cases[place] for place in way)
+    if not others:
+        return []
+    names = listing(quote(case.name) for case in others)
+    lines: list[Line] = ["", f"{wording.also_failed(first, len(others))}: {names}."]
+    hints = wording.further_hints(grade.cases, way)
+    lines += [f"Hint for {quote(name)}: {hint}" for name, hint in hints]
+    for case in others:
+        if case.generated and case.counterexample:
+            title = f"The smallest input found for {quote(case.name)}"
+            lines += block(title, case.counterexample.evidence.stdin)
+    return lines
+
+
+def _sum_up(terminal: Terminal, results: Results, grade: Grade) -> None:
+    unexplained = (case for case in grade.cases if not case.verdict.needs_explaining)
+    of_groups = (f for case in unexplained for f in case.findings if f not in case.remarks)
+    for reason in dict.fromkeys(finding.message for finding in of_groups):
+        terminal.prose(reason)
+    if results.withheld:
+        terminal.prose(wording.withheld(results.withheld))
+    if not grade.complete:
+        terminal.prose(f"Not graded, through no fault of yours: {wording.why_incomplete(grade)}")
+        terminal.line(("There is no score yet.", "warning"))
+    else:
+        tone = "good" if grade.passed == len(grade.cases) else "bad"
+        terminal.line((wording.tally(grade), tone))

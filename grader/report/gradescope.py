@@ -1,0 +1,77 @@
+"""Gradescope's results.json. Every format is set to text, since its default renders HTML."""
+
+import json
+
+from grader.report import wording
+from grader.report.failure import failure_text, plain, quoted_log, sentence
+from grader.report.priority import first_to_mend
+from grader.report.view import repeat_command, student_view
+from grader.results import CaseResult, Grade, Verdict
+from grader.text import clip, escape
+
+_PACK = "PACK"  # stands for the suite in a command that repeats a case
+_TEXT = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
+_NOT_GRADED = "NOT GRADED, through no fault of yours: this score does not count. Tell your staff."
+
+
+def gradescope_results(grade: Grade, seconds: float) -> str:
+    grade = student_view(grade)
+    document = {
+        "score": grade.score,
+        "execution_time": round(seconds),
+        "output": "\n".join(_summary(grade)),
+        "extra_data": {"complete": grade.complete},
+        "tests": [_test(grade, case) for case in grade.cases],
+    }
+    return _encoded(document)
+
+
+def gradescope_failure(reason: str) -> str:
+    output = f"{_NOT_GRADED}\n{reason}"
+    return _encoded({"score": 0, "output": output, "extra_data": {"complete": False}, "tests": []})
+
+
+def _encoded(document: dict[str, object]) -> str:
+    fixed = {**_TEXT, "visibility": "visible", "stdout_visibility": "hidden"}
+    return json.dumps(document | fixed, indent=1) + "\n"
+
+
+def _summary(grade: Grade) -> list[str]:
+    """It is always shown, so it tells nothing of how the hidden cases went."""
+    seen = tuple(case for case in grade.cases if not case.hidden)
+    visible = Grade(grade.id, grade.name, grade.origin, grade.language, seen)
+    lines = [] if grade.complete else [_NOT_GRADED, wording.why_incomplete(grade)]
+    if grade.problem and grade.complete:
+        lines += ["Mend this first: the build fails.", grade.problem]
+        lines += map(plain, quoted_log(grade.build_log))
+    elif advice := first_to_mend(visible):
+        lines += [advice.heading, *advice.lines]
+    if seen and grade.complete:
+        lines.append(
+            "Leaving aside the hidden cases: " * (seen != grade.cases) + wording.tally(visible)
+        )
+    if hidden := len(grade.cases) - len(seen):
+        lines.append(f"Hidden cases, shown when grades are published: {hidden}.")
+    lines += [f"Note: {note}" for note in grade.notes]
+    if any(case.evidence for case in seen):
+        lines.append(f"In the commands below, {_PACK} is your student pack, if you were given one.")
+    return [escape(line, keep="\n") for line in lines]
+
+
+def _test(grade: Grade, case: CaseResult) -> dict[str, object]:
+    is_passed = case.verdict is Verdict.PASSED
+    output = "\n".join(map(sentence, case.findings))
+    if not is_passed:
+        output = failure_text(case, repeat_command(_PACK, grade, case), "")
+    return {
+        "name": case.name,
+        **({} if case.verdict is Verdict.ERROR else {"score": case.score}),
+        "max_score": case.max_score,
+        "status": "passed" if is_passed else "failed",
+        "output": clip(output, 200, 20_000),
+        "name_format": "text",
+        "output_format": "text",
+        "visibility": "after_published" if case.hidden else "visible",
+        "tags": [escape(case.group)] if case.group else [],
+        "extra_data": {"verdict": case.verdict.value},
+    }

@@ -1,0 +1,41 @@
+"""What a student should mend first."""
+
+from typing import NamedTuple
+
+from grader.explain.ways import by_way
+from grader.report.failure import sentence
+from grader.results import Grade, Verdict
+from grader.text import count, quote
+
+
+class Advice(NamedTuple):
+    heading: str
+    lines: tuple[str, ...]
+    reminder: str = ""
+
+
+def ways_in_order(grade: Grade) -> list[list[int]]:
+    """The cause that fails the most cases comes first, if the student can see it."""
+
+    def rank(way: list[int]) -> tuple[bool, bool, int]:
+        first = grade.cases[way[0]]
+        return first.verdict is Verdict.ERROR, first.hidden, -len(way)
+
+    return sorted(by_way(grade.cases), key=rank)
+
+
+def first_to_mend(grade: Grade) -> Advice | None:
+    ways = ways_in_order(grade)
+    if not ways or (case := grade.cases[ways[0][0]]).verdict is Verdict.ERROR:
+        return None
+    if grade.problem:
+        return Advice("Mend this first: the build fails.", (grade.problem,))
+    said = dict.fromkeys((*case.causes[:1], *case.known_mistakes[:1]))
+    said = said or dict.fromkeys(case.findings[:1])
+    lines = [sentence(finding) for finding in said]
+    if case.is_redacted:
+        lines.append("This case is hidden. Read the task again for inputs that you have not tried.")
+    others = 0 if case.is_redacted else len(ways[0]) - 1
+    alike = f", and {count(others, 'more case')} like it" if others else ""
+    name = quote(case.name)
+    return Advice(f"Mend this first: {name}{alike}.", tuple(lines), f"Start with {name}.")

@@ -1,0 +1,127 @@
+"""Writing YAML that people can read, and that the loader takes back byte for byte."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+import yaml
+
+from grader.text import as_unix_text, decode, is_invisible, without_bom
+
+Keys = dict[str, object]
+_UNWRAPPED = 1 << 30
+_MOST_BYTES, _MOST_LINES = 1500, 30  # of a text that is written in the suite file itself
+_MOST_INLINE = 4 << 20  # of all such texts: a suite file has a limit
+_TEXT, _MAP, _LIST = (f"tag:yaml.org,2002:{kind}" for kind in ("str", "map", "seq"))
+
+
+class Unended(str):
+    """Only a |- block keeps an input from getting a final newline."""
+
+
+class OneLine(dict[str, object]):
+    """A map that is written between braces."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        """In quotes, text that cannot be seen survives a page or a terminal."""
+        style = "|" if "\n" in data else None
+        if _has_invisible(data) or data.endswith("\n\n") or data == "\n":
+            style = '"'
+        return self.represent_scalar(_TEXT, str(data), style)
+
+    def represent_list(self, data: Iterable[object]) -> yaml.SequenceNode:
+        items = list(data)
+        is_flat = all(isinstance(each, str) and "\n" not in each for each in items)
+        return self.represent_sequence(_LIST, items, flow_style=is_flat)
+
+    def ignore_aliases(self, _data: object) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+_Dumper.add_representer(list, _Dumper.represent_list)
+_Dumper.add_representer(
+    Unended, lambda dumper, data: dumper.represent_scalar(_TEXT, str(data), "|")
+)
+_Dumper.add_representer(OneLine, lambda dumper, data: dumper.represent_mapping(_MAP, data, True))
+
+
+def as_yaml(data: object) -> str:
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=_UNWRAPPED)
+
+
+def suite_text(keys: Keys, cases: list[Keys], heading: Iterable[str] = ()) -> bytes:
+    """Each line of `heading` becomes a comment, and must have been escaped."""
+    comments = "".join(f"# {line}".rstrip() + "\n" for line in heading)
+    entries = (as_yaml({"cases": [case]}).removeprefix("cases:\n") for case in cases)
+    return f"{comments}{as_yaml(keys)}\ncases:\n{chr(10).join(entries)}".encode()
+
+
+def _has_invisible(text: str) -> bool:
+    return any(map(is_invisible, text.replace("\n", "")))
+
+
+class CaseFiles:
+    """Gives the keys for a case's bytes. What would not read well goes to a file in `folder`."""
+
+    def __init__(self, folder: str) -> None:
+        self.files: dict[str, bytes] = {}
+        self._folder, self._taken, self._inline = PurePosixPath(folder), set[str](), 0
+
+    def streams(self, name: str, stdin: bytes, stdout: bytes | None) -> Keys:
+        keys: Keys = {}
+        if (text := self._short_text(stdin)) is not None and (typed := _as_stdin(text)) is not None:
+            keys |= {"stdin": typed} if typed else {}
+        else:
+            keys["stdin_file"] = self._add(name, ".in", stdin)
+        if stdout is not None and (text := self._short_text(stdout)) is not None:
+            keys["stdout"] = text
+        elif stdout is not None:
+            keys["stdout_file"] = self._add(name, ".out", stdout)
+        if ("stdin_file" in keys and as_unix_text(stdin) != stdin) or (
+            stdout and "stdout_file" in keys and without_bom(stdout) != stdout
+        ):
+            keys["binary"] = True
+        return keys
+
+    def named(self, name: str, files: Iterable[tuple[str, bytes]]) -> Keys:
+        keys: Keys = {}
+        for file, content in files:
+            text = self._short_text(content)
+            keys[file] = (
+                OneLine(file=self._add(f"{name} {file}", ".dat", content)) if text is None else text
+            )
+        return keys
+
+    def _short_text(self, data: bytes) -> str | None:
+        if len(data) > _MOST_BYTES or data.count(b"\n") > _MOST_LINES:
+            return None
+        self._inline += len(data)
+        text = decode(data)
+        is_fit = not _has_invisible(re.sub("[\t\r]", "", text))
+        return text if is_fit and (self._inline <= _MOST_INLINE or not text) else None
+
+    def _add(self, name: str, suffix: str, content: bytes) -> str:
+        """The name is fit for any file system, and differs from the others in more than case."""
+        stem = re.sub(r"[^a-z0-9]+", "-", name.lower())[:60].strip("-") or "case"
+        stem += "-case" * bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem))
+        file, number = stem + suffix, 1
+        while file in self._taken:
+            number += 1
+            file = f"{stem}-{number}{suffix}"
+        self._taken.add(file)
+        self.files[str(self._folder / file)] = content
+        return str(self._folder / file)
+
+
+def _as_stdin(text: str) -> str | None:
+    """None if only a file can hold it."""
+    if text.endswith("\n") or not text:
+        return text[:-1] if text.count("\n") == 1 and len(text) > 1 else text
+    fits_a_block = not (_has_invisible(text) or " \n" in text or text.endswith(" "))
+    return Unended(text) if fits_a_block else None

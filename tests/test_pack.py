@@ -1,0 +1,162 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+import zipfile
+
+import course
+import pytest
+from harness import ROOT, eventually, snapshot
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from grader.suite.load import load_suite
+from grader.suite.writing import CaseFiles, suite_text
+from grader.tasks.output import write_new
+
+
+def export(work, files=course.FILES, *flags):
+    work.write(files, "hw")
+    return work.cli("export", "student", "hw", "-o", "pack", *flags)
+
+
+def test_a_pack_keeps_every_secret_and_gives_the_suites_verdicts_and_hints(work):
+    said = export(work).stdout
+    assert "Left out 1 hidden case, worth 4 points." in said
+    assert "the checker check.sh, which has to go along" in said
+    assert work.read("pack/README.md") == course.FILES["README.md"]
+    for path, content in snapshot(work.folder / "pack").items():
+        if path.suffix == ".whl":
+            assert not [n for n in zipfile.ZipFile(path).namelist() if "assignments/" in n]
+        else:
+            assert not [secret for secret in course.SECRETS if secret.encode() in content], path
+
+    work.write({"wrong.sh": course.NO_SIGN_IN_SHELL})
+    work.cli("check", "hw", "wrong.sh", "-o", "out")
+    due = course.verdicts(work.submissions()["wrong"])
+    del due["unseen"]
+    shutil.rmtree(work.folder / "hw")
+    done = work.cli("check", "pack", "wrong.sh", "-o", "out")
+    assert done.returncode == 1 and course.verdicts(work.submissions()["wrong"]) == due
+    assert work.results()["withheld"] == {"cases": 1, "points": 4}
+    advice = done.stdout.split("\n\n")[1]
+    assert advice.startswith('Mend this first: "negative"') and course.HINT in advice
+    assert "1 hidden case" in done.stdout and "4 points" in done.stdout
+
+    repeated = work.cli("check", "pack", "wrong.sh", "--case", "negative").stdout
+    assert course.HINT in repeated and "positive" not in repeated
+    work.write({"mine.sh": "read n; echo ${n#-}"}, "pack")
+    assert work.cli("check", ".", cwd="pack").returncode == 0
+
+
+def test_a_new_export_removes_what_is_now_hidden_and_nothing_of_anyones(work):
+    long = {"name": "long", "stdin": "1\n" * 100, "stdout": "a"}
+    export(work, {"suite.yaml": json.dumps({"cases": [{"stdout": "a"}, long]})})
+    assert (work.folder / "pack/checks/cases/long.in").exists()
+    work.write({"starter.c": "mine"}, "pack")
+    files = {"suite.yaml": json.dumps({"cases": [{"stdout": "a"}, long | {"hidden": True}]})}
+    assert export(work, files).returncode == 0
+    assert not (work.folder / "pack/checks/cases").exists()
+    work.write({"CHECKING.md": "edited"}, "pack")
+    assert export(work, files).returncode == 2
+    assert (work.read("pack/starter.c"), work.read("pack/CHECKING.md")) == ("mine", "edited")
+
+
+@pytest.mark.parametrize(
+    ("suite", "flags", "cause"),
+    [
+        ("cases: [{stdout: a, hidden: true}]", [], "every case is hidden"),
+        ("reference: lib/a.sh\nsupport: [lib]\ncases: [stdin: a]", [], "would give away the ref"),
+        ("cases: [stdout: a]", ["--install-from", "grader"], "A name on PyPI"),
+        ("cases: [stdout: a]", ["--install-from", "https://a.test/$(id)"], "is no URL"),
+        ("cases: [stdout: a]", ["-o", "."], "is to be handed out"),
+    ],
+)
+def test_what_must_not_be_handed_out_is_refused(work, suite, flags, cause):
+    done = export(work, {"suite.yaml": suite, "lib/a.sh": "echo a"}, *flags)
+    assert done.returncode == 2 and cause in done.stderr and not (work.folder / "pack").exists()
+
+
+def test_support_that_only_a_hidden_case_uses_stays_behind(work):
+    cases = [{"args": ["data/open.txt"]}, {"args": ["data/closed.txt"], "hidden": True}]
+    suite = {"support": ["data"], "cases": [case | {"stdout": "a"} for case in cases]}
+    files = {"suite.yaml": json.dumps(suite), "data/open.txt": "1", "data/closed.txt": "2"}
+    assert "Left out data/closed.txt" in export(work, files).stdout
+    assert os.listdir(work.folder / "pack/checks/support/data") == ["open.txt"]
+
+
+def test_a_statements_folder_is_listed_and_its_solutions_stay_behind(work):
+    files = {"statement/Editorial.pdf": "b", "statement/solution/a": "c"}
+    files |= {"statement/task.md": "![](answer.png)", "statement/answer.png": "d"}
+    said = export(work, files | {"suite.yaml": "cases: [stdout: a]"}).stdout
+    assert "The statement is statement/task.md." in said and "Editorial.pdf" in said
+    assert os.listdir(work.folder / "pack/statement") == ["task.md"]
+
+
+def test_every_kind_of_case_survives_the_export(work):
+    talk = 'echo 4; read n; [ "$n" = 4 ] && exit 42; exit 43'
+    reference = (
+        "import sys\ndef twice(x): return [x, x, float('inf')]\nif __name__ == '__main__':\n"
+        "    if sys.argv[1:]: open('out.bin', 'wb').write(open('in.txt', 'rb').read() + b'\\xff')\n"
+        "    else: print(input(), flush=True)\n"
+    )
+    cases = [
+        {"call": "twice('a')"},
+        {"args": ["copy"], "files": {"in.txt": "a\r\n"}, "output_files": ["out.bin"]},
+        {"dialogue": [{"send": "NO"}, {"expect": "NO"}]},
+        {"interactor": "talk.sh"},
+        {"stdin": " é\t ", "compare": "exact", "limits": {"time": "1500ms"}},
+    ]
+    suite = json.dumps({"reference": "right.py", "cases": cases})
+    done = export(work, {"suite.yaml": suite, "right.py": reference, "talk.sh": talk})
+    assert "the interactor talk.sh, which has to go along" in done.stdout
+    assert work.cli("check", "pack", "hw/right.py").returncode == 0
+
+
+def test_a_pack_of_the_first_format_still_gives_its_hints(work):
+    """Students keep packs, so the digests in them must keep their meaning."""
+    pack = ROOT / "tests/stored/pack-1"
+    done = work.cli("check", pack, pack.parent / "pack-1-mistake.py", "-o", "out")
+    cases = work.submissions()["pack-1-mistake"]["cases"]
+    assert done.returncode == 1 and len(cases) == 5
+    for case in cases:
+        assert "known_mistake" in [finding["kind"] for finding in case["findings"]], case["name"]
+
+
+AWKWARD = st.lists(st.sampled_from([*"a #:-|'\"\\\n\n\t\r\0é\x85\u2028\ufeff", "NO", "\udcff"]))
+BYTES = AWKWARD.map(lambda parts: "".join(parts).encode("utf-8", "surrogateescape"))
+
+
+@given(BYTES, BYTES)
+@example(b"  a\nb", b" \n\n")
+def test_what_is_written_is_read_back_byte_for_byte(tmp_path_factory, stdin, stdout):
+    folder, files = tmp_path_factory.mktemp("written"), CaseFiles("cases")
+    keys = files.streams("a", stdin, stdout) | {"files": files.named("a", [("f", stdin)])}
+    contents = {"suite.yaml": suite_text({"format": 1}, [keys]), **files.files}
+    write_new(folder, {type(folder)(name): content for name, content in contents.items()})
+    (case,) = load_suite(folder / "suite.yaml").cases
+    assert (case.stdin, case.stdout, case.files) == (stdin, stdout, (("f", stdin),))
+
+
+def test_watch_checks_again_on_each_save_and_not_on_its_own_reports(work):
+    work.write({"suite.yaml": "cases: [stdout: ok]", "main.sh": "echo no"})
+    command = work.command("check", ".", "--watch", "-o", "reports")
+    with (work.folder / "said.txt").open("w") as log:
+        process = subprocess.Popen(command, cwd=work.folder, stdout=log, stderr=log)
+
+    def after(rounds):
+        assert eventually(lambda: work.read("said.txt").count("Watching") >= rounds)
+        return work.read("said.txt").split("Watching")[rounds - 1]
+
+    try:
+        assert "wrong output" in after(1)
+        work.write({"main.sh.tmp": "echo ok"})
+        os.replace(work.folder / "main.sh.tmp", work.folder / "main.sh")
+        assert "passed" in after(2) and "wrong output" not in after(2)
+        work.write({"suite.yaml": "cases: [stdot: ok]"})
+        assert 'Did you mean "stdout"' in after(3)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130 and work.read("said.txt").count("Watching") == 3
+    finally:
+        process.kill()
