@@ -1,20 +1,17 @@
 """The three ways things go wrong, told apart by whose fault they are."""
 
-import difflib
 import errno
 import os
-import traceback
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.text import escape, listing
 
 DISK_IS_FULL = "The disk is full. Make room, and run this again."
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     path: Path
     line: int | None = None
     excerpt: str = ""
@@ -60,12 +57,18 @@ class BrokenReferee(GraderFault):
         self.flaw = flaw
 
 
+class Closed(BaseException):
+    """The machine was shut. Like KeyboardInterrupt, this must never become a verdict."""
+
+
 def describe_fault(error: Exception) -> str:
     """Words for an exception that is no user's doing. They never quote a case's data."""
     if isinstance(error, GraderFault):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"A file could not be read or written: {error.strerror}."
+    import traceback
+
     origin = traceback.extract_tb(error.__traceback__)[-1]
     where = f"{Path(origin.filename).name}:{origin.lineno}"
     return f"The grader itself failed ({type(error).__name__} at {where}). Please report this."
@@ -78,6 +81,8 @@ def is_about_a_full_disk(message: str) -> bool:
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The fix for a misspelt name: the nearest choice, or else all of them."""
+    import difflib
+
     by_folded = {choice.casefold(): choice for choice in choices}
     if near := difflib.get_close_matches(word.casefold(), by_folded, n=1):
         return f'Did you mean "{by_folded[near[0]]}"?'

@@ -1,13 +1,13 @@
 """What all the work on one computer shares: sandbox, cache, builder and threads."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from grader.build import Builder
 from grader.cache.entries import Cache
+from grader.crew import Crew
 from grader.sandbox.pool import SPARE_SLOTS, Sandbox, usable_cores
 from grader.sandbox.scratch import remove_abandoned, scratch_folder
 
@@ -17,9 +17,8 @@ class Machine:
     sandbox: Sandbox
     cache: Cache
     builder: Builder
-    submission_threads: ThreadPoolExecutor
-    case_threads: ThreadPoolExecutor  # What runs on these waits for no other thread of theirs.
-    waiting_threads: ThreadPoolExecutor | None
+    crew: Crew
+    waiting_crew: Crew | None  # for programs that need no core
     scratch: Path  # for the builds of a suite's own programs
 
 
@@ -34,20 +33,15 @@ def open_machine(
     cache = cache or Cache()
     # Programs that can reach each other may share a file or a port: -j 1 is then one at a time.
     are_apart = confine and not bare_account
-    waiting_threads = ThreadPoolExecutor(SPARE_SLOTS) if are_apart or jobs != 1 else None
+    may_overlap = are_apart or jobs != 1
     jobs = jobs or usable_cores()
-    sandbox = Sandbox(jobs, confine, bare_account)
     # Threads only prepare and wait. One to spare keeps every slot of the sandbox busy.
-    threads = ThreadPoolExecutor(jobs + 1), ThreadPoolExecutor(jobs + 1)
-    with scratch_folder() as scratch:
+    with scratch_folder() as scratch, Crew(jobs) as crew, Crew(SPARE_SLOTS) as waiting_crew:
+        sandbox = Sandbox(jobs, confine, bare_account)
+        crews = crew, waiting_crew if may_overlap else None
         try:
-            yield Machine(
-                sandbox, cache, Builder(sandbox, cache), *threads, waiting_threads, scratch
-            )
+            yield Machine(sandbox, cache, Builder(sandbox, cache), *crews, scratch)
         finally:
-            pools = list(filter(None, (*threads, waiting_threads)))
-            for pool in pools:
-                pool.shutdown(wait=False, cancel_futures=True)
+            crew.stop()
+            waiting_crew.stop()
             sandbox.close()
-            for pool in pools:
-                pool.shutdown()

@@ -330,7 +330,7 @@ class Submission(Struct, frozen=True):
         return (len(self.parts) == 1 and self.parts[0].name) or "."
 
 
-class Access(Struct, frozen=True):
+class Access(Struct, frozen=True, cache_hash=True):
     """What a confined program may read. Of the real paths above a file, the nearest decides."""
 
     readable: tuple[Path, ...] = ()

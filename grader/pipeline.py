@@ -1,7 +1,6 @@
 """The one place that joins the stages: submission, build, run, judge, diagnose, score."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import as_completed
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -28,13 +27,14 @@ def grade_class(
     machine: Machine,
     on_graded: Callable[[], None] = lambda: None,
 ) -> tuple[Grade, ...]:
-    pending = [
-        machine.submission_threads.submit(grade_submission, assignment, submission, machine)
-        for submission in submissions
-    ]
-    for _ in as_completed(pending):
+    grades = {}
+    grading = machine.crew.map(
+        lambda each: grade_submission(assignment, each, machine), submissions
+    )
+    for place, grade in grading.as_finished():
+        grades[place] = grade
         on_graded()
-    return tuple(future.result() for future in pending)
+    return tuple(grades[place] for place in range(len(submissions)))
 
 
 def grade_submission(
@@ -109,17 +109,13 @@ def _try_cases(
     build: Build, bench: Bench, machine: Machine, cases: list[Case]
 ) -> Iterator[Attempt]:
     """Once a program has waited out one case, the rest wait side by side."""
-    try_case = partial(attempt, build, bench)
-    pending = [machine.case_threads.submit(try_case, case) for case in cases]
-    waiting_threads = machine.waiting_threads
-    for index in range(len(cases)):
-        tried = pending[index].result()
-        if tried.only_waited and waiting_threads:
-            for later in range(index + 1, len(cases)):
-                if pending[later].cancel():
-                    pending[later] = waiting_threads.submit(try_case, cases[later], True)
-            waiting_threads = None
+    busy = machine.crew.map(partial(attempt, build, bench), cases)
+    idle: Iterable[Attempt] = ()
+    for tried in busy:
+        if tried.only_waited and machine.waiting_crew and (rest := busy.withdraw()):
+            idle = machine.waiting_crew.map(partial(attempt, build, bench, mostly_idle=True), rest)
         yield tried
+    yield from idle
 
 
 def try_language(language: Language, machine: Machine) -> str:

@@ -46,7 +46,7 @@ def prepare_assignment(suite: Suite, machine: Machine, reveal_hidden: bool) -> A
         if case.generate or case.generated
     }
     plain = [each for case in suite.cases for each in generated.get(case.name, [case])]
-    done = machine.case_threads.map(answered, _told_apart(plain))
+    done = machine.crew.map(answered, _told_apart(plain))
     cases = tuple(
         replace(case, generated=tuple(next(done) for _ in generated[case.name]))
         if case.name in generated
@@ -72,9 +72,7 @@ def generated_cases(
     if case.generate is None:
         return list(case.generated)
     sizes = range(1, case.generate.count + 1)
-    inputs = machine.case_threads.map(
-        lambda size: programs.generate(case, size, size, reveal), sizes
-    )
+    inputs = machine.crew.map(lambda size: programs.generate(case, size, size, reveal), sizes)
     return [
         replace(case, stdin=each, generate=None) for each in sorted(dict.fromkeys(inputs), key=len)
     ]

@@ -1,11 +1,14 @@
 """The command line: the only code that prints. Each command is imported when it is called."""
 
+import gc
 import importlib
 import io
 import keyword
 import os
 import signal
 import sys
+from contextlib import AbstractContextManager, nullcontext
+from types import ModuleType
 
 from grader.actions import without_commands
 from grader.cli.arguments import parser
@@ -22,8 +25,8 @@ def main() -> int:
     _prepare_process()
     options = parser().parse_args()
     try:
-        module = options.command + "_" * keyword.iskeyword(options.command)
-        status: Status = importlib.import_module(f"grader.cli.{module}").run(options)
+        with _head_start(options.command):
+            status: Status = _load(options.command).run(options)
         return status
     except UserError as error:
         return _complain(str(error), Status.WRONG_CALL)
@@ -32,6 +35,23 @@ def main() -> int:
         return _complain("interrupted. Any earlier reports are whole.", 128 + number)
     except Exception as error:
         return _complain(escape(describe_fault(error), keep="\n"), Status.INCOMPLETE)
+
+
+def _head_start(command: str) -> AbstractContextManager[None]:
+    if sys.platform == "linux" and command in ("check", "grade", "verify", "demo"):
+        from grader.sandbox.linux.nursery import starting_early
+
+        return starting_early()
+    return nullcontext()
+
+
+def _load(command: str) -> ModuleType:
+    gc.disable()  # What is imported stays, so collections would only waste time on it.
+    try:
+        return importlib.import_module(f"grader.cli.{command}{'_' * keyword.iskeyword(command)}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _prepare_process() -> None:

@@ -20,7 +20,7 @@ def run(_options: Namespace) -> Status:
     languages = list(built_in().values())
     with open_machine() as machine, progress("Trying languages", len(languages)) as advance:
         outcomes = []
-        for outcome in machine.submission_threads.map(partial(_try, machine), languages):
+        for outcome in machine.crew.map(partial(_try, machine), languages):
             outcomes.append(outcome)
             advance()
         isolation, limits = try_isolation(machine.sandbox), try_limits(machine.sandbox)

@@ -26,7 +26,7 @@ def _outcome(inquiry: Inquiry, mistake: Mistake | RecordedMistake, case: Case) -
 
 def match_mistakes(inquiry: Inquiry) -> None:
     """A mistake is run on all cases only once it is seen to share a failure."""
-    suite, threads = inquiry.assignment.suite, inquiry.machine.case_threads
+    suite, crew = inquiry.assignment.suite, inquiry.machine.crew
     by_name = {case.name: case for case in suite.cases}
     ran = [
         (by_name[each.case.name], each.result)
@@ -36,10 +36,10 @@ def match_mistakes(inquiry: Inquiry) -> None:
     first = [(by_name[e.case.name], e.result) for e in inquiry.failures()[:_FIRST_LOOKS]]
     mistakes: list[Mistake | RecordedMistake] = [each for each in suite.mistakes if each.hint]
     mistakes += suite.pack.mistakes if suite.pack else ()
-    likely = list(threads.map(partial(_shares_a_failure, inquiry, first), mistakes))
+    likely = list(crew.map(partial(_shares_a_failure, inquiry, first), mistakes))
     hints: dict[str, dict[str, Finding]] = {}
     for mistake in (each for each, is_likely in zip(mistakes, likely, strict=True) if is_likely):
-        theirs = list(threads.map(partial(_outcome, inquiry, mistake), (case for case, _ in ran)))
+        theirs = list(crew.map(partial(_outcome, inquiry, mistake), (case for case, _ in ran)))
         for case in _explained(ran, theirs):
             hints.setdefault(case.name, {})[mistake.hint] = Finding("known_mistake", mistake.hint)
     for name, findings in hints.items():

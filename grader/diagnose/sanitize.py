@@ -36,7 +36,7 @@ def look_with_sanitizers(inquiry: Inquiry) -> None:
     except (Unrunnable, GraderFault):  # Many compilers come without the sanitizers.
         return
     look = partial(_look, inquiry, build)
-    looks = inquiry.machine.case_threads.map(look, due)
+    looks = inquiry.machine.crew.map(look, due)
     for each, (runs, findings) in zip(due, looks, strict=True):
         inquiry.runs += runs
         inquiry.put_first(each.case, *findings)

@@ -107,7 +107,7 @@ def find_smallest(inquiry: Inquiry) -> None:
         for place in places:
             first = shrinkers[firsts[due[place].case.validator]]
             shrinkers[place].passes.refused_words = first.passes.refused_words
-        found = inquiry.machine.case_threads.map(lambda p: _try(inquiry, shrinkers[p]), places)
+        found = inquiry.machine.crew.map(lambda p: _try(inquiry, shrinkers[p]), places)
         for best in filter(None, found):
             name, smallest = best.case.name, best.result.as_counterexample()
             inquiry.results[name] = replace(inquiry.results[name], counterexample=smallest)

@@ -107,7 +107,7 @@ def record_mistakes(assignment: Assignment, machine: Machine) -> Iterator[Record
     visible = [case for case in suite.cases if not case.hidden]
     for mistake in (each for each in suite.mistakes if each.hint):
         run = partial(assignment.programs.result_of, mistake)
-        results = machine.case_threads.map(run, visible)
+        results = machine.crew.map(run, visible)
         failed = [each for each in results if each.verdict is not Verdict.PASSED]
         if broken := next((each for each in failed if each.verdict is Verdict.ERROR), None):
             raise GraderFault(f"{mistake.program} cannot be run. {broken.findings[0].message}")

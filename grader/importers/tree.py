@@ -4,7 +4,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from grader.errors import Place, UserError
@@ -53,7 +52,7 @@ class Tree:
         """With the place as the user knows it."""
         place = error.place
         if place and place.path.is_relative_to(self.root):
-            place = replace(place, path=self.shown / place.path.relative_to(self.root))
+            place = place._replace(path=self.shown / place.path.relative_to(self.root))
         return UserError(error.cause, error.fix, place, error.detail)
 
     def _walk(self, folder: Name, around: tuple[Path, ...]) -> None:

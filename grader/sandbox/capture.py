@@ -3,7 +3,9 @@
 import os
 import threading
 from contextlib import ExitStack
-from tempfile import SpooledTemporaryFile
+from io import BytesIO
+from tempfile import TemporaryFile
+from typing import IO
 
 _IN_MEMORY = 1 << 20
 _EACH_END = 1 << 16
@@ -11,8 +13,8 @@ _EACH_END = 1 << 16
 
 class Capture:
     def __init__(self, limit: int, stack: ExitStack) -> None:
-        self._room = limit + 1
-        self._files = [stack.enter_context(SpooledTemporaryFile(_IN_MEMORY)) for _ in range(2)]  # noqa: SIM115
+        self._room, self._stack = limit + 1, stack
+        self._files: list[IO[bytes]] = [BytesIO(), BytesIO()]
         self._lock = threading.Lock()
 
     @property
@@ -34,7 +36,11 @@ class Capture:
 
     def add(self, stream: int, chunk: bytes) -> None:
         with self._lock:
-            self._room -= self._files[stream].write(chunk[: self._room])
+            file = self._files[stream]
+            self._room -= file.write(chunk[: self._room])
+            if file.tell() > _IN_MEMORY and isinstance(file, BytesIO):
+                self._files[stream] = self._stack.enter_context(TemporaryFile())  # noqa: SIM115
+                self._files[stream].write(file.getbuffer())
 
     def read(self, whole: bool) -> list[tuple[bytes, int]]:
         """Each output, or only its two ends, with the number of bytes that are left out."""

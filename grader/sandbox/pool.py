@@ -5,14 +5,14 @@ import socket
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from queue import LifoQueue
 
 from msgspec.structs import replace
 
-from grader.errors import GraderFault
+from grader.crew import Crew
+from grader.errors import Closed, GraderFault
 from grader.model import Access
 from grader.sandbox.access import access_to
 from grader.sandbox.protocol import (
@@ -30,10 +30,6 @@ IS_PORTABLE = sys.platform != "linux"
 WANTED = Mechanisms()
 SPARE_SLOTS = 16
 _MORE_PATIENCE_ALONE = 3
-
-
-class Closed(BaseException):
-    """The sandbox was shut. Like KeyboardInterrupt, this must never become a verdict."""
 
 
 class _Seat:
@@ -64,6 +60,10 @@ class Sandbox:
         self._large_output = threading.Lock()
         self._slots, self._spare_slots = _vacant(slots), _vacant(SPARE_SLOTS)
         self._referee_slots = _vacant(slots + SPARE_SLOTS, is_referee=True)
+        if sys.platform == "linux" and not self._portable:
+            from grader.sandbox.linux.nursery import take_nursery
+
+            self._nursery = take_nursery()
 
     def access(self, needed: frozenset[Path], private: frozenset[Path]) -> Access:
         return Access() if self.wanted == UNCONFINED else access_to(needed, private)
@@ -101,11 +101,11 @@ class Sandbox:
         with self._seat(slots) as seat, self._turns.take(alone):
             if job.peer is None:
                 return self._run(seat, job, in_use)
-            with self._seat(self._referee_slots) as other, ThreadPoolExecutor(1) as thread:
+            with self._seat(self._referee_slots) as other, Crew(1) as crew:
                 ours, theirs = socket.socketpair()
-                pending = thread.submit(self._run, other, job.peer, None, theirs)
+                pending = crew.map(lambda peer: self._run(other, peer, None, theirs), [job.peer])
                 run = self._run(seat, replace(job, peer=None), in_use, ours)
-                peer = pending.result()
+                peer = next(pending)
             return replace(run, peer=peer, crowded=run.crowded or peer.crowded)
 
     @contextmanager
@@ -146,7 +146,8 @@ class Sandbox:
         if sys.platform == "linux" and not self._portable:
             from grader.sandbox.linux.runner import SupervisedRunner
 
-            runner = SupervisedRunner(self.wanted, self._closed, self._large_output, is_referee)
+            shared = self._closed, self._large_output
+            runner = SupervisedRunner(self._nursery, self.wanted, *shared, is_referee)
         else:
             from grader.sandbox.portable import PortableRunner
 
@@ -163,11 +164,12 @@ class Sandbox:
         self._closed.set()
         for slots in (self._slots, self._spare_slots, self._referee_slots):
             seats = [slots.get() for _ in range(slots.maxsize)]
-            with ThreadPoolExecutor(len(seats)) as threads:
-                for seat in seats:
-                    if seat.runner:
-                        threads.submit(seat.vacate)
-                    slots.put(_Seat())
+            with Crew(len(seats)) as crew:
+                list(crew.map(_Seat.vacate, (seat for seat in seats if seat.runner)))
+            for seat in seats:
+                slots.put(seat)
+        if sys.platform == "linux" and not self._portable:
+            self._nursery.close()
 
 
 def _unless_starved(run: Run) -> Run:

@@ -5,8 +5,10 @@ import math
 import os
 import shutil
 import stat
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from io import FileIO
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
@@ -16,6 +18,7 @@ from grader.sandbox.scratch import is_real_folder, remove
 
 MOST_FILES = 20_000
 WORKING_FOLDER = "grader-work"
+_SMALL = 1 << 16
 
 
 class Workspace:
@@ -23,7 +26,8 @@ class Workspace:
         """`unlock` opens a folder that the program has shut, so that it can be measured."""
         self.root, self.home = root, root / "home"
         self.work = self.home / WORKING_FOLDER
-        self.fixtures = {self.home}  # what stays from one program to the next, though emptied
+        # What stays from one program to the next, though emptied.
+        self.fixtures = {str(self.home)}
         self.given_bytes = self.given_files = 0
         self._unlock = unlock
         self.home.mkdir(parents=True)
@@ -57,7 +61,7 @@ class Workspace:
                 with suppress(OSError):
                     path.chmod(0o600)
                 files[name] = path.read_bytes()
-        return replace(run, files=files)
+        return replace(run, files=files) if files else run
 
     def _reach(self, name: str) -> Path | None:
         """None if the way to it is not through real folders."""
@@ -91,33 +95,44 @@ class Workspace:
         if not (is_real_folder(self.root) and is_real_folder(self.home)):
             remove(self.root)  # Only an unconfined program can do this to them.
             self.home.mkdir(parents=True)
-        self._empty(self.root)
+        self._empty(str(self.root))
 
-    def _empty(self, folder: Path) -> None:
-        folder.chmod(0o700)
-        for path in list(folder.iterdir()):
-            if path not in self.fixtures:
-                remove(path)
-            elif is_real_folder(path):
-                self._empty(path)
+    def _empty(self, folder: str) -> None:
+        os.chmod(folder, 0o700)
+        for entry in list(os.scandir(folder)):
+            if not entry.is_dir(follow_symlinks=False):
+                if entry.path not in self.fixtures:
+                    os.unlink(entry.path)
+            elif entry.path in self.fixtures:
+                self._empty(entry.path)
+            elif entry.path == str(self.work) and sys.platform != "win32":  # the usual, made quick
+                self._empty(entry.path)
+                os.rmdir(entry.path)
+            else:
+                remove(Path(entry.path))
         os.utime(folder)
 
     def _walk(self, top: Path) -> Iterator[tuple[str, os.stat_result]]:
         """Each folder comes before what it holds. Things may vanish meanwhile."""
         folders = [str(top)]
         while folders:
-            with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
-                for entry in list(os.scandir(folders.pop())):
-                    with suppress(FileNotFoundError):
-                        status = entry.stat(follow_symlinks=False)
-                        if stat.S_ISDIR(status.st_mode):
-                            if status.st_mode & 0o500 != 0o500:
-                                self._unlock(entry.path)
-                            folders.append(entry.path)
-                        yield entry.path, status
+            try:
+                entries = list(os.scandir(folders.pop()))
+            except (FileNotFoundError, NotADirectoryError, PermissionError):
+                continue
+            for entry in entries:
+                try:
+                    status = entry.stat(follow_symlinks=False)
+                except (FileNotFoundError, NotADirectoryError, PermissionError):
+                    continue
+                if stat.S_ISDIR(status.st_mode):
+                    if status.st_mode & 0o500 != 0o500:
+                        self._unlock(entry.path)
+                    folders.append(entry.path)
+                yield entry.path, status
 
     def _copy(self, source: Path, target: Path) -> tuple[int, int]:
-        target.mkdir()
+        os.mkdir(target)
         size, files = 0, 1
         for path, status in list(self._walk(source)):
             copy = f"{target}{path[len(str(source)) :]}"
@@ -127,10 +142,20 @@ class Workspace:
             elif stat.S_ISLNK(status.st_mode):
                 os.symlink(os.readlink(path), copy)
             elif stat.S_ISREG(status.st_mode):
-                if not status.st_mode & 0o400:
-                    os.chmod(path, 0o600)
-                shutil.copyfile(path, copy)
-                os.chmod(copy, status.st_mode & 0o777 | 0o400)
-                os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))  # make goes by these.
+                _copy_file(path, copy, status)
                 size += status.st_size
         return size, files
+
+
+def _copy_file(path: str, copy: str, status: os.stat_result) -> None:
+    if not status.st_mode & 0o400:
+        os.chmod(path, 0o600)
+    if status.st_size < _SMALL:  # shutil makes twice the calls.
+        with FileIO(path) as original, FileIO(copy, "x") as file:
+            content = original.readall()
+            while content:
+                content = content[file.write(content) :]
+    else:
+        shutil.copyfile(path, copy)
+    os.chmod(copy, status.st_mode & 0o777 | 0o400)
+    os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))  # make goes by these.

@@ -89,7 +89,7 @@ class Verifier:
     def _validators(self) -> list[Check]:
         check = Check("Inputs")
         due = [case for case in self._suite.cases if case.validator]
-        for flaw in filter(None, self._machine.case_threads.map(self._refused, due)):
+        for flaw in filter(None, self._machine.crew.map(self._refused, due)):
             if all(flaw.error.args != each.error.args for each in check.flaws):
                 check.flaws.append(flaw)
         total = sum(len(case.plain_cases) for case in due)

@@ -22,7 +22,7 @@ def check_mistakes(
     seen: list[tuple[Mistake, list[CaseResult]]] = []
     for mistake in suite.mistakes:
         try:
-            results = list(machine.case_threads.map(partial(programs.result_of, mistake), cases))
+            results = list(machine.crew.map(partial(programs.result_of, mistake), cases))
         except UserError as error:
             check.flaws.append(Flaw(error))
             continue

@@ -52,7 +52,7 @@ class Mutation:
 
     def run(self, on_tried: Callable[[], None]) -> list[Outcome]:
         outcomes = []
-        for outcome in self._machine.submission_threads.map(self._try, self.mutants):
+        for outcome in self._machine.crew.map(self._try, self.mutants):
             outcomes.append(outcome)
             on_tried()
         return outcomes
@@ -88,7 +88,7 @@ class Mutation:
     def _further_cases(self) -> list[Case]:
         """New seeds, at sizes up to twice the largest that the suite uses."""
         due = [(case, number) for case in self._generated() for number in range(FURTHER_INPUTS)]
-        made = filter(None, self._machine.case_threads.map(lambda pair: self._further(*pair), due))
+        made = filter(None, self._machine.crew.map(lambda pair: self._further(*pair), due))
         return sorted(dict.fromkeys(made), key=lambda case: len(case.stdin))
 
     def _generated(self) -> Iterator[Case]:

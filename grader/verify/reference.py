@@ -42,7 +42,7 @@ def check_reference(
     plain = [each for case in suite.cases for each in case.plain_cases]
     try:
         build = programs.built(suite.reference)[1]
-        done = iter(list(machine.case_threads.map(partial(_try, programs, build), plain)))
+        done = iter(list(machine.crew.map(partial(_try, programs, build), plain)))
     except UserError as error:
         passes.flaws.append(Flaw(error))
         return [passes], suite

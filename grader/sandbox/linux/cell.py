@@ -4,11 +4,11 @@ A root folder, capabilities, Landlock and seccomp all belong to a thread, and pa
 starts. So they are paid for once, and nothing has to run between fork and exec.
 """
 
+import errno
 import resource
 import subprocess
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from typing import NamedTuple
 from grader.model import Access
 from grader.sandbox.environment import environment
 from grader.sandbox.linux import broker, identity, landlock, policy, proc, seccomp, view
+from grader.sandbox.linux.apart import ThreadApart
 from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms
 from grader.sandbox.workspace import WORKING_FOLDER, Workspace
 
@@ -44,8 +45,8 @@ class Cell:
         self._view = view.View(folder / "view", access, self.workspace) if has_view else None
         self._home = view.HOME if has_view else self.workspace.home
         self.working_folder = str(self._home / WORKING_FOLDER)
-        self._thread = None if means.mechanisms == UNCONFINED else ThreadPoolExecutor(1)
-        self.listener = self._thread.submit(self._confine).result() if self._thread else None
+        self._thread = None if means.mechanisms == UNCONFINED else ThreadApart()
+        self.listener = self._thread.call(self._confine) if self._thread else None
 
     def _confine(self) -> int | None:
         mechanisms = self._means.mechanisms
@@ -62,11 +63,16 @@ class Cell:
         return None
 
     def fill(self, job: Job) -> None:
+        try:
+            self.workspace.fill(job)
+        except OSError as error:
+            if not (self._view and error.errno == errno.ENOSPC):
+                raise
+            self.workspace.clear()  # The cap was the last job's.
+            self._view.cap(_NO_CAP)
+            self.workspace.fill(job)
         if self._view:
-            view.cap(self.workspace, _NO_CAP)
-        self.workspace.fill(job)
-        if self._view:
-            view.cap(self.workspace, job.bounds.disk)
+            self._view.cap(job.bounds.disk)
 
     def start(self, job: Job, stdin: int, stdout: int, stderr: int) -> int:
         start = partial(
@@ -80,7 +86,7 @@ class Cell:
             process_group=0,
         )
         with _limited(job, self._means):
-            process = self._thread.submit(start).result() if self._thread else start()
+            process = self._thread.call(start) if self._thread else start()
         process.returncode = 0  # The tree reaps it, so Popen must not try to.
         return process.pid
 

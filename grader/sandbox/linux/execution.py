@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import resource
 import select
 import signal
 import time
@@ -69,7 +70,10 @@ class Execution:
 
     def _watch(self, meter: Meter) -> Stop | None:
         listener, talk = self._cell.listener, self._talk
-        sources = [_REQUESTS, self._child_ended, *self._readers, *filter(None, [listener])]
+        sources = [_REQUESTS, self._child_ended, *filter(None, [listener])]
+        # Most programs end before the first measurement, and their output can wait in the pipes.
+        unheard = [] if talk else self._readers
+        sources += self._readers if talk else []
         while True:
             pause = min(meter.due_in(), talk.due_in()) if talk else meter.due_in()
             ready = select.select(sources + talk.sources if talk else sources, [], [], pause)[0]
@@ -80,6 +84,7 @@ class Execution:
             self._drain(most_reads=16)
             if self._output.overflowed:
                 return Stop.OUTPUT
+            sources, unheard = sources + unheard, []
             if self._child_ended in ready:
                 os.read(self._child_ended, 4096)
                 if not self._tree.reap():
@@ -123,6 +128,8 @@ class Execution:
     def _peak_memory(self) -> int:
         """The kernel starts a child's peak at its parent's, so only a higher one is its own."""
         peak = self._tree.largest_reaped
+        if peak <= resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024:  # quick to ask
+            return 0
         return peak if peak > proc.own_peak_memory() + _COUNTING_ERROR else 0
 
     def _pipe(self, terminal: bool = False) -> tuple[int, int]:
@@ -157,7 +164,9 @@ class Execution:
         return writer
 
     def _drain(self, most_reads: int = 1 << 16) -> None:
-        for stream, reader in enumerate(self._readers):
-            with suppress(BlockingIOError):
-                for _ in range(most_reads):
-                    self._output.add(stream, os.read(reader, 1 << 16))
+        for _ in range(most_reads):
+            if not (ready := select.select(self._readers, [], [], 0)[0]):
+                return
+            for reader in ready:
+                with suppress(BlockingIOError):
+                    self._output.add(self._readers.index(reader), os.read(reader, 1 << 16))

@@ -3,23 +3,22 @@
 import os
 import select
 import socket
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from grader.errors import GraderFault
+from grader.model import Access
 from grader.sandbox.linux import proc, tree
 from grader.sandbox.linux.channel import receive, send
+from grader.sandbox.linux.nursery import Nursery
 from grader.sandbox.linux.syscalls import libc
 from grader.sandbox.protocol import Job, Mechanisms, NotStarted, Run
 from grader.sandbox.scratch import scratch_folder
 
-_PACKAGE_PARENT = str(Path(__file__).resolve().parents[3])
-_INHERITED = ("PATH", "PYTHONHOME", "LD_LIBRARY_PATH")
 _LARGE = 1 << 19
 _M_MMAP_THRESHOLD = -3
 
@@ -27,33 +26,27 @@ _M_MMAP_THRESHOLD = -3
 class SupervisedRunner:
     def __init__(
         self,
+        nursery: Nursery,
         wanted: Mechanisms,
         closed: threading.Event,
         large_output: threading.Lock,
         is_referee: bool,
     ) -> None:
         self._closed, self._large_output = closed, large_output
-        search_path = [*map(os.path.abspath, filter(None, sys.path)), _PACKAGE_PARENT]
-        env = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         self._cleanup = ExitStack()
         folder = self._cleanup.enter_context(scratch_folder())
-        self._hatch, their_hatch = socket.socketpair()  # for handing over the link to a peer
+        # It hands over the link to a peer, and brings word of a clean end.
+        self._hatch, their_hatch = socket.socketpair()
         self._cleanup.enter_context(self._hatch)
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-S", "-X", "utf8", "-m", "grader.sandbox.linux.supervisor"],
-            cwd="/",
-            env=env | {"PYTHONPATH": os.pathsep.join(search_path)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            pass_fds=[hatch := their_hatch.fileno()],
-        )
-        their_hatch.close()
-        assert self._process.stdin and self._process.stdout
-        self._requests, self._replies = self._process.stdin, self._process.stdout
+        (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
+        self._requests, self._replies = open(requests, "wb"), open(replies, "rb")  # noqa: SIM115
+        self._has_reply = select.poll()
+        self._has_reply.register(replies, select.POLLIN)
+        self._pid, self._access = 0, Access()
         try:
-            request = wanted, folder, hatch, is_referee
+            with their_hatch, open(their_input, "rb"), open(their_output, "wb"):
+                self._pid = nursery.fork([their_input, their_output, their_hatch.fileno()])
+            request = wanted, folder, is_referee
             self.mechanisms: Mechanisms = self._ask(request, lambda _length: None)
         except EOFError:
             self.close()
@@ -74,7 +67,10 @@ class SupervisedRunner:
         if link:
             with suppress(OSError):  # If it is gone, asking finds that out.
                 socket.send_fds(self._hatch, [b"."], [link.fileno()])
-        reply: Run | NotStarted | Exception = self._ask((job, link is not None), make_room)
+        # Its many paths are slow to send, and mostly those of the job before.
+        is_same, self._access = job.access == self._access, job.access
+        request = replace(job, access=None) if is_same else job, link is not None
+        reply: Run | NotStarted | Exception = self._ask(request, make_room)
         if isinstance(reply, Exception):
             raise reply
         return reply
@@ -84,10 +80,8 @@ class SupervisedRunner:
             send(self._requests, request)
         except BrokenPipeError:
             raise EOFError from None
-        replies = select.poll()
-        replies.register(self._replies, select.POLLIN)
-        while not replies.poll(200):
-            if self._closed.is_set() or proc.is_suspended(self._process.pid):
+        while not self._has_reply.poll(200):
+            if self._closed.is_set() or proc.is_suspended(self._pid):
                 raise EOFError
         return receive(self._replies, make_room)
 
@@ -95,9 +89,10 @@ class SupervisedRunner:
         with suppress(OSError):
             self._requests.close()
         self._replies.close()
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(timeout=5)
-        if self._process.returncode != 0:
-            tree.end_session(self._process.pid)
-            self._process.wait()
+        farewell = b""
+        with suppress(OSError):
+            self._hatch.settimeout(5)
+            farewell = self._hatch.recv(1)
+        if self._pid and not farewell:
+            tree.end_session(self._pid)
         self._cleanup.close()

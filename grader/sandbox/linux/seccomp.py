@@ -5,10 +5,10 @@ import errno
 import os
 import struct
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from grader.sandbox.linux import syscalls
+from grader.sandbox.linux.apart import ThreadApart
 
 ASK = 0x7FC00000  # The call waits for the supervisor's answer.
 _ALLOW, _KILL, _FAIL = 0x7FFF0000, 0x80000000, 0x00050000
@@ -84,11 +84,13 @@ def install(rules: list[Rule]) -> int | None:
 
 def accepts(rules: list[Rule]) -> bool:
     """Try them on a thread that then ends."""
-    with ThreadPoolExecutor(1) as thread:
-        try:
-            listener = thread.submit(install, rules).result()
-        except OSError:
-            return False
+    thread = ThreadApart()
+    try:
+        listener = thread.call(lambda: install(rules))
+    except OSError:
+        return False
+    finally:
+        thread.end()
     if listener is not None:
         os.close(listener)
     return True

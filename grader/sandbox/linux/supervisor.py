@@ -3,6 +3,7 @@
 It stands between the grader and a program, and still ends the program when the grader is killed.
 """
 
+import gc
 import os
 import resource
 import signal
@@ -13,6 +14,7 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
 from msgspec.structs import replace
 
@@ -30,8 +32,8 @@ _PR_SET_CHILD_SUBREAPER = 36
 _COUNTS_BY_NAMESPACE, _ANSWERS_MAY_GO_ON = (5, 14), (5, 5)  # the kernels that brought these
 
 
-def main() -> int:
-    wanted, folder, hatch, is_referee = receive(sys.stdin.buffer)
+def fork_on_request() -> None:
+    """The nursery's own work. It reaps nothing until the end, so that no id is used again."""
     os.umask(0o022)
     # Whatever started the grader may have left signals ignored or blocked.
     for number in (signal.SIGINT, signal.SIGCHLD, signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
@@ -39,9 +41,39 @@ def main() -> int:
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     with suppress(ValueError):  # Unlike 0, this size also keeps a crash reporter from starting.
         resource.setrlimit(resource.RLIMIT_CORE, (1, 1))
+    gc.freeze()
+    control = socket.socket(fileno=os.dup(0))
+    with suppress(OSError):
+        while descriptors := socket.recv_fds(control, 1, 3)[1]:
+            if not (pid := os.fork()):
+                control.close()
+                _become_supervisor(*descriptors)
+            for descriptor in descriptors:
+                os.close(descriptor)
+            control.send(pid.to_bytes(8))
+    with suppress(ChildProcessError):
+        while os.wait():
+            pass
+    os._exit(0)
+
+
+def _become_supervisor(requests: int, replies: int, hatch: int) -> NoReturn:
+    try:
+        os.setsid()
+        for standard, descriptor in enumerate((requests, replies)):
+            os.dup2(descriptor, standard)
+            os.close(descriptor)
+        if _supervise(farewell := socket.socket(fileno=hatch)) == 0:
+            farewell.send(b".")
+    finally:
+        os._exit(0)
+
+
+def _supervise(hatch: socket.socket) -> int:
+    wanted, folder, is_referee = receive(sys.stdin.buffer)
     is_root = identity.can_leave_root()
     take_means = partial(_take_means, wanted, folder, is_root, is_referee)
-    serve = partial(_serve, take_means, folder, socket.socket(fileno=hatch))
+    serve = partial(_serve, take_means, folder, hatch)
     try:
         if wanted.namespaces:
             status = namespaces.run_inside(partial(serve, True), folder / "inside", is_root)
@@ -109,9 +141,12 @@ def _serve(
 
     with suppress(EOFError, BrokenPipeError):
         send(sys.stdout.buffer, means.mechanisms)
+        access = Access()
         while True:
             job: Job
             job, has_link = receive(sys.stdin.buffer)
+            access = job.access or access  # It is sent only when it changes.
+            job = replace(job, access=access)
             with _take_link(hatch) if has_link else nullcontext() as link:
                 send(sys.stdout.buffer, run(job, link))
 
@@ -126,7 +161,3 @@ def _open_peak_memory() -> int:
         return os.open("/proc/self/clear_refs", os.O_WRONLY)
     except OSError:
         return -1
-
-
-if __name__ == "__main__":
-    sys.exit(main())

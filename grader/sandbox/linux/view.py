@@ -34,15 +34,9 @@ def in_memory(folder: Path) -> Path:
     return folder
 
 
-def cap(workspace: Workspace, size: int) -> None:
-    """Cap the scratch folder a little above its limit, so that the meter sees that passed."""
-    size += workspace.given_bytes + workspace.given_files * _PAGE + _SLACK
-    libc("mount", None, workspace.root, None, _REMOUNT | _PLAIN, f"size={size}")
-
-
 class View:
     def __init__(self, root: Path, access: Access, workspace: Workspace) -> None:
-        self._root = root
+        self._root, self._workspace, self._cap = root, workspace, 0
         self._host_mounts = _mount_points()
         self._blanks: list[Path] = []
         self._blank(Path("/"))
@@ -69,6 +63,14 @@ class View:
         libc("unshare", _OWN_ROOT_AND_FOLDER)
         os.chroot(self._root)
         os.chdir("/")
+
+    def cap(self, size: int) -> None:
+        """Cap the scratch folder a little above its limit, so that the meter sees that passed."""
+        workspace = self._workspace
+        size += workspace.given_bytes + workspace.given_files * _PAGE + _SLACK
+        if size != self._cap:
+            libc("mount", None, workspace.root, None, _REMOUNT | _PLAIN, f"size={size}")
+            self._cap = size
 
     def _inside(self, path: Path) -> Path:
         return self._root / path.relative_to("/")
@@ -109,11 +111,11 @@ class View:
     def _share(self, scratch: Path, path: Path, access: Access, workspace: Workspace) -> None:
         """Put a scratch folder at `path`. A toolchain under the real one shows through."""
         scratch.mkdir(exist_ok=True)
-        workspace.fixtures.add(scratch)
+        workspace.fixtures.add(str(scratch))
         self._bind(scratch, path)
         within = [each for each in (*access.readable, *access.links) if path in each.parents]
         for name in {each.relative_to(path).parts[0] for each in within}:
-            workspace.fixtures.add(scratch / name)
+            workspace.fixtures.add(str(scratch / name))
             if path / name not in within:
                 self._blank(path / name)
 

@@ -1,0 +1,122 @@
+"""Generated classes for the bridge assignment: distinct programs, and the cases to run them on."""
+
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[1]
+SAMPLES = ROOT / "reference/bridge-hands/samples"
+_DECK = [rank + suit for suit in "CDHS" for rank in "23456789TJQKA"]
+_NEEDED_HEADERS = ["iostream", "set", "sstream", "string", "vector"]
+_SPARE_HEADERS = ["algorithm", "cctype", "cstdio", "iomanip", "map"]
+_SOURCES = {
+    "c": ("right_c.c", "main.c"),
+    "cpp": ("right_cpp.cpp", "main.cpp"),
+    "java": ("right_java/Bridge.java", "Bridge.java"),
+    "python": ("right_python.py", "main.py"),
+}
+# So that `diff` accepts what the samples print.
+_TIDYING = {"cpp": ("'\\t'", "' '"), "python": ('"10"))', '"10").rstrip(), sep=" " * bool(ranks))')}
+_MISTAKES = {
+    "c": [
+        ('"10"', '"T"'),
+        ("rank = 12; rank >= 0; rank--", "rank = 0; rank < 13; rank++"),
+        ("while (fgets", "if (fgets"),
+        ("rank >= 0", "rank > 0"),
+        ('"DIAMONDS"', '"Diamonds"'),
+        ('"K", "A"}', '"K"}'),  # It prints a null pointer's text.
+        ("    if (count == 0) return;", "    if (!*duplicate) return;"),  # It crashes.
+    ],
+    "cpp": [('"10"', '"T"'), ("AKQJT98765432", "23456789TJQKA")],
+    "java": [('"10"', '"T"'), ("while (input", "if (input")],
+    "python": [('"10"', '"T"'), ("AKQJT98765432", "23456789TJQKA")],
+}
+_VALIDATOR = r"""
+#include <stdio.h>
+#include <string.h>
+int main(void) {
+    for (char line[4096]; fgets(line, sizeof line, stdin);) {
+        int count = 0;
+        for (char *word = strtok(line, " \n"); word; word = strtok(NULL, " \n")) count++;
+        if (count && count != 13) return 1;
+    }
+}
+"""
+
+
+class Workload(NamedTuple):
+    language: str
+    suite: Path  # a folder with suite.yaml, and NN.in and NN.ans for each case
+    students: Path  # a folder for each, with one file
+    right: frozenset[str]  # those that were given no mistake
+
+    @property
+    def file_name(self) -> str:
+        return _SOURCES[self.language][1]
+
+    @property
+    def names(self) -> list[str]:
+        return sorted(path.name for path in self.students.iterdir())
+
+
+def write_suite(folder: Path, cases: int = 30, tools: str = "c") -> Path:
+    """`tools` is the language of the reference and the validator, which shrinking runs."""
+    folder.mkdir(parents=True)
+    chance, reference = random.Random(1), ROOT / "reference/bridge-hands/bridge.py"
+    names = [f"{number:02}" for number in range(1, cases + 1)]
+    for place, name in enumerate(names):
+        hands = "".join(" ".join(chance.sample(_DECK, 13)) + "\n" for _ in range(1 + place % 10))
+        answer = subprocess.check_output([sys.executable, reference], input=hands.encode())
+        (folder / f"{name}.in").write_text(hands)
+        (folder / f"{name}.ans").write_bytes(answer)
+    if tools == "c":
+        own = {"reference.c": (SAMPLES / "right_c.c").read_text(), "validator.c": _VALIDATOR}
+    else:
+        validator = ROOT / "cases/bridge-hands/whole_hands.py"
+        own = {"reference.py": reference.read_text(), "validator.py": validator.read_text()}
+    for name, text in own.items():
+        (folder / name).write_text(text)
+    listed = [{"name": n, "stdin_file": f"{n}.in", "stdout_file": f"{n}.ans"} for n in names]
+    suite = dict(zip(("reference", "validator"), own, strict=True), name="Bridge", cases=listed)
+    (folder / "suite.yaml").write_text(json.dumps(suite, indent=1))
+    return folder
+
+
+def write_class(
+    folder: Path, suite: Path, language: str, size: int, third_fail: bool = False
+) -> Workload:
+    right = set()
+    for number in range(size):
+        name, text = f"sample{number:04}", _distinct(language, number)
+        if third_fail and number % 3 == 1:
+            mistakes = _MISTAKES[language]
+            text = _edited(text, *mistakes[number // 3 % len(mistakes)])
+        else:
+            right.add(name)
+        (folder / name).mkdir(parents=True)
+        (folder / name / _SOURCES[language][1]).write_text(text)
+    return Workload(language, suite, folder, frozenset(right))
+
+
+def _distinct(language: str, number: int) -> str:
+    """No two compile to the same program, and in C++ they differ in their headers too."""
+    text = (SAMPLES / _SOURCES[language][0]).read_text()
+    if language in _TIDYING:
+        text = _edited(text, *_TIDYING[language])
+    if language == "cpp":
+        chance = random.Random(number)
+        headers = _NEEDED_HEADERS + chance.sample(_SPARE_HEADERS, chance.randrange(3))
+        chance.shuffle(headers)
+        headers = ["bits/stdc++.h"] if number % 5 == 4 else headers
+        usual = "".join(f"#include <{name}>\n" for name in _NEEDED_HEADERS)
+        text = _edited(text, usual, "".join(f"#include <{name}>\n" for name in headers))
+    return _edited(text, "show(", f"show{number}(")
+
+
+def _edited(text: str, old: str, new: str) -> str:
+    if old not in text:
+        sys.exit(f"The sample has changed: it no longer has {old!r}.")
+    return text.replace(old, new)
