@@ -1,15 +1,23 @@
-"""Locks on folders, between graders. The system lifts one however its holder ends."""
+"""Locks: on folders between graders, and on imports between threads."""
 
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+# For what is loaded on first use. Two threads that enter a package by different modules can
+# deadlock, which Python ends with an error.
+IMPORTING = threading.RLock()
+
 
 @contextmanager
 def locked(folder: Path, wait: bool = True) -> Iterator[bool]:
-    """Yield whether the lock is held. Windows and some network disks have none to give."""
+    """Yield whether the lock is held. The system lifts it however its holder ends.
+
+    Windows and some network disks have none to give.
+    """
     with ExitStack() as stack:
         is_held = False
         if sys.platform != "win32":

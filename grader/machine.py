@@ -35,7 +35,6 @@ def open_machine(
     are_apart = confine and not bare_account
     may_overlap = are_apart or jobs != 1
     jobs = jobs or usable_cores()
-    # Threads only prepare and wait. One to spare keeps every slot of the sandbox busy.
     with scratch_folder() as scratch, Crew(jobs) as crew, Crew(SPARE_SLOTS) as waiting_crew:
         sandbox = Sandbox(jobs, confine, bare_account)
         crews = crew, waiting_crew if may_overlap else None

@@ -19,6 +19,7 @@ from grader.results import CaseResult, Grade, Verdict
 from grader.run import Bench
 from grader.sandbox.scratch import scratch_folder
 from grader.score import blocked_groups, final_results, stages
+from grader.shelf import Shelf
 
 
 def grade_class(
@@ -27,12 +28,12 @@ def grade_class(
     machine: Machine,
     on_graded: Callable[[], None] = lambda: None,
 ) -> tuple[Grade, ...]:
-    grades = {}
+    grades, shelf = {}, Shelf()
     grading = machine.crew.map(
         lambda each: grade_submission(assignment, each, machine), submissions
     )
     for place, grade in grading.as_finished():
-        grades[place] = grade
+        grades[place] = shelf.lighten(grade)
         on_graded()
     return tuple(grades[place] for place in range(len(submissions)))
 

@@ -1,10 +1,12 @@
 """What comes out of grading. Text here is short, but raw: each report escapes it."""
 
+from collections.abc import Callable
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Verdict(StrEnum):
@@ -188,6 +190,13 @@ class Adjustment(Struct, frozen=True):
     reason: str
 
 
+class Details(Struct, frozen=True):
+    """The bulk of a grade."""
+
+    build_log: str
+    runs: list[tuple[Evidence | None, Counterexample | None]]  # of each case
+
+
 class Grade(Struct, frozen=True):
     id: str
     name: str
@@ -204,6 +213,17 @@ class Grade(Struct, frozen=True):
     is_late: bool = False
     adjustments: tuple[Adjustment, ...] = ()
     comment: str = ""
+    shelved: Callable[[], Details] | None = None  # In a class, a grade lacks these until asked.
+
+    def in_full(self) -> "Grade":
+        if self.shelved is None:
+            return self
+        details = self.shelved()
+        cases = tuple(
+            replace(case, evidence=evidence, counterexample=smallest)
+            for case, (evidence, smallest) in zip(self.cases, details.runs, strict=True)
+        )
+        return replace(self, cases=cases, build_log=details.build_log, shelved=None)
 
     @property
     def case_score(self) -> float:

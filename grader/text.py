@@ -97,6 +97,8 @@ def _joins(text: str, at: int) -> bool:
 
 def escape(text: str, keep: str = "") -> str:
     """Spell out whatever a terminal would obey, XML forbids or a reader cannot see."""
+    if text.isascii() and text.isprintable():
+        return text
     return "".join(piece for piece, _ in reveal(text, keep))
 
 

@@ -53,8 +53,9 @@ if os.environ.get("PRELOAD_GRADER"):
     import grader.cli.export
     import grader.cli.grade
     import grader.cli.verify  # noqa: F401
-    from grader.report.html import _environment
+    from grader.diagnose import mistakes, sanitize, smallest, stability  # noqa: F401
+    from grader.judge import evidence  # noqa: F401
+    from grader.report import folder, templating  # noqa: F401
 
-    for name in _environment().list_templates(["html", "css"]):
-        _environment().get_template(name)
+    templating.load_templates()
     gc.freeze()

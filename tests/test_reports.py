@@ -115,7 +115,7 @@ def results_with(text, time=0.1):
 
 @given(text=st.binary().map(decode) | st.text(), time=st.floats(0, 1e5))
 def test_junit_is_valid_whatever_the_text(junit_schema, text, time):
-    document = junit_xml(results_with(text, time)).encode()
+    document = b"".join(junit_xml(results_with(text, time), []))
     junit_schema.validate(io.BytesIO(document))
     assert len(ElementTree.fromstring(document).findall(".//failure")) == 3
 

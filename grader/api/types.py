@@ -77,7 +77,7 @@ def public_results(inner: results.Results) -> Results:
         suite=inner.suite,
         isolation=inner.isolation.level,
         notes=tuple(map(escape, inner.notes)),
-        submissions=tuple(_grade(grade, inner.suite_argument) for grade in inner.grades),
+        submissions=tuple(_grade(grade.in_full(), inner.suite_argument) for grade in inner.grades),
     )
 
 

@@ -69,7 +69,7 @@ def _without(results: Results, left_out: list[Grade]) -> Results:
 
 
 def _suggest_a_check(results: Results) -> None:
-    for grade in results.grades:
+    for grade in map(Grade.in_full, results.grades):
         for case in grade.cases:
             if case.evidence and case.evidence.diff and not case.hidden:
                 terminal = Terminal()

@@ -1,14 +1,16 @@
 """`grader grade`: a whole class."""
 
 from argparse import Namespace
+from importlib import import_module
 from pathlib import Path
 
 from grader.cli.running import ON_TERMINAL, running_from
 from grader.cli.status import Status
 from grader.cli.summary import show_class, show_files
 from grader.cli.terminal import Terminal
+from grader.crew import Crew
+from grader.locks import IMPORTING
 from grader.report.earlier import Record
-from grader.report.folder import write_class
 from grader.results import Results
 from grader.suite.load import find_suite, load_suite, short_name
 from grader.tasks.grading import Request, grade_or_regrade
@@ -20,11 +22,20 @@ def run(options: Namespace) -> Status:
     output = options.output or Path("reports", short_name(suite.path))
     tables = options.roster, options.column, options.adjustments
     request = Request(options.suite, options.submissions, output, not options.no_isolation, *tables)
-    results, record = grade_or_regrade(suite, request, running_from(options), ON_TERMINAL)
+    with Crew(1) as crew:
+        crew.map(_load, ["grader.report.folder"])  # while the sandbox starts
+        results, record = grade_or_regrade(suite, request, running_from(options), ON_TERMINAL)
     return publish(results, short_name(suite.path), output, record)
 
 
+def _load(module: str) -> None:
+    with IMPORTING:
+        import_module(module)
+
+
 def publish(results: Results, suite_name: str, output: Path, record: Record) -> Status:
+    from grader.report.folder import write_class
+
     terminal = Terminal()
     try:
         with writing_to(output):

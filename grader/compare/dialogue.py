@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import regex
-
 from grader.compare import forgives, less_ignored, patterns
 from grader.compare.equality import NUMBER, Equality, split_numbers
 from grader.compare.mode import SPACE
@@ -92,8 +90,7 @@ def find_text(expected: str, text: str, comparison: Comparison) -> int | None:
         shape = _NUMBER_STARTS * expected[:1].isdigit() + shape
         shape += _NUMBER_ENDS * expected[-1:].isdigit()
     same = Equality(comparison).same_number
-    flags = regex.IGNORECASE | regex.FULLCASE if comparison.ignore_case else 0
-    for match in regex.finditer(_WORD_STARTS + shape, text, flags, overlapped=True):
+    for match in patterns.overlapping(_WORD_STARTS + shape, text, comparison.ignore_case):
         if all(map(same, pieces[1::2], match.groups())):
             return match.end()
     return None
@@ -101,10 +98,10 @@ def find_text(expected: str, text: str, comparison: Comparison) -> int | None:
 
 def _shape(text: str, comparison: Comparison, is_last: bool) -> str:
     if not forgives(comparison, "a", "a "):
-        return regex.escape(text)
+        return re.escape(text)
     ending = _END_OF_LINE if is_last and text.endswith("\n") else ""
     parts = _GAPS.split(text.removesuffix("\n") if ending else text)
-    parts[::2] = map(regex.escape, parts[::2])
+    parts[::2] = map(re.escape, parts[::2])
     parts[1::2] = (_gap(gap, comparison) for gap in parts[1::2])
     return "".join(parts) + ending
 
@@ -113,5 +110,5 @@ def _gap(gap: str, comparison: Comparison) -> str:
     if forgives(comparison, "a\nb", "a b"):
         return f"[{SPACE}]++"
     if not forgives(comparison, "a b", "a  b"):
-        return r"[ \t\r]*+\n" * gap.count("\n") + regex.escape(gap.rpartition("\n")[2])
+        return r"[ \t\r]*+\n" * gap.count("\n") + re.escape(gap.rpartition("\n")[2])
     return rf"[ \t\r]*+\n[{SPACE}]*+" if "\n" in gap else r"[ \t]++"

@@ -2,16 +2,38 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-import regex
+from typing import TYPE_CHECKING
 
 from grader.errors import GraderFault
+
+if TYPE_CHECKING:  # It is slow to load, and most suites have no use for it.
+    import regex
 
 _SECONDS = 10
 
 
-def compiled(pattern: str, ignore_case: bool = False) -> regex.Pattern[str]:
+def compiled(pattern: str, ignore_case: bool = False) -> "regex.Pattern[str]":
+    import regex
+
     return regex.compile(pattern, regex.MULTILINE | (regex.IGNORECASE if ignore_case else 0))
+
+
+def flaw_in(pattern: str) -> str:
+    import regex
+
+    try:
+        compiled(pattern)
+    except (regex.error, RecursionError, OverflowError) as error:
+        return str(error) or type(error).__name__
+    return ""
+
+
+def overlapping(shape: str, text: str, ignore_case: bool = False) -> "Iterator[regex.Match[str]]":
+    """For a pattern of our own making, which needs no time limit."""
+    import regex
+
+    flags = regex.IGNORECASE | regex.FULLCASE if ignore_case else 0
+    return regex.finditer(shape, text, flags, overlapped=True)
 
 
 def end_of_match(pattern: str, text: str, ignore_case: bool) -> int | None:

@@ -2,8 +2,6 @@
 
 import re
 
-import regex
-
 from grader.compare import patterns
 from grader.compare.equality import NUMBER, Equality, split_numbers
 from grader.compare.mode import SPACE, WORD, Mismatch, Mode, first_mismatch, matches
@@ -30,10 +28,10 @@ def _contains(expected: str, actual: str, equality: Equality) -> Mismatch | None
 def _contains_nearly(needle: str, output: str, equality: Equality) -> bool:
     pieces = split_numbers(needle)
     whole_number = rf"(?<![0-9.]|[0-9][eE][-+]?)(?<!(?<![0-9])-)((?>{NUMBER}))"
-    shape = whole_number.join(map(regex.escape, pieces[::2]))
+    shape = whole_number.join(map(re.escape, pieces[::2]))
     return any(
         all(map(equality.same_number, pieces[1::2], match.groups()))
-        for match in regex.finditer(shape, output, overlapped=True)
+        for match in patterns.overlapping(shape, output)
     )
 
 

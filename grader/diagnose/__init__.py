@@ -3,17 +3,20 @@
 from msgspec.structs import replace
 
 from grader.diagnose.inquiry import Inquiry
-from grader.diagnose.mistakes import match_mistakes
-from grader.diagnose.sanitize import look_with_sanitizers
-from grader.diagnose.smallest import find_smallest
-from grader.diagnose.stability import check_stability
 from grader.explain.ways import with_known_swaps
+from grader.locks import IMPORTING
 from grader.results import CaseResult, Finding
 
 
 def diagnose(inquiry: Inquiry) -> None:
     if not inquiry.failures():
         return
+    with IMPORTING:
+        from grader.diagnose.mistakes import match_mistakes
+        from grader.diagnose.sanitize import look_with_sanitizers
+        from grader.diagnose.smallest import find_smallest
+        from grader.diagnose.stability import check_stability
+
     for step in (match_mistakes, check_stability, look_with_sanitizers, find_smallest, _join_swaps):
         try:
             step(inquiry)

@@ -44,7 +44,7 @@ def _grouped(
 
 
 def _cluster(members: list[int], grades: Sequence[Grade]) -> Cluster:
-    results = grades[members[0]].cases
+    results = grades[members[0]].in_full().cases
     failed = [place for place, each in enumerate(results) if each.behaviour]
     summary = summary_of(grades[members[0]])
 

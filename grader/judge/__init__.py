@@ -12,11 +12,10 @@ from grader.compare.values import compare_values, literal
 from grader.explain import calls, endings
 from grader.explain.behaviour import behaviour_of
 from grader.explain.crashes import read_crash
-from grader.explain.dialogue import explain_step
 from grader.judge import rulings
-from grader.judge.evidence import evidence_of
 from grader.judge.outputs import Wrong, wrong_outputs
 from grader.languages.calls import Report, read_report
+from grader.locks import IMPORTING
 from grader.model import Case, Language
 from grader.referee import Ruling, read_ruling
 from grader.results import ERROR_OUTPUT, OUTPUT, CaseResult, Finding, Verdict, tidy
@@ -83,6 +82,9 @@ class _Trial:
     def _wrong(self) -> Iterator[Wrong]:
         case, run, value = self.case, self.run, self.report.value
         if self.progress.done < len(case.dialogue):
+            with IMPORTING:
+                from grader.explain.dialogue import explain_step
+
             explain = partial(explain_step, case, run, self.progress, self.language)
             yield Wrong("dialogue", b"", encode(self.progress.rest), explain)
             return  # Whatever else is missing follows from that.
@@ -95,6 +97,9 @@ class _Trial:
         yield from wrong_outputs(case, run, self.rulings)
 
     def _failure(self, wrong: list[Wrong], outran_input: bool) -> CaseResult:
+        with IMPORTING:
+            from grader.judge.evidence import evidence_of
+
         case, run, language, stop = self.case, self.run, self.language, self.stop
         crash = None
         if not (stop or run.stop):

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from grader.compare import Difference, compare
-from grader.explain.output import explain_difference
-from grader.explain.output.whole import Surroundings
+from grader.locks import IMPORTING
 from grader.model import Case
 from grader.referee import Ruling
 from grader.results import ERROR_OUTPUT, OUTPUT, Finding, file_stream
@@ -48,13 +47,22 @@ def _explain_stream(stream: str, difference: Difference, case: Case, run: Run) -
     is_error_output = stream == ERROR_OUTPUT
     other, due = (run.stdout, case.stdout) if is_error_output else (run.stderr, case.stderr)
     is_judged = due is not None and not compare(due, other, case.compare)
-    around = Surroundings(
-        stdin=decode(case.stdin[:_NOTICED]),
+    return _explain_text(
+        difference,
+        decode(case.stdin[:_NOTICED]),
         other_stream="" if is_judged else decode(other),
         expected_there=decode((due or b"")[:_NOTICED]),
         is_error_output=is_error_output,
     )
-    return explain_difference(difference, around)
+
+
+def _explain_text(difference: Difference, stdin: str, **around: Any) -> list[Finding]:
+    # Loaded with the first failure, so that a right program is checked sooner.
+    with IMPORTING:
+        from grader.explain.output import explain_difference
+        from grader.explain.output.whole import Surroundings
+
+    return explain_difference(difference, Surroundings(stdin, **around))
 
 
 def _explain_file(name: str, difference: Difference, case: Case, run: Run) -> list[Finding]:
@@ -65,7 +73,7 @@ def _explain_file(name: str, difference: Difference, case: Case, run: Run) -> li
     if run.files[name] == dict(case.files).get(name):
         message = f"The file {name} is just as it was given, but it must be changed."
         return [Finding("no_output", message, "an unchanged file")]
-    findings = explain_difference(difference, Surroundings(decode(case.stdin[:_NOTICED])))
+    findings = _explain_text(difference, decode(case.stdin[:_NOTICED]))
     return [replace(each, message=f"In the file {name}: {each.message}") for each in findings]
 
 

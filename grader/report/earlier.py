@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -76,13 +78,22 @@ def is_same_suite(folder: Path, path: Path, name: str) -> bool:
     return bool(earlier and earlier.suite == name)
 
 
-def looks_like_ours(name: str, content: bytes) -> bool:
-    mark = _MARKS.get(Path(name).suffix)
-    return bool(mark and mark in content[:4096] and name != "gradebook.csv")
+def looks_like_ours(path: Path) -> bool:
+    mark = _MARKS.get(path.suffix)
+    with path.open("rb") as file:
+        return bool(mark and mark in file.read(4096) and path.name != "gradebook.csv")
 
 
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:24]
+def parts_of(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from iter(partial(file.read, 1 << 20), b"")
+
+
+def digest(content: Iterable[bytes]) -> str:
+    hashed = hashlib.sha256()
+    for part in content:
+        hashed.update(part)
+    return hashed.hexdigest()[:24]
 
 
 def _record_from_results(folder: Path) -> Record:
@@ -91,12 +102,25 @@ def _record_from_results(folder: Path) -> Record:
     for page in page_names(each.id for each in earlier.submissions) if earlier else ():
         for name in (f"{each}/{page}" for each in PAGE_FOLDERS):
             with suppress(OSError):
-                if looks_like_ours(name, content := (folder / name).read_bytes()):
-                    files[name] = [digest(content)]
+                if looks_like_ours(folder / name):
+                    files[name] = [digest(parts_of(folder / name))]
     return Record(files=files)
 
 
 def _read(path: Path, kind: type[T]) -> T | None:
     with suppress(OSError, ValueError, msgspec.DecodeError):
+        if kind is Earlier and looks_like_ours(path):
+            with suppress(msgspec.DecodeError):
+                return msgspec.json.decode(_less_outputs(path), type=kind)
         return msgspec.json.decode(path.read_bytes(), type=kind)
     return None
+
+
+def _less_outputs(results: Path) -> bytearray:
+    """As we lay it out, all that lies within a case's findings and evidence is indented so far."""
+    kept = bytearray()
+    with results.open("rb") as file:
+        for line in file:
+            if not line.startswith(b" " * 6):
+                kept += line
+    return kept

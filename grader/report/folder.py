@@ -1,52 +1,56 @@
 """The files of a report folder."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import quote
 
 from grader.report.earlier import Record
-from grader.report.feedback_zip import feedback_zip
+from grader.report.feedback_zip import FeedbackZip
 from grader.report.grades_csv import grades_csv
 from grader.report.html import class_page, submission_page
 from grader.report.junit import junit_xml
 from grader.report.names import page_names
-from grader.report.replacing import replace_files, replace_report
+from grader.report.replacing import File, replace_files, replace_report
 from grader.report.results_json import results_json
 from grader.report.view import handed_back
-from grader.results import Results
+from grader.results import Grade, Results
 
 
 def write_check(results: Results, folder: Path) -> None:
     """`results` holds the student's view of one submission."""
     page = submission_page(results, results.grades[0])
-    replace_files(folder, [("index.html", page.encode()), *_for_machines(results)])
+    replace_files(folder, [("index.html", page.encode()), *_for_machines(results, [])])
 
 
 def write_class(results: Results, suite_name: str, folder: Path, record: Record) -> list[str]:
     """`suite_name` stands for the suite in students' pages, which hold no path of the staff."""
-    return replace_report(folder, _class_files(results, suite_name), record)
+    notes: list[str] = []
+    about_files = replace_report(folder, _class_files(results, suite_name, notes), record)
+    return notes + about_files
 
 
-def _class_files(results: Results, suite_name: str) -> Iterator[tuple[str, bytes]]:
+def _class_files(results: Results, suite_name: str, notes: list[str]) -> Iterator[File]:
     pages = page_names(grade.id for grade in results.grades)
-    for_students, feedback = Results(results.suite, suite_name, results.isolation, ()), []
-    for grade, page in zip(results.grades, pages, strict=True):
-        theirs = submission_page(for_students, handed_back(grade)).encode()
-        yield f"students/{page}", theirs
-        link = f"../students/{quote(page)}"
-        yield f"staff/{page}", submission_page(results, grade, link).encode()
-        if grade.complete and grade.id in results.participants:
-            feedback.append((grade, results.participants[grade.id], theirs))
-    if results.participants:
-        yield "feedback.zip", feedback_zip(feedback)
+    for_students = Results(results.suite, suite_name, results.isolation, ())
+    with closing(FeedbackZip()) as feedback:
+        for grade, page in zip(map(Grade.in_full, results.grades), pages, strict=True):
+            theirs = submission_page(for_students, handed_back(grade)).encode()
+            yield f"students/{page}", theirs
+            link = f"../students/{quote(page)}"
+            yield f"staff/{page}", submission_page(results, grade, link).encode()
+            if grade.complete and grade.id in results.participants:
+                feedback.add(grade, results.participants[grade.id], theirs)
+        if results.participants:
+            yield "feedback.zip", feedback.content()
     if results.gradebook:
         yield "gradebook.csv", results.gradebook.content
     yield "grades.csv", grades_csv(results).encode()
     yield "index.html", class_page(results, [quote(page) for page in pages]).encode()
-    yield from _for_machines(results)
+    yield from _for_machines(results, notes)
 
 
-def _for_machines(results: Results) -> Iterator[tuple[str, bytes]]:
+def _for_machines(results: Results, notes: list[str]) -> Iterator[File]:
     """results.json comes last: a regrade that was killed is then held against the same scores."""
-    yield "junit.xml", junit_xml(results).encode()
-    yield "results.json", results_json(results).encode()
+    yield "junit.xml", junit_xml(results, notes)
+    yield "results.json", results_json(results)

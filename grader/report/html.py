@@ -3,26 +3,25 @@
 import base64
 import hashlib
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from grader.report import exhibits, statistics, visible, wording
+from grader.report import statistics, wording
 from grader.report.priority import first_to_mend, ways_in_order
-from grader.report.snippets import mistake_entry
-from grader.report.view import repeat_command
-from grader.results import HINTS, Grade, Results, Verdict
-from grader.text import count, escape
+from grader.report.templating import TEMPLATES, environment
+from grader.results import Grade, Results, Verdict
+from grader.text import escape
 
-_TEMPLATES = Path(__file__).parent / "templates"
+_MOST_CELLS, _ROWS_A_PAGE = 12_000, 100  # A browser takes too long to lay out a larger table.
+# Failures come first, since they are what one sorts a case for.
+_RANKS = dict(zip(sorted(Verdict, key=lambda each: each.label), "abcdefghi", strict=True))
+_RANKS |= {Verdict.SKIPPED: "y", Verdict.PASSED: "z"}
 _MOST_EXAMPLES = 30  # Beyond these, the members' own pages have them.
 
 
 def submission_page(results: Results, grade: Grade, student_link: str = "") -> str:
     """With `student_link`, the page is the staff's, and leads to the one to hand back."""
-    template = _environment().get_template("submission.html")
+    template = environment().get_template("submission.html")
     ways = [] if grade.problem else ways_in_order(grade)
     advice = first_to_mend(grade) if len(ways) > 1 and not student_link else None
     return template.render(
@@ -31,10 +30,14 @@ def submission_page(results: Results, grade: Grade, student_link: str = "") -> s
 
 
 def class_page(results: Results, pages: Sequence[str]) -> str:
-    script = (_TEMPLATES / "grid.js").read_text("utf-8")
-    template = _environment().get_template("class.html")
+    script = (TEMPLATES / "grid.js").read_text("utf-8")
+    template = environment().get_template("class.html")
+    size = len(results.grades)
+    page_size = size if size * len(results.grades[0].cases) <= _MOST_CELLS else _ROWS_A_PAGE
     return template.render(
         results=results,
+        page_size=page_size,
+        index={"pageSize": page_size, "rows": list(map(_index_entry, results.grades))},
         rows=list(zip(results.grades, pages, strict=True)),
         page_of={grade.id: page for grade, page in zip(results.grades, pages, strict=True)},
         summary=statistics.summary(results.grades),
@@ -46,30 +49,13 @@ def class_page(results: Results, pages: Sequence[str]) -> str:
     )
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-        finalize=_printable,
-    )
-    environment.globals.update(
-        Verdict=Verdict,
-        visible=visible,
-        wording=wording,
-        repeat_command=repeat_command,
-        exhibits=exhibits,
-        mistake_entry=mistake_entry,
-        count=count,
-        HINTS=HINTS,
-    )
-    return environment
-
-
-def _printable(value: object) -> object:
-    """Autoescaping deals with markup; this deals with control characters and stray bytes."""
-    return escape(value, keep="\n\t") if type(value) is str else value
+def _index_entry(grade: Grade) -> dict[str, object]:
+    """What the script sorts and searches a row by."""
+    name, language = escape(wording.who(grade)), wording.language_title(grade)
+    verdicts = dict.fromkeys(case.verdict for case in grade.cases)
+    marks = wording.marks(grade) if grade.complete else ()
+    return {
+        "keys": [name, grade.score if grade.complete else -1, language, len(grade.notes)],
+        "cases": "".join(_RANKS[case.verdict] for case in grade.cases),
+        "words": " ".join((name, *marks, language, *(each.label for each in verdicts))),
+    }

@@ -1,27 +1,72 @@
 """junit.xml: a flat suite for each submission, valid against the Jenkins xUnit schema."""
 
+from collections import Counter
+from collections.abc import Callable, Iterator
+from tempfile import SpooledTemporaryFile
 from xml.etree import ElementTree
 
 from junit_xml import TestCase, TestSuite
 
 from grader.report.failure import failure_text, sentence
+from grader.report.junit_limit import allowance, shorten
 from grader.report.names import distinct
 from grader.report.view import repeat_command
 from grader.results import CaseResult, Grade, Results, Verdict
 from grader.text import escape
 
+MOST_BYTES = 29_900_000  # GitLab refuses a file of 30 MB.
+_SHORTENED = (
+    "The failure texts in junit.xml are shortened, to keep it under GitLab's limit of 30 MB."
+)
+_TOO_LARGE = "Even without failure texts, junit.xml is over GitLab's limit of 30 MB."
+_FOOT = b"</testsuites>\n"
 
-def junit_xml(results: Results) -> str:
+
+def junit_xml(results: Results, notes: list[str], most_bytes: int = MOST_BYTES) -> Iterator[bytes]:
+    """A submission at a time. `notes` is told if texts had to be shortened."""
     root = ElementTree.Element("testsuites", name=escape(results.suite))
+    totals, seconds, lengths = Counter(tests=0, failures=0, errors=0), 0.0, []
     # Jenkins reads all before a class name's last dot as a package.
     classes = distinct(escape(grade.id).replace(".", "_") for grade in results.grades)
-    for grade, classname in zip(results.grades, classes, strict=True):
-        root.append(_suite(results, grade, classname))
-    for total in ("tests", "failures", "errors"):
-        root.set(total, str(sum(int(suite.attrib[total]) for suite in root)))
-    root.set("time", f"{sum(float(suite.attrib['time']) for suite in root):.3f}")
-    ElementTree.indent(root)
-    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+    with SpooledTemporaryFile(1 << 20) as spool:
+        for grade, classname in zip(results.grades, classes, strict=True):
+            suite = _suite(results, grade.in_full(), classname)
+            totals.update({total: int(suite.attrib[total]) for total in totals})
+            seconds += float(suite.attrib["time"])
+            ElementTree.indent(suite, level=1)
+            lengths.append(spool.write(_encoded(suite)))
+        root.attrib |= {total: str(number) for total, number in totals.items()}
+        root.set("time", f"{seconds:.3f}")
+        opening = ElementTree.tostring(root, "unicode").removesuffix(" />")
+        head = f'<?xml version="1.0" encoding="utf-8"?>\n{opening}>\n'.encode()
+
+        def suites() -> Iterator[bytes]:
+            spool.seek(0)
+            return map(spool.read, lengths)
+
+        yield head
+        if (excess := len(head) + sum(lengths) + len(_FOOT) - most_bytes) > 0:
+            yield from _shortened(suites, excess, notes)
+        else:
+            yield from suites()
+    yield _FOOT
+
+
+def _shortened(
+    suites: Callable[[], Iterator[bytes]], excess: int, notes: list[str]
+) -> Iterator[bytes]:
+    yield (remark := f"  <!-- {_SHORTENED} -->\n".encode())
+    excess += len(remark)
+    room = allowance(map(ElementTree.fromstring, suites()), excess)
+    for whole in suites():
+        shorten(suite := ElementTree.fromstring(whole), room)
+        yield (shorter := _encoded(suite))
+        excess -= len(whole) - len(shorter)
+    notes.append(_TOO_LARGE if excess > 0 else _SHORTENED)
+
+
+def _encoded(suite: ElementTree.Element) -> bytes:
+    return f"  {ElementTree.tostring(suite, 'unicode')}\n".encode()
 
 
 def _suite(results: Results, grade: Grade, classname: str) -> ElementTree.Element:

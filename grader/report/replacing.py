@@ -12,20 +12,29 @@ from msgspec.structs import replace
 
 from grader.intake.junk import REPORT_FILES
 from grader.locks import locked
-from grader.report.earlier import PAGE_FOLDERS, RECORD, Record, digest, looks_like_ours, read_record
+from grader.report.earlier import (
+    PAGE_FOLDERS,
+    RECORD,
+    Record,
+    digest,
+    looks_like_ours,
+    parts_of,
+    read_record,
+)
 
+File = tuple[str, bytes | Iterator[bytes]]  # its name in the folder, and its content
 _DRAFT = ".grader-{}.tmp"
 _UPLOADS = ("gradebook.csv", "feedback.zip")
 
 
-def replace_files(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+def replace_files(folder: Path, files: Iterable[File]) -> None:
     with _drafting(folder) as drafts:
         for name, content in files:
             drafts.add(name, content)
         drafts.put_in_place(list(drafts.digests))
 
 
-def replace_report(folder: Path, files: Iterable[tuple[str, bytes]], record: Record) -> list[str]:
+def replace_report(folder: Path, files: Iterable[File], record: Record) -> list[str]:
     """Also removes what the last report had and this has not. Returns what the user should know."""
     with _drafting(folder) as drafts:
         earlier = read_record(folder).files
@@ -53,12 +62,13 @@ class _Drafts:
         self.digests: dict[str, str] = {}
         self.paths: dict[str, Path] = {}
 
-    def add(self, name: str, content: bytes) -> None:
+    def add(self, name: str, content: bytes | Iterator[bytes]) -> None:
         target = self.folder / name
         target.parent.mkdir(parents=True, exist_ok=True)
         self.paths[name] = target.with_name(_DRAFT.format(secrets.token_hex(8)))
-        self.paths[name].write_bytes(content)
-        self.digests[name] = digest(content)
+        parts = [content] if isinstance(content, bytes) else content
+        with self.paths[name].open("wb") as file:
+            self.digests[name] = digest(part for part in parts if file.write(part))
 
     def put_in_place(self, names: list[str]) -> None:
         try:
@@ -87,14 +97,14 @@ def _keep_theirs(drafts: _Drafts, name: str, earlier: dict[str, list[str]]) -> I
     path = drafts.folder / name
     if not path.is_file():
         return
-    content = path.read_bytes()
-    if digest(content) in (*earlier.get(name, ()), drafts.digests[name]):
+    found = digest(parts_of(path))
+    if found in (*earlier.get(name, ()), drafts.digests[name]):
         return
     # `check` writes some of them too, and keeps no record.
-    if looks_like_ours(name, content) and (name not in earlier or name in REPORT_FILES):
+    if looks_like_ours(path) and (name not in earlier or name in REPORT_FILES):
         return
-    copy = PurePosixPath(name).with_stem(f"{path.stem}.edited-{digest(content)[:6]}")
-    drafts.add(str(copy), content)
+    copy = PurePosixPath(name).with_stem(f"{path.stem}.edited-{found[:6]}")
+    drafts.add(str(copy), parts_of(path))
     advice = " To have a score survive a regrade, use --adjustments." * (path.suffix == ".csv")
     yield f"{name} was not as the grader wrote it, so it is kept as {copy}.{advice}"
 
@@ -103,7 +113,7 @@ def _remove_if_ours(folder: Path, name: str, digests: list[str]) -> Iterator[str
     parts, path = PurePosixPath(name).parts, folder / name
     if name in _UPLOADS or (len(parts) == 2 and parts[0] in PAGE_FOLDERS):
         with suppress(OSError):
-            if path.is_symlink() or digest(path.read_bytes()) not in digests:
+            if path.is_symlink() or digest(parts_of(path)) not in digests:
                 yield f"{name} is from an earlier grading. It has been edited, so it stays."
                 return
             path.unlink()

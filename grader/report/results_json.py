@@ -1,8 +1,8 @@
 """results.json. Scripts depend on every key here: add, but never rename or remove."""
 
-import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+import msgspec
 from msgspec.structs import asdict
 
 from grader.results import (
@@ -19,9 +19,11 @@ from grader.results import (
 from grader.text import escape
 
 FORMAT = 1
+_SUBMISSIONS = b'\n "submissions": ['
 
 
-def results_json(results: Results) -> str:
+def results_json(results: Results) -> Iterator[bytes]:
+    """A submission at a time."""
     document: dict[str, object] = {
         "format": FORMAT,
         "suite": results.suite,
@@ -31,7 +33,7 @@ def results_json(results: Results) -> str:
             "runs": sum(grade.runs for grade in results.grades),
         },
         "notes": [escape(note) for note in results.notes],
-        "submissions": [_submission(grade) for grade in results.grades],
+        "submissions": [],
         "clusters": [_cluster(results, cluster) for cluster in results.clusters],
         "suspect_cases": [
             {"name": _names(results, [each.case])[0], "submissions": _ids(results, each.members)}
@@ -47,7 +49,16 @@ def results_json(results: Results) -> str:
         document["gradebook"] = _gradebook(results.gradebook)
     if results.regrade:
         document["changes"] = [_change(each) for each in results.regrade.changes]
-    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+    head, tail = _encoded(document).split(_SUBMISSIONS)
+    yield head + _SUBMISSIONS
+    for place, grade in enumerate(results.grades):
+        entry = b"\n" + _encoded(_submission(grade.in_full()))
+        yield b"," * bool(place) + entry.replace(b"\n", b"\n  ")
+    yield b"\n " + tail + b"\n"
+
+
+def _encoded(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=1)
 
 
 def _submission(grade: Grade) -> dict[str, object]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from grader.report import exhibits
-from grader.results import Conversation, DiffLine, Evidence
+from grader.results import Conversation, DiffLine, DiffRow, Evidence
 from grader.text import reveal, split_lines
 
 _SIGNS = {" ": "␣", "\t": "⇥", "\n": "⏎"}
@@ -50,6 +51,9 @@ def conversation_lines(conversation: Conversation) -> list[list[Piece]]:
 
 
 def _pieces(text: str, marked: bool, is_last: bool) -> Iterator[Piece]:
+    if text and not marked and text.isascii() and text.isprintable() and text[-1] != " ":
+        yield Piece(text)
+        return
     parts = list(filter(None, _BLANKS.split(text)))
     for place, part in enumerate(parts):
         # A single space between words can be seen well enough.
@@ -73,13 +77,22 @@ def legend(pieces: Iterable[Piece]) -> str:
     return f"{'; '.join(meanings.values())}." if meanings else ""
 
 
-def all_pieces(evidence: Evidence) -> Iterator[Piece]:
+def all_signs(evidence: Evidence) -> Iterator[Piece]:
     sides = (side for pair in exhibits.outcomes(evidence) for side in pair.sides)
     for text in (*(each.text for each in (*exhibits.given(evidence), *sides)), evidence.stderr):
-        for pieces in text_lines(text):
-            yield from pieces
+        yield from _signs_in_text(text)
     for pieces in conversation_lines(evidence.conversation) if evidence.conversation else ():
-        yield from pieces
+        yield from (piece for piece in pieces if piece.sign)
     for row in evidence.diff.rows if evidence.diff else ():
-        for line in filter(None, (row.expected, row.actual)):
-            yield from diff_line(line, row.differs)
+        yield from _signs_in_row(row)
+
+
+@lru_cache(maxsize=256)
+def _signs_in_text(text: str) -> list[Piece]:
+    return [piece for line in text_lines(text) for piece in line if piece.sign]
+
+
+@lru_cache(maxsize=1024)
+def _signs_in_row(row: DiffRow) -> list[Piece]:
+    lines = (diff_line(line, row.differs) for line in (row.expected, row.actual) if line)
+    return [piece for line in lines for piece in line if piece.sign]

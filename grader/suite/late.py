@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from datetime import datetime, tzinfo
-from zoneinfo import ZoneInfo, available_timezones
 
 from grader.errors import Place, suggest
 from grader.model import Late, Penalty
@@ -41,6 +40,8 @@ def _due(text: str, node: Node) -> datetime:
 
 
 def _zone(name: str, node: Node) -> tzinfo:
+    from zoneinfo import ZoneInfo, available_timezones
+
     with suppress(KeyError, ValueError, OSError):
         return ZoneInfo(name)
     fix = suggest(name, sorted(available_timezones()))

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
-import regex
 from msgspec.structs import replace
 
 from grader.compare import MODES, patterns
@@ -77,13 +76,11 @@ def _tolerance(spec: float | ToleranceSpec) -> Tolerance:
 
 
 def check_pattern(pattern: str, node: Node) -> None:
-    try:
-        patterns.compiled(pattern)
-    except (regex.error, RecursionError, OverflowError) as error:
+    if flaw := patterns.flaw_in(pattern):
         raise node.error(
-            f"this is not a valid regular expression: {error}.",
+            f"this is not a valid regular expression: {flaw}.",
             "Put a backslash before each of ( ) [ ] { } * + ? . that stands for itself.",
-        ) from None
+        )
 
 
 def _read_limits(spec: LimitsSpec | None, node: Node, outer: Limits, whole_suite: bool) -> Limits:

@@ -37,10 +37,16 @@ def check_submission(
     if request.output:
         require_writable(request.output)
     suite = keeping_private(suite, request.output, request.submission)
-    isolation = announce_isolation(suite, machine, observer)
-    with observer.progress("Checking", len(suite.cases)) as advance:
-        assignment = prepare_assignment(suite, machine, reveal_hidden=False)
-        grade = student_view(grade_submission(assignment, submission, machine, advance))
+    # A check goes ahead whatever holds here, so it need not wait to learn that.
+    trial = machine.crew.map(lambda each: announce_isolation(each, machine, observer), [suite])
+    try:
+        with observer.progress("Checking", len(suite.cases)) as advance:
+            assignment = prepare_assignment(suite, machine, reveal_hidden=False)
+            grade = student_view(grade_submission(assignment, submission, machine, advance))
+    except Exception:
+        next(trial)  # If nothing runs here, this says so better.
+        raise
+    isolation = next(trial)
     grade = _with_note_on_neighbours(grade, submission.path)
     withheld = suite.pack.withheld if suite.pack else None
     return Results(suite.name, request.suite_argument, isolation, (grade,), withheld=withheld)

@@ -1,41 +1,53 @@
 "use strict";
 const grid = document.getElementById("grid");
 const body = grid.tBodies[0];
-const rows = [...body.rows];
 const headers = [...grid.tHead.rows[0].cells];
+const search = document.getElementById("search");
+const [previous, next, range] = ["previous", "next", "range"].map((id) => document.getElementById(id));
 const collator = new Intl.Collator(undefined, { numeric: true });
+const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-function sortKey(cell) {
-  if ("number" in cell.dataset) return Number(cell.dataset.number);
-  // Failures come first, since they are what one sorts a case for.
-  const rank = { skipped: "y", passed: "z" };
-  return rank[cell.title] || cell.title || cell.textContent;
+// A large class comes as text, and only the rows on show become elements.
+const { pageSize, rows } = JSON.parse(document.getElementById("index").textContent);
+const texts = document.getElementById("all")?.textContent.split("</tr>").slice(1);
+[...body.rows].forEach((element, place) => (rows[place].element = element));
+rows.forEach((row, place) => Object.assign(row, { place, words: fold(row.words) }));
+let order = rows;
+let first = 0;
+
+function elementOf(row) {
+  if (row.element) return row.element;
+  const holder = document.createElement("template");
+  holder.innerHTML = texts[row.place].slice(texts[row.place].indexOf("<tr>"));
+  return holder.content.firstElementChild;
+}
+
+function show(start) {
+  const words = fold(search.value).split(/\s+/).filter(Boolean);
+  const found = order.filter((row) => words.every((word) => row.words.includes(word)));
+  const page = found.slice((first = start), start + pageSize);
+  body.replaceChildren(...page.map(elementOf));
+  document.getElementById("shown").textContent = words.length ? `${found.length} of ${rows.length}` : "";
+  if (!range) return;
+  range.textContent = page.length ? `${start + 1}–${start + page.length} of ${found.length}` : "";
+  previous.disabled = !start;
+  next.disabled = start + pageSize >= found.length;
+  grid.parentElement.scrollTop = 0;
+}
+
+function sortKey(row, column) {
+  if (column < 3) return row.keys[column];
+  return row.cases[column - 3] ?? row.keys[3];
 }
 
 function sortBy(header) {
   const direction = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
   headers.forEach((other) => other.removeAttribute("aria-sort"));
   header.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-  const keyed = rows.map((row) => [sortKey(row.cells[header.cellIndex]), row]);
+  const keyed = rows.map((row) => [sortKey(row, header.cellIndex), row]);
   keyed.sort(([a], [b]) => direction * (typeof a === "number" ? a - b : collator.compare(a, b)));
-  body.replaceChildren();
-  keyed.forEach(([, row]) => body.append(row));
-}
-
-const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const searchable = rows.map((row) => {
-  const verdicts = new Set([...row.cells].map((cell) => cell.title));
-  const tags = [...row.querySelectorAll(".tag")].map((tag) => tag.textContent);
-  return fold([row.cells[0].textContent, ...tags, row.cells[2].textContent, ...verdicts].join(" "));
-});
-
-function filter(query) {
-  const words = fold(query).split(/\s+/).filter(Boolean);
-  rows.forEach((row, place) => {
-    row.hidden = !words.every((word) => searchable[place].includes(word));
-  });
-  const shown = rows.filter((row) => !row.hidden).length;
-  document.getElementById("shown").textContent = words.length ? `${shown} of ${rows.length}` : "";
+  order = keyed.map(([, row]) => row);
+  show(0);
 }
 
 // Tab visits every failure in a row; the up and down arrows go straight to the next student.
@@ -44,7 +56,7 @@ function moveVertically(event) {
   const cell = event.target.closest("th, td");
   if (!step || !cell) return;
   for (let row = cell.parentElement[step]; row; row = row[step]) {
-    const link = !row.hidden && row.cells[cell.cellIndex].querySelector("a");
+    const link = row.cells[cell.cellIndex].querySelector("a");
     if (link) {
       event.preventDefault();
       link.focus();
@@ -55,7 +67,9 @@ function moveVertically(event) {
 
 headers.forEach((header) => header.addEventListener("click", () => sortBy(header)));
 body.addEventListener("keydown", moveVertically);
-const search = document.getElementById("search");
-search.addEventListener("input", () => filter(search.value));
+search.addEventListener("input", () => show(0));
+previous?.addEventListener("click", () => show(first - pageSize));
+next?.addEventListener("click", () => show(first + pageSize));
 // Going back to this page refills the search box.
-addEventListener("pageshow", () => filter(search.value));
+addEventListener("pageshow", (event) => !event.persisted && search.value && show(0));
+if (texts) show(0);

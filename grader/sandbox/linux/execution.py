@@ -22,7 +22,7 @@ from grader.sandbox.meter import Meter, Usage
 from grader.sandbox.protocol import Job, NotStarted, Run, Stop
 from grader.sandbox.talk import State, Talk, open_talk
 
-_MEASURE_EVERY = 0.01
+_MEASURE_EVERY, _MEASURE_A_BUILD_EVERY = 0.01, 0.05  # A build has far more time and room.
 _PIPE_SIZE = 1 << 20
 _REQUESTS = 0
 _GRACE_CPU, _GRACE_WALL = 0.05, 2.0
@@ -37,6 +37,7 @@ class Execution:
         self._stack = ExitStack()
         self._output = Capture(job.bounds.output, self._stack)
         self._readers: list[int] = []
+        self._descriptors: list[int] = []
         self._talk: Talk | None = None
         self._tasks_at_end = 0
         self._grace: tuple[float, float] | None = None  # until what CPU time, and what time
@@ -44,7 +45,7 @@ class Execution:
     def run(self, link: socket | None) -> Run | NotStarted:
         job, workspace = self._job, self._cell.workspace
         with self._stack:
-            self._stack.callback(workspace.clear)
+            self._stack.callback(self._tidy_up)
             try:
                 self._cell.fill(job)
                 self._talk = open_talk(job, self._output, link, self._stack)
@@ -52,7 +53,7 @@ class Execution:
                 self._tree.begin(self._cell.start(job, *streams))
             except (OSError, ValueError) as error:
                 return NotStarted.because(error)
-            meter = Meter(job.bounds, _MEASURE_EVERY)
+            meter = Meter(job.bounds, _MEASURE_A_BUILD_EVERY if job.keep else _MEASURE_EVERY)
             try:
                 stop = self._watch(meter)
             finally:
@@ -67,6 +68,11 @@ class Execution:
             run = workspace.hand_over(job, run)
             run = self._talk.conclude(run) if self._talk else run
             return replace(run, left_running=ended_by_itself and left_running > 0)
+
+    def _tidy_up(self) -> None:
+        for descriptor in self._descriptors:
+            os.close(descriptor)
+        self._cell.workspace.clear()
 
     def _watch(self, meter: Meter) -> Stop | None:
         listener, talk = self._cell.listener, self._talk
@@ -134,8 +140,7 @@ class Execution:
 
     def _pipe(self, terminal: bool = False) -> tuple[int, int]:
         reader, writer = open_terminal(by_line=False)[::-1] if terminal else os.pipe()
-        self._stack.callback(os.close, reader)
-        self._stack.callback(os.close, writer)
+        self._descriptors += reader, writer
         with suppress(OSError):  # On process.exit(), Node drops what did not fit at once.
             fcntl.fcntl(writer, _SET_PIPE_SIZE, _PIPE_SIZE)
         return reader, writer
@@ -151,9 +156,10 @@ class Execution:
         # A file is all there from the start, so no read depends on how soon we are scheduled.
         # This one lies in no folder, so that a confined program may open /dev/stdin.
         descriptor = syscalls.memory_file()
-        file = self._stack.enter_context(open(descriptor, "r+b"))  # noqa: SIM115
-        file.write(self._job.stdin)
-        file.seek(0)
+        self._descriptors.append(descriptor)
+        rest, written = memoryview(self._job.stdin), 0
+        while written < len(rest):
+            written += os.pwrite(descriptor, rest[written:], written)
         fcntl.fcntl(descriptor, _ADD_SEALS, _UNCHANGEABLE)
         return descriptor
 

@@ -149,6 +149,8 @@ def prctl(option: int, first: int, second: int = 0) -> None:
 
 def memory_file() -> int:
     """One that can be sealed. Some builds of Python lack the call, and some C libraries."""
+    if hasattr(os, "memfd_create"):
+        return os.memfd_create("memory", _SEALABLE_AND_NOT_INHERITED)
     if "memfd_create" in NUMBERS:
         return syscall("memfd_create", b"memory", _SEALABLE_AND_NOT_INHERITED)
     return libc("memfd_create", b"memory", _SEALABLE_AND_NOT_INHERITED)

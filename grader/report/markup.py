@@ -1,0 +1,95 @@
+"""The parts of a page that come by the thousand, too many for a template's macros."""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from html import escape as entities
+
+from markupsafe import Markup
+
+from grader.report import visible, wording
+from grader.report.visible import Piece
+from grader.results import CaseResult, DiffLine, DiffRow, Grade, Verdict
+from grader.text import escape
+
+_DIFFERS = '<span aria-hidden="true">≠</span><span class="unseen">differs:</span>'
+
+
+def pieces(line: Iterable[Piece]) -> Markup:
+    return Markup("".join(map(_piece, line)))
+
+
+def _piece(piece: Piece) -> str:
+    text, sign = _text(piece.text), ' class="sign"' * piece.sign
+    if piece.role == "typed":
+        return f"<kbd{sign}>{text}</kbd>"
+    if piece.role == "aside":
+        return f'<span class="aside">{text}</span>'
+    if piece.marked:
+        return f"<mark{sign}>{text}</mark>"
+    return f"<span{sign}>{text}</span>" if sign else text
+
+
+@lru_cache(maxsize=256)  # Inputs and answers are on every page.
+def lines(text: str) -> Markup:
+    return Markup("".join(f"{''.join(map(_piece, line))}\n" for line in visible.text_lines(text)))
+
+
+@lru_cache(maxsize=1024)
+def diff_row(row: DiffRow) -> Markup:
+    cells = _side(row.expected, row.differs, "expected") + _side(row.actual, row.differs, "actual")
+    return Markup(f'<tr class="differs">\n{cells}</tr>' if row.differs else f"<tr>\n{cells}</tr>")
+
+
+def _side(line: DiffLine | None, differs: bool, name: str) -> str:
+    text = ""
+    if line and line.spans:
+        text = pieces(visible.diff_line(line, differs))
+    elif differs:
+        text = f'<span class="aside">({"blank line" if line else "no line"})</span>'
+    number = f"{_DIFFERS * differs}{line.number if line else ''}"
+    return f'<td class="number {name}">{number}</td>\n<td class="{name}">{text}</td>\n'
+
+
+def verdict_cells(grade: Grade, page: str) -> Markup:
+    """A student's row of the class's grid."""
+    cells, is_unbuilt = [], grade.problem and grade.is_judged
+    for number, case in enumerate(grade.cases, 1):
+        verdict, sign = case.verdict, wording.SIGNS[case.verdict]
+        if verdict.needs_explaining:
+            target = f"staff/{_text(page)}#{'problem' if is_unbuilt else f'case-{number}'}"
+            label = f"{_text(case.name)}: {verdict.label}"
+            sign = f'<a href="{target}" aria-label="{label}">{sign}</a>'
+        cells.append(f'<td class="{wording.tone(verdict)}" title="{verdict.label}">{sign}</td>')
+    return Markup("\n".join(cells))
+
+
+@cache
+def sign(verdict: Verdict) -> Markup:
+    start = f'<span class="verdict {wording.tone(verdict)}" aria-hidden="true">'
+    return Markup(f"{start}{wording.SIGNS[verdict]}</span>")
+
+
+def case_items(grade: Grade, group: str | None) -> Markup:
+    """A group's entries in a submission's list of cases."""
+    numbered = ((n, case) for n, case in enumerate(grade.cases, 1) if case.group == group)
+    return Markup("\n".join(_case_item(n, case, bool(grade.problem)) for n, case in numbered))
+
+
+def _case_item(number: int, case: CaseResult, is_unbuilt: bool) -> str:
+    name, anchor, outcome = _text(case.name), f' id="case-{number}"', case.verdict.label
+    if case.verdict.needs_explaining and not is_unbuilt:  # It has a card of its own.
+        name, anchor = f'<a href="#case-{number}">{name}</a>', ""
+    name += ' <span class="tag">hidden</span>' * case.hidden
+    if case.time is not None:
+        name += (
+            f' <span class="usage" title="CPU time and peak memory">{wording.usage(case)}</span>'
+        )
+    remarks = (f'<span class="remark">{_text(wording.labelled(r))}</span>' for r in case.remarks)
+    if case.verdict is not Verdict.ERROR:
+        outcome += f" · {case.score}/{case.max_score}"
+    middle = f"<span>{name}\n{''.join(remarks)}</span>"
+    return f'<li{anchor}>{sign(case.verdict)}\n{middle}\n<span class="points">{outcome}</span></li>'
+
+
+def _text(text: str) -> str:
+    return entities(escape(text, keep="\n\t"))
