@@ -86,11 +86,17 @@ def write_suite(folder: Path, cases: int = 30, tools: str = "c") -> Path:
 
 
 def write_class(
-    folder: Path, suite: Path, language: str, size: int, third_fail: bool = False
+    folder: Path,
+    suite: Path,
+    language: str,
+    size: int,
+    third_fail: bool = False,
+    mixed_headers: bool = False,
 ) -> Workload:
     right = set()
     for number in range(size):
         name, text = f"sample{number:04}", _distinct(language, number)
+        text = _with_other_headers(text, number) if mixed_headers else text
         if third_fail and number % 3 == 1:
             mistakes = _MISTAKES[language]
             text = _edited(text, *mistakes[number // 3 % len(mistakes)])
@@ -102,18 +108,21 @@ def write_class(
 
 
 def _distinct(language: str, number: int) -> str:
-    """No two compile to the same program, and in C++ they differ in their headers too."""
+    """No two compile to the same program."""
     text = (SAMPLES / _SOURCES[language][0]).read_text()
     if language in _TIDYING:
         text = _edited(text, *_TIDYING[language])
-    if language == "cpp":
-        chance = random.Random(number)
-        headers = _NEEDED_HEADERS + chance.sample(_SPARE_HEADERS, chance.randrange(3))
-        chance.shuffle(headers)
-        headers = ["bits/stdc++.h"] if number % 5 == 4 else headers
-        usual = "".join(f"#include <{name}>\n" for name in _NEEDED_HEADERS)
-        text = _edited(text, usual, "".join(f"#include <{name}>\n" for name in headers))
     return _edited(text, "show(", f"show{number}(")
+
+
+def _with_other_headers(text: str, number: int) -> str:
+    """A fifth take the whole library. The others begin with iostream, and then go their own way."""
+    chance = random.Random(number)
+    first, *rest = _NEEDED_HEADERS + chance.sample(_SPARE_HEADERS, chance.randrange(3))
+    chance.shuffle(rest)
+    headers = ["bits/stdc++.h"] if number % 5 == 4 else [first, *rest]
+    usual = "".join(f"#include <{name}>\n" for name in _NEEDED_HEADERS)
+    return _edited(text, usual, "".join(f"#include <{name}>\n" for name in headers))
 
 
 def _edited(text: str, old: str, new: str) -> str:

@@ -39,7 +39,7 @@ def open_machine(
         sandbox = Sandbox(jobs, confine, bare_account)
         crews = crew, waiting_crew if may_overlap else None
         try:
-            yield Machine(sandbox, cache, Builder(sandbox, cache), *crews, scratch)
+            yield Machine(sandbox, cache, Builder(sandbox, cache, scratch), *crews, scratch)
         finally:
             crew.stop()
             waiting_crew.stop()

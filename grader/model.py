@@ -4,9 +4,10 @@ from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 from pathlib import Path, PurePath
+from threading import Event
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from grader.errors import Place
 from grader.results import Behaviour, Withheld
@@ -212,6 +213,9 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     run: tuple[str, ...]
     build: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    build_header: tuple[str, ...] = ()  # as `build`, to precompile {main}; see build/headers.py
+    # Options of the runtime that make a brief run cheaper, and change nothing but its speed.
+    brief_run: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()
     links: tuple[str, ...] = ()  # further extensions that are compiled along
     headers: tuple[str, ...] = ()
@@ -350,3 +354,4 @@ class Build(Struct, frozen=True):
     main: Path = Path()
     definitions: dict[str, Path] = {}  # the file of each name that the suite calls
     identity: str = ""  # of all that went into it; empty if its runs are not to be cached
+    is_not_brief: Event = field(default_factory=Event)  # once a run has shown that

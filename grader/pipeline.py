@@ -29,6 +29,7 @@ def grade_class(
     on_graded: Callable[[], None] = lambda: None,
 ) -> tuple[Grade, ...]:
     grades, shelf = {}, Shelf()
+    machine.builder.headers.expected = len(submissions)
     grading = machine.crew.map(
         lambda each: grade_submission(assignment, each, machine), submissions
     )

@@ -23,6 +23,7 @@ from grader.sandbox.protocol import Job, Run, Stop
 from grader.sandbox.scratch import ran_out_of_room
 
 _PROBE_CPU, _PROBE_WAIT, _PROBE_INPUT = 0.5, 0.15, 16_384
+_BRIEF = 0.6  # seconds
 _LITTLE_MEMORY = 64 * MEGABYTE
 
 
@@ -47,6 +48,8 @@ def running_case(
     script = (case.dialogue, case.compare) if case.dialogue else None
     recipe = Recipe(tuple(builds), case.repeat, script, case.typing)
     execute = partial(_executing, job, bench.sandbox, mostly_idle, if_free)
+    if build.language.brief_run and not (case.is_conversation or if_free):
+        execute = partial(_executing_briefly, build, job, bench.sandbox, mostly_idle)
     with recalled_or_run(bench.cache, job, recipe, execute, _has_sound_peer) as run:
         checks = {}
         if judging and case.checker and not run.stop and run.status >= 0:
@@ -75,6 +78,29 @@ def _executing(job: Job, sandbox: Sandbox, mostly_idle: bool, if_free: bool) -> 
         if ran_out_of_room(run.stderr, job.bounds.disk):
             raise GraderFault(DISK_IS_FULL)
         yield run
+
+
+@contextmanager
+def _executing_briefly(
+    build: Build, job: Job, sandbox: Sandbox, mostly_idle: bool
+) -> Iterator[Run]:
+    """Such a run counts only if it ends well, and so far within the limits that any would."""
+    wasted = 0
+    if not build.is_not_brief.is_set():
+        command = (job.command[0], *build.language.brief_run, *job.command[1:])
+        full = job.bounds
+        times = {name: min(getattr(full, name) / 3, _BRIEF) for name in ("cpu", "waiting", "wall")}
+        brief = replace(
+            job, command=command, bounds=replace(full, memory=full.memory // 2, **times)
+        )
+        with _executing(brief, sandbox, mostly_idle, False) as run:
+            if run.succeeded and not run.stderr:
+                yield run
+                return
+        build.is_not_brief.set()
+        wasted = run.attempts
+    with _executing(job, sandbox, mostly_idle, False) as run:
+        yield replace(run, attempts=run.attempts + wasted)
 
 
 def _rules(run: Run) -> bool:

@@ -194,7 +194,7 @@ class Workspace:
         return subprocess.CompletedProcess(arguments, status, said.getvalue())
 
     def _lend_machine(self, _jobs, _confine, cache):
-        builder = Builder(self.machine.sandbox, cache)
+        builder = Builder(self.machine.sandbox, cache, self.machine.scratch)
         return nullcontext(replace(self.machine, cache=cache, builder=builder))
 
     def results(self):

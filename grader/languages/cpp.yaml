@@ -6,6 +6,7 @@ headers: [.h, .hpp, .hh, .hxx]
 tools:
   g++: {names: [g++, c++, clang++]}
 build: [g++, -O0, -std=gnu++17, "{flags}", "-iquote{headers}", -o, "{program}", -x, c++, "{sources}", -x, none, -lm]
+build_header: [g++, -O0, -std=gnu++17, "{flags}", -x, c++-header, "{main}"]
 run: ["{program}"]
 buffered: true
 sanitizers: [-g, -w, "-fsanitize=address,undefined", "-fno-sanitize=alignment,nonnull-attribute,shift-base,vptr", -D_GLIBCXX_ASSERTIONS]

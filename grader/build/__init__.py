@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.build.headers import HEADER, SharedHeaders
 from grader.cache.entries import Cache, key_of
 from grader.cache.runs import is_its_own_doing
 from grader.cache.stamps import Stamps
@@ -43,8 +44,8 @@ class _Outcome(Struct, frozen=True):
 
 
 class Builder:
-    def __init__(self, sandbox: Sandbox, cache: Cache) -> None:
-        self.toolchains = Toolchains()
+    def __init__(self, sandbox: Sandbox, cache: Cache, scratch: Path) -> None:
+        self.toolchains, self.headers = Toolchains(), SharedHeaders(scratch)
         self._sandbox, self._cache = sandbox, cache
         self._complaints: dict[tuple[str, tuple[str, ...], Access], str] = {}
         self._stamps, self._lock = Stamps(), threading.Lock()
@@ -53,7 +54,7 @@ class Builder:
         self, program: Program, suite: Suite, on_compile: Callable[[], None] = lambda: None
     ) -> Build:
         """`on_compile` is called if a compiler is really executed."""
-        language, limits = program.language, _for_build(suite.limits)
+        language = program.language
         self.toolchains.require(language)
         access = self._sandbox.access(self.toolchains.needs(language), suite.private)
         if language.project_files:
@@ -67,7 +68,7 @@ class Builder:
             else:
                 if language.build:
                     on_compile()
-                outcome, is_repeatable = self._outcome(program, access, limits)
+                outcome, is_repeatable = self._outcome(program, suite, access)
                 if identity and language.build and is_repeatable:
                     delta = delta_since(sources, program.folder)
                     self._cache.put(identity, replace(outcome, delta=delta))
@@ -93,9 +94,12 @@ class Builder:
             (folder / path).write_bytes(content)
         return self.build(replace_field(program, folder=folder), suite, on_compile)
 
-    def _outcome(self, program: Program, access: Access, limits: Limits) -> tuple[_Outcome, bool]:
+    def _outcome(self, program: Program, suite: Suite, access: Access) -> tuple[_Outcome, bool]:
         """Also return whether it would be the same another time."""
         language, failure, made = program.language, None, _PROGRAM
+        limits = _for_build(suite.limits)
+        if self._compile_sooner(program, suite, access, limits):
+            return _Outcome(encode(made)), True
         before = _executables(program.folder) if language.project_files else {}
         try:
             if failure := self._compile(program, access, limits):
@@ -125,15 +129,47 @@ class Builder:
         commands = [expand(language.build, _values(program, s)) for s in program.source_sets]
         failure = None
         for command in filter(None, dict.fromkeys(commands)):
-            resolved = self.toolchains.resolve(language, command)
-            job = Job(resolved, program.folder, language.env, access, bounds_for(limits), keep=True)
-            run = self._sandbox.run(job)
+            run = self._run(language, command, program.folder, access, limits)
             if run.succeeded:
                 return None
             failure = failure or run
             if run.stop:
                 break
         return failure
+
+    def _compile_sooner(
+        self, program: Program, suite: Suite, access: Access, limits: Limits
+    ) -> bool:
+        """With precompiled headers. A failure is for the plain build to repeat and to word."""
+        language, sources = program.language, program.source_sets[0]
+
+        def precompile(folder: Path) -> bool:
+            values = {"flags": language.flags, "main": (HEADER,)}
+            command = expand(language.build_header, values)
+            return self._run(language, command, folder, access, limits).succeeded
+
+        if not (header := self.headers.header_for(program, sources, precompile)):
+            return False
+        values = _values(program, sources)
+        values["flags"] += "-include", str(header)
+        wider = self._sandbox.access(
+            self.toolchains.needs(language) | {header.parent}, suite.private
+        )
+        command = expand(language.build, values)
+        return self._run(language, command, program.folder, wider, limits).succeeded
+
+    def _run(
+        self,
+        language: Language,
+        command: tuple[str, ...],
+        folder: Path,
+        access: Access,
+        limits: Limits,
+    ) -> Run:
+        resolved = self.toolchains.resolve(language, command)
+        return self._sandbox.run(
+            Job(resolved, folder, language.env, access, bounds_for(limits), keep=True)
+        )
 
     def _check_toolchain(self, language: Language, failure: Run, access: Access) -> None:
         """Before a student is blamed, see that the toolchain can build anything at all."""
