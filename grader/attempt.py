@@ -51,13 +51,13 @@ def attempt_again(build: Build, bench: Bench, earlier: Attempt, times: int) -> A
     """
     case = replace(earlier.case, repeat=-times)
     with running_case(build, case, bench, if_free=earlier.is_earlier) as run:
-        if _fingerprint(run) != earlier.fingerprint:
+        if fingerprint_of(run) != earlier.fingerprint:
             result = judge(earlier.case, run, build.language, build.sources)
             return Attempt(earlier.case, result, run.attempts)
     return earlier._replace(runs=run.attempts)
 
 
-def _fingerprint(run: Run) -> int:
+def fingerprint_of(run: Run) -> int:
     return hash((run.stdout, run.stderr, run.status, run.stop, *run.files.items()))
 
 
@@ -71,7 +71,7 @@ def _attempt_plain(
                 again = run_on_endless_input(build, case, bench)
                 runs, outran_input = runs + again.attempts, again.stop is Stop.WAITING
             result = judge(case, run, build.language, build.sources, outran_input)
-        facts = run.status, only_waited(run), _fingerprint(run), run.is_earlier
+        facts = run.status, only_waited(run), fingerprint_of(run), run.is_earlier
         return Attempt(case, result, runs, *facts)
     except Unrunnable as error:
         return Attempt(case, not_run(case, Verdict.BUILD_FAILED, error.reason), runs=0)

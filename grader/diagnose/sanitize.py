@@ -2,10 +2,11 @@
 
 from dataclasses import replace as replace_field
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.attempt import Attempt
+from grader.attempt import Attempt, fingerprint_of
 from grader.diagnose.inquiry import Inquiry
 from grader.diagnose.stability import unstable
 from grader.errors import GraderFault, Unrunnable
@@ -13,6 +14,7 @@ from grader.explain.behaviour import are_alike
 from grader.explain.crashes import read_crash
 from grader.explain.output.phrases import is_about_form
 from grader.explain.sanitizers import OPTIONS, Report, read_reports
+from grader.explain.ways import by_way
 from grader.judge import judge
 from grader.model import MEGABYTE, Build
 from grader.results import Finding, Verdict
@@ -20,6 +22,8 @@ from grader.run import running_case
 from grader.text import decode
 
 _MOST_RUNS = 24
+# Where they are installed, each report would take ten times as long, for reading them.
+_SYSTEMS_SYMBOLS = Path("/usr/lib/debug")
 _SLOWER, _LARGER = 3, 512 * MEGABYTE
 
 
@@ -30,16 +34,26 @@ def look_with_sanitizers(inquiry: Inquiry) -> None:
         return
     flags, env = language.flags + language.sanitizers, language.env | OPTIONS
     program = replace_field(inquiry.program, language=replace(language, flags=flags, env=env))
-    builder, suite = inquiry.machine.builder, inquiry.assignment.suite
+    suite = inquiry.assignment.suite
+    suite = replace(suite, private=suite.private | {_SYSTEMS_SYMBOLS})
     try:
-        build = builder.build_copy(program, suite, {}, inquiry.count_build)
+        build = inquiry.machine.builder.build_copy(program, suite, {}, inquiry.count_build)
     except (Unrunnable, GraderFault):  # Many compilers come without the sanitizers.
         return
-    look = partial(_look, inquiry, build)
-    looks = inquiry.machine.crew.map(look, due)
-    for each, (runs, findings) in zip(due, looks, strict=True):
-        inquiry.runs += runs
-        inquiry.put_first(each.case, *findings)
+
+    def finds_something(failures: list[Attempt]) -> list[bool]:
+        looks = list(inquiry.machine.crew.map(partial(_look, inquiry, build), failures))
+        for each, (runs, findings) in zip(failures, looks, strict=True):
+            inquiry.runs += runs
+            inquiry.put_first(each.case, *findings)
+        return [bool(findings) for _, findings in looks]
+
+    # Where the smallest and the largest of a way of failing show nothing, the rest are spared.
+    ways = by_way([each.result for each in due])
+    ends = sorted({place for way in ways for place in (way[0], way[-1])})
+    found = dict(zip(ends, finds_something([due[place] for place in ends]), strict=True))
+    telling = (way for way in ways if found[way[0]] or found[way[-1]])
+    finds_something([due[place] for way in telling for place in way[1:-1]])
 
 
 def _may_be_undefined(failed: Attempt) -> bool:
@@ -55,7 +69,8 @@ def _look(inquiry: Inquiry, build: Build, failed: Attempt) -> tuple[int, list[Fi
     with running_case(build, case, inquiry.bench) as run:
         reports = read_reports(decode(run.stderr), build.sources)
         is_clean = not (run.stop or b"Sanitizer" in run.stderr or b"runtime error" in run.stderr)
-        again = judge(case, run, build.language) if is_clean else None
+        is_new = is_clean and fingerprint_of(run) != failed.fingerprint
+        again = judge(case, run, build.language) if is_new else None
     if failed.result.verdict is Verdict.CRASHED:
         return run.attempts, _about_crash(inquiry, failed, reports)
     is_stable = not (inquiry.has(case, "unstable_output") or case.interactor)

@@ -155,6 +155,8 @@ def _marked(line: DiffLine, differs: bool) -> Iterator[Line]:
 
 
 def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return sum(
         0 if unicodedata.combining(each) else 2 if unicodedata.east_asian_width(each) in "WF" else 1
         for each in text

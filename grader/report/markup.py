@@ -1,6 +1,6 @@
 """The parts of a page that come by the thousand, too many for a template's macros."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, lru_cache
 from html import escape as entities
 
@@ -12,6 +12,12 @@ from grader.results import CaseResult, DiffLine, DiffRow, Grade, Verdict
 from grader.text import escape
 
 _DIFFERS = '<span aria-hidden="true">≠</span><span class="unseen">differs:</span>'
+
+
+@lru_cache(maxsize=128)
+def once(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
+    """A student's page and the staff's show the same runs."""
+    return macro(*arguments)
 
 
 def pieces(line: Iterable[Piece]) -> Markup:

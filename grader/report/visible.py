@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from grader.report import exhibits
-from grader.results import Conversation, DiffLine, DiffRow, Evidence
+from grader.results import Conversation, DiffLine, Evidence
 from grader.text import reveal, split_lines
 
 _SIGNS = {" ": "␣", "\t": "⇥", "\n": "⏎"}
@@ -21,6 +21,7 @@ class Piece(NamedTuple):
     role: str = ""  # in a conversation, the kind of its turn
 
 
+@lru_cache(maxsize=1024)
 def diff_line(line: DiffLine, differs: bool) -> list[Piece]:
     pieces: list[Piece] = []
     for span in line.spans:
@@ -51,8 +52,9 @@ def conversation_lines(conversation: Conversation) -> list[list[Piece]]:
 
 
 def _pieces(text: str, marked: bool, is_last: bool) -> Iterator[Piece]:
-    if text and not marked and text.isascii() and text.isprintable() and text[-1] != " ":
-        yield Piece(text)
+    has_edge = (text[-1:] == " " and (is_last or marked)) or (text[:1] == " " and marked)
+    if text and text.isascii() and text.isprintable() and not has_edge:  # the usual, made quick
+        yield Piece(text, marked)
         return
     parts = list(filter(None, _BLANKS.split(text)))
     for place, part in enumerate(parts):
@@ -84,15 +86,10 @@ def all_signs(evidence: Evidence) -> Iterator[Piece]:
     for pieces in conversation_lines(evidence.conversation) if evidence.conversation else ():
         yield from (piece for piece in pieces if piece.sign)
     for row in evidence.diff.rows if evidence.diff else ():
-        yield from _signs_in_row(row)
+        for line in filter(None, (row.expected, row.actual)):
+            yield from (piece for piece in diff_line(line, row.differs) if piece.sign)
 
 
 @lru_cache(maxsize=256)
 def _signs_in_text(text: str) -> list[Piece]:
     return [piece for line in text_lines(text) for piece in line if piece.sign]
-
-
-@lru_cache(maxsize=1024)
-def _signs_in_row(row: DiffRow) -> list[Piece]:
-    lines = (diff_line(line, row.differs) for line in (row.expected, row.actual) if line)
-    return [piece for line in lines for piece in line if piece.sign]

@@ -11,6 +11,7 @@ from grader.explain.output.tokens import Shape, Tokens, is_prose, keys
 
 Pair = tuple[Tokens, Tokens]  # expected and actual; one may be empty
 _MOST_SEARCHED = 900  # lines times lines, or tokens times tokens
+_NEVER = 1 << 60
 _MOSTLY = 0.7
 _ENDS_A_PROMPT = frozenset("?:>")
 
@@ -68,19 +69,25 @@ def _cheapest_pairing(wanted: list[Tokens], found: list[Tokens]) -> Iterator[Pai
         [(keys(line), [token.shape.value for token in line]) for line in side]
         for side in (wanted, found)
     )
-    best: dict[tuple[int, int], tuple[int, int, int]] = {(len(wanted), len(found)): (0, -1, -1)}
-    for row in reversed(range(len(wanted) + 1)):
-        for column in reversed(range(len(found) + 1)):
-            steps = []
-            if row < len(wanted) and column < len(found):
-                steps.append((sum(map(Levenshtein.distance, these[row], those[column])), 1, 1))
-            steps += [(2 * len(line), 1, 0) for line in wanted[row : row + 1]]
-            steps += [(2 * len(line), 0, 1) for line in found[column : column + 1]]
-            totals = [(best[row + d, column + r][0] + cost, d, r) for cost, d, r in steps]
-            best.setdefault((row, column), min(totals, key=lambda t: t[0], default=(0, -1, -1)))
+    rows, columns, distance = len(wanted), len(found), Levenshtein.distance
+    # For each place: the least cost from there to the end, and the step that begins it.
+    best = [[(0, 0, 0)] * (columns + 1) for _ in range(rows + 1)]
+    for row in reversed(range(rows + 1)):
+        for column in reversed(range(columns + (row < rows))):
+            step = (_NEVER, 0, 0)
+            if row < rows and column < columns:
+                one, other = these[row], those[column]
+                cost = distance(one[0], other[0]) + distance(one[1], other[1])
+                step = best[row + 1][column + 1][0] + cost, 1, 1
+            if row < rows and (cost := best[row + 1][column][0] + 2 * len(wanted[row])) < step[0]:
+                step = cost, 1, 0
+            if column < columns:
+                cost = best[row][column + 1][0] + 2 * len(found[column])
+                step = (cost, 0, 1) if cost < step[0] else step
+            best[row][column] = step
     row = column = 0
-    while (row, column) != (len(wanted), len(found)):
-        _, down, right = best[row, column]
+    while (row, column) != (rows, columns):
+        _, down, right = best[row][column]
         yield wanted[row] if down else [], found[column] if right else []
         row, column = row + down, column + right
 

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from grader.compare.equality import Equality
 from grader.explain.output import likeness
-from grader.explain.output.align import is_prompt, pair_tokens, prompt_length
+from grader.explain.output.align import is_prompt, one_by_one, pair_tokens, prompt_length
 from grader.explain.output.tokens import (
     Excerpt,
     Shape,
@@ -68,6 +68,8 @@ class Classifier:
     def edits(self, wanted: Tokens, found: Tokens) -> list[Edit]:
         """Those within one pair of lines."""
         context = wanted, found
+        if wanted and self._wanted.spelt(wanted) == self._found.spelt(found):  # Most lines are.
+            return [Edit(Sort.SAME, *pair, context) for pair in one_by_one(wanted, found)]
         if moved := self.moved_words(wanted, found):
             return [moved]
         if likeness.is_printed_collection(wanted, found):

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 
 from grader.compare.equality import NUMBER
 from grader.compare.mode import SPACE
@@ -13,6 +15,7 @@ from grader.text import is_invisible, line_number
 _NUMBER = re.compile(NUMBER)
 COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _TOKEN = re.compile(rf"{COLOUR.pattern}|{NUMBER}|(?:[^\W\d_]|[\u0300-\u036f])+|[^{SPACE}]")
+_KEY = attrgetter("key")
 
 
 class Shape(Enum):
@@ -67,7 +70,7 @@ class Excerpt:
         line, position = self.first_line, start
         for low, high in spans:
             line, position = line + text.count("\n", position, low), low
-            token = _token(text[low:high], low, line)
+            token = Token(text[low:high], low, line, *_shape_and_key(text[low:high]))
             (self.unseen if is_invisible(text[low]) else self.tokens).append(token)
         for one, other in zip(self.tokens, self.tokens[1:], strict=False):
             one.after, other.before = other, one
@@ -98,12 +101,11 @@ class Excerpt:
         return self.text[start : self.end].partition("\n")[0].rstrip(SPACE)
 
 
-def _token(text: str, start: int, line: int) -> Token:
+@lru_cache(maxsize=1024)
+def _shape_and_key(text: str) -> tuple[Shape, str]:
     if _NUMBER.fullmatch(text):
-        return Token(text, start, line, Shape.NUMBER, _plain_number(text))
-    return Token(
-        text, start, line, Shape.WORD if text[0].isalpha() else Shape.SIGN, text.casefold()
-    )
+        return Shape.NUMBER, _plain_number(text)
+    return Shape.WORD if text[0].isalpha() else Shape.SIGN, text.casefold()
 
 
 def _plain_number(text: str) -> str:
@@ -114,7 +116,7 @@ def _plain_number(text: str) -> str:
 
 
 def keys(tokens: Tokens) -> tuple[str, ...]:
-    return tuple(token.key for token in tokens)
+    return tuple(map(_KEY, tokens))
 
 
 def is_prose(tokens: Tokens) -> bool:

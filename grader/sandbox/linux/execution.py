@@ -129,7 +129,9 @@ class Execution:
         written = workspace.written() + self._tree.deleted_files(members, workspace.device)
         runnable = any(map(proc.is_runnable, members))
         runnable |= bool(self._talk and self._talk.waits_for_peer)
-        return Usage(cpu, self._tree.memory(members), tasks, written, runnable)
+        # A build's figure is never shown, so only its limit matters.
+        memory = self._tree.memory(members, self._job.bounds.memory if self._job.keep else 0)
+        return Usage(cpu, memory, tasks, written, runnable)
 
     def _peak_memory(self) -> int:
         """The kernel starts a child's peak at its parent's, so only a higher one is its own."""

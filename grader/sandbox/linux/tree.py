@@ -52,8 +52,12 @@ class Tree:
         credited = self.cpu_of_reaped + sum(each.cpu + each.cpu_of_reaped for each in members)
         return max(credited, sum(self._cpu_seen.values()))
 
-    def memory(self, members: list[Process]) -> int:
-        """A page that several processes share is counted once."""
+    def memory(self, members: list[Process], matters_above: int = 0) -> int:
+        """A page that several processes share is counted once, which is slow to find out."""
+        if (at_most := sum(each.resident for each in members)) < matters_above and all(
+            each.state != b"Z" for each in members
+        ):
+            return at_most
         if len(members) == 1 and members[0].state != b"Z":
             return members[0].resident
         # Until it starts its program, a child of vfork has the very memory of its parent.
