@@ -8,7 +8,14 @@ from grader.errors import BrokenReferee, Unrunnable, describe_fault
 from grader.judge import judge, not_run
 from grader.model import Build, Case
 from grader.results import FOR_STAFF, CaseResult, Finding, Verdict
-from grader.run import Bench, may_have_outrun_input, only_waited, run_on_endless_input, running_case
+from grader.run import (
+    Bench,
+    may_have_outrun_input,
+    only_waited,
+    run_on_endless_input,
+    running_case,
+    running_in_a_row,
+)
 from grader.sandbox.protocol import Run, Stop
 
 
@@ -44,6 +51,13 @@ def attempt(
     return last._replace(result=result, runs=runs)
 
 
+def attempt_in_a_row(build: Build, bench: Bench, cases: list[Case]) -> list[Attempt]:
+    """As many of the first as are quick, and not in the cache."""
+    with running_in_a_row(build, cases, bench) as runs:
+        pairs = zip(cases, runs, strict=False)
+        return [_attempt_plain(build, bench, case, False, True, run) for case, run in pairs]
+
+
 def attempt_again(build: Build, bench: Bench, earlier: Attempt, times: int) -> Attempt:
     """A long output is slow to judge, so the very same one is not judged twice.
 
@@ -62,10 +76,10 @@ def fingerprint_of(run: Run) -> int:
 
 
 def _attempt_plain(
-    build: Build, bench: Bench, case: Case, mostly_idle: bool, probe: bool
+    build: Build, bench: Bench, case: Case, mostly_idle: bool, probe: bool, done: Run | None = None
 ) -> Attempt:
     try:
-        with running_case(build, case, bench, mostly_idle) as run:
+        with running_case(build, case, bench, mostly_idle, done=done) as run:
             runs, outran_input = run.attempts, False
             if probe and may_have_outrun_input(case, run):
                 again = run_on_endless_input(build, case, bench)

@@ -39,6 +39,10 @@ class Crew:
             self._has_work.notify(batch.left)
         return batch
 
+    @property
+    def has_backlog(self) -> bool:
+        return any(each.left for each in self._batches)
+
     def _serve(self) -> None:
         with self._lock:
             while not self._is_closed:

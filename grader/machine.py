@@ -39,6 +39,7 @@ def open_machine(
         sandbox = Sandbox(jobs, confine, bare_account)
         crews = crew, waiting_crew if may_overlap else None
         try:
+            crew.map(lambda _: sandbox.warm_up(), range(min(jobs, 2)))
             yield Machine(sandbox, cache, Builder(sandbox, cache, scratch), *crews, scratch)
         finally:
             crew.stop()

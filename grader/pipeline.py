@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from grader.assignment import Assignment, prepare_assignment
-from grader.attempt import Attempt, attempt
+from grader.attempt import Attempt, attempt, attempt_in_a_row
 from grader.build import write_echo
 from grader.diagnose import diagnose
 from grader.diagnose.inquiry import Inquiry
@@ -64,10 +64,11 @@ def grade_submission(
             build = machine.builder.build(program, suite, lambda: builds.append(program))
             results: dict[str, CaseResult] = {}
             run = partial(_run_cases, assignment, build, machine, on_judged, results)
-            attempts = run(lambda case: not (hidden_last and case.hidden))
+            with machine.cache.claim(f"runs of {build.identity}"):  # A twin then finds them kept.
+                attempts = run(lambda case: not (hidden_last and case.hidden))
             inquiry = Inquiry(assignment, machine, program, build, attempts, results)
             diagnose(inquiry)
-            attempts += run(lambda case: case.name not in results)
+            attempts += run(lambda case: case.name not in results) if hidden_last else []
         return replace(
             grade,
             cases=final_results(suite, inquiry.results),
@@ -110,12 +111,25 @@ def _run_cases(
 def _try_cases(
     build: Build, bench: Bench, machine: Machine, cases: list[Case]
 ) -> Iterator[Attempt]:
-    """Once a program has waited out one case, the rest wait side by side."""
+    """In a row while all threads have work, and then shared out.
+
+    Once a program has waited out one case, the rest wait side by side.
+    """
+    waiting_crew, is_idle = machine.waiting_crew, False
+    while machine.crew.has_backlog and not is_idle:
+        if not (row := attempt_in_a_row(build, bench, cases)):
+            break
+        yield from row
+        cases, is_idle = cases[len(row) :], bool(waiting_crew and row[-1].only_waited)
+    wait_out = partial(attempt, build, bench, mostly_idle=True)
+    if waiting_crew and is_idle:
+        yield from waiting_crew.map(wait_out, cases)
+        return
     busy = machine.crew.map(partial(attempt, build, bench), cases)
     idle: Iterable[Attempt] = ()
     for tried in busy:
-        if tried.only_waited and machine.waiting_crew and (rest := busy.withdraw()):
-            idle = machine.waiting_crew.map(partial(attempt, build, bench, mostly_idle=True), rest)
+        if waiting_crew and tried.only_waited and (rest := busy.withdraw()):
+            idle = waiting_crew.map(wait_out, rest)
         yield tried
     yield from idle
 

@@ -1,7 +1,7 @@
 """Running a built program on one case, in a working folder of its own."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader import referee
 from grader.cache.entries import Cache
-from grader.cache.runs import NotKept, Recipe, recalled_or_run
+from grader.cache.runs import NotKept, Recipe, is_kept, recalled_or_run
 from grader.compare.dialogue import Follower
 from grader.errors import DISK_IS_FULL, GraderFault, Unrunnable
 from grader.languages.calls import REPORT_FILE, calling
@@ -23,6 +23,7 @@ from grader.sandbox.protocol import Job, Run, Stop
 from grader.sandbox.scratch import ran_out_of_room
 
 _PROBE_CPU, _PROBE_WAIT, _PROBE_INPUT = 0.5, 0.15, 16_384
+_MOST_IN_A_ROW = 64
 _BRIEF = 0.6  # seconds
 _LITTLE_MEMORY = 64 * MEGABYTE
 
@@ -37,9 +38,14 @@ class Bench(NamedTuple):
 
 @contextmanager
 def running_case(
-    build: Build, case: Case, bench: Bench, mostly_idle: bool = False, if_free: bool = False
+    build: Build,
+    case: Case,
+    bench: Bench,
+    mostly_idle: bool = False,
+    if_free: bool = False,
+    done: Run | None = None,
 ) -> Iterator[Run]:
-    """With `if_free`, it raises NotKept sooner than execute the program."""
+    """With `if_free`, it raises NotKept sooner than execute the program. It may be `done`."""
     job, builds = _job(build, case), [build.identity]
     judging = bench.build_of(case.referee) if case.referee else None
     if judging and case.interactor:
@@ -47,8 +53,11 @@ def running_case(
         builds.append(judging.identity)
     script = (case.dialogue, case.compare) if case.dialogue else None
     recipe = Recipe(tuple(builds), case.repeat, script, case.typing)
+    execute: Callable[[], AbstractContextManager[Run]]
     execute = partial(_executing, job, bench.sandbox, mostly_idle, if_free)
-    if build.language.brief_run and not (case.is_conversation or if_free):
+    if done:
+        execute = partial(nullcontext[Run], done)
+    elif build.language.brief_run and not (case.is_conversation or if_free):
         execute = partial(_executing_briefly, build, job, bench.sandbox, mostly_idle)
     with recalled_or_run(bench.cache, job, recipe, execute, _has_sound_peer) as run:
         checks = {}
@@ -56,6 +65,28 @@ def running_case(
             for stream, answer, output in _to_check(case, run):
                 checks[stream] = ask_referee(case, answer, output, bench)
         yield replace(_tidied(run), peer=run.peer and _tidied(run.peer), checks=checks)
+
+
+@contextmanager
+def running_in_a_row(build: Build, cases: list[Case], bench: Bench) -> Iterator[list[Run]]:
+    """The runs of the first few, which are yet to go through `running_case`. There may be none."""
+    with ExitStack() as in_use:
+        runs: list[Run] = []
+        with suppress(Unrunnable, GraderFault, OSError):  # Alone, each case gets its own verdict.
+            if (jobs := list(_plain_new_jobs(build, cases, bench.cache)))[1:]:
+                runs = in_use.enter_context(bench.sandbox.running_in_a_row(jobs))
+        pairs = zip(runs, cases, strict=False)
+        yield [] if any(ran_out_of_room(r.stderr, case.limits.disk) for r, case in pairs) else runs
+
+
+def _plain_new_jobs(build: Build, cases: list[Case], cache: Cache) -> Iterator[Job]:
+    for case in cases[:_MOST_IN_A_ROW]:
+        if case.generated or case.is_conversation or build.language.brief_run:
+            return
+        job = _job(build, case)
+        if is_kept(cache, job, Recipe((build.identity,), case.repeat, None, case.typing)):
+            return
+        yield job
 
 
 def ask_referee(case: Case, answer: bytes | None, output: bytes, bench: Bench) -> Run:

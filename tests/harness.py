@@ -23,7 +23,7 @@ from grader.build import Builder
 from grader.cli import grade
 from grader.cli.arguments import parser
 from grader.errors import Place, UserError
-from grader.intake.classes import one_submission
+from grader.intake.single import one_submission
 from grader.judge import judge
 from grader.languages import built_in
 from grader.model import Case, Comparison

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from grader import bundled
 from grader.assignment import prepare_assignment
-from grader.intake.classes import one_submission
+from grader.intake.single import one_submission
 from grader.pipeline import grade_submission
 from grader.suite.load import find_suite, load_suite
 

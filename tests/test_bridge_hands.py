@@ -5,7 +5,7 @@ from harness import ROOT, Workspace, need
 from msgspec.structs import replace
 
 from grader.assignment import prepare_assignment
-from grader.intake.classes import one_submission
+from grader.intake.single import one_submission
 from grader.pipeline import grade_submission
 from grader.suite.load import find_suite, load_suite
 

@@ -11,8 +11,8 @@ from grader.assignment.answers import as_question, with_answers
 from grader.assignment.memo import Memo
 from grader.attempt import attempt
 from grader.errors import BrokenReferee, GraderFault, Unrunnable, UserError
-from grader.intake.classes import one_submission
 from grader.intake.program import Program, prepare
+from grader.intake.single import one_submission
 from grader.judge import judge, not_run
 from grader.languages import built_in
 from grader.machine import Machine

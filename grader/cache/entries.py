@@ -25,6 +25,13 @@ class Cache:
     def is_on(self) -> bool:
         return self._store is not None
 
+    @property
+    def serves(self) -> bool:
+        return self.is_on and not self._is_afresh
+
+    def has(self, key: str) -> bool:
+        return bool(self._store and self._store.has(key))
+
     def claim(self, key: str) -> AbstractContextManager[None]:
         return self._store.claim(key) if self._store and not self._is_afresh else nullcontext()
 

@@ -69,6 +69,10 @@ def recalled_or_run(
         yield run
 
 
+def is_kept(cache: Cache, job: Job, recipe: Recipe) -> bool:
+    return cache.serves and cache.has(_key(job, recipe))
+
+
 def is_its_own_doing(run: Run) -> bool:
     """As opposed to that of a machine that was busy, or short of something."""
     if run.peer and not is_its_own_doing(run.peer):

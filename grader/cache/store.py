@@ -63,10 +63,14 @@ class Store:
         self._claims: dict[str, threading.Event] = {}
         self._uncounted = 0
 
+    def has(self, key: str) -> bool:
+        return os.path.exists(self._path(key))
+
     def get(self, key: str) -> bytes | None:
         path = self._path(key)
         with suppress(OSError, zlib.error):
-            sealed = path.read_bytes()
+            with open(path, "rb", buffering=0) as file:
+                sealed = file.readall()
             if sealed[:_SEAL] == _seal(key, packed := sealed[_SEAL:]):
                 with suppress(OSError):
                     os.utime(path)
@@ -79,7 +83,7 @@ class Store:
             return
         with suppress(OSError):
             if shutil.disk_usage(self._folder).free > _LEFT_FREE + len(packed):
-                _write(self._path(key), _seal(key, packed) + packed)
+                _write(Path(self._path(key)), _seal(key, packed) + packed)
                 with self._lock:
                     self._uncounted += _on_disk(_SEAL + len(packed))
         if self._uncounted > self._most_bytes // 64:
@@ -87,7 +91,7 @@ class Store:
 
     def discard(self, key: str) -> None:
         with suppress(OSError):
-            self._path(key).unlink()
+            os.unlink(self._path(key))
 
     @contextmanager
     def claim(self, key: str) -> Iterator[None]:
@@ -131,8 +135,8 @@ class Store:
                 total -= size
         return total
 
-    def _path(self, key: str) -> Path:
-        return self._folder / key[:2] / key[2:]
+    def _path(self, key: str) -> str:
+        return f"{self._folder}{os.sep}{key[:2]}{os.sep}{key[2:]}"  # A Path is slow to make.
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -14,8 +14,8 @@ from grader.cache.store import cache_folder
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
 from grader.errors import UserError
-from grader.intake.classes import one_submission
 from grader.intake.junk import REPORT_FILES, is_generated, is_junk
+from grader.intake.single import one_submission
 
 _NO_WORK = ("~", ".swx", ".tmp", ".log", ".o", ".class", ".pyc")
 _QUIET_MILLISECONDS = 100  # An editor saves in several steps.

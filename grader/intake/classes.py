@@ -15,6 +15,7 @@ from grader.intake.budget import Budget
 from grader.intake.clues import Clues
 from grader.intake.junk import is_backup, is_document, is_generated, is_junk, is_report
 from grader.intake.platforms import Download, recognise
+from grader.intake.single import id_of
 from grader.model import Platform, Submission
 from grader.sandbox.scratch import is_real_folder
 from grader.text import count, escape
@@ -22,13 +23,6 @@ from grader.text import count, escape
 _CLASS_BUDGET = {"most_bytes": 8 << 30, "most_files": 1_000_000}
 _MOST_WRAPPERS = 3
 _SHAPE = "Give a folder or archive with one file, folder or archive for each student."
-
-
-def one_submission(path: Path, leave_out: tuple[Path, ...] = ()) -> Submission:
-    if not os.path.exists(path):
-        raise UserError("there is no such file or folder.", "Check the path.", Place(path))
-    name = _id(Path(os.path.abspath(path)))
-    return Submission(name, name, path, str(path), leave_out=leave_out)
 
 
 class Roll(NamedTuple):
@@ -114,9 +108,9 @@ def _one_for_each(entries: list[Path], taken: set[str]) -> list[Submission]:
     submissions = []
     for entry, identifier in zip(entries, _unique_ids(entries, taken), strict=True):
         submission = Submission(identifier, identifier, entry, "")
-        if identifier != _id(entry):
-            note = f"Another entry is also called {_id(entry)}. Each is graded on its own."
-            submission = replace(submission, notes=(note,), aliases=(_id(entry),))
+        if identifier != id_of(entry):
+            note = f"Another entry is also called {id_of(entry)}. Each is graded on its own."
+            submission = replace(submission, notes=(note,), aliases=(id_of(entry),))
         submissions.append(submission)
     return submissions
 
@@ -169,20 +163,13 @@ def _is_not_a_student(entry: Path, not_students: tuple[Path, ...]) -> bool:
     return entry.name in ("venv", ".venv") and is_generated(entry)
 
 
-def _id(entry: Path) -> str:
-    if os.path.isdir(entry):
-        return escape(entry.name)
-    suffix = archive_suffix(entry.name) or entry.suffix
-    return escape(entry.name[: len(entry.name) - len(suffix)] or entry.name)
-
-
 def _unique_ids(entries: list[Path], taken: set[str]) -> list[str]:
     """Entries that would share an id keep their extensions."""
-    uses = Counter((*map(_id, entries), *taken))
+    uses = Counter((*map(id_of, entries), *taken))
     taken = taken | {identifier for identifier, times in uses.items() if times == 1}
     ids = []
     for entry in entries:
-        identifier = _id(entry)
+        identifier = id_of(entry)
         if uses[identifier] > 1:
             identifier = escape(entry.name)
             while identifier in taken:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from grader.actions import without_commands
 from grader.api.types import CaseResult, public_results
 from grader.errors import GraderFault, UserError
-from grader.intake.classes import one_submission
+from grader.intake.single import one_submission
 from grader.locks import locked
 from grader.model import Case
 from grader.report import wording

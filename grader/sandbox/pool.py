@@ -5,7 +5,7 @@ import socket
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from queue import LifoQueue
 
@@ -83,30 +83,43 @@ class Sandbox:
 
         A job that is expected to be `mostly_idle` needs no core, and takes a spare slot.
         """
+        with self.running_in_a_row([job], mostly_idle) as (run,):
+            yield run
+
+    @contextmanager
+    def running_in_a_row(self, jobs: list[Job], mostly_idle: bool = False) -> Iterator[list[Run]]:
+        """The first, and as many more as end quickly and by themselves: one message is cheaper."""
         slots = self._spare_slots if mostly_idle else self._slots
         with ExitStack() as in_use:
-            run = self._attempt(job, slots, in_use, alone=False)
-            if run.crowded:
+            *runs, last = self._attempt(jobs, slots, in_use, alone=False)
+            if last.crowded:
+                job = jobs[len(runs)]
                 bounds = replace(job.bounds, backstop=job.bounds.backstop * _MORE_PATIENCE_ALONE)
-                run = self._attempt(replace(job, bounds=bounds), slots, in_use, alone=True)
-                run = replace(run, attempts=2)
-            yield _unless_starved(run)
+                (last,) = self._attempt([replace(job, bounds=bounds)], slots, in_use, alone=True)
+                last = replace(last, attempts=2)
+            yield [*runs, _unless_starved(last)]
+
+    def warm_up(self) -> None:
+        """Start a runner ahead of need. Whatever goes wrong will again when it is needed."""
+        with self._seat(self._slots) as seat, suppress(GraderFault, EOFError, OSError):
+            if not self._closed.is_set():
+                seat.runner = seat.runner or self._start_runner(is_referee=False)
 
     def run_referee(self, job: Job) -> Run:
         """For use inside `running`. It waits for nothing that another thread there could hold."""
         with self._seat(self._referee_slots) as seat:
-            return _unless_starved(self._run(seat, job, None))
+            return _unless_starved(self._run(seat, [job], None)[0])
 
-    def _attempt(self, job: Job, slots: _Slots, in_use: ExitStack, alone: bool) -> Run:
+    def _attempt(self, jobs: list[Job], slots: _Slots, in_use: ExitStack, alone: bool) -> list[Run]:
         with self._seat(slots) as seat, self._turns.take(alone):
-            if job.peer is None:
-                return self._run(seat, job, in_use)
+            if (job := jobs[0]).peer is None:
+                return self._run(seat, jobs, in_use)
             with self._seat(self._referee_slots) as other, Crew(1) as crew:
                 ours, theirs = socket.socketpair()
-                pending = crew.map(lambda peer: self._run(other, peer, None, theirs), [job.peer])
-                run = self._run(seat, replace(job, peer=None), in_use, ours)
-                peer = next(pending)
-            return replace(run, peer=peer, crowded=run.crowded or peer.crowded)
+                pending = crew.map(lambda peer: self._run(other, [peer], None, theirs), [job.peer])
+                (run,) = self._run(seat, [replace(job, peer=None)], in_use, ours)
+                (peer,) = next(pending)
+            return [replace(run, peer=peer, crowded=run.crowded or peer.crowded)]
 
     @contextmanager
     def _seat(self, slots: _Slots) -> Iterator[_Seat]:
@@ -117,8 +130,12 @@ class Sandbox:
             slots.put(seat)
 
     def _run(
-        self, seat: _Seat, job: Job, in_use: ExitStack | None, link: socket.socket | None = None
-    ) -> Run:
+        self,
+        seat: _Seat,
+        jobs: list[Job],
+        in_use: ExitStack | None,
+        link: socket.socket | None = None,
+    ) -> list[Run]:
         try:
             with link or nullcontext():
                 if self._closed.is_set():
@@ -126,7 +143,7 @@ class Sandbox:
                 if self._may_have_strays:
                     raise EOFError
                 seat.runner = seat.runner or self._start_runner(seat.is_referee)
-                reply = seat.runner.run(job, in_use, link)
+                replies = seat.runner.run(jobs, in_use, link)
         except EOFError:
             seat.vacate()
             # What outlives its supervisor would share an account with the next program's files.
@@ -137,9 +154,10 @@ class Sandbox:
                 "The process that watches the program was stopped, by the program itself "
                 "or from outside. Read the program, then grade it again."
             ) from None
-        if isinstance(reply, NotStarted):
-            raise GraderFault(f"{job.command[0]} could not be started: {reply.reason}.")
-        return replace(reply, confined=self.mechanisms != UNCONFINED)
+        if isinstance(first := replies[0], NotStarted):
+            raise GraderFault(f"{jobs[0].command[0]} could not be started: {first.reason}.")
+        confined = self.mechanisms != UNCONFINED
+        return [replace(each, confined=confined) for each in replies if isinstance(each, Run)]
 
     def _start_runner(self, is_referee: bool) -> Runner:
         runner: Runner

@@ -17,7 +17,7 @@ from grader.sandbox.capture import Capture
 from grader.sandbox.environment import environment
 from grader.sandbox.keyboard import open_terminal
 from grader.sandbox.meter import Meter, Usage
-from grader.sandbox.protocol import UNCONFINED, Job, NotStarted, Run, Stop
+from grader.sandbox.protocol import UNCONFINED, Job, NotStarted, Replies, Run, Stop
 from grader.sandbox.scratch import scratch_folder
 from grader.sandbox.talk import State, Talk, open_talk
 from grader.sandbox.workspace import Workspace
@@ -43,7 +43,10 @@ class PortableRunner:
     def __init__(self, closed: threading.Event) -> None:
         self._closed = closed
 
-    def run(self, job: Job, _in_use: ExitStack | None, link: socket | None, /) -> Run | NotStarted:
+    def run(self, jobs: list[Job], _in_use: ExitStack | None, link: socket | None, /) -> Replies:
+        return [self._run(jobs[0], link)]
+
+    def _run(self, job: Job, link: socket | None) -> Run | NotStarted:
         with scratch_folder() as root, ExitStack() as stack:
             workspace, output = Workspace(root), Capture(job.bounds.output, stack)
             try:

@@ -114,12 +114,18 @@ class NotStarted(Struct, frozen=True):
         return cls(getattr(error, "strerror", None) or str(error))
 
 
+Replies = list[Run | NotStarted]
+
+
 class Runner(Protocol):
     """Runs one job at a time. EOFError means that it is of no further use."""
 
     mechanisms: Mechanisms
 
-    def run(self, job: Job, in_use: ExitStack | None, link: socket | None, /) -> Run | NotStarted:
-        """The caller closes `in_use` once it is done with the outputs. `link` leads to a peer."""
+    def run(self, jobs: list[Job], in_use: ExitStack | None, link: socket | None, /) -> Replies:
+        """The first job, and maybe some of the rest, which all have its access.
+
+        The caller closes `in_use` once it is done with the outputs. `link` leads to a peer.
+        """
 
     def close(self) -> None: ...

@@ -8,8 +8,8 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from io import FileIO
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,7 +18,14 @@ from grader.sandbox.scratch import is_real_folder, remove
 
 MOST_FILES = 20_000
 WORKING_FOLDER = "grader-work"
-_SMALL = 1 << 16
+_REMEMBERED = 1 << 19  # bytes
+
+
+class _Item(NamedTuple):
+    path: str
+    name: str  # from its top folder, with a slash before it
+    status: os.stat_result
+    content: bytes | None
 
 
 class Workspace:
@@ -30,11 +37,19 @@ class Workspace:
         self.fixtures = {str(self.home)}
         self.given_bytes = self.given_files = 0
         self._unlock = unlock
+        self._source: Path | None = None
+        self._items: list[_Item] = []
         self.home.mkdir(parents=True)
         self.device = root.stat().st_dev
 
     def fill(self, job: Job) -> None:
-        self.given_bytes, self.given_files = self._copy(job.folder, self.work)
+        if job.keep or job.folder != self._source:  # A built program never changes.
+            self._items = self._list(job.folder)
+            self._source = None if job.keep else job.folder
+        _copy(self._items, self.work)
+        files = [each.status for each in self._items if stat.S_ISREG(each.status.st_mode)]
+        self.given_bytes = sum([each.st_size for each in files])
+        self.given_files = len(self._items) + 1
         for name in job.collect:  # A file that was handed in must not pass for one just written.
             if path := self._reach(name):
                 remove(path)
@@ -72,7 +87,7 @@ class Workspace:
     def _keep(self, target: Path) -> None:
         remove(target)
         if os.path.realpath(self.work) == str(self.work) and self.work.is_dir():
-            self._copy(self.work, target)
+            _copy(self._list(self.work), target)
         else:
             target.mkdir()
 
@@ -131,31 +146,43 @@ class Workspace:
                     folders.append(entry.path)
                 yield entry.path, status
 
-    def _copy(self, source: Path, target: Path) -> tuple[int, int]:
-        os.mkdir(target)
-        size, files = 0, 1
-        for path, status in list(self._walk(source)):
-            copy = f"{target}{path[len(str(source)) :]}"
-            files += 1
-            if stat.S_ISDIR(status.st_mode):
-                os.mkdir(copy)
-            elif stat.S_ISLNK(status.st_mode):
-                os.symlink(os.readlink(path), copy)
-            elif stat.S_ISREG(status.st_mode):
-                _copy_file(path, copy, status)
-                size += status.st_size
-        return size, files
+    def _list(self, source: Path) -> list[_Item]:
+        """The first few files' contents come along."""
+        items, room = [], _REMEMBERED
+        for path, status in self._walk(source):
+            content = None
+            if stat.S_ISREG(status.st_mode):
+                if not status.st_mode & 0o400:
+                    os.chmod(path, 0o600)
+                if sys.platform == "linux" and (room := room - status.st_size) > 0:
+                    content = Path(path).read_bytes()
+            items.append(_Item(path, path[len(str(source)) :], status, content))
+        return items
 
 
-def _copy_file(path: str, copy: str, status: os.stat_result) -> None:
-    if not status.st_mode & 0o400:
-        os.chmod(path, 0o600)
-    if status.st_size < _SMALL:  # shutil makes twice the calls.
-        with FileIO(path) as original, FileIO(copy, "x") as file:
-            content = original.readall()
-            while content:
-                content = content[file.write(content) :]
-    else:
-        shutil.copyfile(path, copy)
-    os.chmod(copy, status.st_mode & 0o777 | 0o400)
-    os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))  # make goes by these.
+def _copy(items: list[_Item], target: Path) -> None:
+    os.mkdir(top := str(target))
+    for path, name, status, content in items:
+        copy, mode = top + name, status.st_mode & 0o777 | 0o400
+        times = status.st_atime_ns, status.st_mtime_ns  # make goes by these.
+        if stat.S_ISDIR(status.st_mode):
+            os.mkdir(copy)
+        elif stat.S_ISLNK(status.st_mode):
+            os.symlink(os.readlink(path), copy)
+        elif content is not None:
+            _write(copy, content, mode, times)
+        elif stat.S_ISREG(status.st_mode):
+            shutil.copyfile(path, copy)
+            os.chmod(copy, mode)
+            os.utime(copy, ns=times)
+
+
+def _write(path: str, content: bytes, mode: int, times: tuple[int, int]) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
+    try:
+        while content:
+            content = content[os.write(descriptor, content) :]
+        os.chmod(descriptor, mode)
+        os.utime(descriptor, ns=times)
+    finally:
+        os.close(descriptor)

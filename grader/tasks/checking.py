@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.assignment import prepare_assignment
 from grader.errors import UserError, suggest
-from grader.intake.classes import one_submission
+from grader.intake.single import one_submission
 from grader.machine import Machine
 from grader.model import Submission, Suite
 from grader.pipeline import grade_submission

@@ -6,7 +6,7 @@ from grader.assignment import prepare_assignment
 from grader.importers.kattis.package import Package
 from grader.importers.kattis.settings import Setting
 from grader.importers.tree import Name
-from grader.intake.classes import one_submission
+from grader.intake.single import one_submission
 from grader.pipeline import grade_submission
 from grader.results import Grade, Verdict
 from grader.suite.writing import OneLine

@@ -10,7 +10,7 @@ import subprocess
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,12 +102,17 @@ def _limited(job: Job, means: Means) -> Iterator[None]:
         resource.RLIMIT_FSIZE: job.bounds.disk + 1,
         resource.RLIMIT_NPROC: job.bounds.processes + others + 1,
     }
-    before = {limit: resource.getrlimit(limit) for limit in wanted}
     try:
-        for limit, (_, hard) in before.items():
+        for limit, (_, hard) in _usual_limits().items():
             soft = wanted[limit] if hard == resource.RLIM_INFINITY else min(wanted[limit], hard)
             resource.setrlimit(limit, (soft, hard))
         yield
     finally:
-        for limit, values in before.items():
+        for limit, values in _usual_limits().items():
             resource.setrlimit(limit, values)
+
+
+@cache
+def _usual_limits() -> dict[int, tuple[int, int]]:
+    limits = resource.RLIMIT_FSIZE, resource.RLIMIT_NPROC
+    return {limit: resource.getrlimit(limit) for limit in limits}

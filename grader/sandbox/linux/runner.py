@@ -16,7 +16,7 @@ from grader.sandbox.linux import proc, tree
 from grader.sandbox.linux.channel import receive, send
 from grader.sandbox.linux.nursery import Nursery
 from grader.sandbox.linux.syscalls import libc
-from grader.sandbox.protocol import Job, Mechanisms, NotStarted, Run
+from grader.sandbox.protocol import Job, Mechanisms, Replies
 from grader.sandbox.scratch import scratch_folder
 
 _LARGE = 1 << 19
@@ -55,8 +55,8 @@ class SupervisedRunner:
             raise GraderFault("The process that watches programs does not start here.") from None
 
     def run(
-        self, job: Job, in_use: ExitStack | None, link: socket.socket | None, /
-    ) -> Run | NotStarted:
+        self, jobs: list[Job], in_use: ExitStack | None, link: socket.socket | None, /
+    ) -> Replies:
         def make_room(length: int) -> None:
             if in_use and length > _LARGE:
                 in_use.enter_context(self._large_output)
@@ -68,12 +68,13 @@ class SupervisedRunner:
             with suppress(OSError):  # If it is gone, asking finds that out.
                 socket.send_fds(self._hatch, [b"."], [link.fileno()])
         # Its many paths are slow to send, and mostly those of the job before.
-        is_same, self._access = job.access == self._access, job.access
-        request = replace(job, access=None) if is_same else job, link is not None
-        reply: Run | NotStarted | Exception = self._ask(request, make_room)
-        if isinstance(reply, Exception):
-            raise reply
-        return reply
+        access = None if jobs[0].access == self._access else jobs[0].access
+        self._access = jobs[0].access
+        request = access, [replace(job, access=None) for job in jobs], link is not None
+        replies: Replies | Exception = self._ask(request, make_room)
+        if isinstance(replies, Exception):
+            raise replies
+        return replies
 
     def _ask(self, request: object, make_room: Callable[[int], None]) -> Any:
         try:

@@ -10,7 +10,8 @@ import signal
 import socket
 import sys
 import tempfile
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
@@ -25,10 +26,11 @@ from grader.sandbox.linux.cell import Cell, Means
 from grader.sandbox.linux.channel import receive, send
 from grader.sandbox.linux.execution import Execution
 from grader.sandbox.linux.tree import Tree
-from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms, NotStarted, Run
+from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms, NotStarted, Replies, Run
 from grader.sandbox.scratch import remove
 
 _PR_SET_CHILD_SUBREAPER = 36
+_SECONDS_A_ROW, _BYTES_A_ROW = 0.2, 1 << 18
 _COUNTS_BY_NAMESPACE, _ANSWERS_MAY_GO_ON = (5, 14), (5, 5)  # the kernels that brought these
 
 
@@ -124,7 +126,7 @@ def _serve(
     cells: dict[Access, Cell] = {}
     processes = Tree()
 
-    def run(job: Job, link: socket.socket | None) -> Run | NotStarted | Exception:
+    def run(job: Job, link: socket.socket | None) -> Run | NotStarted:
         try:
             if job.access not in cells:
                 place = Path(tempfile.mkdtemp(dir=folder / "inside" if in_namespaces else None))
@@ -133,22 +135,34 @@ def _serve(
             return NotStarted(f"it cannot be confined ({error.strerror})")
         with suppress(OSError):
             os.write(forget_peak, b"5")
-        try:
-            return Execution(job, cells[job.access], processes, child_ended).run(link)
-        except (OSError, GraderFault) as error:
-            del cells[job.access]  # It may not have been cleared.
-            return error
+        return Execution(job, cells[job.access], processes, child_ended).run(link)
 
     with suppress(EOFError, BrokenPipeError):
         send(sys.stdout.buffer, means.mechanisms)
         access = Access()
         while True:
-            job: Job
-            job, has_link = receive(sys.stdin.buffer)
-            access = job.access or access  # It is sent only when it changes.
-            job = replace(job, access=access)
+            other_access, jobs, has_link = receive(sys.stdin.buffer)
+            access = other_access or access
             with _take_link(hatch) if has_link else nullcontext() as link:
-                send(sys.stdout.buffer, run(job, link))
+                try:
+                    runs = (run(replace(job, access=access), link) for job in jobs)
+                    send(sys.stdout.buffer, _while_brief(runs))
+                except (OSError, GraderFault) as error:
+                    cells.pop(access, None)  # It may not have been cleared.
+                    send(sys.stdout.buffer, error)
+
+
+def _while_brief(runs: Iterator[Run | NotStarted]) -> Replies:
+    """For any other, a message of its own costs little, and the grader may have a better plan."""
+    replies: Replies = []
+    until, room = time.monotonic() + _SECONDS_A_ROW, _BYTES_A_ROW
+    for run in runs:
+        replies.append(run)
+        if isinstance(run, NotStarted) or run.stop or time.monotonic() > until:
+            break
+        if (room := room - sum(map(len, (run.stdout, run.stderr, *run.files.values())))) < 0:
+            break
+    return replies
 
 
 def _take_link(hatch: socket.socket) -> socket.socket:
