@@ -27,7 +27,7 @@ _MISTAKES = {
         ("while (fgets", "if (fgets"),
         ("rank >= 0", "rank > 0"),
         ('"DIAMONDS"', '"Diamonds"'),
-        ('"K", "A"}', '"K"}'),  # It prints a null pointer's text.
+        ('"K", "A"}', '"K"}'),  # It reads past an array.
         ("    if (count == 0) return;", "    if (!*duplicate) return;"),  # It crashes.
     ],
     "cpp": [('"10"', '"T"'), ("AKQJT98765432", "23456789TJQKA")],

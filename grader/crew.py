@@ -23,7 +23,7 @@ class Crew:
         self._has_work = threading.Condition(self._lock)
         self._batches: list[Batch[Any, Any]] = []
         self._threads: list[threading.Thread] = []
-        self._is_closed = False
+        self._working, self._is_closed = 0, False
 
     def map(self, work: Callable[[T], R], items: Iterable[T]) -> "Batch[T, R]":
         """The work begins at once."""
@@ -40,14 +40,17 @@ class Crew:
         return batch
 
     @property
-    def has_backlog(self) -> bool:
-        return any(each.left for each in self._batches)
+    def is_busy(self) -> bool:
+        """Whether no thread is free to help."""
+        return self._working == self._size
 
     def _serve(self) -> None:
         with self._lock:
             while not self._is_closed:
                 if batch := next((each for each in self._batches if each.left), None):
+                    self._working += 1
                     batch.do_next()
+                    self._working -= 1
                 else:
                     self._batches.clear()
                     self._has_work.wait()

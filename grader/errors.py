@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grader.text import escape, listing
 
 DISK_IS_FULL = "The disk is full. Make room, and run this again."
+CLUSTER_IS_GONE = "The cluster cannot go on."
 
 
 class Place(NamedTuple):

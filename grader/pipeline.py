@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from grader.build import write_echo
 from grader.diagnose import diagnose
 from grader.diagnose.inquiry import Inquiry
 from grader.errors import GraderFault, Place, Unrunnable, describe_fault
-from grader.intake.program import prepare
+from grader.intake.program import Program, prepare
 from grader.judge import not_run
 from grader.machine import Machine
 from grader.model import Build, Case, Language, Submission, Suite
@@ -19,24 +20,15 @@ from grader.results import CaseResult, Grade, Verdict
 from grader.run import Bench
 from grader.sandbox.scratch import scratch_folder
 from grader.score import blocked_groups, final_results, stages
-from grader.shelf import Shelf
 
 
 def grade_class(
-    assignment: Assignment,
-    submissions: Sequence[Submission],
-    machine: Machine,
-    on_graded: Callable[[], None] = lambda: None,
-) -> tuple[Grade, ...]:
-    grades, shelf = {}, Shelf()
+    assignment: Assignment, submissions: Sequence[Submission], machine: Machine
+) -> Iterator[tuple[int, Grade]]:
+    """Each grade as soon as it is made, with its submission's place."""
     machine.builder.headers.expected = len(submissions)
-    grading = machine.crew.map(
-        lambda each: grade_submission(assignment, each, machine), submissions
-    )
-    for place, grade in grading.as_finished():
-        grades[place] = shelf.lighten(grade)
-        on_graded()
-    return tuple(grades[place] for place in range(len(submissions)))
+    grade = partial(grade_submission, assignment, machine=machine)
+    return machine.crew.map(grade, submissions).as_finished()
 
 
 def grade_submission(
@@ -46,43 +38,75 @@ def grade_submission(
     on_judged: Callable[[], None] = lambda: None,
     hidden_last: bool = False,
 ) -> Grade:
-    """Every fault is a verdict.
+    """Every fault is a verdict."""
+    try:
+        with scratch_folder() as home:
+            grade, program = take_in(assignment.suite, submission, home / "copy")
+            if program is None:
+                return grade
+            return grade_program(assignment, grade, program, machine, on_judged, hidden_last)
+    except OSError as error:
+        return ungraded(blank_grade(submission), assignment.suite, error)
+
+
+def blank_grade(submission: Submission) -> Grade:
+    who = submission.id, submission.name, submission.origin
+    return Grade(*who, None, (), submission.notes, own_name=submission.own_name)
+
+
+def take_in(suite: Suite, submission: Submission, folder: Path) -> tuple[Grade, Program | None]:
+    """Lay out the program in `folder`. If there is none to build, the grade is final."""
+    grade, notes = blank_grade(submission), list(submission.notes)
+    try:
+        if submission.fault:
+            raise GraderFault(submission.fault)
+        program = prepare(submission, suite.languages, suite.support, folder, notes, suite.called)
+    except Exception as error:
+        return ungraded(replace(grade, notes=tuple(notes)), suite, error), None
+    return replace(grade, language=program.language.name, notes=tuple(notes)), program
+
+
+def grade_program(
+    assignment: Assignment,
+    blank: Grade,
+    program: Program,
+    machine: Machine,
+    on_judged: Callable[[], None] = lambda: None,
+    hidden_last: bool = False,
+) -> Grade:
+    """What this machine's threads and a cluster's workers alike do for each submission.
 
     With `hidden_last`, no run that a student is shown comes after a hidden one. So even a program
     that can keep what it reads cannot pass it on.
     """
-    suite, notes = assignment.suite, list(submission.notes)
-    who = submission.id, submission.name, submission.origin
-    grade, builds = Grade(*who, language=None, cases=(), own_name=submission.own_name), []
+    suite, builds = assignment.suite, []
     try:
-        if submission.fault:
-            raise GraderFault(submission.fault)
-        with scratch_folder() as home:
-            copy, called = home / "copy", suite.called
-            program = prepare(submission, suite.languages, suite.support, copy, notes, called)
-            grade = replace(grade, language=program.language.name)
-            build = machine.builder.build(program, suite, lambda: builds.append(program))
-            results: dict[str, CaseResult] = {}
-            run = partial(_run_cases, assignment, build, machine, on_judged, results)
-            with machine.cache.claim(f"runs of {build.identity}"):  # A twin then finds them kept.
-                attempts = run(lambda case: not (hidden_last and case.hidden))
-            inquiry = Inquiry(assignment, machine, program, build, attempts, results)
-            diagnose(inquiry)
-            attempts += run(lambda case: case.name not in results) if hidden_last else []
+        build = machine.builder.build(program, suite, lambda: builds.append(program))
+        results: dict[str, CaseResult] = {}
+        run = partial(_run_cases, assignment, build, machine, on_judged, results)
+        with machine.cache.claim(f"runs of {build.identity}"):  # A twin then finds them kept.
+            attempts = run(lambda case: not (hidden_last and case.hidden))
+        inquiry = Inquiry(assignment, machine, program, build, attempts, results)
+        diagnose(inquiry)
+        attempts += run(lambda case: case.name not in results) if hidden_last else []
         return replace(
-            grade,
+            blank,
             cases=final_results(suite, inquiry.results),
             builds=len(builds) + inquiry.builds,
             runs=sum(each.runs for each in attempts) + inquiry.runs,
-            notes=tuple(notes),
         )
-    except Unrunnable as error:
-        verdict, problem, log = Verdict.BUILD_FAILED, error.reason, error.log
     except Exception as error:  # No submission may stop the class.
+        return ungraded(replace(blank, builds=len(builds)), suite, error)
+
+
+def ungraded(blank: Grade, suite: Suite, error: Exception) -> Grade:
+    """Only a program that cannot be run is its author's fault."""
+    if isinstance(error, Unrunnable):
+        verdict, problem, log = Verdict.BUILD_FAILED, error.reason, error.log
+    else:
         verdict, problem, log = Verdict.ERROR, describe_fault(error), ""
     cases = tuple(not_run(case, verdict, problem) for case in suite.cases)
-    grade = replace(grade, cases=cases, notes=tuple(notes), builds=len(builds))
-    return replace(grade, problem=problem, build_log=log)
+    return replace(blank, cases=cases, problem=problem, build_log=log)
 
 
 def _run_cases(
@@ -116,7 +140,7 @@ def _try_cases(
     Once a program has waited out one case, the rest wait side by side.
     """
     waiting_crew, is_idle = machine.waiting_crew, False
-    while machine.crew.has_backlog and not is_idle:
+    while machine.crew.is_busy and not is_idle:
         if not (row := attempt_in_a_row(build, bench, cases)):
             break
         yield from row

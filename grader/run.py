@@ -56,7 +56,7 @@ def running_case(
     execute: Callable[[], AbstractContextManager[Run]]
     execute = partial(_executing, job, bench.sandbox, mostly_idle, if_free)
     if done:
-        execute = partial(nullcontext[Run], done)
+        execute = lambda: nullcontext(done)  # noqa: E731
     elif build.language.brief_run and not (case.is_conversation or if_free):
         execute = partial(_executing_briefly, build, job, bench.sandbox, mostly_idle)
     with recalled_or_run(bench.cache, job, recipe, execute, _has_sound_peer) as run:

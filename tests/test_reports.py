@@ -4,7 +4,6 @@ import csv
 import errno
 import io
 import json
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -173,14 +172,12 @@ def test_each_student_has_a_page_of_their_own_on_any_disk(ids):
 def test_a_full_disk_leaves_the_earlier_reports_as_they_were(tmp_path, monkeypatch):
     write_class(results_with("old"), "hw", tmp_path, Record())
     before = snapshot(tmp_path)
-    write_bytes = Path.write_bytes
 
-    def fill_up(path, data):
-        write_bytes(path, data[:10])
-        if data.startswith(b"<?xml"):
-            raise OSError(errno.ENOSPC, "No space left on device")
+    def fill_up(*_arguments):
+        yield b"<?xml"
+        raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    monkeypatch.setattr("grader.report.folder.junit_xml", fill_up)
     with pytest.raises(OSError, match="No space"):
         write_class(results_with("new"), "hw", tmp_path, Record())
     assert snapshot(tmp_path) == before

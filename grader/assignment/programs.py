@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -26,8 +27,15 @@ _SMALL = 4096  # bytes
 
 
 class SuitePrograms:
-    def __init__(self, suite: Suite, machine: Machine) -> None:
+    def __init__(
+        self,
+        suite: Suite,
+        machine: Machine,
+        lay_out: Callable[[SuiteProgram, Path], Program] | None = None,
+    ) -> None:
+        """`lay_out` serves where the suite's files are on another machine."""
         self._suite, self._machine = suite, machine
+        self.lay_out = lay_out or self._from_its_files
         self._builds = Memo[tuple[Program, Build]]()
         self._answers = Memo[bytes | None](lambda output: len(output or b"") < _SMALL)
         self._validity = Memo[bool]()
@@ -41,22 +49,24 @@ class SuitePrograms:
             raise BrokenReferee(own.role, error) from None
 
     def built(self, own: SuiteProgram) -> tuple[Program, Build]:
-        return self._builds.get((own.role in _SOLUTIONS, own.path), lambda: self._build(own))
+        return self._builds.get(identity_of(own), lambda: self._build(own))
 
     def _build(self, own: SuiteProgram) -> tuple[Program, Build]:
-        is_solution = own.role in _SOLUTIONS
         home = Path(tempfile.mkdtemp(dir=self._machine.scratch))
-        suite = self._suite
-        support, called = (suite.support, suite.called) if is_solution else ((), Called())
         try:
-            languages, source = self._languages(is_solution), one_submission(own.path)
-            program = prepare(source, languages, support, home / "copy", [], called)
-            return program, self._machine.builder.build(program, suite)
+            program = self.lay_out(own, home / "copy")
+            return program, self._machine.builder.build(program, self._suite)
         except Unrunnable as error:
             cause = f"{own} cannot be run. {error.reason}"
             raise UserError(cause, f"Mend the {own.role}.", own.place, error.log) from None
         except GraderFault as error:
             raise GraderFault(f"{own} cannot be run. {error}") from None
+
+    def _from_its_files(self, own: SuiteProgram, folder: Path) -> Program:
+        suite, is_solution = self._suite, own.role in _SOLUTIONS
+        support, called = (suite.support, suite.called) if is_solution else ((), Called())
+        languages = self._languages(is_solution)
+        return prepare(one_submission(own.path), languages, support, folder, [], called)
 
     def _languages(self, is_solution: bool) -> tuple[Language, ...]:
         """Any language will do. Students' flags and drivers are only for solutions."""
@@ -133,6 +143,11 @@ class SuitePrograms:
             return attempt(build, self.bench, case, probe=False).result
 
         return self._mistakes.get((mistake.program.path, case.name), compute)
+
+
+def identity_of(own: SuiteProgram) -> tuple[bool, Path]:
+    """Those with the same one are built once."""
+    return own.role in _SOLUTIONS, own.path
 
 
 def why_it_fails(result: CaseResult) -> str:

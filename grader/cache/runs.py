@@ -12,7 +12,6 @@ from grader.cache.entries import Cache, key_of
 from grader.cache.stamps import file_marks
 from grader.sandbox.protocol import Job, Run, Script, Stop
 
-_SENT_FROM_OUTSIDE = (-1, -2, -9, -15)  # hang-up, interrupt, kill, terminate
 _SHORTAGE = re.compile(
     rb"(?i)No space left|quota exceeded|temporarily unavailable|Cannot allocate memory"
     rb"|open files in system|can't start new thread|create native thread|Cannot fork"
@@ -82,7 +81,7 @@ def is_its_own_doing(run: Run) -> bool:
             return False
         if run.stop is not Stop.CPU and not run.confined:  # It may have waited for anything.
             return False
-    if run.stop is None and run.status in _SENT_FROM_OUTSIDE:
+    if run.was_ended_from_outside:
         return False
     return not _SHORTAGE.search(run.stderr[-4000:] + run.stdout[-4000:] * bool(run.status))
 

@@ -68,6 +68,8 @@ def parser() -> ArgumentParser:
     grade.add_argument("--column", metavar="NAME", help=purpose)
     purpose = "a table with id, and points or score, extension_days and comment"
     grade.add_argument("--adjustments", metavar="FILE", type=_path, help=purpose)
+    purpose = "grade on the workers of this Dask scheduler, such as tcp://10.0.0.5:8786"
+    grade.add_argument("--cluster", metavar="ADDRESS", type=_address, help=purpose)
     _add_output(grade, "where to write the reports (default: reports/<suite>)")
     _add_running(grade)
 
@@ -123,6 +125,12 @@ def _path(text: str) -> Path:
     if not text:  # An unset shell variable must not mean "this folder".
         raise ArgumentTypeError("the path is empty")
     return Path(text)
+
+
+def _address(text: str) -> str:
+    if not text.strip():
+        raise ArgumentTypeError("the address is empty")
+    return text.strip()
 
 
 def _jobs(text: str) -> int:

@@ -20,8 +20,10 @@ from grader.tasks.output import writing_to
 def run(options: Namespace) -> Status:
     suite = load_suite(find_suite(options.suite))
     output = options.output or Path("reports", short_name(suite.path))
-    tables = options.roster, options.column, options.adjustments
-    request = Request(options.suite, options.submissions, output, not options.no_isolation, *tables)
+    further = options.roster, options.column, options.adjustments, options.cluster
+    request = Request(
+        options.suite, options.submissions, output, not options.no_isolation, *further
+    )
     with Crew(1) as crew:
         crew.map(_load, ["grader.report.folder"])  # while the sandbox starts
         results, record = grade_or_regrade(suite, request, running_from(options), ON_TERMINAL)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from grader.model import Language
@@ -30,13 +30,7 @@ class SourceFile:
     def _blanked(self, keep_strings: bool) -> str:
         syntax = self.language.syntax
         pattern = f"(?P<string>{syntax.strings or '(?!)'})|{syntax.comments or '(?!)'}"
-
-        def blank(match: re.Match[str]) -> str:
-            if not match["string"]:
-                return " "
-            return match[0] if keep_strings else '""'
-
-        return re.sub(pattern, blank, self.text, flags=re.MULTILINE)
+        return _blanked(self.text, pattern, keep_strings)
 
     @cached_property
     def entry(self) -> re.Match[str] | None:
@@ -87,6 +81,16 @@ class SourceFile:
                     return match[1]
                 depth += (match[0] == "{") - (match[0] == "}")
         return None
+
+
+@lru_cache(maxsize=16)  # A submission's files are looked at again once the suite's lie over them.
+def _blanked(text: str, pattern: str, keep_strings: bool) -> str:
+    def blank(match: re.Match[str]) -> str:
+        if not match["string"]:
+            return " "
+        return match[0] if keep_strings else '""'
+
+    return re.sub(pattern, blank, text, flags=re.MULTILINE)
 
 
 def language_of(root: Path, path: Path, languages: tuple[Language, ...]) -> Language | None:

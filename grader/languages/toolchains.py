@@ -28,6 +28,7 @@ class _Found(NamedTuple):
 class Toolchains:
     def __init__(self) -> None:
         self._found: dict[Tool, _Found | None] = {}
+        self._needs: dict[object, frozenset[Path]] = {}
         self._lock = threading.Lock()
 
     def resolve(self, language: Language, command: tuple[str, ...]) -> tuple[str, ...]:
@@ -51,6 +52,12 @@ class Toolchains:
 
     def needs(self, language: Language) -> frozenset[Path]:
         """What the language's programs must be able to read: its tools, and all that it names."""
+        key = language.name, language.build, language.run, language.flags, language.reads
+        if key not in self._needs:
+            self._needs[key] = self._find_needs(language)
+        return self._needs[key]
+
+    def _find_needs(self, language: Language) -> frozenset[Path]:
         commands = [*language.build[:1], *language.run[:1]]
         tools = [_tool(language, name) for name in commands]
         # These are started as the PATH has them, so nobody need be asked where they really are.

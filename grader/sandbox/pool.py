@@ -54,6 +54,7 @@ class Sandbox:
         wanted = replace(WANTED, bare_account=bare_account)
         self.wanted = wanted if confine and not self._portable else UNCONFINED
         self._may_have_strays = False
+        self.ended_from_outside = 0  # how often a run was
         self._mechanisms: list[Mechanisms] = []
         self._closed = threading.Event()
         self._turns = Turns()
@@ -72,6 +73,12 @@ class Sandbox:
     def mechanisms(self) -> Mechanisms:
         """Those in use, once a job has run."""
         return self._mechanisms[0] if self._mechanisms else UNCONFINED
+
+    def has_all_means(self) -> bool:
+        if not self._mechanisms:
+            self.warm_up()
+        means = self.mechanisms
+        return bool(means.namespaces and means.landlock and means.seccomp)
 
     def run(self, job: Job) -> Run:
         with self.running(job) as run:
@@ -157,7 +164,10 @@ class Sandbox:
         if isinstance(first := replies[0], NotStarted):
             raise GraderFault(f"{jobs[0].command[0]} could not be started: {first.reason}.")
         confined = self.mechanisms != UNCONFINED
-        return [replace(each, confined=confined) for each in replies if isinstance(each, Run)]
+        runs = [replace(each, confined=confined) for each in replies if isinstance(each, Run)]
+        if any(each.was_ended_from_outside for each in runs):
+            self.ended_from_outside += 1
+        return runs
 
     def _start_runner(self, is_referee: bool) -> Runner:
         runner: Runner

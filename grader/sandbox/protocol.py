@@ -10,6 +10,8 @@ from msgspec import Struct
 
 from grader.model import Access
 
+_SENT_FROM_OUTSIDE = (-1, -2, -9, -15)  # hang-up, interrupt, kill, terminate
+
 
 class Stop(StrEnum):
     """Why a program was stopped: mostly, the limit that it passed."""
@@ -104,6 +106,11 @@ class Run(Struct, frozen=True):
     @property
     def succeeded(self) -> bool:
         return self.status == 0 and self.stop is None
+
+    @property
+    def was_ended_from_outside(self) -> bool:
+        """As far as can be told: a program can send itself these signals too."""
+        return self.stop is None and self.status in _SENT_FROM_OUTSIDE
 
 
 class NotStarted(Struct, frozen=True):

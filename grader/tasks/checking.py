@@ -16,7 +16,7 @@ from grader.pipeline import grade_submission
 from grader.report.view import student_view
 from grader.results import Grade, Results
 from grader.suite.pack import STATEMENT_FOLDER
-from grader.tasks.isolation import announce_isolation, keeping_private
+from grader.tasks.isolation import keeping_private, trying_isolation
 from grader.tasks.output import require_writable, writing_to
 from grader.tasks.running import Observer
 from grader.text import listing, quote
@@ -37,19 +37,15 @@ def check_submission(
     if request.output:
         require_writable(request.output)
     suite = keeping_private(suite, request.output, request.submission)
-    # A check goes ahead whatever holds here, so it need not wait to learn that.
-    trial = machine.crew.map(lambda each: announce_isolation(each, machine, observer), [suite])
-    try:
-        with observer.progress("Checking", len(suite.cases)) as advance:
-            assignment = prepare_assignment(suite, machine, reveal_hidden=False)
-            grade = student_view(grade_submission(assignment, submission, machine, advance))
-    except Exception:
-        next(trial)  # If nothing runs here, this says so better.
-        raise
-    isolation = next(trial)
+    with (
+        trying_isolation(suite, machine, observer) as isolation,
+        observer.progress("Checking", len(suite.cases)) as advance,
+    ):
+        assignment = prepare_assignment(suite, machine, reveal_hidden=False)
+        grade = student_view(grade_submission(assignment, submission, machine, advance))
     grade = _with_note_on_neighbours(grade, submission.path)
     withheld = suite.pack.withheld if suite.pack else None
-    return Results(suite.name, request.suite_argument, isolation, (grade,), withheld=withheld)
+    return Results(suite.name, request.suite_argument, isolation(), (grade,), withheld=withheld)
 
 
 def write_report(results: Results, output: Path) -> None:

@@ -1,6 +1,7 @@
 """Grading a whole class."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from grader.cache.store import cache_folder
 from grader.course.adjustments import read_adjustments
 from grader.course.course import Course
 from grader.course.roster import read_roster
-from grader.errors import GraderFault, Place, UserError, is_about_a_full_disk
+from grader.errors import CLUSTER_IS_GONE, GraderFault, Place, UserError, is_about_a_full_disk
 from grader.explain.clusters import find_clusters, find_suspects
 from grader.intake.classes import read_class
 from grader.intake.clues import clues_from
@@ -24,8 +25,9 @@ from grader.report.changes import compare_with
 from grader.report.earlier import Record, is_same_suite, path_from, read_earlier, read_record
 from grader.results import Cluster, Grade, Isolation, Protection, Results, Verdict
 from grader.sandbox.scratch import scratch_folder
+from grader.shelf import Shelf
 from grader.suite.load import short_name
-from grader.tasks.isolation import announce_isolation, keeping_private
+from grader.tasks.isolation import keeping_private, trying_isolation, warn_of_gaps
 from grader.tasks.output import (
     require_apart_from_reports,
     require_apart_from_students,
@@ -43,6 +45,7 @@ class Request(NamedTuple):
     roster: Path | None = None
     column: str | None = None
     adjustments: Path | None = None
+    cluster: str | None = None
 
 
 def grade_or_regrade(
@@ -54,13 +57,17 @@ def grade_or_regrade(
     output, notes = request.output, list[str]()
     if output:
         require_writable(output)
+    if request.cluster:
+        from grader.cluster.connection import require_scheduler
+
+        require_scheduler(request.cluster)
     earlier_folder = output if output and is_same_suite(output, suite.path, suite.name) else None
     adjustments = request.adjustments or (earlier_folder and _remembered(earlier_folder, notes))
     request = request._replace(adjustments=adjustments)
     with machine_for(running, observer) as machine:
         results = grade_everyone(suite, request, machine, observer, notes)
     if earlier_folder and (earlier := read_earlier(earlier_folder)):
-        _require_room(results)
+        _require_no_breakdown(results)
         results = replace(results, regrade=compare_with(earlier, results.grades))
     if not output:
         return results, Record()
@@ -81,13 +88,15 @@ def _remembered(output: Path, notes: list[str]) -> Path | None:
     return path
 
 
-def _require_room(results: Results) -> None:
-    faults = (wording.why_incomplete(grade) for grade in results.grades if not grade.is_judged)
+def _require_no_breakdown(results: Results) -> None:
+    faults = {wording.why_incomplete(grade) for grade in results.grades if not grade.is_judged}
     if any(map(is_about_a_full_disk, faults)):
         raise GraderFault(
             "the disk is full, so the earlier reports are left as they were. "
             "Make room, and run the same command: it goes on from here."
         )
+    if gone := next((each for each in faults if each.startswith(CLUSTER_IS_GONE)), None):
+        raise GraderFault(f"the earlier reports are left as they were. {gone}")
 
 
 def grade_everyone(
@@ -112,17 +121,50 @@ def grade_everyone(
         course = Course(found, roll.platform, suite.late, roster, entries)
         theirs = (path for each in found for path in each.sources)
         suite = keeping_private(suite, output, source, *tables, *theirs)
-        isolation = announce_isolation(suite, machine, observer, request.must_confine)
-        with observer.progress("Grading", len(course.submissions)) as advance:
-            assignment = prepare_assignment(suite, machine, reveal_hidden=True)
-            grades = grade_class(assignment, course.submissions, machine, advance)
-    notes += [*_doubts(grades, isolation), *sorted(assignment.troubles)]
+        grades, isolation, troubles = _grade_all(
+            suite, course.submissions, request, machine, observer, notes
+        )
+    notes += [*_doubts(grades, isolation), *sorted(troubles)]
     clusters = tuple(
         _with_program(cluster, course.submissions[cluster.members[0]], suite, not source.is_dir())
         for cluster in find_clusters(suite.cases, grades)
     )
     found_out = tuple(notes), clusters, find_suspects(suite.cases, grades)
     return course.apply(Results(suite.name, request.suite_argument, isolation, grades, *found_out))
+
+
+def _grade_all(
+    suite: Suite,
+    submissions: list[Submission],
+    request: Request,
+    machine: Machine,
+    observer: Observer,
+    notes: list[str],
+) -> tuple[tuple[Grade, ...], Isolation, set[str]]:
+    done, shelf = {}, Shelf()
+
+    def keep(place: int, grade: Grade) -> None:
+        done[place] = shelf.lighten(grade)
+        advance()
+
+    with ExitStack() as stack:
+        if not request.cluster:
+            tried = stack.enter_context(
+                trying_isolation(suite, machine, observer, request.must_confine)
+            )
+        advance = stack.enter_context(observer.progress("Grading", len(submissions)))
+        assignment = prepare_assignment(suite, machine, reveal_hidden=True)
+        if request.cluster:
+            from grader.cluster.dispatch import Plan, grade_on_cluster
+
+            plan = Plan(request.cluster, request.must_confine, machine.cache.serves, observer.warn)
+            isolation = grade_on_cluster(plan, assignment, submissions, keep, notes)
+            warn_of_gaps(isolation, suite, machine, observer)
+        else:
+            for graded in grade_class(assignment, submissions, machine):
+                isolation = tried()
+                keep(*graded)
+    return tuple(done[place] for place in range(len(done))), isolation, assignment.troubles
 
 
 def _not_students(suite: Suite, request: Request, tables: list[Path]) -> tuple[Path, ...]:

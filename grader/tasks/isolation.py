@@ -1,6 +1,9 @@
 """What the tasks keep from programs, and what they say when they cannot."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,6 +16,7 @@ from grader.probes import try_isolation
 from grader.report import wording
 from grader.results import Isolation, Protection
 from grader.sandbox.access import may_read
+from grader.sandbox.protocol import UNCONFINED
 from grader.tasks.running import Observer
 from grader.text import escape
 
@@ -23,22 +27,47 @@ def keeping_private(suite: Suite, *paths: Path | None) -> Suite:
     return replace(suite, private=suite.private.union(private))
 
 
+@contextmanager
+def trying_isolation(
+    suite: Suite, machine: Machine, observer: Observer, required: bool = False
+) -> Iterator[Callable[[], Isolation]]:
+    """Yield a function that waits for the outcome.
+
+    Work goes ahead meanwhile only where the kernel grants every means of confinement.
+    """
+    trial = machine.crew.map(
+        lambda each: announce_isolation(each, machine, observer, required), [suite]
+    )
+    outcome = cache(partial(next, trial))
+    if not machine.sandbox.has_all_means():
+        outcome()
+    try:
+        yield outcome
+    except Exception:
+        list(trial)  # If nothing runs here, this says so better.
+        raise
+
+
 def announce_isolation(
     suite: Suite, machine: Machine, observer: Observer, required: bool = False
 ) -> Isolation:
     isolation = try_isolation(machine.sandbox)
-    if isolation.level == "partial":
-        observer.warn(f"{wording.exposure(isolation)} See `grader doctor`.")
-    elif isolation.level == "none" and required:
+    if isolation.level == "none" and required:
         raise UserError(
             "programs cannot be confined on this machine, so they could reach the answers, "
             "your files and the network.",
             "Grade on a Linux machine that offers what `grader doctor` finds missing. If you trust "
             "these programs, or this machine has nothing to lose, add --no-isolation.",
         )
-    if Protection.READING not in isolation.missing:
-        _warn_of_closed_arguments(suite, machine, observer)
+    warn_of_gaps(isolation, suite, machine, observer)
     return isolation
+
+
+def warn_of_gaps(isolation: Isolation, suite: Suite, machine: Machine, observer: Observer) -> None:
+    if isolation.level == "partial":
+        observer.warn(f"{wording.exposure(isolation)} See `grader doctor`.")
+    if Protection.READING not in isolation.missing and machine.sandbox.wanted != UNCONFINED:
+        _warn_of_closed_arguments(suite, machine, observer)
 
 
 def _warn_of_closed_arguments(suite: Suite, machine: Machine, observer: Observer) -> None:

@@ -23,6 +23,7 @@ class Tree:
     def begin(self, first: int) -> None:
         self._first = self._surge.group = first
         self.status: int | None = None
+        self._is_empty = False
         self.cpu_of_reaped = 0.0
         self.largest_reaped = 0
         self.reaped_with_first = 0  # itself, and the ended children that it never waited for
@@ -90,6 +91,7 @@ class Tree:
             try:
                 pid, status, usage = os.wait4(-1, os.WNOHANG | _ANY_KIND_OF_CHILD)
             except ChildProcessError:
+                self._is_empty = True
                 return False
             if not pid:
                 return True
@@ -105,7 +107,7 @@ class Tree:
 
     def end(self) -> int:
         """Kill and reap all that is left, and return how many tasks that was."""
-        if not self.reap():
+        if self._is_empty or not self.reap():
             return 0
         _kill(-self._first, signal.SIGSTOP)
         members = self.members()

@@ -1,0 +1,174 @@
+"""The grader against a shell loop, the floor, check50 and BAPCtools. See docs/performance.md."""
+
+import sys
+import tempfile
+from argparse import ArgumentParser
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import contenders
+import peers
+from contenders import GRADER, JOBS, Contender, Outcome, measure, timed
+from platformdirs import user_cache_path
+from workload import Workload, write_class, write_suite
+
+# For each: its language, its size, whether its headers are mixed, and the target.
+CLASSES = {
+    "C": ("c", 40, False, 0.8),
+    "C++": ("cpp", 20, False, 0.75),
+    "C++, mixed headers": ("cpp", 20, True, None),
+    "Java": ("java", 10, False, 0.9),
+    "Python": ("python", 20, False, 1.0),
+}
+OURS: dict[str, Contender] = {
+    "loop": contenders.shell_loop,
+    "floor": contenders.floor,
+    "grader": contenders.grader,
+}
+
+
+def in_turns(rounds: int, *timers: Callable[[], float]) -> list[list[float]]:
+    """A machine's speed drifts, so each round has them all, and the order changes."""
+    times: list[list[float]] = [[] for _ in timers]
+    for number in range(rounds):
+        for place in range(len(timers))[:: -1 if number % 2 else 1]:
+            times[place].append(timers[place]())
+    return times
+
+
+def ratio(times: list[float], base: list[float]) -> str:
+    ratios = [one / other for one, other in zip(times, base, strict=True)]
+    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+
+
+def checked(name: str, contender: Contender, workload: Workload) -> Outcome:
+    outcome = measure(contender, workload)
+    cases = len(list(workload.suite.glob("*.in")))
+    if outcome.passed is not None:
+        full_marks = {who for who, passed in outcome.passed.items() if len(passed) == cases}
+        if full_marks != workload.right:
+            sys.exit(f"{name} misjudges {sorted(full_marks ^ workload.right)}.")
+    return outcome
+
+
+def timer(name: str, workload: Workload) -> Callable[[], float]:
+    return lambda: checked(name, OURS[name], workload).seconds
+
+
+def agreement(folder: Path, suite: Path, everyone: dict[str, Contender]) -> None:
+    """On right programs alone, a tool that passes anything would agree."""
+    for language in ("c", "cpp", "java", "python"):
+        workload = write_class(folder / f"few-{language}", suite, language, 2, third_fail=True)
+        verdicts = {name: checked(name, each, workload).passed for name, each in everyone.items()}
+        if odd := [name for name, each in verdicts.items() if each not in (None, verdicts["loop"])]:
+            sys.exit(f"In {language}, the loop's verdicts are not those of {', '.join(odd)}.")
+    print("All agree on each case of a right and a wrong program in each language.\n")
+
+
+def classes(folder: Path, suite: Path, rounds: int, others: dict[str, Contender]) -> None:
+    print(f"| Class | Loop | Floor | grader | Target |{''.join(f' {name} |' for name in others)}")
+    print("| --- " * (5 + len(others)) + "|")
+    for title, (language, size, is_mixed, target) in CLASSES.items():
+        workload = write_class(folder / title, suite, language, size, mixed_headers=is_mixed)
+        loop, floor, ours = in_turns(rounds, *(timer(name, workload) for name in OURS))
+        cells = [f"{title}, {size}", f"{median(loop):.1f} s", ratio(floor, loop).split()[0]]
+        cells += ratio(ours, loop), str(target or "")
+        for name, other in others.items():
+            seconds = checked(name, other, workload).seconds if target else 0
+            cells.append(f"{seconds / median(loop):.1f}" if target else "")
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def failing(folder: Path, suite: Path, rounds: int) -> None:
+    """In bridge-hands itself, the reference and the validator are in Python."""
+    suites = {"C": suite, "Python": write_suite(folder / "suite-python", tools="python")}
+    rows = [("C", "c", 40, "C"), ("C", "c", 40, "Python"), ("Python", "python", 20, "Python")]
+    for title, language, size, tools in rows:
+        right, mixed = (
+            write_class(folder / f"{title}{tools}{fail}", suites[tools], language, size, fail)
+            for fail in (False, True)
+        )
+        base, times = in_turns(rounds, timer("grader", right), timer("grader", mixed))
+        what = f"A third of {size} in {title} fail; reference and validator in {tools}"
+        row(what, "None failing", times, base, 2)
+
+
+def commands(folder: Path, suite: Path, rounds: int) -> None:
+    def seconds(*command: object) -> float:
+        return timed(list(map(str, command)), folder, GRADER_CACHE=folder / "no-cache")[0]
+
+    bare, helping = partial(seconds, sys.executable, "-c", ""), partial(seconds, GRADER, "--help")
+    row("`grader --help`", "A bare Python", *in_turns(10 * rounds, helping, bare), 4)
+    one = write_class(folder / "one", suite, "c", 1)
+    call = GRADER, "check", suite, one.students / one.names[0], f"-j{JOBS}", "--no-cache"
+    if "30 of 30" not in (said := timed(list(map(str, call)), folder)[1]):
+        sys.exit(f"The check failed:\n{said}")
+    times = in_turns(5 * rounds, partial(seconds, *call), timer("loop", one))
+    row("`check` of one C program", "The loop on that one", *times, 2.5)
+
+
+def regrade(folder: Path, suite: Path, rounds: int) -> None:
+    workload, first, second = write_class(folder / "many", suite, "c", 300), [], []
+    for _ in range(rounds):
+        with tempfile.TemporaryDirectory() as scratch:
+            for times in (first, second):
+                times.append(contenders.grader(workload, Path(scratch), use_cache=True).seconds)
+    row("An unchanged regrade of 300 in C", "The first grading", second, first, 0.2)
+
+
+def sharing(folder: Path, rounds: int) -> None:
+    """The slow program is the last of its class, which is the worst place."""
+    cases = "".join(f"- {{args: ['{number}'], stdout: ok}}\n" for number in range(30))
+    (folder / "busy.yaml").write_text(f"cases:\n{cases}")
+    (folder / "busy").mkdir()
+    for number in range(20):
+        (folder / f"busy/quick{number}.py").write_text(f"print('ok')  # {number}")
+    slow = "import time\nwhile time.process_time() < 0.2: pass\nprint('ok')"
+    (folder / "busy/slow.py").write_text(slow)
+    for title, *call in (
+        ("`check` of one slow program", "check", "busy.yaml", "busy/slow.py"),
+        ("A class that ends with it", "grade", "busy.yaml", "busy", "-o", "out"),
+    ):
+        command = [GRADER, *call, "--no-cache"]
+        timers = (lambda j=j, c=command: timed([*c, f"-j{j}"], folder)[0] for j in (JOBS, 1))
+        row(f"{title}, `-j{JOBS}`", "`-j1`", *in_turns(rounds, *timers), "")
+
+
+def row(what: str, against: str, times: list[float], base: list[float], target: object) -> None:
+    cells = what, f"{against}: {median(base):.3g} s", ratio(times, base), str(target)
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main() -> None:
+    parts = ["classes", "failing", "commands", "regrade", "sharing"]
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--no-peers", action="store_true")
+    home = user_cache_path("casegrader-peers")
+    parser.add_argument("--peers", type=Path, default=home, help="where to install them")
+    options = parser.parse_args()
+    few = min(options.rounds, 3)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        suite = write_suite(folder / "suite")
+        contenders.warm_up(folder, suite)
+        if "classes" in options.only:
+            others = {} if options.no_peers else peers.installed(options.peers)
+            agreement(folder, suite, OURS | others)
+            classes(folder, suite, options.rounds, others)
+        print("\n| | Against | Ratio | Target |\n| --- | --- | --- | --- |")
+        for part, run in {
+            "commands": partial(commands, folder, suite, options.rounds),
+            "regrade": partial(regrade, folder, suite, few),
+            "failing": partial(failing, folder, suite, few),
+            "sharing": partial(sharing, folder, few),
+        }.items():
+            if part in options.only:
+                run()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Grading on the workers of a Dask cluster, which share no disk with the machine that asks."""
