@@ -26,7 +26,7 @@ def start(stack: ExitStack, *arguments: str) -> psutil.Popen:
 
 
 def costs(workload: Workload, folder: Path, address: str, parts: list[psutil.Popen]) -> list[float]:
-    """Wall time here and on the cluster; CPU time of the grader and the scheduler; bytes written."""
+    """Wall time here and on the cluster; CPU time of `grade` and the scheduler; bytes."""
     local = grader(workload, folder)
     command = [GRADER, "grade", workload.suite, workload.students, "--no-cache", "-o", "far"]
     before, start = sum(parts[0].cpu_times()[:2]), os.times().elapsed
@@ -69,9 +69,8 @@ def main() -> None:
                 1000 * (b - a) / (MANY - FEW) for a, b in zip(few, many, strict=True)
             )
             cores = f"{2 * local:.0f} ms | {2 * far:.0f} ms | {far / local:.2f}"
-            print(
-                f"| {title} | {cores} | {client:.1f} ms | {scheduler:.1f} ms | {written / 1e6:.0f} KB |"
-            )
+            serial = f"{client:.1f} ms | {scheduler:.1f} ms"
+            print(f"| {title} | {cores} | {serial} | {written / 1e6:.0f} KB |")
 
 
 if __name__ == "__main__":

@@ -3,8 +3,7 @@
 `__all__` is the whole Python API: every module of this package is private. PYTEST_DONT_REWRITE
 """
 
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False  # `typing` takes a fifth of the time of `grader --help`.
 if TYPE_CHECKING:
     from grader.api import CaseResult, Finding, Grade, Results, Suite, check, grade, load_suite
 

@@ -362,5 +362,7 @@ class Results(Struct, frozen=True):
 
 def tidy(points: float) -> float:
     """Points as people write them: 18 for 18.0, and 0.3 for 0.1 + 0.2."""
+    if type(points) is int:
+        return points
     rounded = round(float(points), 6)
     return int(rounded) if rounded.is_integer() else rounded

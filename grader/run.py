@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -19,7 +19,7 @@ from grader.results import OUTPUT, file_stream
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.environment import without_folder
 from grader.sandbox.pool import Sandbox
-from grader.sandbox.protocol import Job, Run, Stop
+from grader.sandbox.protocol import Bounds, Job, Run, Stop
 from grader.sandbox.scratch import ran_out_of_room
 
 _PROBE_CPU, _PROBE_WAIT, _PROBE_INPUT = 0.5, 0.15, 16_384
@@ -147,7 +147,7 @@ def _has_sound_peer(run: Run) -> bool:
 
 
 def _tidied(run: Run) -> Run:
-    return replace(run, stderr=without_folder(run.stderr, run.folder))
+    return replace(run, stderr=without_folder(run.stderr, run.folder)) if run.stderr else run
 
 
 def _to_check(case: Case, run: Run) -> Iterator[tuple[str, bytes | None, bytes]]:
@@ -187,10 +187,16 @@ def run_on_endless_input(build: Build, case: Case, bench: Bench) -> Run:
 
 
 def _bare_job(build: Build, limits: Limits, args: tuple[str, ...]) -> Job:
-    language = build.language
-    command = expand(build.command, {"memory_mb": [str(max(limits.memory // MEGABYTE, 8))]})
-    limits = replace(limits, memory=limits.memory + language.runtime_memory_mb * MEGABYTE)
-    return Job(command + args, build.folder, language.env, build.access, bounds_for(limits))
+    command, bounds = _fitted(build.command, limits, build.language.runtime_memory_mb)
+    return Job(command + args, build.folder, build.language.env, build.access, bounds)
+
+
+@lru_cache(maxsize=256)
+def _fitted(
+    command: tuple[str, ...], limits: Limits, runtime_mb: int
+) -> tuple[tuple[str, ...], Bounds]:
+    command = expand(command, {"memory_mb": [str(max(limits.memory // MEGABYTE, 8))]})
+    return command, bounds_for(replace(limits, memory=limits.memory + runtime_mb * MEGABYTE))
 
 
 def _job(build: Build, case: Case) -> Job:

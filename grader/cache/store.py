@@ -60,7 +60,7 @@ class Store:
     def __init__(self, folder: Path, most_bytes: int = MOST_BYTES) -> None:
         self._folder, self._most_bytes = folder, most_bytes
         self._lock = threading.Lock()
-        self._claims: dict[str, threading.Event] = {}
+        self._claims: dict[str, threading.Lock] = {}
         self._uncounted = 0
 
     def has(self, key: str) -> bool:
@@ -96,14 +96,14 @@ class Store:
     @contextmanager
     def claim(self, key: str) -> Iterator[None]:
         """One thread at a time, so that equal programs get the same result, and get it once."""
-        ours = threading.Event()
-        while (theirs := self._claims.setdefault(key, ours)) is not ours:
-            theirs.wait()
-        try:
-            yield
-        finally:
-            del self._claims[key]
-            ours.set()
+        with (ours := threading.Lock()):
+            while (theirs := self._claims.setdefault(key, ours)) is not ours:
+                with theirs:
+                    pass
+            try:
+                yield
+            finally:
+                del self._claims[key]
 
     def settle(self) -> None:
         """Add what was written to the tally. Only when that is too high are all entries listed."""

@@ -7,14 +7,13 @@ import keyword
 import os
 import signal
 import sys
+from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
 from types import ModuleType
 
 from grader.actions import without_commands
 from grader.cli.arguments import parser
 from grader.cli.status import Status
-from grader.errors import UserError, describe_fault
-from grader.text import escape
 
 
 class _Terminated(KeyboardInterrupt):
@@ -24,9 +23,16 @@ class _Terminated(KeyboardInterrupt):
 def main() -> int:
     _prepare_process()
     options = parser().parse_args()
+    with _head_start(options.command):
+        return _run(options)
+
+
+def _run(options: Namespace) -> int:
+    from grader.errors import UserError, describe_fault
+    from grader.text import escape
+
     try:
-        with _head_start(options.command):
-            status: Status = _load(options.command).run(options)
+        status: Status = _load(options.command).run(options)
         return status
     except UserError as error:
         return _complain(str(error), Status.WRONG_CALL)

@@ -1,7 +1,6 @@
 """The commands and their options."""
 
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
-from pathlib import Path
 
 from grader import __version__
 
@@ -121,7 +120,9 @@ def _add_running(command: ArgumentParser) -> None:
     )
 
 
-def _path(text: str) -> Path:
+def _path(text: str) -> object:
+    from pathlib import Path  # `--help` does without.
+
     if not text:  # An unset shell variable must not mean "this folder".
         raise ArgumentTypeError("the path is empty")
     return Path(text)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.compare import MODES
 from grader.compare.dialogue import Follower, Progress
 from grader.compare.values import compare_values, literal
 from grader.explain import calls, endings
@@ -43,7 +44,18 @@ def judge(
     outran_input: bool = False,
 ) -> CaseResult:
     """A limit outranks a crash, and a crash outranks wrong output."""
+    if _is_plainly_right(case, run):
+        earned = tidy(case.points)
+        facts = Verdict.PASSED, earned, earned, (), run.cpu, run.memory
+        return CaseResult(case.name, case.group, case.hidden, *facts)
     return _Trial(case, run, language, sources).result(outran_input)
+
+
+def _is_plainly_right(case: Case, run: Run) -> bool:
+    """Most runs are, and this is far quicker than a trial."""
+    asks_more = case.referee or case.dialogue or case.call or case.output_files
+    is_same = run.stdout == case.stdout and case.stderr is None and MODES[case.compare.mode].lines
+    return bool(is_same and not asks_more and run.succeeded and not case.exit)
 
 
 def not_run(case: Case, verdict: Verdict, reason: str, *more: Finding) -> CaseResult:

@@ -104,6 +104,14 @@ def further_hints(cases: Sequence[CaseResult], way: list[int]) -> list[tuple[str
     return [(name, hint) for hint, name in hints.items() if name != cases[way[0]].name]
 
 
+def group_notes(grade: Grade, group: str | None) -> list[str]:
+    """Why its cases were skipped, or earn nothing."""
+    members = [case for case in grade.cases if case.group == group]
+    skipped = members[0].findings[:1] if members[0].verdict is Verdict.SKIPPED else ()
+    forfeits = [each for case in members for each in case.findings if each.kind == "all_or_nothing"]
+    return [each.message for each in (*skipped, *forfeits[:1])]
+
+
 def suspicion(results: Results, suspect: SuspectCase) -> str:
     name = quote(results.grades[0].cases[suspect.case].name)
     agree = f"{len(suspect.members)} of the {suspect.ran} programs that ran"

@@ -56,8 +56,8 @@ def may_read(access: Access, path: Path) -> bool:
 
 def _project_around(secret: Path) -> Path | None:
     """A course in /opt/course keeps more there than we are told of, such as earlier reports."""
-    for folder in secret.parents:
-        if str(folder.parent) in _HOLD_PROJECTS and folder.name not in _STANDARD:
+    for folder in _parents(secret):
+        if os.path.dirname(folder) in _HOLD_PROJECTS and folder.name not in _STANDARD:
             return folder
     return None
 
@@ -67,7 +67,16 @@ def _is_the_kernels(path: Path) -> bool:
 
 
 def _is_readable(path: Path, decided: dict[Path, bool]) -> bool:
-    return next((decided[each] for each in (path, *path.parents) if each in decided), False)
+    return next((decided[each] for each in (path, *_parents(path)) if each in decided), False)
+
+
+def _parents(path: Path) -> tuple[Path, ...]:
+    return _and_above(path.parent) if path.name else ()
+
+
+@lru_cache(maxsize=256)  # A class has thousands of paths in one folder.
+def _and_above(folder: Path) -> tuple[Path, ...]:
+    return (folder, *folder.parents)
 
 
 def _existing(paths: Iterable[Path], links: set[Path]) -> set[Path]:
@@ -76,17 +85,17 @@ def _existing(paths: Iterable[Path], links: set[Path]) -> set[Path]:
 
 def _real(path: Path, links: set[Path]) -> Path:
     """Resolve a path, and add the links on the way to `links`."""
-    real, rest, followed = Path(path.anchor), list(path.parts[1:]), 0
+    real, rest, followed = path.anchor, list(path.parts[1:]), 0
     while rest and followed <= _MOST_LINKS:
         name = rest.pop(0)
-        step = real.parent if name == ".." else real / name
+        step = os.path.dirname(real) if name == ".." else os.path.join(real, name)
         if os.path.islink(step):
-            links.add(step)
-            rest[:0] = step.readlink().parts
+            links.add(Path(step))
+            rest[:0] = Path(step).readlink().parts
             followed += 1
         else:
             real = step
-    return real
+    return Path(real)
 
 
 def _always_private() -> Iterator[Path]:

@@ -58,7 +58,7 @@ class Sandbox:
         self._mechanisms: list[Mechanisms] = []
         self._closed = threading.Event()
         self._turns = Turns()
-        self._large_output = threading.Lock()
+        self._large_output, self._working_out = threading.Lock(), threading.Lock()
         self._slots, self._spare_slots = _vacant(slots), _vacant(SPARE_SLOTS)
         self._referee_slots = _vacant(slots + SPARE_SLOTS, is_referee=True)
         if sys.platform == "linux" and not self._portable:
@@ -67,7 +67,8 @@ class Sandbox:
             self._nursery = take_nursery()
 
     def access(self, needed: frozenset[Path], private: frozenset[Path]) -> Access:
-        return Access() if self.wanted == UNCONFINED else access_to(needed, private)
+        with self._working_out:  # The threads all ask for the same at once.
+            return Access() if self.wanted == UNCONFINED else access_to(needed, private)
 
     @property
     def mechanisms(self) -> Mechanisms:

@@ -70,7 +70,8 @@ _started_early: list[Nursery] = []
 @contextmanager
 def starting_early() -> Iterator[None]:
     """It loads on another core meanwhile, for the first sandbox that needs one."""
-    _started_early.append(Nursery())
+    with suppress(OSError):  # The sandbox will try again, and say so.
+        _started_early.append(Nursery())
     try:
         yield
     finally:
