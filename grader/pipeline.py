@@ -1,13 +1,12 @@
 """The one place that joins the stages: submission, build, run, judge, diagnose, score."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.assignment import Assignment, prepare_assignment
-from grader.attempt import Attempt, attempt, attempt_in_a_row
 from grader.build import write_echo
 from grader.diagnose import diagnose
 from grader.diagnose.inquiry import Inquiry
@@ -15,11 +14,11 @@ from grader.errors import GraderFault, Place, Unrunnable, describe_fault
 from grader.intake.program import Program, prepare
 from grader.judge import not_run
 from grader.machine import Machine
-from grader.model import Build, Case, Language, Submission, Suite
+from grader.model import Case, Language, Submission, Suite
 from grader.results import CaseResult, Grade, Verdict
-from grader.run import Bench
 from grader.sandbox.scratch import scratch_folder
-from grader.score import blocked_groups, final_results, stages
+from grader.score import final_results
+from grader.stages import run_cases
 
 
 def grade_class(
@@ -83,7 +82,7 @@ def grade_program(
     try:
         build = machine.builder.build(program, suite, lambda: builds.append(program))
         results: dict[str, CaseResult] = {}
-        run = partial(_run_cases, assignment, build, machine, on_judged, results)
+        run = partial(run_cases, assignment, build, machine, on_judged, results)
         with machine.cache.claim(f"runs of {build.identity}"):  # A twin then finds them kept.
             attempts = run(lambda case: not (hidden_last and case.hidden))
         inquiry = Inquiry(assignment, machine, program, build, attempts, results)
@@ -107,55 +106,6 @@ def ungraded(blank: Grade, suite: Suite, error: Exception) -> Grade:
         verdict, problem, log = Verdict.ERROR, describe_fault(error), ""
     cases = tuple(not_run(case, verdict, problem) for case in suite.cases)
     return replace(blank, cases=cases, problem=problem, build_log=log)
-
-
-def _run_cases(
-    assignment: Assignment,
-    build: Build,
-    machine: Machine,
-    on_judged: Callable[[], None],
-    results: dict[str, CaseResult],
-    is_due: Callable[[Case], bool],
-) -> list[Attempt]:
-    suite, bench = assignment.suite, assignment.programs.bench
-    attempts = []
-    for stage in stages(suite):
-        blocked = blocked_groups(suite, results.values())
-        for case in stage:
-            if case.group in blocked:
-                results[case.name] = not_run(case, Verdict.SKIPPED, blocked[case.group])
-        due = [case for case in stage if case.group not in blocked and is_due(case)]
-        for tried in _try_cases(build, bench, machine, due):
-            results[tried.result.name] = tried.result
-            attempts.append(tried)
-            on_judged()
-    return attempts
-
-
-def _try_cases(
-    build: Build, bench: Bench, machine: Machine, cases: list[Case]
-) -> Iterator[Attempt]:
-    """In a row while all threads have work, and then shared out.
-
-    Once a program has waited out one case, the rest wait side by side.
-    """
-    waiting_crew, is_idle = machine.waiting_crew, False
-    while machine.crew.is_busy and not is_idle:
-        if not (row := attempt_in_a_row(build, bench, cases)):
-            break
-        yield from row
-        cases, is_idle = cases[len(row) :], bool(waiting_crew and row[-1].only_waited)
-    wait_out = partial(attempt, build, bench, mostly_idle=True)
-    if waiting_crew and is_idle:
-        yield from waiting_crew.map(wait_out, cases)
-        return
-    busy = machine.crew.map(partial(attempt, build, bench), cases)
-    idle: Iterable[Attempt] = ()
-    for tried in busy:
-        if waiting_crew and tried.only_waited and (rest := busy.withdraw()):
-            idle = waiting_crew.map(wait_out, rest)
-        yield tried
-    yield from idle
 
 
 def try_language(language: Language, machine: Machine) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,16 +10,13 @@ from msgspec.structs import replace
 from grader import referee
 from grader.cache.entries import Cache
 from grader.cache.runs import NotKept, Recipe, is_kept, recalled_or_run
-from grader.compare.dialogue import Follower
 from grader.errors import DISK_IS_FULL, GraderFault, Unrunnable
-from grader.languages.calls import REPORT_FILE, calling
-from grader.languages.commands import expand
-from grader.model import MEGABYTE, TOOL_LIMITS, Build, Case, Limits, SuiteProgram
+from grader.jobs import job_for, referee_job, with_peer
+from grader.model import MEGABYTE, Build, Case, SuiteProgram
 from grader.results import OUTPUT, file_stream
-from grader.sandbox.bounds import bounds_for
 from grader.sandbox.environment import without_folder
 from grader.sandbox.pool import Sandbox
-from grader.sandbox.protocol import Bounds, Job, Run, Stop
+from grader.sandbox.protocol import Job, Run, Stop
 from grader.sandbox.scratch import ran_out_of_room
 
 _PROBE_CPU, _PROBE_WAIT, _PROBE_INPUT = 0.5, 0.15, 16_384
@@ -46,10 +43,10 @@ def running_case(
     done: Run | None = None,
 ) -> Iterator[Run]:
     """With `if_free`, it raises NotKept sooner than execute the program. It may be `done`."""
-    job, builds = _job(build, case), [build.identity]
+    job, builds = job_for(build, case), [build.identity]
     judging = bench.build_of(case.referee) if case.referee else None
     if judging and case.interactor:
-        job = _with_peer(job, _referee_job(judging, case, case.stdout))
+        job = with_peer(job, referee_job(judging, case, case.stdout))
         builds.append(judging.identity)
     script = (case.dialogue, case.compare) if case.dialogue else None
     recipe = Recipe(tuple(builds), case.repeat, script, case.typing)
@@ -83,7 +80,7 @@ def _plain_new_jobs(build: Build, cases: list[Case], cache: Cache) -> Iterator[J
     for case in cases[:_MOST_IN_A_ROW]:
         if case.generated or case.is_conversation or build.language.brief_run:
             return
-        job = _job(build, case)
+        job = job_for(build, case)
         if is_kept(cache, job, Recipe((build.identity,), case.repeat, None, case.typing)):
             return
         yield job
@@ -92,7 +89,7 @@ def _plain_new_jobs(build: Build, cases: list[Case], cache: Cache) -> Iterator[J
 def ask_referee(case: Case, answer: bytes | None, output: bytes, bench: Bench) -> Run:
     assert case.referee
     build = bench.build_of(case.referee)
-    job = replace(_referee_job(build, case, answer), stdin=output)
+    job = replace(referee_job(build, case, answer), stdin=output)
 
     def execute() -> AbstractContextManager[Run]:
         return nullcontext(bench.sandbox.run_referee(job))
@@ -178,70 +175,9 @@ def run_on_endless_input(build: Build, case: Case, bench: Bench) -> Run:
 
     Watching its reads would not tell: after the first end of file, C and C++ ask no more.
     """
-    job = _job(build, case)
+    job = job_for(build, case)
     bounds = replace(job.bounds, cpu=min(case.limits.time, _PROBE_CPU), waiting=_PROBE_WAIT)
     job = replace(job, bounds=bounds, endless_input=True)
     execute = partial(_executing, job, bench.sandbox, False, False)
     with recalled_or_run(bench.cache, job, Recipe((build.identity,)), execute, bool) as run:
         return replace(run, stdout=b"", stderr=b"")
-
-
-def _bare_job(build: Build, limits: Limits, args: tuple[str, ...]) -> Job:
-    command, bounds = _fitted(build.command, limits, build.language.runtime_memory_mb)
-    return Job(command + args, build.folder, build.language.env, build.access, bounds)
-
-
-@lru_cache(maxsize=256)
-def _fitted(
-    command: tuple[str, ...], limits: Limits, runtime_mb: int
-) -> tuple[tuple[str, ...], Bounds]:
-    command = expand(command, {"memory_mb": [str(max(limits.memory // MEGABYTE, 8))]})
-    return command, bounds_for(replace(limits, memory=limits.memory + runtime_mb * MEGABYTE))
-
-
-def _job(build: Build, case: Case) -> Job:
-    job = replace(
-        _bare_job(build, case.limits, case.args),
-        stdin=b"" if case.interactor else case.stdin,
-        files=dict(case.files),
-        collect=tuple(name for name, _ in case.output_files),
-    )
-    if case.dialogue:
-        job = replace(job, script=Follower(case.dialogue, case.compare))
-    if case.dialogue or (case.interactor and case.interactor.terminal):
-        job = _unbuffered(job, build)
-    if case.call:
-        if not build.language.caller:
-            raise Unrunnable(
-                "This case calls a Python function, "
-                f"but the program is written in {build.language.title}."
-            )
-        command, files = calling(build, case.call, job.command)
-        collect = (REPORT_FILE, *job.collect)
-        job = replace(job, command=command, files=job.files | files, collect=collect)
-    return job
-
-
-def _unbuffered(job: Job, build: Build) -> Job:
-    return replace(job, terminal=build.language.terminal, env=job.env | build.language.prompt_env)
-
-
-def _referee_job(build: Build, case: Case, answer: bytes | None) -> Job:
-    assert case.referee
-    job = _bare_job(build, TOOL_LIMITS, referee.arguments(case.referee))
-    return replace(
-        job,
-        bounds=replace(job.bounds, waiting=referee.IDLE_SECONDS),
-        env=job.env | build.language.prompt_env,
-        files=referee.files_for(case, answer),
-        collect=referee.FEEDBACK_FILES,
-    )
-
-
-def _with_peer(job: Job, peer: Job) -> Job:
-    """Neither is charged for the time that it waits for the other."""
-    ours, theirs = job.bounds, peer.bounds
-    backstop = ours.backstop + theirs.backstop
-    theirs = replace(theirs, waiting=theirs.waiting + ours.wall, wall=theirs.wall + ours.wall)
-    peer = replace(peer, bounds=replace(theirs, backstop=backstop), approval=referee.ACCEPTS)
-    return replace(job, bounds=replace(ours, backstop=backstop), peer=peer)

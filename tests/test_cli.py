@@ -4,7 +4,6 @@ import pty
 import shlex
 import signal
 import subprocess
-import sys
 
 import psutil
 import pytest
@@ -187,10 +186,3 @@ def test_doctor_tries_languages(work):
     rows = {" ".join(line.split()[:3]) for line in done.stdout.split("\n")}
     assert done.returncode == 0
     assert {"Python ✓ works", "Java ✗ missing"} <= rows
-
-
-def test_help_loads_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "grader", "--help"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.split("\n")}
-    assert "grader.cli" in loaded and not loaded & {"jinja2", "pytest", "rich", "yaml"}

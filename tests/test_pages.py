@@ -6,6 +6,9 @@ import pytest
 from harness import ECHO, Workspace, unavailable
 from playwright.sync_api import expect, sync_playwright
 
+from grader.report.html import class_page
+from grader.results import CaseResult, Grade, Isolation, Results, Verdict
+
 MARKUP = "<i>x</i></pre><script>document.title = 'ran'</script>"
 SUITE = {
     "name": "<i>Title</i>",
@@ -189,3 +192,45 @@ class TestEveryPage:
         page.emulate_media(media="print")
         expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
         assert page.evaluate(LOWEST_CONTRAST) >= 4.5
+
+
+@pytest.fixture(scope="module")
+def large_class(tmp_path_factory):
+    def grade(number):
+        verdicts = [
+            Verdict.TIMEOUT if number % 100 == 7 else Verdict.PASSED,
+            *[Verdict.PASSED] * 49,
+        ]
+        cases = [
+            CaseResult(f"c{n}", None, False, v, v == "passed", 1) for n, v in enumerate(verdicts)
+        ]
+        name = f"sample {number}" + "</tr></noscript></script>" * (number == 150)
+        return Grade(name, name, name, "c", tuple(cases))
+
+    results = Results("hw", "hw", Isolation(), tuple(map(grade, range(250))))
+    page = tmp_path_factory.mktemp("large") / "index.html"
+    page.write_text(class_page(results, [f"{number}.html" for number in range(250)]), "utf-8")
+    return page.as_uri()
+
+
+def test_a_large_grid_comes_in_pages_and_is_searched_and_sorted_whole(browser, large_class):
+    with browser.new_page() as page:
+        page.goto(large_class)
+        assert names(page) == [f"sample {number}" for number in range(100)]
+        page.get_by_role("button", name="Next").click()
+        assert names(page)[50] == "sample 150</tr></noscript></script>"
+        page.get_by_role("button", name="Next").click()
+        assert names(page)[-1] == "sample 249"
+        expect(page.get_by_role("button", name="Next")).to_be_disabled()
+        page.get_by_role("button", name="Score").click()
+        assert names(page)[:4] == ["sample 7", "sample 107", "sample 207", "sample 0"]
+        page.get_by_role("searchbox").fill("timeout 20")
+        assert names(page) == ["sample 207"]
+        assert page.locator("#grid td a").get_attribute("href") == "staff/207.html#case-1"
+
+
+def test_without_scripts_a_large_grid_is_whole(browser, large_class):
+    with browser.new_page(java_script_enabled=False) as page:
+        page.goto(large_class)
+        assert page.locator(".grid tbody th").count() == 250
+        expect(page.locator("#pager")).to_be_hidden()

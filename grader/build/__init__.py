@@ -12,6 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.build.headers import HEADER, SharedHeaders
+from grader.build.products import executables, made_executable, remove_compiled_files
+from grader.build.refusals import log_of, refusal_for
 from grader.cache.entries import Cache, key_of
 from grader.cache.runs import is_its_own_doing
 from grader.cache.stamps import Stamps
@@ -33,7 +35,6 @@ from grader.text import clip, decode, encode, listing
 
 _MEMORY = 4096 * MEGABYTE
 _PROGRAM = "./a.out"
-_COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\x00", b"\x64\x86", b"\x4c\x01")
 _COMMAND_NOT_FOUND = 127
 
 
@@ -58,7 +59,7 @@ class Builder:
         self.toolchains.require(language)
         access = self._sandbox.access(self.toolchains.needs(language), suite.private)
         if language.project_files:
-            _remove_compiled_files(program.folder)
+            remove_compiled_files(program.folder)
         sources = list_tree(program.folder) if self._cache.is_on else {}
         identity = self._identity(program, sources, suite, access) if sources else ""
         with self._cache.claim(identity):
@@ -100,13 +101,13 @@ class Builder:
         limits = _for_build(suite.limits)
         if self._compile_sooner(program, suite, access, limits):
             return _Outcome(encode(made)), True
-        before = _executables(program.folder) if language.project_files else {}
+        before = executables(program.folder) if language.project_files else {}
         try:
             if failure := self._compile(program, access, limits):
                 self._check_toolchain(language, failure, access)
-                raise _refusal(failure, program, limits)
+                raise refusal_for(failure, program, limits)
             if language.project_files and "{program}" in language.run:
-                made = _made_executable(program.folder, before)
+                made = made_executable(program.folder, before)
         except Unrunnable as error:
             is_repeatable = failure is None or is_its_own_doing(failure)
             return _Outcome(refusal=(encode(error.reason), encode(error.log))), is_repeatable
@@ -209,7 +210,7 @@ class Builder:
             sample = write_echo(language, home / "echo")
             program = prepare(sample, (language,), (), home / "copy", [])
             failure = self._compile(program, access, _for_build(Limits()))
-        return (_log(failure).strip().split("\n")[0][:1000] or "nothing") if failure else ""
+        return (log_of(failure).strip().split("\n")[0][:1000] or "nothing") if failure else ""
 
 
 def write_echo(language: Language, folder: Path) -> Submission:
@@ -242,55 +243,3 @@ def _values(program: Program, sources: tuple[Path, ...]) -> dict[str, list[str]]
         "class": [program.class_name],
         "flags": list(program.language.flags),
     }
-
-
-def _refusal(failure: Run, program: Program, limits: Limits) -> Unrunnable:
-    error, log = first_error(_log(failure), program.language.symptoms, program.own_files)
-    if failure.stop:
-        reason = explain_stopped_build(failure.stop, limits)
-    elif refused := explain_refusal(failure, limits):
-        reason = f"The build failed. {refused[0].message}"
-    else:
-        advice = program.advice or "Mend the first error, then try again."
-        if program.is_driven and not program.advice and program.main.name in log:
-            advice = (
-                f"{program.main} is the suite's, and uses your code. If the error is about a name "
-                "of yours, spell and declare it just as the task does, and in no package."
-            )
-        reason = f"The program does not compile{error}. {advice}"
-    return Unrunnable(reason, clip(log, 60, 6000, sum(failure.left_out)))
-
-
-def _log(run: Run) -> str:
-    log = decode(without_folder(run.stdout + run.stderr, run.folder))
-    log = re.sub(r"(?m)(?<=: )\S{1,300}/cc\w{6}\.o: ", "", log)  # the compiler's scratch files
-    return re.sub(r'(?m)(^|File "|from |at )\./', r"\1", log)
-
-
-def _remove_compiled_files(folder: Path) -> None:
-    """What was compiled on the student's machine would look up to date to a build tool."""
-    for path in folder.rglob("*"):
-        if path.is_file() and path.suffix in ("", ".o", ".obj", ".out", ".exe"):
-            with path.open("rb") as file:
-                compiled = file.read(4).startswith(_COMPILED)
-            if compiled:
-                path.unlink()
-
-
-def _executables(folder: Path) -> dict[Path, int]:
-    return {
-        path.relative_to(folder): path.stat().st_mtime_ns
-        for path in folder.rglob("*")
-        if not path.is_symlink() and path.is_file() and path.stat().st_mode & 0o100
-    }
-
-
-def _made_executable(folder: Path, before: dict[Path, int]) -> str:
-    made = [path for path, changed in _executables(folder).items() if before.get(path) != changed]
-    made = [path for path in made if path.suffix not in (".so", ".dylib")]
-    made = [path for path in made if "test" not in path.name.lower()] or made
-    made = [path for path in made if path.name == "main"] or made
-    if len(made) == 1:
-        return f"./{made[0]}"
-    outcome = f"several programs: {listing(map(str, sorted(made)))}" if made else "no program"
-    raise Unrunnable(f"The build made {outcome}. Its first target must make exactly one.")

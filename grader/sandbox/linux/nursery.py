@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 
 _PACKAGE_PARENT = os.path.realpath(os.path.join(__file__, *[os.pardir] * 4))
 _INHERITED = ("PATH", "PYTHONHOME", "LD_LIBRARY_PATH")
-_START = "from grader.sandbox.linux.supervisor import fork_on_request; fork_on_request()"
+_START = "from grader.sandbox.linux.forking import fork_on_request; fork_on_request()"
 _PATIENCE = 120
 
 

@@ -3,9 +3,7 @@
 It stands between the grader and a program, and still ends the program when the grader is killed.
 """
 
-import gc
 import os
-import resource
 import signal
 import socket
 import sys
@@ -15,7 +13,6 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import NoReturn
 
 from msgspec.structs import replace
 
@@ -34,44 +31,7 @@ _SECONDS_A_ROW, _BYTES_A_ROW = 0.2, 1 << 18
 _COUNTS_BY_NAMESPACE, _ANSWERS_MAY_GO_ON = (5, 14), (5, 5)  # the kernels that brought these
 
 
-def fork_on_request() -> None:
-    """The nursery's own work. It reaps nothing until the end, so that no id is used again."""
-    os.umask(0o022)
-    # Whatever started the grader may have left signals ignored or blocked.
-    for number in (signal.SIGINT, signal.SIGCHLD, signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    with suppress(ValueError):  # Unlike 0, this size also keeps a crash reporter from starting.
-        resource.setrlimit(resource.RLIMIT_CORE, (1, 1))
-    gc.freeze()
-    control = socket.socket(fileno=os.dup(0))
-    with suppress(OSError):
-        while descriptors := socket.recv_fds(control, 1, 3)[1]:
-            if not (pid := os.fork()):
-                control.close()
-                _become_supervisor(*descriptors)
-            for descriptor in descriptors:
-                os.close(descriptor)
-            control.send(pid.to_bytes(8))
-    with suppress(ChildProcessError):
-        while os.wait():
-            pass
-    os._exit(0)
-
-
-def _become_supervisor(requests: int, replies: int, hatch: int) -> NoReturn:
-    try:
-        os.setsid()
-        for standard, descriptor in enumerate((requests, replies)):
-            os.dup2(descriptor, standard)
-            os.close(descriptor)
-        if _supervise(farewell := socket.socket(fileno=hatch)) == 0:
-            farewell.send(b".")
-    finally:
-        os._exit(0)
-
-
-def _supervise(hatch: socket.socket) -> int:
+def supervise(hatch: socket.socket) -> int:
     wanted, folder, is_referee = receive(sys.stdin.buffer)
     is_root = identity.can_leave_root()
     take_means = partial(_take_means, wanted, folder, is_root, is_referee)

@@ -1,0 +1,201 @@
+"""`grade --cluster`, on a real scheduler and real workers that cannot see the test's files."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+from harness import ROOT, Workspace, eventually, marked_processes, need
+
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
+SUM = "print(sum(map(int, open(0).read().split())))"
+FILES = {
+    "reference.py": SUM,
+    "numbers.sh": "! grep -q '[^0-9 ]'",
+    "first.py": "print(int(input()))",
+    "course.h": "#define START 0\n",
+}
+SUITE = {
+    "reference": "reference.py",
+    "validator": "numbers.sh",
+    "support": ["course.h"],
+    "mistakes": [{"program": "first.py", "hint": "Read on."}],
+    "cases": [{"stdin": "1\n2\n3\n"}, {"stdin": "5\n"}, {"stdin": "4\n4\n", "hidden": True}],
+}
+IN_C = """#include <stdio.h>
+#include "course.h"
+int main(void) { int n, sum = START; while (scanf("%d", &n) == 1) sum += n; printf("%d\\n", sum); }
+"""
+CLASS = {
+    "right.py": SUM,
+    "in c/src/main.c": IN_C,
+    "first.sh": "head -n 1",
+    "broken.c": "int main( {",
+    "nothing/notes.txt": "to do",
+    "spy.sh": "cat /etc/shadow; echo 5",
+}
+
+
+class Cluster:
+    def __init__(self, stack, hidden):
+        self._stack, self._hidden = stack, hidden
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        self.address = f"tcp://127.0.0.1:{port}"
+        dask = Path(sys.executable).with_name("dask")
+        self.scheduler = self._start([dask, "scheduler", "--port", str(port), *LOOPBACK])
+
+    def _start(self, command, **env):
+        env["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "3s"  # how long it calls on the dead
+        process = psutil.Popen(command, env=os.environ | env, cwd="/", **QUIET)
+        self._stack.callback(end, process)
+        return process
+
+    def add_worker(self, flaw="none", **env):
+        need("unshare")
+        apart = ["/usr/bin/unshare", "--mount" if os.geteuid() == 0 else "-rm", sys.executable]
+        script = [ROOT / "tests/dask_worker.py", self._hidden, flaw, self.address]
+        return self._start([*apart, *script, "--nthreads=1", "--no-nanny", *LOOPBACK], **env)
+
+    def expect_workers(self, number):
+        from distributed import Client
+
+        with Client(self.address, timeout=60) as client:
+            assert eventually(lambda: len(client.nthreads()) == number)
+
+
+def end(process):
+    with suppress(psutil.Error):
+        process.kill()
+    process.wait()
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    with ExitStack() as stack:
+        folder = tmp_path_factory.mktemp("course")
+        yield Cluster(stack, folder), folder
+
+
+@pytest.fixture
+def cluster(shared):
+    """With no workers, and none afterwards."""
+    with ExitStack() as shared[0]._stack:
+        yield shared[0]
+
+
+@pytest.fixture
+def work(shared, request):
+    work = Workspace(shared[1] / request.node.name.replace("[", "-").strip("]"))
+    work.write(FILES, "hw")
+    return work
+
+
+def test_results_equal_a_local_runs_also_when_a_worker_is_killed_half_way(cluster, work):
+    need("gcc")
+    workers = [cluster.add_worker() for _ in range(2)]
+    mark = f"0.3{os.getpid()}"
+    files = CLASS | {f"slow{n}.sh": f"sleep {mark}; echo 5 # {n}" for n in range(4)}
+    flags = ("--no-cache", "--cluster", cluster.address)
+    assert work.grade_class(files, SUITE, "--no-cache").returncode == 0
+    local = work.results()
+    assert local["isolation"] == "full" and work.scores()["in c"] == 3
+    assert "Read on." in work.read("out/students/first.html")
+    assert "counterexample" in work.submissions()["first"]["cases"][0]
+    cluster.expect_workers(2)
+
+    assert work.grade_class(files, SUITE, *flags).returncode == 0
+    assert work.results() == local | {"changes": []}
+
+    command = work.command("grade", "hw", "class", "-o", "out", *flags)
+    with subprocess.Popen(command, cwd=work.folder, stdout=subprocess.DEVNULL) as grading:
+        victim = workers[0]
+        assert eventually(lambda: set(marked_processes(mark)) & set(victim.children(True)))
+        # As a batch system does it: the programs may go before the worker.
+        for process in (*reversed(victim.children(recursive=True)), victim):
+            with suppress(psutil.Error):
+                process.send_signal(signal.SIGKILL)
+    assert grading.returncode == 0
+    assert work.results() == local | {"changes": []}
+
+
+def test_unfit_workers_are_named_and_grade_nobody(cluster, work):
+    for flaw in ("other-version", "no-grader", "no-isolation"):
+        cluster.add_worker(flaw)
+    cluster.expect_workers(3)
+    files = {"right.py": SUM, "in c.c": IN_C}
+    done = work.grade_class(files, SUITE, "--cluster", cluster.address)
+    assert done.returncode == 3 and not (work.folder / "out").exists()
+    for reason in ("It has grader 0.0.1", "It does not have grader", "It cannot confine programs"):
+        assert reason in done.stderr.partition("nobody was graded")[2]
+
+    cluster.add_worker(PATH=str(work.folder))
+    cluster.expect_workers(4)
+    done = work.grade_class(files, SUITE, "--cluster", cluster.address)
+    right, in_c = work.submissions()["right"], work.submissions()["in c"]
+    assert done.returncode == 3 and right["score"] == 3 and not in_c["complete"]
+    assert (
+        "No worker of the cluster can run it. C needs gcc"
+        in in_c["cases"][0]["findings"][0]["message"]
+    )
+    assert sum("tcp://127.0.0.1" in note for note in work.results()["notes"]) == 4
+
+    cluster.add_worker()
+    cluster.expect_workers(5)
+    assert work.grade_class(files, SUITE, "--cluster", cluster.address).returncode == 0
+    assert work.scores() == {"right": 3, "in c": 3}
+
+
+def test_what_a_worker_lacks_of_the_suites_needs_is_never_a_zero(cluster, work):
+    cluster.add_worker()
+    library = work.write({"library/helper.py": "ANSWER = 5"}) / "library"
+    uses_it = f"import sys; sys.path.append({str(library)!r}); import helper; print(helper.ANSWER)"
+    suite = {"languages": {"python": {"reads": [str(library)]}}, "cases": [{"stdout": "5"}]}
+    cluster.expect_workers(1)
+    done = work.grade_class({"a.py": uses_it}, suite, "--cluster", cluster.address)
+    assert done.returncode == 3 and f"The suite needs {library}" in done.stdout
+    work.write({"reference.py": uses_it}, "hw")
+    suite |= {"reference": "reference.py", "cases": [{"name": "one", "stdin": ""}]}
+    done = work.grade_class({}, suite, "--cluster", cluster.address)
+    assert done.returncode == 3 and 'the reference fails the case "one"' in done.stderr
+
+
+def test_a_cluster_that_goes_away_leaves_the_earlier_reports(cluster, work):
+    worker, mark = cluster.add_worker(), f"0.9{os.getpid()}"
+    assert work.grade_class({"a.sh": "echo 5"}, {"cases": [{"stdout": "5"}]}).returncode == 0
+    before = work.read("out/results.json")
+    work.write({"a.sh": f"sleep {mark}; echo 5"}, "class")
+    cluster.expect_workers(1)
+    command = work.command("grade", "hw", "class", "-o", "out", "--cluster", cluster.address)
+    env = os.environ | {"GRADER_CLUSTER_PATIENCE": "0"}
+    with subprocess.Popen(
+        command, cwd=work.folder, env=env, stderr=subprocess.PIPE, text=True
+    ) as run:
+        assert eventually(lambda: marked_processes(mark))
+        end(worker)
+        assert "It has had no worker" in run.stderr.read()
+    assert run.returncode == 3 and work.read("out/results.json") == before
+
+
+@pytest.mark.parametrize("scheme", ["tcp", "pigeon"])
+def test_a_scheduler_that_cannot_be_reached_is_a_wrong_call(work, scheme):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
+        done = work.grade_class(CLASS, SUITE, "--cluster", address)
+    assert done.returncode == 2 and f'"{address}" cannot be reached' in done.stderr
+
+
+def test_without_dask_the_extra_is_named(work, monkeypatch):
+    from grader.cluster.connection import require_scheduler
+    from grader.errors import UserError
+
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(UserError, match=r"\[cluster\]"):
+        require_scheduler("tcp://127.0.0.1:1")
