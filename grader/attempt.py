@@ -12,9 +12,9 @@ from grader.run import (
     Bench,
     may_have_outrun_input,
     only_waited,
+    run_in_a_row,
     run_on_endless_input,
     running_case,
-    running_in_a_row,
 )
 from grader.sandbox.protocol import Run, Stop
 
@@ -53,9 +53,11 @@ def attempt(
 
 def attempt_in_a_row(build: Build, bench: Bench, cases: list[Case]) -> list[Attempt]:
     """As many of the first as are quick, and not in the cache."""
-    with running_in_a_row(build, cases, bench) as runs:
-        pairs = zip(cases, runs, strict=False)
-        return [_attempt_plain(build, bench, case, False, True, run) for case, run in pairs]
+    row = []
+    for case, run in zip(cases, run_in_a_row(build, cases, bench), strict=False):
+        tried = _attempt_plain(build, bench, case, False, True, run)
+        row.append(tried if run else tried._replace(runs=tried.runs + 1))
+    return row
 
 
 def attempt_again(build: Build, bench: Bench, earlier: Attempt, times: int) -> Attempt:

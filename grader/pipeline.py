@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.assignment import Assignment, prepare_assignment
-from grader.build import write_echo
+from grader.build.compiler import write_echo
 from grader.diagnose import diagnose
 from grader.diagnose.inquiry import Inquiry
 from grader.errors import GraderFault, Place, Unrunnable, describe_fault

@@ -1,7 +1,7 @@
 """Running a built program on one case, in a working folder of its own."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from grader.sandbox.protocol import Job, Run, Stop
 from grader.sandbox.scratch import ran_out_of_room
 
 _PROBE_CPU, _PROBE_WAIT, _PROBE_INPUT = 0.5, 0.15, 16_384
-_MOST_IN_A_ROW = 64
+_MOST_IN_A_ROW, _LARGE = 64, 300_000
 _BRIEF = 0.6  # seconds
 _LITTLE_MEMORY = 64 * MEGABYTE
 
@@ -50,12 +50,16 @@ def running_case(
         builds.append(judging.identity)
     script = (case.dialogue, case.compare) if case.dialogue else None
     recipe = Recipe(tuple(builds), case.repeat, script, case.typing)
-    execute: Callable[[], AbstractContextManager[Run]]
-    execute = partial(_executing, job, bench.sandbox, mostly_idle, if_free)
-    if done:
-        execute = lambda: nullcontext(done)  # noqa: E731
-    elif build.language.brief_run and not (case.is_conversation or if_free):
-        execute = partial(_executing_briefly, build, job, bench.sandbox, mostly_idle)
+
+    def execute() -> AbstractContextManager[Run]:
+        if if_free:
+            raise NotKept
+        if done:
+            return nullcontext(done)
+        if build.language.brief_run and not case.is_conversation:
+            return _executing_briefly(build, job, bench.sandbox, mostly_idle)
+        return _executing(job, bench.sandbox, mostly_idle)
+
     with recalled_or_run(bench.cache, job, recipe, execute, _has_sound_peer) as run:
         checks = {}
         if judging and case.checker and not run.stop and run.status >= 0:
@@ -64,21 +68,27 @@ def running_case(
         yield replace(_tidied(run), peer=run.peer and _tidied(run.peer), checks=checks)
 
 
-@contextmanager
-def running_in_a_row(build: Build, cases: list[Case], bench: Bench) -> Iterator[list[Run]]:
-    """The runs of the first few, which are yet to go through `running_case`. There may be none."""
-    with ExitStack() as in_use:
-        runs: list[Run] = []
-        with suppress(Unrunnable, GraderFault, OSError):  # Alone, each case gets its own verdict.
-            if (jobs := list(_plain_new_jobs(build, cases, bench.cache)))[1:]:
-                runs = in_use.enter_context(bench.sandbox.running_in_a_row(jobs))
-        pairs = zip(runs, cases, strict=False)
-        yield [] if any(ran_out_of_room(r.stderr, case.limits.disk) for r, case in pairs) else runs
+def run_in_a_row(build: Build, cases: list[Case], bench: Bench) -> list[Run | None]:
+    """The runs of the first few, if any, which are yet to go through `running_case`.
+
+    None stands for one that must be made again: large outputs are let in only one at a time.
+    """
+    with suppress(Unrunnable, GraderFault, OSError):  # Alone, each case gets its own verdict.
+        if (jobs := list(_plain_new_jobs(build, cases, bench.cache)))[1:]:
+            with bench.sandbox.running_in_a_row(jobs) as runs:
+                return [
+                    None
+                    if run.size > _LARGE or ran_out_of_room(run.stderr, job.bounds.disk)
+                    else run
+                    for run, job in zip(runs, jobs, strict=False)
+                ]
+    return []
 
 
 def _plain_new_jobs(build: Build, cases: list[Case], cache: Cache) -> Iterator[Job]:
     for case in cases[:_MOST_IN_A_ROW]:
-        if case.generated or case.is_conversation or build.language.brief_run:
+        is_large = len(case.stdin) + len(case.stdout or b"") > _LARGE // 4
+        if case.generated or case.is_conversation or is_large or build.language.brief_run:
             return
         job = job_for(build, case)
         if is_kept(cache, job, Recipe((build.identity,), case.repeat, None, case.typing)):
@@ -99,9 +109,7 @@ def ask_referee(case: Case, answer: bytes | None, output: bytes, bench: Bench) -
 
 
 @contextmanager
-def _executing(job: Job, sandbox: Sandbox, mostly_idle: bool, if_free: bool) -> Iterator[Run]:
-    if if_free:
-        raise NotKept
+def _executing(job: Job, sandbox: Sandbox, mostly_idle: bool) -> Iterator[Run]:
     with sandbox.running(job, mostly_idle) as run:
         if ran_out_of_room(run.stderr, job.bounds.disk):
             raise GraderFault(DISK_IS_FULL)
@@ -121,13 +129,13 @@ def _executing_briefly(
         brief = replace(
             job, command=command, bounds=replace(full, memory=full.memory // 2, **times)
         )
-        with _executing(brief, sandbox, mostly_idle, False) as run:
+        with _executing(brief, sandbox, mostly_idle) as run:
             if run.succeeded and not run.stderr:
                 yield run
                 return
         build.is_not_brief.set()
         wasted = run.attempts
-    with _executing(job, sandbox, mostly_idle, False) as run:
+    with _executing(job, sandbox, mostly_idle) as run:
         yield replace(run, attempts=run.attempts + wasted)
 
 
@@ -178,6 +186,6 @@ def run_on_endless_input(build: Build, case: Case, bench: Bench) -> Run:
     job = job_for(build, case)
     bounds = replace(job.bounds, cpu=min(case.limits.time, _PROBE_CPU), waiting=_PROBE_WAIT)
     job = replace(job, bounds=bounds, endless_input=True)
-    execute = partial(_executing, job, bench.sandbox, False, False)
+    execute = partial(_executing, job, bench.sandbox, False)
     with recalled_or_run(bench.cache, job, Recipe((build.identity,)), execute, bool) as run:
         return replace(run, stdout=b"", stderr=b"")

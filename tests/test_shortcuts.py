@@ -43,7 +43,7 @@ def builder_for_a_class(work):
 def test_precompiled_headers_make_the_same_program_and_supply_nothing(work):
     need("g++")
     suite, builder = work.load({"cases": [{"stdout": "2"}]}), builder_for_a_class(work)
-    with mock.patch.object(builder, "_run", wraps=builder._run) as run:
+    with mock.patch.object(builder._compiler, "_run", wraps=builder._compiler._run) as run:
         builds = [
             builder.build(program_of(work, suite, COUNTS.replace("N", "2")), suite) for _ in "ab"
         ]
@@ -124,13 +124,14 @@ def test_java_that_is_not_brief_gets_the_plain_command(work, verdicts_only):
 
 def test_runs_in_a_row_are_those_of_one_at_a_time_and_share_nothing(work):
     script = """cat note ../note /dev/shm/note 2> /dev/null; tail -n 1 "$0" | cut -c 1-4
-case $1 in crash) kill -SEGV $$;; flood) yes;; esac
+case $1 in crash) kill -SEGV $$;; flood) yes;; much) seq 99999 >&2;; esac
 echo left | tee note ../note /dev/shm/note >> "$0"; exit
 # end"""
     cases = [
-        {"name": n, "args": [n], "stdout": "# en"} for n in ("a", "b", "crash", "c", "flood", "d")
+        {"name": n, "args": [n], "stdout": "# en"}
+        for n in ("a", "b", "crash", "much", "flood", "d")
     ]
-    suite = work.load({"limits": {"output": "1 KB"}, "cases": cases})
+    suite = work.load({"limits": {"output": "1 MB"}, "cases": cases})
     build = work.machine.builder.build(program_of(work, suite, script + "\n", "main.sh"), suite)
     bench, due, tried = (
         prepare_assignment(suite, work.machine, True).programs.bench,
@@ -142,6 +143,7 @@ echo left | tee note ../note /dev/shm/note >> "$0"; exit
         assert "flood" not in [each.case.name for each in row[:-1]]
     verdicts = ["passed", "passed", "crashed", "passed", "output_limit", "passed"]
     assert [each.result.verdict for each in tried] == verdicts
+    assert [each.runs for each in tried[:4]] == [1, 1, 1, 2]
 
 
 def test_a_class_with_twins_runs_each_program_once(work):

@@ -1,7 +1,7 @@
 """`grader grade`: a whole class."""
 
+import operator
 from argparse import Namespace
-from importlib import import_module
 from pathlib import Path
 
 from grader.cli.running import ON_TERMINAL, running_from
@@ -25,14 +25,15 @@ def run(options: Namespace) -> Status:
         options.suite, options.submissions, output, not options.no_isolation, *further
     )
     with Crew(1) as crew:
-        crew.map(_load, ["grader.report.folder"])  # while the sandbox starts
+        crew.map(operator.call, [_load_reports])  # while the first programs are built
         results, record = grade_or_regrade(suite, request, running_from(options), ON_TERMINAL)
     return publish(results, short_name(suite.path), output, record)
 
 
-def _load(module: str) -> None:
+def _load_reports() -> None:
     with IMPORTING:
-        import_module(module)
+        from grader.report import folder, templating  # noqa: F401
+    templating.load_templates()
 
 
 def publish(results: Results, suite_name: str, output: Path, record: Record) -> Status:

@@ -90,7 +90,7 @@ def _sum_up(terminal: Terminal, results: Results, grade: Grade) -> None:
     if results.withheld:
         terminal.prose(wording.withheld(results.withheld))
     if not grade.complete:
-        terminal.prose(f"Not graded, through no fault of yours: {wording.why_incomplete(grade)}")
+        terminal.prose(wording.not_graded(grade))
         terminal.line(("There is no score yet.", "warning"))
     else:
         tone = "good" if grade.passed == len(grade.cases) else "bad"

@@ -16,6 +16,7 @@ from grader.cli.terminal import Terminal
 from grader.errors import UserError
 from grader.intake.junk import REPORT_FILES, is_generated, is_junk
 from grader.intake.single import one_submission
+from grader.sandbox.scratch import SCRATCH_PREFIX
 
 _NO_WORK = ("~", ".swx", ".tmp", ".log", ".o", ".class", ".pyc")
 _QUIET_MILLISECONDS = 100  # An editor saves in several steps.
@@ -74,7 +75,7 @@ class _Watched:
         is_report = path.name in REPORT_FILES or path.name.startswith(".grader-")
         if self._output and (self._output.is_relative_to(path) or is_report):
             return True
-        if path.is_relative_to(self._cache) or "grader-scratch-" in str(path):
+        if path.is_relative_to(self._cache) or SCRATCH_PREFIX in str(path):
             return True
         for stream in (sys.stdout, sys.stderr):
             with suppress(OSError, ValueError):

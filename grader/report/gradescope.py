@@ -4,7 +4,7 @@ import json
 
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log, sentence
-from grader.report.priority import first_to_mend
+from grader.report.priority import MEND_THE_BUILD, first_to_mend
 from grader.report.view import repeat_command, student_view
 from grader.results import CaseResult, Grade, Verdict
 from grader.text import clip, escape
@@ -42,7 +42,7 @@ def _summary(grade: Grade) -> list[str]:
     visible = Grade(grade.id, grade.name, grade.origin, grade.language, seen)
     lines = [] if grade.complete else [_NOT_GRADED, wording.why_incomplete(grade)]
     if grade.problem and grade.complete:
-        lines += ["Mend this first: the build fails.", grade.problem]
+        lines += [MEND_THE_BUILD, grade.problem]
         lines += map(plain, quoted_log(grade.build_log))
     elif advice := first_to_mend(visible):
         lines += [advice.heading, *advice.lines]

@@ -7,6 +7,8 @@ from grader.report.failure import sentence
 from grader.results import Grade, Verdict
 from grader.text import count, quote
 
+MEND_THE_BUILD = "Mend this first: the build fails."
+
 
 class Advice(NamedTuple):
     heading: str
@@ -29,7 +31,7 @@ def first_to_mend(grade: Grade) -> Advice | None:
     if not ways or (case := grade.cases[ways[0][0]]).verdict is Verdict.ERROR:
         return None
     if grade.problem:
-        return Advice("Mend this first: the build fails.", (grade.problem,))
+        return Advice(MEND_THE_BUILD, (grade.problem,))
     said = dict.fromkeys((*case.causes[:1], *case.known_mistakes[:1]))
     said = said or dict.fromkeys(case.findings[:1])
     lines = [sentence(finding) for finding in said]

@@ -18,7 +18,7 @@ def step_summary(results: Results, room: int) -> bytes:
     grade = results.grades[0]
     outcome = wording.tally(grade)
     if not grade.complete:
-        outcome = f"Not graded, through no fault of yours: {wording.why_incomplete(grade)}"
+        outcome = wording.not_graded(grade)
     parts = [f"<h2>{_text(results.suite)}</h2>\n"]
     if advice := first_to_mend(grade):
         parts += [f"<h3>{_text(advice.heading)}</h3>\n", *map(_paragraph, advice.lines)]

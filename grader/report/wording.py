@@ -137,6 +137,10 @@ def why_incomplete(grade: Grade) -> str:
     return next(case.findings[0].message for case in grade.cases if case.verdict is Verdict.ERROR)
 
 
+def not_graded(grade: Grade) -> str:
+    return f"Not graded, through no fault of yours: {why_incomplete(grade)}"
+
+
 def who(student: Grade | Gap | Change | Submission) -> str:
     """Two students may have one name."""
     return student.name if student.name == student.id else f"{student.name} ({student.id})"

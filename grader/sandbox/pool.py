@@ -75,11 +75,10 @@ class Sandbox:
         """Those in use, once a job has run."""
         return self._mechanisms[0] if self._mechanisms else UNCONFINED
 
-    def has_all_means(self) -> bool:
+    def find_mechanisms(self) -> Mechanisms:
         if not self._mechanisms:
             self.warm_up()
-        means = self.mechanisms
-        return bool(means.namespaces and means.landlock and means.seccomp)
+        return self.mechanisms
 
     def run(self, job: Job) -> Run:
         with self.running(job) as run:

@@ -108,6 +108,10 @@ class Run(Struct, frozen=True):
         return self.status == 0 and self.stop is None
 
     @property
+    def size(self) -> int:
+        return sum(map(len, (self.stdout, self.stderr, *self.files.values())))
+
+    @property
     def was_ended_from_outside(self) -> bool:
         """As far as can be told: a program can send itself these signals too."""
         return self.stop is None and self.status in _SENT_FROM_OUTSIDE

@@ -13,13 +13,13 @@ from pathlib import Path
 from grader.locks import locked
 
 _LONG_PATH = 500
-_PREFIX = "grader-scratch-"
+SCRATCH_PREFIX = "grader-scratch-"
 _LITTLE_ROOM = 1 << 20
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+    folder = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX)).resolve()
     with locked(folder):
         try:
             yield folder
@@ -31,7 +31,7 @@ def scratch_folder() -> Iterator[Path]:
 def remove_abandoned() -> None:
     """The scratch folders of graders that were killed. An empty one may be about to be locked."""
     if sys.platform != "win32":
-        for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}????????"):
+        for folder in Path(tempfile.gettempdir()).glob(f"{SCRATCH_PREFIX}????????"):
             with suppress(OSError):
                 status = folder.lstat()
                 is_in_use = not os.listdir(folder) and time.time() - status.st_mtime < 60

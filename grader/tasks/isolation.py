@@ -39,7 +39,8 @@ def trying_isolation(
         lambda each: announce_isolation(each, machine, observer, required), [suite]
     )
     outcome = cache(partial(next, trial))
-    if not machine.sandbox.has_all_means():
+    means = machine.sandbox.find_mechanisms()
+    if not (means.namespaces and means.landlock and means.seccomp):
         outcome()
     try:
         yield outcome

@@ -1,35 +1,14 @@
 """The nursery's own work: forking a supervisor whenever the grader asks."""
 
-It stands between the grader and a program, and still ends the program when the grader is killed.
-"""
-
 import gc
 import os
 import resource
 import signal
 import socket
-import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator
-from contextlib import nullcontext, suppress
-from functools import partial
-from pathlib import Path
+from contextlib import suppress
 from typing import NoReturn
 
-from msgspec.structs import replace
-
 from grader.sandbox.linux.supervisor import supervise
-from grader.errors import GraderFault
-from grader.model import Access
-from grader.sandbox.linux import identity, landlock, namespaces, seccomp, syscalls
-from grader.sandbox.linux.cell import Cell, Means
-from grader.sandbox.linux.channel import receive, send
-from grader.sandbox.linux.execution import Execution
-from grader.sandbox.linux.tree import Tree
-from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms, NotStarted, Replies, Run
-from grader.sandbox.scratch import remove
-
 
 
 def fork_on_request() -> None:
@@ -67,5 +46,3 @@ def _become_supervisor(requests: int, replies: int, hatch: int) -> NoReturn:
             farewell.send(b".")
     finally:
         os._exit(0)
-
-

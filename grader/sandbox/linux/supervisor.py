@@ -120,7 +120,7 @@ def _while_brief(runs: Iterator[Run | NotStarted]) -> Replies:
         replies.append(run)
         if isinstance(run, NotStarted) or run.stop or time.monotonic() > until:
             break
-        if (room := room - sum(map(len, (run.stdout, run.stderr, *run.files.values())))) < 0:
+        if (room := room - run.size) < 0:
             break
     return replies
 
