@@ -32,6 +32,7 @@ IN_C = """#include <stdio.h>
 #include "course.h"
 int main(void) { int n, sum = START; while (scanf("%d", &n) == 1) sum += n; printf("%d\\n", sum); }
 """
+IN_SHELL = "echo $(( $(tr '\\n' +) 0 ))"
 CLASS = {
     "right.py": SUM,
     "in c/src/main.c": IN_C,
@@ -101,7 +102,7 @@ def test_results_equal_a_local_runs_also_when_a_worker_is_killed_half_way(cluste
     need("gcc")
     workers = [cluster.add_worker() for _ in range(2)]
     mark = f"0.3{os.getpid()}"
-    files = CLASS | {f"slow{n}.sh": f"sleep {mark}; echo 5 # {n}" for n in range(4)}
+    files = CLASS | {f"slow{n}.sh": f"sleep {mark}; {IN_SHELL} # {n}" for n in range(4)}
     flags = ("--no-cache", "--cluster", cluster.address)
     assert work.grade_class(files, SUITE, "--no-cache").returncode == 0
     local = work.results()
