@@ -125,7 +125,8 @@ def test_java_that_is_not_brief_gets_the_plain_command(work, verdicts_only):
 def test_runs_in_a_row_are_those_of_one_at_a_time_and_share_nothing(work):
     script = """cat note ../note /dev/shm/note 2> /dev/null; tail -n 1 "$0" | cut -c 1-4
 case $1 in crash) kill -SEGV $$;; flood) yes;; much) seq 99999 >&2;; esac
-echo left | tee note ../note /dev/shm/note >> "$0"; exit
+echo left | tee note ../note /dev/shm/note >> "$0"
+[ $1 = b ] && mkdir -p x/y && chmod 0 x /dev/shm ..; exit 0
 # end"""
     cases = [
         {"name": n, "args": [n], "stdout": "# en"}

@@ -8,6 +8,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ class Workspace:
         self._unlock = unlock
         self._source: Path | None = None
         self._items: list[_Item] = []
+        self._left: list[tuple[str, os.stat_result]] = []  # by the program that has just ended
         self.home.mkdir(parents=True)
         self.device = root.stat().st_dev
 
@@ -91,40 +93,50 @@ class Workspace:
         else:
             target.mkdir()
 
-    def written(self) -> float:
+    def written(self, at_end: bool = False) -> float:
         """The bytes beyond those that were given: endless, if there are too many to count."""
-        total = -self.given_bytes
         most = MOST_FILES + self.given_files + len(self.fixtures)
         try:
-            for number, (_, status) in enumerate(self._walk(self.root)):
-                total += status.st_size if stat.S_ISREG(status.st_mode) else 0
-                if number > most:
-                    return math.inf
+            found = list(islice(self._walk(self.root), most + 2))
         except OSError as error:
             if error.errno == errno.ENAMETOOLONG:
                 return math.inf
             raise
-        return total
+        if len(found) > most + 1:
+            return math.inf
+        self._left = found if at_end else []
+        sizes = [status.st_size for _, status in found if stat.S_ISREG(status.st_mode)]
+        return sum(sizes) - self.given_bytes
 
     def clear(self) -> None:
+        left, self._left = self._left, []
         if not (is_real_folder(self.root) and is_real_folder(self.home)):
             remove(self.root)  # Only an unconfined program can do this to them.
             self.home.mkdir(parents=True)
-        self._empty(str(self.root))
+        elif left:
+            with suppress(OSError):
+                return self._remove_listed(left)
+        return self._empty(self.root)
 
-    def _empty(self, folder: str) -> None:
-        os.chmod(folder, 0o700)
-        for entry in list(os.scandir(folder)):
-            if not entry.is_dir(follow_symlinks=False):
-                if entry.path not in self.fixtures:
-                    os.unlink(entry.path)
-            elif entry.path in self.fixtures:
-                self._empty(entry.path)
-            elif entry.path == str(self.work) and sys.platform != "win32":  # the usual, made quick
-                self._empty(entry.path)
-                os.rmdir(entry.path)
+    def _remove_listed(self, left: list[tuple[str, os.stat_result]]) -> None:
+        """This spares a second look. It raises OSError wherever the first may have missed any."""
+        os.chmod(self.root, 0o700)
+        for path, status in reversed(left):
+            if path not in self.fixtures:
+                os.rmdir(path) if stat.S_ISDIR(status.st_mode) else os.unlink(path)
+            elif status.st_mode == stat.S_IFDIR | 0o700:
+                os.utime(path)
             else:
-                remove(Path(entry.path))
+                raise PermissionError
+        os.utime(self.root)
+
+    def _empty(self, folder: Path) -> None:
+        folder.chmod(0o700)
+        for path in list(folder.iterdir()):
+            if str(path) not in self.fixtures:
+                remove(path)
+            elif is_real_folder(path):
+                self._empty(path)
         os.utime(folder)
 
     def _walk(self, top: Path) -> Iterator[tuple[str, os.stat_result]]:

@@ -61,7 +61,7 @@ class Execution:
                 left_running = self._tree.end()
             self._drain()
             status = self._tree.status or 0
-            written = inf if status == -signal.SIGXFSZ else workspace.written()
+            written = inf if status == -signal.SIGXFSZ else workspace.written(at_end=True)
             tasks = max(self._tasks_at_end, left_running)
             at_end = Usage(self._tree.cpu([]), self._peak_memory(), tasks, written)
             run = meter.conclude(stop, status, at_end, self._output, self._cell.working_folder)
