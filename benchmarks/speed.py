@@ -14,13 +14,14 @@ from contenders import GRADER, JOBS, Contender, Outcome, measure, timed
 from platformdirs import user_cache_path
 from workload import Workload, write_class, write_suite
 
-# For each: its language, its size, whether its headers are mixed, and the target.
+# For each: its language, its size, whether its headers are mixed, its rounds, and the target.
 CLASSES = {
-    "C": ("c", 40, False, 0.8),
-    "C++": ("cpp", 20, False, 0.75),
-    "C++, mixed headers": ("cpp", 20, True, None),
-    "Java": ("java", 10, False, 0.9),
-    "Python": ("python", 20, False, 1.0),
+    "C, 40": ("c", 40, False, 15, 0.8),
+    "C, 200": ("c", 200, False, 3, None),
+    "C++, 20": ("cpp", 20, False, 5, 0.75),
+    "C++, 20, mixed headers": ("cpp", 20, True, 3, None),
+    "Java, 10": ("java", 10, False, 3, 0.9),
+    "Python, 20": ("python", 20, False, 9, 1.0),
 }
 OURS: dict[str, Contender] = {
     "loop": contenders.shell_loop,
@@ -67,13 +68,15 @@ def agreement(folder: Path, suite: Path, everyone: dict[str, Contender]) -> None
     print("All agree on each case of a right and a wrong program in each language.\n")
 
 
-def classes(folder: Path, suite: Path, rounds: int, others: dict[str, Contender]) -> None:
+def classes(folder: Path, suite: Path, most_rounds: int, others: dict[str, Contender]) -> None:
     print(f"| Class | Loop | Floor | grader | Target |{''.join(f' {name} |' for name in others)}")
     print("| --- " * (5 + len(others)) + "|")
-    for title, (language, size, is_mixed, target) in CLASSES.items():
+    for title, (language, size, is_mixed, rounds, target) in CLASSES.items():
         workload = write_class(folder / title, suite, language, size, mixed_headers=is_mixed)
-        loop, floor, ours = in_turns(rounds, *(timer(name, workload) for name in OURS))
-        cells = [f"{title}, {size}", f"{median(loop):.1f} s", ratio(floor, loop).split()[0]]
+        loop, floor, ours = in_turns(
+            min(rounds, most_rounds), *(timer(name, workload) for name in OURS)
+        )
+        cells = [title, f"{median(loop):.1f} s", ratio(floor, loop).split()[0]]
         cells += ratio(ours, loop), str(target or "")
         for name, other in others.items():
             seconds = checked(name, other, workload).seconds if target else 0
@@ -100,12 +103,12 @@ def commands(folder: Path, suite: Path, rounds: int) -> None:
         return timed(list(map(str, command)), folder, GRADER_CACHE=folder / "no-cache")[0]
 
     bare, helping = partial(seconds, sys.executable, "-c", ""), partial(seconds, GRADER, "--help")
-    row("`grader --help`", "A bare Python", *in_turns(10 * rounds, helping, bare), 4)
+    row("`grader --help`", "A bare Python", *in_turns(3 * rounds, helping, bare), 4)
     one = write_class(folder / "one", suite, "c", 1)
     call = GRADER, "check", suite, one.students / one.names[0], f"-j{JOBS}", "--no-cache"
     if "30 of 30" not in (said := timed(list(map(str, call)), folder)[1]):
         sys.exit(f"The check failed:\n{said}")
-    times = in_turns(5 * rounds, partial(seconds, *call), timer("loop", one))
+    times = in_turns(3 * rounds, partial(seconds, *call), timer("loop", one))
     row("`check` of one C program", "The loop on that one", *times, 2.5)
 
 
@@ -145,7 +148,7 @@ def main() -> None:
     parts = ["classes", "failing", "commands", "regrade", "sharing"]
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=15, help="at most")
     parser.add_argument("--no-peers", action="store_true")
     home = user_cache_path("casegrader-peers")
     parser.add_argument("--peers", type=Path, default=home, help="where to install them")

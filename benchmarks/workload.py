@@ -129,3 +129,10 @@ def _edited(text: str, old: str, new: str) -> str:
     if old not in text:
         sys.exit(f"The sample has changed: it no longer has {old!r}.")
     return text.replace(old, new)
+
+
+if __name__ == "__main__":  # for a profiler: FOLDER LANGUAGE SIZE [fail]
+    top, language, size, *fail = sys.argv[1:]
+    write_class(
+        Path(top, "class"), write_suite(Path(top, "suite")), language, int(size), bool(fail)
+    )
