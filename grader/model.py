@@ -151,6 +151,12 @@ class Case(Struct, frozen=True):
         return bool(self.dialogue or self.interactor)
 
     @property
+    def asks_only_for_output(self) -> bool:
+        """That, and an ordinary end."""
+        more = self.referee or self.dialogue or self.call or self.output_files or self.exit
+        return self.stdout is not None and self.stderr is None and not more
+
+    @property
     def typing(self) -> tuple[str, ...]:
         return tuple(step.text for step in self.dialogue if step.kind == "send")
 
@@ -214,7 +220,7 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     build: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
     build_header: tuple[str, ...] = ()  # as `build`, to precompile {main}; see build/headers.py
-    # Options of the runtime that make a brief run cheaper, and change nothing but its speed.
+    # Options of the runtime that make a brief run cheaper; see run.py.
     brief_run: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()
     links: tuple[str, ...] = ()  # further extensions that are compiled along

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader import referee
 from grader.cache.entries import Cache
 from grader.cache.runs import NotKept, Recipe, is_kept, recalled_or_run
+from grader.compare import compare
 from grader.errors import DISK_IS_FULL, GraderFault, Unrunnable
 from grader.jobs import job_for, referee_job, with_peer
 from grader.model import MEGABYTE, Build, Case, SuiteProgram
@@ -56,8 +57,8 @@ def running_case(
             raise NotKept
         if done:
             return nullcontext(done)
-        if build.language.brief_run and not case.is_conversation:
-            return _executing_briefly(build, job, bench.sandbox, mostly_idle)
+        if build.language.brief_run and case.asks_only_for_output:
+            return _executing_briefly(build, case, job, bench.sandbox, mostly_idle)
         return _executing(job, bench.sandbox, mostly_idle)
 
     with recalled_or_run(bench.cache, job, recipe, execute, _has_sound_peer) as run:
@@ -118,9 +119,13 @@ def _executing(job: Job, sandbox: Sandbox, mostly_idle: bool) -> Iterator[Run]:
 
 @contextmanager
 def _executing_briefly(
-    build: Build, job: Job, sandbox: Sandbox, mostly_idle: bool
+    build: Build, case: Case, job: Job, sandbox: Sandbox, mostly_idle: bool
 ) -> Iterator[Run]:
-    """Such a run counts only if it ends well, and so far within the limits that any would."""
+    """Such a run counts only if it is right, and so far within the limits that any would be.
+
+    Its stack fills sooner, and a program may swallow that.
+    """
+    assert case.stdout is not None
     wasted = 0
     if not build.is_not_brief.is_set():
         command = (job.command[0], *build.language.brief_run, *job.command[1:])
@@ -130,7 +135,7 @@ def _executing_briefly(
             job, command=command, bounds=replace(full, memory=full.memory // 2, **times)
         )
         with _executing(brief, sandbox, mostly_idle) as run:
-            if run.succeeded and not run.stderr:
+            if run.succeeded and not compare(case.stdout, run.stdout, case.compare):
                 yield run
                 return
         build.is_not_brief.set()

@@ -167,21 +167,37 @@ def test_what_a_worker_lacks_of_the_suites_needs_is_never_a_zero(cluster, work):
     assert done.returncode == 3 and 'the reference fails the case "one"' in done.stderr
 
 
-def test_a_cluster_that_goes_away_leaves_the_earlier_reports(cluster, work):
-    worker, mark = cluster.add_worker(), f"0.9{os.getpid()}"
-    assert work.grade_class({"a.sh": "echo 5"}, {"cases": [{"stdout": "5"}]}).returncode == 0
+def test_a_grading_that_is_cut_short_ends_its_programs_and_leaves_the_earlier_reports(work):
+    suite, mark = {"limits": {"wall": 100}, "cases": [{"stdout": "5"}]}, f"90.{os.getpid()}"
+    assert work.grade_class({"a.sh": "echo 5"}, suite).returncode == 0
     before = work.read("out/results.json")
     work.write({"a.sh": f"sleep {mark}; echo 5"}, "class")
-    cluster.expect_workers(1)
-    command = work.command("grade", "hw", "class", "-o", "out", "--cluster", cluster.address)
-    env = os.environ | {"GRADER_CLUSTER_PATIENCE": "0"}
-    with subprocess.Popen(
-        command, cwd=work.folder, env=env, stderr=subprocess.PIPE, text=True
-    ) as run:
-        assert eventually(lambda: marked_processes(mark))
-        end(worker)
-        assert "It has had no worker" in run.stderr.read()
-    assert run.returncode == 3 and work.read("out/results.json") == before
+
+    def cut_short(blow):
+        command = work.command("grade", "hw", "class", "-o", "out", "--cluster", cluster.address)
+        options = {"cwd": work.folder, "stderr": subprocess.PIPE, "text": True}
+        cluster.expect_workers(1)
+        with subprocess.Popen(
+            command, env=os.environ | {"GRADER_CLUSTER_PATIENCE": "0"}, **options
+        ) as run:
+            assert eventually(lambda: marked_processes(mark))
+            blow(run)
+            said = run.stderr.read()
+        assert work.read("out/results.json") == before and "ERROR" not in said
+        return run.returncode, said.rpartition("go on. ")[2]
+
+    with ExitStack() as stack:
+        cluster = Cluster(stack, work.folder)
+        worker = cluster.add_worker()
+        assert cut_short(lambda run: run.send_signal(signal.SIGINT))[0] == 130
+        assert eventually(lambda: not marked_processes(mark))
+        assert cut_short(lambda _run: end(worker)) == (3, "It has had no worker for 0 seconds.\n")
+        assert eventually(lambda: not marked_processes(mark))
+        cluster.add_worker()
+        assert cut_short(lambda _run: end(cluster.scheduler)) == (
+            3,
+            "Its scheduler no longer answers.\n",
+        )
 
 
 @pytest.mark.parametrize("scheme", ["tcp", "pigeon"])

@@ -122,6 +122,14 @@ def test_java_that_is_not_brief_gets_the_plain_command(work, verdicts_only):
     ]
 
 
+def test_a_wrong_output_of_java_is_always_the_plain_commands(work, verdicts_only):
+    need("javac")
+    code = """public class Main { public static void main(String[] a) {
+        String command = String.join(" ", ProcessHandle.current().info().arguments().get());
+        System.out.println(command.contains("CompileThreshold") ? "too deep" : "ok"); } }"""
+    assert work.case(code, "Main.java", stdout="ok").verdict == "passed"
+
+
 def test_runs_in_a_row_are_those_of_one_at_a_time_and_share_nothing(work):
     script = """cat note ../note /dev/shm/note 2> /dev/null; tail -n 1 "$0" | cut -c 1-4
 case $1 in crash) kill -SEGV $$;; flood) yes;; much) seq 99999 >&2;; esac

@@ -37,8 +37,7 @@ async def connected(address: str) -> AsyncIterator[Any]:
         fix = "Install the grader with its extra: pip install '.[cluster]' in its folder."
         raise UserError("--cluster needs Dask, which is not installed.", fix) from None
     # What matters of all that they say is told in our own words.
-    for name in ("distributed", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    logging.disable()
     warnings.simplefilter("ignore")
     client: Any = None
     try:
@@ -68,3 +67,8 @@ def call(client: Any, workers: Iterable[str], name: str, *arguments: object) -> 
     """Have one of these workers call a function of `worker`, and return Dask's future."""
     names = {"name": name, "arguments": list(arguments)}
     return client.submit(eval, _CALL, names, workers=list(workers), pure=False)
+
+
+async def call_on_all(client: Any, name: str, *arguments: object) -> None:
+    """At once, even where every thread is busy."""
+    await client.run(eval, _CALL, {"name": name, "arguments": arguments}, on_error="ignore")

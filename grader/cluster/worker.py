@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -14,7 +15,7 @@ from grader.assignment.programs import SuitePrograms, identity_of
 from grader.attempt import attempt
 from grader.cache.entries import open_cache
 from grader.cluster.parcels import Delivery, Order, Parcel, edition, packed, unpacked
-from grader.errors import GraderFault, UserError, describe_fault
+from grader.errors import Closed, GraderFault, UserError, describe_fault
 from grader.intake.program import Program
 from grader.languages.toolchains import paths_named_in
 from grader.machine import open_machine
@@ -27,6 +28,7 @@ from grader.text import listing, quote
 
 _IDLE_SECONDS = 120  # The grader that asked may have been killed.
 _MOST_TRIAL_CASES = 30
+_OVER = "That grading is over."
 
 
 def admit(expected: str, token: str, order: bytes) -> bytes | str:
@@ -48,6 +50,15 @@ def grade(token: str, order: bytes, work: bytes) -> bytes:
 
 
 def leave(token: str) -> None:
+    """Whatever still runs for this class is ended."""
+    with _lock:
+        _left.append(token)
+        session = _sessions.pop(token, None)
+    if session:
+        session.close()
+
+
+def _close_if_idle(token: str) -> None:
     with _lock:
         if token in _sessions and not _sessions[token].users:
             _sessions.pop(token).close()
@@ -136,12 +147,15 @@ class _Session:
 
 # Dask gives a task no other place to leave something for the next.
 _sessions: dict[str, _Session] = {}
+_left = deque[str](maxlen=100)  # A task may have been on its way.
 _lock = threading.Lock()
 
 
 @contextmanager
 def _session(token: str, order: bytes) -> Iterator[_Session]:
     with _lock:
+        if token in _left:
+            raise GraderFault(_OVER)
         if token not in _sessions:
             _sessions[token] = _Session(unpacked(order))
         session = _sessions[token]
@@ -149,10 +163,12 @@ def _session(token: str, order: bytes) -> Iterator[_Session]:
         session.users += 1
     try:
         yield session
+    except Closed:
+        raise GraderFault(_OVER) from None
     finally:
         with _lock:
             session.users -= 1
-            if not session.users:
-                session.timer = threading.Timer(_IDLE_SECONDS, leave, [token])
+            if not session.users and token in _sessions:
+                session.timer = threading.Timer(_IDLE_SECONDS, _close_if_idle, [token])
                 session.timer.daemon = True
                 session.timer.start()

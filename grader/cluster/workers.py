@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from grader.cluster.connection import call
+from grader.cluster.connection import call, call_on_all
 from grader.cluster.parcels import Order, edition, packed, unpacked
 from grader.errors import CLUSTER_IS_GONE, GraderFault, UserError
 from grader.results import Isolation
@@ -57,10 +57,7 @@ class Workers:
     async def watch(self) -> None:
         last_hope = time.monotonic()
         while not self.end:
-            try:
-                self._threads = await asyncio.wait_for(self._client.nthreads(), _SECONDS_TO_ANSWER)
-            except Exception:
-                self._give_up("Its scheduler no longer answers.")
+            await self._look()
             for address in self._threads.keys() - self._trials.keys():
                 self._trials[address] = asyncio.create_task(self._admit(address))
             if self.ready or self.on_trial:
@@ -71,6 +68,12 @@ class Workers:
                 self._give_up(f"It has had no worker for {self._patience:g} seconds.")
             self.changed.set()
             await asyncio.sleep(_POLL)
+
+    async def _look(self) -> None:
+        try:
+            self._threads = await asyncio.wait_for(self._client.nthreads(), _SECONDS_TO_ANSWER)
+        except Exception:
+            self._give_up("Its scheduler no longer answers.")
 
     def _give_up(self, reason: str) -> None:
         self._threads, self.end = {}, self.end or f"{CLUSTER_IS_GONE} {reason}"
@@ -97,7 +100,15 @@ class Workers:
         return unpacked(await self._ask(among, "grade", self._token, self._order, work))
 
     async def _ask(self, among: set[str], name: str, *arguments: object) -> Any:
-        future = call(self._client, among, name, *arguments)
+        try:
+            return await self._outcome(call(self._client, among, name, *arguments), among)
+        except Exception:
+            await self._look()  # A scheduler that is lost shows first as a failed task.
+            if self.end:
+                raise Gone from None
+            raise
+
+    async def _outcome(self, future: Any, among: set[str]) -> Any:
         waiting = asyncio.ensure_future(future)
         try:
             while not (await asyncio.wait([waiting], timeout=_POLL))[0]:
@@ -115,8 +126,7 @@ class Workers:
         for trial in self._trials.values():
             trial.cancel()
         with suppress(Exception):
-            farewells = (self._ask({each}, "leave", self._token) for each in self._threads)
-            await asyncio.wait_for(asyncio.gather(*farewells, return_exceptions=True), 3)
+            await asyncio.wait_for(call_on_all(self._client, "leave", self._token), 3)
 
 
 def _patience() -> float:

@@ -53,9 +53,8 @@ def judge(
 
 def _is_plainly_right(case: Case, run: Run) -> bool:
     """Most runs are, and this is far quicker than a trial."""
-    asks_more = case.referee or case.dialogue or case.call or case.output_files
-    is_same = run.stdout == case.stdout and case.stderr is None and MODES[case.compare.mode].lines
-    return bool(is_same and not asks_more and run.succeeded and not case.exit)
+    is_same = run.stdout == case.stdout and MODES[case.compare.mode].lines is not None
+    return is_same and run.succeeded and case.asks_only_for_output
 
 
 def not_run(case: Case, verdict: Verdict, reason: str, *more: Finding) -> CaseResult:
