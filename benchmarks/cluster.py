@@ -31,7 +31,10 @@ def costs(workload: Workload, folder: Path, address: str, parts: list[psutil.Pop
     command = [GRADER, "grade", workload.suite, workload.students, "--no-cache", "-o", "far"]
     before, start = sum(parts[0].cpu_times()[:2]), os.times().elapsed
     process = subprocess.Popen(
-        [*command, "--cluster", address], cwd=folder, stdout=subprocess.DEVNULL
+        [*command, "--cluster", address],
+        cwd=folder,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
     )
     usage = os.wait4(process.pid, 0)[2]
     seconds, scheduler = os.times().elapsed - start, sum(parts[0].cpu_times()[:2]) - before
