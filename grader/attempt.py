@@ -10,6 +10,7 @@ from grader.model import Build, Case
 from grader.results import FOR_STAFF, CaseResult, Finding, Verdict
 from grader.run import (
     Bench,
+    Done,
     may_have_outrun_input,
     only_waited,
     run_in_a_row,
@@ -53,11 +54,8 @@ def attempt(
 
 def attempt_in_a_row(build: Build, bench: Bench, cases: list[Case]) -> list[Attempt]:
     """As many of the first as are quick, and not in the cache."""
-    row = []
-    for case, run in zip(cases, run_in_a_row(build, cases, bench), strict=False):
-        tried = _attempt_plain(build, bench, case, False, True, run)
-        row.append(tried if run else tried._replace(runs=tried.runs + 1))
-    return row
+    row = zip(cases, run_in_a_row(build, cases, bench), strict=False)
+    return [_attempt_plain(build, bench, case, False, True, done) for case, done in row]
 
 
 def attempt_again(build: Build, bench: Bench, earlier: Attempt, times: int) -> Attempt:
@@ -78,7 +76,7 @@ def fingerprint_of(run: Run) -> int:
 
 
 def _attempt_plain(
-    build: Build, bench: Bench, case: Case, mostly_idle: bool, probe: bool, done: Run | None = None
+    build: Build, bench: Bench, case: Case, mostly_idle: bool, probe: bool, done: Done | None = None
 ) -> Attempt:
     try:
         with running_case(build, case, bench, mostly_idle, done=done) as run:

@@ -21,9 +21,11 @@ from grader.sandbox.protocol import Job, Run, Stop
 from grader.sandbox.scratch import ran_out_of_room
 
 _PROBE_CPU, _PROBE_WAIT, _PROBE_INPUT = 0.5, 0.15, 16_384
-_MOST_IN_A_ROW, _LARGE = 64, 300_000
+_MOST_IN_A_ROW, _LARGE_CASE = 64, 1 << 16
 _BRIEF = 0.6  # seconds
 _LITTLE_MEMORY = 64 * MEGABYTE
+
+Done = AbstractContextManager[Run]  # a run that was made ahead
 
 
 class Bench(NamedTuple):
@@ -41,7 +43,7 @@ def running_case(
     bench: Bench,
     mostly_idle: bool = False,
     if_free: bool = False,
-    done: Run | None = None,
+    done: Done | None = None,
 ) -> Iterator[Run]:
     """With `if_free`, it raises NotKept sooner than execute the program. It may be `done`."""
     job, builds = job_for(build, case), [build.identity]
@@ -56,7 +58,7 @@ def running_case(
         if if_free:
             raise NotKept
         if done:
-            return nullcontext(done)
+            return done
         if build.language.brief_run and case.asks_only_for_output:
             return _executing_briefly(build, case, job, bench.sandbox, mostly_idle)
         return _executing(job, bench.sandbox, mostly_idle)
@@ -69,26 +71,20 @@ def running_case(
         yield replace(_tidied(run), peer=run.peer and _tidied(run.peer), checks=checks)
 
 
-def run_in_a_row(build: Build, cases: list[Case], bench: Bench) -> list[Run | None]:
-    """The runs of the first few, if any, which are yet to go through `running_case`.
-
-    None stands for one that must be made again: large outputs are let in only one at a time.
-    """
+def run_in_a_row(build: Build, cases: list[Case], bench: Bench) -> list[Done]:
+    """The runs of the first few, if any, which are yet to go through `running_case`."""
     with suppress(Unrunnable, GraderFault, OSError):  # Alone, each case gets its own verdict.
         if (jobs := list(_plain_new_jobs(build, cases, bench.cache)))[1:]:
             with bench.sandbox.running_in_a_row(jobs) as runs:
-                return [
-                    None
-                    if run.size > _LARGE or ran_out_of_room(run.stderr, job.bounds.disk)
-                    else run
-                    for run, job in zip(runs, jobs, strict=False)
-                ]
+                pairs = zip(runs, jobs, strict=False)
+                if not any(ran_out_of_room(run.stderr, job.bounds.disk) for run, job in pairs):
+                    return list(map(bench.sandbox.set_aside, runs))
     return []
 
 
 def _plain_new_jobs(build: Build, cases: list[Case], cache: Cache) -> Iterator[Job]:
     for case in cases[:_MOST_IN_A_ROW]:
-        is_large = len(case.stdin) + len(case.stdout or b"") > _LARGE // 4
+        is_large = len(case.stdin) + len(case.stdout or b"") > _LARGE_CASE
         if case.generated or case.is_conversation or is_large or build.language.brief_run:
             return
         job = job_for(build, case)

@@ -152,7 +152,7 @@ echo left | tee note ../note /dev/shm/note >> "$0"
         assert "flood" not in [each.case.name for each in row[:-1]]
     verdicts = ["passed", "passed", "crashed", "passed", "output_limit", "passed"]
     assert [each.result.verdict for each in tried] == verdicts
-    assert [each.runs for each in tried[:4]] == [1, 1, 1, 2]
+    assert [each.runs for each in tried[:4]] == [1, 1, 1, 1]
 
 
 def test_a_class_with_twins_runs_each_program_once(work):

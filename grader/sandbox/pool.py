@@ -1,13 +1,16 @@
 """The sandbox as the grader sees it: a number of runners, shared between threads."""
 
 import os
+import pickle
 import socket
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from queue import LifoQueue
+from typing import IO
 
 from msgspec.structs import replace
 
@@ -30,6 +33,7 @@ IS_PORTABLE = sys.platform != "linux"
 WANTED = Mechanisms()
 SPARE_SLOTS = 16
 _MORE_PATIENCE_ALONE = 3
+_SMALL = 1 << 19  # bytes of output
 
 
 class _Seat:
@@ -105,6 +109,20 @@ class Sandbox:
                 (last,) = self._attempt([replace(job, bounds=bounds)], slots, in_use, alone=True)
                 last = replace(last, attempts=2)
             yield [*runs, _unless_starved(last)]
+
+    def set_aside(self, run: Run) -> AbstractContextManager[Run]:
+        """To be used after `running_in_a_row`. A large one waits on disk for its turn."""
+        if run.size <= _SMALL:
+            return nullcontext(run)
+        file = tempfile.TemporaryFile()  # noqa: SIM115
+        pickle.dump(run, file)
+        file.seek(0)
+        return self._taken_up(file)
+
+    @contextmanager
+    def _taken_up(self, file: IO[bytes]) -> Iterator[Run]:
+        with file, self._large_output:
+            yield pickle.load(file)
 
     def warm_up(self) -> None:
         """Start a runner ahead of need. Whatever goes wrong will again when it is needed."""
