@@ -169,6 +169,14 @@ def listing(names: Iterable[str], last: str = "and", most: int = 8) -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def listings_by_reason(reasons: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """From names, each with a reason, to each reason with its names."""
+    names: dict[str, list[str]] = {}
+    for name, reason in reasons:
+        names.setdefault(reason, []).append(name)
+    return {reason: listing(each) for reason, each in names.items()}
+
+
 def size(amount: int) -> str:
     for unit, factor in (("GB", 1 << 30), ("MB", 1 << 20), ("KB", 1 << 10)):
         if amount >= factor:

@@ -8,7 +8,7 @@ from grader.report import statistics, wording
 from grader.report.failure import quoted_log
 from grader.report.snippets import mistake_entry
 from grader.results import FOR_STAFF, Grade, Gradebook, Results, Verdict
-from grader.text import count, cut_short, first_sentence, listing, quote
+from grader.text import count, cut_short, first_sentence, listing, listings_by_reason, quote
 
 _WIDEST_NAME, _WIDEST_CAUSE = 40, 100
 _MOST_NOTES, _MOST_GROUPS, _MOST_NAMES = 3, 5, 50
@@ -43,12 +43,9 @@ def show_class(terminal: Terminal, results: Results) -> None:
         terminal.prose(f"Note: {note}", "warning")
     if noted := [wording.who(grade) for grade in grades if grade.notes]:
         terminal.prose(f"The reports have notes on the files of {listing(noted)}.")
-    by_reason: dict[str, list[str]] = {}
-    for grade in grades:
-        if not grade.complete:
-            by_reason.setdefault(wording.why_incomplete(grade), []).append(wording.who(grade))
-    for reason, names in by_reason.items():
-        terminal.prose(f"No score for {listing(names)}: {reason}", "warning")
+    unscored = ((wording.who(g), wording.why_incomplete(g)) for g in grades if not g.complete)
+    for reason, names in listings_by_reason(unscored).items():
+        terminal.prose(f"No score for {names}: {reason}", "warning")
     broken = (case for grade in grades for case in grade.cases if case.verdict is Verdict.ERROR)
     if said := next((f for case in broken for f in case.findings if f.kind == FOR_STAFF), None):
         terminal.failure(quoted_log(said.message))

@@ -17,7 +17,7 @@ from grader.model import Submission, Suite
 from grader.pipeline import blank_grade, take_in, ungraded
 from grader.results import Grade, Isolation, Protection
 from grader.sandbox.scratch import scratch_folder
-from grader.text import cut_short, listing
+from grader.text import cut_short, listings_by_reason
 
 _TASKS_A_THREAD = 2  # so that none waits for the network
 _MOST_TRIES = 2
@@ -88,11 +88,9 @@ class _Dispatch:
         self._lacking: dict[str | None, dict[str, str]] = {}  # by language and worker, the reason
 
     def notes(self) -> list[str]:
-        by_reason: dict[str, list[str]] = {}
-        for reasons in self._lacking.values():
-            for worker, reason in sorted(reasons.items()):
-                by_reason.setdefault(reason, []).append(worker)
-        return [f"On the worker {listing(each)}: {why}" for why, each in sorted(by_reason.items())]
+        pairs = (pair for reasons in self._lacking.values() for pair in sorted(reasons.items()))
+        lacking = sorted(listings_by_reason(pairs).items())
+        return [f"On the worker {names}: {why}" for why, names in lacking]
 
     async def run(
         self, submissions: Sequence[Submission], on_graded: Callable[[int, Grade], None]

@@ -12,7 +12,7 @@ from grader.cluster.connection import call, call_on_all
 from grader.cluster.parcels import Order, edition, packed, unpacked
 from grader.errors import CLUSTER_IS_GONE, GraderFault, UserError
 from grader.results import Isolation
-from grader.text import cut_short, listing
+from grader.text import cut_short, listings_by_reason
 
 _POLL, _SECONDS_TO_ANSWER, _PATIENCE = 0.5, 30, 30
 
@@ -47,12 +47,8 @@ class Workers:
         return sum(self._threads[each] for each in self.ready)
 
     def refusals(self) -> list[str]:
-        by_reason: dict[str, list[str]] = {}
-        for address, reason in sorted(self._refused.items()):
-            by_reason.setdefault(reason, []).append(address)
-        return [
-            f"The worker {listing(each)} graded nobody. {why}" for why, each in by_reason.items()
-        ]
+        refused = listings_by_reason(sorted(self._refused.items()))
+        return [f"The worker {names} graded nobody. {why}" for why, names in refused.items()]
 
     async def watch(self) -> None:
         last_hope = time.monotonic()

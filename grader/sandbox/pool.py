@@ -19,6 +19,7 @@ from grader.errors import Closed, GraderFault
 from grader.model import Access
 from grader.sandbox.access import access_to
 from grader.sandbox.protocol import (
+    LARGE_OUTPUT,
     UNCONFINED,
     Job,
     Mechanisms,
@@ -33,7 +34,6 @@ IS_PORTABLE = sys.platform != "linux"
 WANTED = Mechanisms()
 SPARE_SLOTS = 16
 _MORE_PATIENCE_ALONE = 3
-_SMALL = 1 << 19  # bytes of output
 
 
 class _Seat:
@@ -112,7 +112,7 @@ class Sandbox:
 
     def set_aside(self, run: Run) -> AbstractContextManager[Run]:
         """To be used after `running_in_a_row`. A large one waits on disk for its turn."""
-        if run.size <= _SMALL:
+        if run.size <= LARGE_OUTPUT:
             return nullcontext(run)
         file = tempfile.TemporaryFile()  # noqa: SIM115
         pickle.dump(run, file)

@@ -16,10 +16,9 @@ from grader.sandbox.linux import proc, tree
 from grader.sandbox.linux.channel import receive, send
 from grader.sandbox.linux.nursery import Nursery
 from grader.sandbox.linux.syscalls import libc
-from grader.sandbox.protocol import Job, Mechanisms, Replies
+from grader.sandbox.protocol import LARGE_OUTPUT, Job, Mechanisms, Replies
 from grader.sandbox.scratch import scratch_folder
 
-_LARGE = 1 << 19
 _M_MMAP_THRESHOLD = -3
 
 
@@ -58,11 +57,11 @@ class SupervisedRunner:
         self, jobs: list[Job], in_use: ExitStack | None, link: socket.socket | None, /
     ) -> Replies:
         def make_room(length: int) -> None:
-            if in_use and length > _LARGE:
+            if in_use and length > LARGE_OUTPUT:
                 in_use.enter_context(self._large_output)
                 # Otherwise glibc keeps each thread's largest blocks, long after they are freed.
                 with suppress(AttributeError):
-                    libc("mallopt", _M_MMAP_THRESHOLD, _LARGE)
+                    libc("mallopt", _M_MMAP_THRESHOLD, LARGE_OUTPUT)
 
         if link:
             with suppress(OSError):  # If it is gone, asking finds that out.
