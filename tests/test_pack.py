@@ -116,7 +116,7 @@ def test_every_kind_of_case_survives_the_export(work):
 
 def test_a_pack_of_the_first_format_still_gives_its_hints(work):
     """Students keep packs, so the digests in them must keep their meaning."""
-    pack = ROOT / "tests/stored/pack-1"
+    pack = ROOT / "tests/compat/stored/pack-1"
     done = work.cli("check", pack, pack.parent / "pack-1-mistake.py", "-o", "out")
     cases = work.submissions()["pack-1-mistake"]["cases"]
     assert done.returncode == 1 and len(cases) == 5

@@ -1,0 +1,3 @@
+# A sample that keeps the sign.
+read n
+echo "$n"

@@ -1,0 +1,2 @@
+# A sample that prints 0.
+echo 0

@@ -1,0 +1,18 @@
+"""A sample that fails in Python for the causes that signals.c has in C."""
+
+import sys
+
+
+def main(cause):
+    if cause == "index":
+        [][0]
+    if cause == "none":
+        None.size
+    if cause == "division":
+        1 // 0
+    if cause == "assertion":
+        import os; os.abort()
+    print("ok")
+
+
+main(sys.argv[1])

@@ -1,0 +1,3 @@
+"""A sample that is right."""
+
+print("ok")
