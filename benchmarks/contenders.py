@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from workload import ROOT, Workload, write_class
 
-from grader.languages import built_in
-from grader.languages.commands import expand
-from grader.languages.toolchains import Toolchains
+from grader.core.languages import built_in
+from grader.core.languages.commands import expand
+from grader.grading.build.toolchains import Toolchains
 
 JOBS = 2
 GRADER = str(Path(sys.executable).with_name("grader"))

@@ -8,8 +8,8 @@ import pytest
 from harness import ROOT, Workspace, unavailable
 from hypothesis import settings
 
-from grader.machine import open_machine
-from grader.probes import try_isolation
+from grader.grading.isolation_probes import try_isolation
+from grader.grading.session import open_machine
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -53,7 +53,7 @@ def on_each_runner(request, tmp_path):
 @pytest.fixture
 def verdicts_only(monkeypatch):
     """No failure is looked into further, which is most of what it costs."""
-    monkeypatch.setattr("grader.pipeline.diagnose", lambda _inquiry: None)
+    monkeypatch.setattr("grader.grading.pipeline.diagnose", lambda _inquiry: None)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ libc("mount", "tmpfs", folder, "tmpfs", 0, None)
 if flaw == "other-version":
     grader.__version__ = "0.0.1"
 if flaw == "no-grader":
-    sys.modules["grader.cluster.worker"] = None
+    sys.modules["grader.grading.remote.worker"] = None
 if flaw == "no-isolation":
     pool.IS_PORTABLE = True
 sys.argv[1:1] = ["worker"]

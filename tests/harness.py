@@ -18,19 +18,19 @@ import forked
 import psutil
 import pytest
 
-from grader.assignment import prepare_assignment
-from grader.build import Builder
 from grader.cli import grade
 from grader.cli.arguments import parser
-from grader.errors import Place, UserError
-from grader.intake.single import one_submission
-from grader.judge import judge
-from grader.languages import built_in
-from grader.model import Case, Comparison
-from grader.pipeline import grade_submission
-from grader.probes import try_isolation
+from grader.core.errors import Place, UserError
+from grader.core.languages import built_in
+from grader.core.model import Case, Comparison
+from grader.grading.build import Builder
+from grader.grading.isolation_probes import try_isolation
+from grader.grading.pipeline import grade_submission
+from grader.grading.prepare import prepare_assignment
+from grader.judge.verdict import judge
 from grader.report.failure import describe_failure, plain
 from grader.sandbox.protocol import Run
+from grader.submissions.single import one_submission
 from grader.suite.load import load_suite
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -187,8 +187,8 @@ class Workspace:
         with (
             chdir(self.folder),
             redirect_stdout(io.StringIO()) as said,
-            mock.patch("grader.tasks.running.open_machine", self._lend_machine),
-            mock.patch("grader.tasks.isolation.try_isolation", _isolation_of),
+            mock.patch("grader.commands.options.open_machine", self._lend_machine),
+            mock.patch("grader.commands.isolation.try_isolation", _isolation_of),
         ):
             status = grade.run(options)
         return subprocess.CompletedProcess(arguments, status, said.getvalue())

@@ -19,7 +19,9 @@ import struct
 import sys
 from pathlib import Path
 
-from grader import bundled, cli, pipeline
+from grader import cli
+from grader.core import bundled
+from grader.grading import pipeline
 from grader.sandbox import pool
 from grader.sandbox.linux import seccomp, syscalls
 from grader.sandbox.linux.syscalls import libc

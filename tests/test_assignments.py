@@ -4,10 +4,10 @@ import pytest
 from harness import ROOT, need, said
 from msgspec.structs import replace
 
-from grader import bundled
-from grader.assignment import prepare_assignment
-from grader.intake.single import one_submission
-from grader.pipeline import grade_submission
+from grader.core import bundled
+from grader.grading.pipeline import grade_submission
+from grader.grading.prepare import prepare_assignment
+from grader.submissions.single import one_submission
 from grader.suite.load import find_suite, load_suite
 
 RIGHT = sorted(

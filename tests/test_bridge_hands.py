@@ -4,9 +4,9 @@ import pytest
 from harness import ROOT, Workspace, need
 from msgspec.structs import replace
 
-from grader.assignment import prepare_assignment
-from grader.intake.single import one_submission
-from grader.pipeline import grade_submission
+from grader.grading.pipeline import grade_submission
+from grader.grading.prepare import prepare_assignment
+from grader.submissions.single import one_submission
 from grader.suite.load import find_suite, load_suite
 
 RIGHT = ["right_c", "right_cpp", "right_java", "right_javascript", "right_python"]

@@ -9,9 +9,9 @@ import pytest
 from harness import need
 from msgspec.structs import replace
 
-from grader.cache.runs import is_its_own_doing
-from grader.cache.store import Store, private_folder
-from grader.cache.trees import apply, delta_since, list_tree
+from grader.grading.cache.runs import is_its_own_doing
+from grader.grading.cache.store import Store, private_folder
+from grader.grading.cache.trees import apply, delta_since, list_tree
 from grader.sandbox.protocol import Run, Stop
 
 DOUBLE = "read n; echo $((n * 2))"

@@ -3,11 +3,11 @@ from harness import kinds, need, said, shown
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.compare.values import compare_values, literal
-from grader.errors import UserError
-from grader.languages.calls import REPORT_FILE, read_report, value_of
-from grader.model import Comparison
-from grader.results import Verdict
+from grader.core.errors import UserError
+from grader.core.model import Comparison
+from grader.core.results import Verdict
+from grader.kinds.call.driver import REPORT_FILE, read_report, value_of
+from grader.kinds.call.values import compare_values, literal
 
 AREA = "def area(w, h):\n    return w * h\n"
 TWELVE = {"call": "area(3, 4)", "returns": "12"}

@@ -10,8 +10,8 @@ from harness import Workspace, judged, kinds, need, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.explain.behaviour import are_alike
-from grader.model import Comparison, Tolerance
+from grader.core.model import Comparison, Tolerance
+from grader.judge.explain.signature import are_alike
 
 NUMBERS = [5, -5, 0, -12, 7, 8]
 SUITE = {

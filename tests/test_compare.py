@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.compare import MODES, compare, patterns
-from grader.errors import GraderFault
-from grader.model import Comparison, Tolerance
+from grader.core.errors import GraderFault
+from grader.core.model import Comparison, Tolerance
+from grader.judge.compare import MODES, compare, patterns
 
 LITERAL_MODES = [name for name, mode in MODES.items() if not mode.takes_pattern]
 OUTPUTS = st.text("ab1.-e \t\r\n", max_size=20)

@@ -7,10 +7,10 @@ from harness import kinds, shown, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.assignment import prepare_assignment
-from grader.diagnose.smallest import RUNS_A_CASE
-from grader.errors import UserError
-from grader.explain.shrink import Shrink
+from grader.core.errors import UserError
+from grader.grading.diagnose.minimize import RUNS_A_CASE
+from grader.grading.prepare import prepare_assignment
+from grader.judge.explain.shrink import Shrink
 
 # In Perl, since these start thousands of times.
 FILES = {

@@ -3,8 +3,8 @@
 import pytest
 from harness import kinds, need, shown
 
-from grader.explain.crashes import DEEDS
-from grader.languages import built_in
+from grader.core.languages import built_in
+from grader.judge.explain.crashes import DEEDS
 
 C = "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
 CPP = "#include <iostream>\n#include <vector>\nusing namespace std;\n"

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.crew import Crew
-from grader.errors import Closed
+from grader.core.errors import Closed
+from grader.core.thread_pool import Crew
 
 
 @given(size=st.integers(1, 4), rows=st.lists(st.lists(st.integers(), max_size=6), max_size=6))

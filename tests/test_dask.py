@@ -210,8 +210,8 @@ def test_a_scheduler_that_cannot_be_reached_is_a_wrong_call(work, scheme):
 
 
 def test_without_dask_the_extra_is_named(work, monkeypatch):
-    from grader.cluster.connection import require_scheduler
-    from grader.errors import UserError
+    from grader.core.errors import UserError
+    from grader.grading.remote.connection import require_scheduler
 
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(UserError, match=r"\[cluster\]"):

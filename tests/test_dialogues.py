@@ -3,10 +3,10 @@ from harness import kinds, need, said, shown
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.compare.dialogue import Follower, find_text
-from grader.languages import built_in
-from grader.model import Comparison, Step, Tolerance
-from grader.results import Verdict
+from grader.core.languages import built_in
+from grader.core.model import Comparison, Step, Tolerance
+from grader.core.results import Verdict
+from grader.kinds.dialogue.matching import Follower, find_text
 
 GREETING = [{"expect": "Name? "}, {"send": "Sam"}, {"expect": "Hello, Sam!"}]
 GREETER = "print(f\"Hello, {input('Name? ')}!\")"

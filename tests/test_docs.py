@@ -4,10 +4,10 @@ import shlex
 import pytest
 from harness import ROOT, zipped
 
-from grader.compare import MODES
-from grader.languages import built_in
-from grader.languages.commands import PLACEHOLDERS
-from grader.results import Verdict
+from grader.core.languages import built_in
+from grader.core.languages.commands import PLACEHOLDERS
+from grader.core.results import Verdict
+from grader.judge.compare import MODES
 from grader.suite import schema
 
 PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -12,11 +12,11 @@ from harness import zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.errors import UserError
-from grader.intake.archives import unpack
-from grader.intake.budget import Budget
-from grader.intake.classes import read_class
-from grader.intake.clues import Clues
+from grader.core.errors import UserError
+from grader.submissions.archives import unpack
+from grader.submissions.budget import Budget
+from grader.submissions.class_folder import read_class
+from grader.submissions.known_names import Clues
 
 RIGHT, HALF, WRONG = "read n; echo $((n * 2))", "echo 4", "echo no"
 SUITE = {"name": "Lab 1", "cases": [{"stdin": "2", "stdout": "4"}, {"stdin": "3", "stdout": "6"}]}

@@ -5,13 +5,14 @@ from harness import judged, shown
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.compare import MODES
-from grader.errors import Place
-from grader.judge import judge
-from grader.languages import built_in
-from grader.model import Case
+from grader.core.encoding import decode, encode
+from grader.core.errors import Place
+from grader.core.languages import built_in
+from grader.core.model import Case
+from grader.core.text import clip, escape, is_invisible
+from grader.judge.compare import MODES
+from grader.judge.verdict import judge
 from grader.sandbox.protocol import Run
-from grader.text import clip, decode, encode, escape, is_invisible
 
 
 def marked(line):

@@ -1,7 +1,7 @@
 import pytest
 from harness import kinds, said, shown
 
-from grader.results import Verdict
+from grader.core.results import Verdict
 
 KEYS = {"files": {"data/in.txt": "one two"}, "output_files": {"out.txt": "ONE TWO\n"}}
 SHOUT = "text = open('data/in.txt').read().upper()\n"

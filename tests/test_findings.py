@@ -8,7 +8,7 @@ from harness import judged, kinds, shown
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from grader.model import Tolerance
+from grader.core.model import Tolerance
 
 NEAR = {"tolerance": Tolerance(Decimal("0.01"))}
 # The expected output, the actual one, the kinds in order, and some of what is said.

@@ -7,12 +7,12 @@ from harness import need, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.errors import UserError
-from grader.importers import import_from
-from grader.importers.classroom.commands import NotUnderstood, understand
+from grader.commands.importers import import_from
+from grader.commands.importers.classroom.commands import NotUnderstood, understand
+from grader.commands.options import Observer, Running
+from grader.commands.output_folder import write_new
+from grader.core.errors import UserError
 from grader.suite.load import load_suite
-from grader.tasks.output import write_new
-from grader.tasks.running import Observer, Running
 
 pytestmark = pytest.mark.usefixtures("verdicts_only")
 DATA = {"data/sample/1.in": "1\n", "data/sample/1.ans": "1\n"}

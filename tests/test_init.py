@@ -9,9 +9,9 @@ import pytest
 import yaml
 from harness import ROOT, snapshot
 
-from grader import bundled
-from grader.errors import UserError
-from grader.suite.editors import json_schema
+from grader.core import bundled
+from grader.core.errors import UserError
+from grader.suite.json_schema import json_schema
 
 VALIDATOR = jsonschema.Draft7Validator(json.loads(json_schema()))
 MANUAL = "".join(page.read_text("utf-8") for page in sorted(ROOT.glob("docs/*.md")))

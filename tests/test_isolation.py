@@ -30,7 +30,7 @@ from harness import (
     unavailable,
 )
 
-from grader.languages import built_in
+from grader.core.languages import built_in
 
 USERS = ["root", "ordinary"]
 CONFINED = [

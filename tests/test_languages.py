@@ -7,7 +7,7 @@ import sys
 import pytest
 from harness import EXPECTS_OK, OK, need
 
-from grader.languages import built_in
+from grader.core.languages import built_in
 
 GREETING = {"cases": [{"stdin": "Grüße, 世界", "stdout": "Grüße, 世界"}]}
 C_OK = '#include <stdio.h>\nint main() { puts("ok"); }'

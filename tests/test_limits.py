@@ -12,9 +12,9 @@ import pytest
 from harness import PROGRAMS, Workspace, kinds, need
 from msgspec.structs import replace
 
-from grader.errors import GraderFault
-from grader.machine import open_machine
-from grader.model import Limits
+from grader.core.errors import GraderFault
+from grader.core.model import Limits
+from grader.grading.session import open_machine
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Job
 

@@ -11,9 +11,9 @@ from harness import ROOT, eventually, snapshot
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from grader.commands.output_folder import write_new
 from grader.suite.load import load_suite
 from grader.suite.writing import CaseFiles, suite_text
-from grader.tasks.output import write_new
 
 
 def export(work, files=course.FILES, *flags):

@@ -6,8 +6,8 @@ import pytest
 from harness import ECHO, Workspace, unavailable
 from playwright.sync_api import expect, sync_playwright
 
+from grader.core.results import CaseResult, Grade, Isolation, Results, Verdict
 from grader.report.html import class_page
-from grader.results import CaseResult, Grade, Isolation, Results, Verdict
 
 MARKUP = "<i>x</i></pre><script>document.title = 'ran'</script>"
 SUITE = {

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from harness import need
 
-from grader.actions import without_commands
+from grader.core.github_actions import without_commands
 from grader.report.step_summary import LARGEST
 
 IN_ACTIONS = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": "summary.md"}

@@ -4,11 +4,11 @@ from datetime import datetime
 
 import pytest
 
-from grader.course.adjustments import read_adjustments
-from grader.course.course import Course
-from grader.errors import UserError
-from grader.model import Submission
-from grader.results import CaseResult, Grade, Isolation, Results, Verdict
+from grader.core.errors import UserError
+from grader.core.model import Submission
+from grader.core.results import CaseResult, Grade, Isolation, Results, Verdict
+from grader.submissions.course.adjustments import read_adjustments
+from grader.submissions.course.course import Course
 
 CASES = [{"stdout": "ok"}]
 LATE = {"due": "2026-03-07 12:00", "timezone": "America/Chicago", "per_day": "10%", "at_most": 5}

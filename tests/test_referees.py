@@ -1,7 +1,7 @@
 import pytest
 from harness import kinds, need, said, shown
 
-from grader.results import Verdict
+from grader.core.results import Verdict
 
 PRELUDE = """
 import os, sys, time
@@ -26,7 +26,7 @@ DOUBLES = "while (n := input()) != 'end': print(2 * int(n))"
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr("grader.referee.IDLE_SECONDS", 1)
+    monkeypatch.setattr("grader.judge.validators.IDLE_SECONDS", 1)
 
 
 def checked(work, checker, code, **keys):

@@ -8,9 +8,9 @@ import subprocess
 import pytest
 from harness import eventually, need, snapshot, unavailable
 
-from grader.errors import UserError
-from grader.report.earlier import Record
-from grader.report.replacing import replace_report
+from grader.core.errors import UserError
+from grader.report.atomic_write import replace_report
+from grader.report.previous import Record
 
 OK, NO = "echo ok", "echo no"
 

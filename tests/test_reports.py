@@ -11,12 +11,12 @@ from harness import ECHO, OK, Workspace, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.report.earlier import Record
+from grader.core.encoding import decode
+from grader.core.results import CaseResult, Evidence, Finding, Grade, Isolation, Results, Verdict
 from grader.report.folder import write_class
 from grader.report.junit import junit_xml
 from grader.report.names import page_names
-from grader.results import CaseResult, Evidence, Finding, Grade, Isolation, Results, Verdict
-from grader.text import decode
+from grader.report.previous import Record
 
 NOISE = b"\xff\x00\x1b[1m]]>\r<i>x</i>&amp;\xef\xbf\xbe\xed\xa0\x80"
 SUITE = {

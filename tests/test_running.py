@@ -6,7 +6,7 @@ import secrets
 import pytest
 from harness import ECHO, EXPECTS_OK, OK, eventually, kinds, marked_processes, need, snapshot
 
-from grader.errors import UserError
+from grader.core.errors import UserError
 
 QUICK = {"time": "300ms"}
 

@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.report.earlier import Record, read_earlier
+from grader.core.results import CaseResult, Evidence, Finding, Grade, Isolation, Results, Verdict
 from grader.report.folder import write_class
 from grader.report.junit import junit_xml
-from grader.results import CaseResult, Evidence, Finding, Grade, Isolation, Results, Verdict
-from grader.shelf import Shelf
+from grader.report.previous import Record, read_earlier
+from grader.report.spool import Shelf
 
 
 def grade_with(name, texts):

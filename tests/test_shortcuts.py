@@ -9,20 +9,20 @@ from harness import kinds, need, said
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader import judge as judging
-from grader.assignment import prepare_assignment
-from grader.attempt import attempt, attempt_in_a_row
-from grader.build import Builder
-from grader.build.headers import SharedHeaders, opening_headers
-from grader.cache.entries import Cache
-from grader.compare import MODES
-from grader.errors import Place, Unrunnable
-from grader.intake.single import one_submission
-from grader.languages import built_in
-from grader.model import Case, Comparison
-from grader.pipeline import take_in
-from grader.results import Verdict
+from grader.core.errors import Place, Unrunnable
+from grader.core.languages import built_in
+from grader.core.model import Case, Comparison
+from grader.core.results import Verdict
+from grader.grading.build import Builder
+from grader.grading.build.headers import SharedHeaders, opening_headers
+from grader.grading.cache.entries import Cache
+from grader.grading.case_runner import attempt, attempt_in_a_row
+from grader.grading.pipeline import take_in
+from grader.grading.prepare import prepare_assignment
+from grader.judge import verdict as judging
+from grader.judge.compare import MODES
 from grader.sandbox.protocol import Run, Stop
+from grader.submissions.single import one_submission
 
 COUNTS = "#include <cstdio>\n#include <vector>\nint main() { return std::vector<int>(N).size(); }"
 FORGETS = "#include <cstdio>\nint main() { return std::vector<int>(2).size(); }"
@@ -114,7 +114,7 @@ def test_java_that_is_not_brief_gets_the_plain_command(work, verdicts_only):
     suite = work.load({"limits": {"time": 5}, "cases": cases})
     build = work.machine.builder.build(program_of(work, suite, code, "Main.java"), suite)
     bench = prepare_assignment(suite, work.machine, True).programs.bench
-    with mock.patch("grader.run._BRIEF", 60):  # A busy machine must not decide it.
+    with mock.patch("grader.grading.run._BRIEF", 60):  # A busy machine must not decide it.
         tried = [attempt(build, bench, suite.cases[0])]
     tried += [attempt(build, bench, case) for case in suite.cases[1:]]
     assert [(each.result.verdict, each.runs) for each in tried] == [

@@ -8,8 +8,8 @@ from harness import Workspace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.errors import UserError
-from grader.model import Comparison, Limits, Tolerance
+from grader.core.errors import UserError
+from grader.core.model import Comparison, Limits, Tolerance
 
 CASE = "cases:\n  - name: one\n    stdout: ok\n"
 

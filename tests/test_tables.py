@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.course.gradebook import fill
-from grader.course.matching import match
-from grader.course.roster import read_roster
-from grader.course.table import read_table
-from grader.errors import UserError
-from grader.model import Platform, Submission
+from grader.core.errors import UserError
+from grader.core.model import Platform, Submission
+from grader.submissions.course.gradebook import fill
+from grader.submissions.course.matching import match
+from grader.submissions.course.roster import read_roster
+from grader.submissions.course.table import read_table
 
 CANVAS = "Student,ID,Section,{}\nPoints Possible,,,{}\nAnn Sample,1,A\n"
 

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from grader.languages import built_in
+from grader.commands.verify.mutants import mutants_of
+from grader.core.languages import built_in
 from grader.report.snippets import case_entry
-from grader.verify.mutants import mutants_of
 
 FILES = {
     "abs.pl": "print abs <STDIN>",

@@ -17,12 +17,13 @@ from grader.api.types import (
     public_results,
     public_suite,
 )
-from grader.errors import GraderFault, UserError
+from grader.commands.check import CheckRequest, check_submission, only_cases, write_report
+from grader.commands.grade import GradeRequest, grade_or_regrade
+from grader.commands.options import Observer, Running, machine_for
+from grader.commands.output_folder import writing_to
+from grader.core.errors import GraderFault, UserError
 from grader.report.folder import write_class
 from grader.suite import load
-from grader.tasks import checking, grading
-from grader.tasks.output import writing_to
-from grader.tasks.running import Observer, Running, machine_for
 
 __all__ = ["CaseResult", "Finding", "Grade", "Results", "Suite", "check", "grade", "load_suite"]
 
@@ -49,17 +50,17 @@ def check(
 ) -> Grade:
     """Check one submission, as `grader check` does. The result is the student's view."""
     suite = suite if isinstance(suite, Suite) else load_suite(suite)
-    request = checking.Request(suite._argument, _path(submission), _optional(output))
+    request = CheckRequest(suite._argument, _path(submission), _optional(output))
     with _standard_errors():
         loaded = suite._loaded
         if cases is not None:
             if not (names := [cases] if isinstance(cases, str) else list(cases)):
                 raise UserError("cases is empty.", "Name a case, or leave it out to run all.")
-            loaded = checking.only_cases(loaded, names)
+            loaded = only_cases(loaded, names)
         with machine_for(_running(jobs, cache, isolation), _OBSERVER) as machine:
-            results = checking.check_submission(loaded, request, machine, _OBSERVER)
+            results = check_submission(loaded, request, machine, _OBSERVER)
         if request.output:
-            checking.write_report(results, request.output)
+            write_report(results, request.output)
     return public_results(results).submissions[0]
 
 
@@ -79,10 +80,10 @@ def grade(
     suite = suite if isinstance(suite, Suite) else load_suite(suite)
     tables = _optional(roster), column, _optional(adjustments)
     folder = _optional(output)
-    request = grading.Request(suite._argument, _path(submissions), folder, isolation, *tables)
+    request = GradeRequest(suite._argument, _path(submissions), folder, isolation, *tables)
     with _standard_errors():
         running = _running(jobs, cache, isolation)
-        results, record = grading.grade_or_regrade(suite._loaded, request, running, _OBSERVER)
+        results, record = grade_or_regrade(suite._loaded, request, running, _OBSERVER)
         if folder:
             with writing_to(folder):
                 notes = write_class(results, load.short_name(suite.path), folder, record)

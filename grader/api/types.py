@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader import model, results
+from grader.core import model, results
+from grader.core.text import escape
 from grader.report.failure import failure_text
-from grader.report.view import repeat_command
-from grader.text import escape
+from grader.report.redact import repeat_command
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,9 +11,9 @@ from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
 from types import ModuleType
 
-from grader.actions import without_commands
 from grader.cli.arguments import parser
 from grader.cli.status import Status
+from grader.core.github_actions import without_commands
 
 
 class _Terminated(KeyboardInterrupt):
@@ -28,8 +28,8 @@ def main() -> int:
 
 
 def _run(options: Namespace) -> int:
-    from grader.errors import UserError, describe_fault
-    from grader.text import escape
+    from grader.core.errors import UserError, describe_fault
+    from grader.core.text import escape
 
     try:
         status: Status = _load(options.command).run(options)
@@ -45,7 +45,7 @@ def _run(options: Namespace) -> int:
 
 def _head_start(command: str) -> AbstractContextManager[None]:
     if sys.platform == "linux" and command in ("check", "grade", "verify", "demo"):
-        from grader.sandbox.linux.nursery import starting_early
+        from grader.sandbox.linux.fork_server import starting_early
 
         return starting_early()
     return nullcontext()

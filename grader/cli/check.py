@@ -4,16 +4,16 @@ import os
 from argparse import Namespace
 from functools import partial
 
-from grader.actions import is_in_actions
 from grader.cli.one_grade import show_grade
-from grader.cli.running import ON_TERMINAL, running_from
+from grader.cli.options import ON_TERMINAL, running_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, warn
-from grader.machine import Machine
-from grader.results import Results
+from grader.commands.check import CheckRequest, check_submission, only_cases, write_report
+from grader.commands.options import machine_for
+from grader.core.github_actions import is_in_actions
+from grader.core.results import Results
+from grader.grading.session import Machine
 from grader.suite.load import find_suite, load_suite
-from grader.tasks.checking import Request, check_submission, only_cases, write_report
-from grader.tasks.running import machine_for
 
 
 def run(options: Namespace) -> Status:
@@ -30,7 +30,7 @@ def _check(options: Namespace, machine: Machine) -> Status:
     suite = load_suite(find_suite(options.suite))
     if options.case:
         suite = only_cases(suite, options.case)
-    request = Request(options.suite, options.submission, options.output)
+    request = CheckRequest(options.suite, options.submission, options.output)
     results = check_submission(suite, request, machine, ON_TERMINAL)
     terminal = Terminal()
     show_grade(terminal, results, in_full=bool(options.case) or not terminal.is_interactive)

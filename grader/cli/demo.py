@@ -8,22 +8,22 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader import bundled
 from grader.cli.grade import publish
-from grader.cli.running import ON_TERMINAL, running_from
+from grader.cli.options import ON_TERMINAL, running_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
-from grader.languages import built_in
-from grader.machine import Machine
-from grader.pipeline import try_language
-from grader.report.earlier import Record
-from grader.report.view import repeat_command
-from grader.results import Grade, Results
+from grader.commands.grade import GradeRequest, grade_everyone
+from grader.commands.options import machine_for
+from grader.commands.output_folder import require_writable, shortest
+from grader.core import bundled
+from grader.core.languages import built_in
+from grader.core.results import Grade, Results
+from grader.core.text import listing
+from grader.grading.pipeline import try_language
+from grader.grading.session import Machine
+from grader.report.previous import Record
+from grader.report.redact import repeat_command
 from grader.suite.load import find_suite, load_suite
-from grader.tasks.grading import Request, grade_everyone
-from grader.tasks.output import require_writable, shortest
-from grader.tasks.running import machine_for
-from grader.text import listing
 
 
 def run(options: Namespace) -> Status:
@@ -34,7 +34,7 @@ def run(options: Namespace) -> Status:
     # A folder of the same name here would be taken for the suite.
     suite = str(bundled.suites()[assignment]) if Path(assignment).exists() else assignment
     with machine_for(running_from(options), ON_TERMINAL) as machine:
-        request = Request(suite, shortest(bundled.samples(assignment)), output)
+        request = GradeRequest(suite, shortest(bundled.samples(assignment)), output)
         results = grade_everyone(load_suite(find_suite(suite)), request, machine, ON_TERMINAL, [])
         results = _less_missing_languages(results, machine)
     status = publish(results, assignment, output, Record())

@@ -6,14 +6,14 @@ from functools import partial
 from grader import __version__
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
-from grader.languages import built_in
-from grader.machine import Machine, open_machine
-from grader.model import Language
-from grader.pipeline import try_language
-from grader.probes import ends_detached_processes, try_isolation, try_limits
+from grader.core.languages import built_in
+from grader.core.languages.model import Language
+from grader.core.text import first_sentence, listing
+from grader.grading.isolation_probes import ends_detached_processes, try_isolation, try_limits
+from grader.grading.pipeline import try_language
+from grader.grading.session import Machine, open_machine
 from grader.report import wording
 from grader.sandbox.protocol import Mechanisms
-from grader.text import first_sentence, listing
 
 
 def run(_options: Namespace) -> Status:

@@ -4,21 +4,21 @@ import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from grader.cli.running import ON_TERMINAL, running_from
+from grader.cli.options import ON_TERMINAL, running_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
-from grader.errors import UserError
-from grader.export.destination import replace_pack, require_apart_from
-from grader.export.installing import check_url
-from grader.export.targets import bundle_for
-from grader.export.zipping import zipped
-from grader.report.replacing import replace_files
-from grader.results import Withheld
+from grader.commands.export.destination import replace_pack, require_apart_from
+from grader.commands.export.installing import check_url
+from grader.commands.export.targets import bundle_for
+from grader.commands.export.zipping import zipped
+from grader.commands.isolation import announce_isolation, keeping_private
+from grader.commands.options import machine_for
+from grader.commands.output_folder import require_writable, writing_to
+from grader.core.errors import UserError
+from grader.core.results import Withheld
+from grader.core.text import count
+from grader.report.atomic_write import replace_files
 from grader.suite.load import find_suite, load_suite
-from grader.tasks.isolation import announce_isolation, keeping_private
-from grader.tasks.output import require_writable, writing_to
-from grader.tasks.running import machine_for
-from grader.text import count
 
 _ZIP = "autograder.zip"
 _NEXT = {

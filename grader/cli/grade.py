@@ -4,24 +4,24 @@ import operator
 from argparse import Namespace
 from pathlib import Path
 
-from grader.cli.running import ON_TERMINAL, running_from
+from grader.cli.options import ON_TERMINAL, running_from
 from grader.cli.status import Status
 from grader.cli.summary import show_class, show_files
 from grader.cli.terminal import Terminal
-from grader.crew import Crew
-from grader.locks import IMPORTING
-from grader.report.earlier import Record
-from grader.results import Results
+from grader.commands.grade import GradeRequest, grade_or_regrade
+from grader.commands.output_folder import writing_to
+from grader.core.file_lock import IMPORTING
+from grader.core.results import Results
+from grader.core.thread_pool import Crew
+from grader.report.previous import Record
 from grader.suite.load import find_suite, load_suite, short_name
-from grader.tasks.grading import Request, grade_or_regrade
-from grader.tasks.output import writing_to
 
 
 def run(options: Namespace) -> Status:
     suite = load_suite(find_suite(options.suite))
     output = options.output or Path("reports", short_name(suite.path))
     further = options.roster, options.column, options.adjustments, options.cluster
-    request = Request(
+    request = GradeRequest(
         options.suite, options.submissions, output, not options.no_isolation, *further
     )
     with Crew(1) as crew:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
-from grader.errors import UserError, describe_fault
+from grader.commands.gradescope import RESULTS, close_to_others, grade_upload
+from grader.core.errors import UserError, describe_fault
+from grader.core.results import Grade
 from grader.report.failure import describe_run, quoted_log
 from grader.report.gradescope import gradescope_failure, gradescope_results
-from grader.results import Grade
-from grader.tasks.gradescope import RESULTS, close_to_others, grade_upload
 
 
 def main(root: Path) -> Status:

@@ -4,13 +4,13 @@ import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from grader.cli.running import ON_TERMINAL, running_from
+from grader.cli.options import ON_TERMINAL, running_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
-from grader.importers import import_from
-from grader.importers.draft import SUITE_FILE
-from grader.tasks.output import require_no_suite, require_writable, write_new
-from grader.text import as_argument, count
+from grader.commands.importers import import_from
+from grader.commands.importers.draft import SUITE_FILE
+from grader.commands.output_folder import require_no_suite, require_writable, write_new
+from grader.core.text import as_argument, count
 
 _LONGEST = 700  # The suite file has each sentence whole.
 

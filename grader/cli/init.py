@@ -4,12 +4,12 @@ import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from grader import bundled
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
-from grader.suite.editors import json_schema
-from grader.tasks.output import write_new
-from grader.text import as_argument
+from grader.commands.output_folder import write_new
+from grader.core import bundled
+from grader.core.text import as_argument
+from grader.suite.json_schema import json_schema
 
 _PARTS = {
     "suite.yaml": "the cases",

@@ -1,12 +1,12 @@
 """What `check` prints about a submission."""
 
 from grader.cli.terminal import Terminal
+from grader.core.results import CaseResult, Grade, Results, Verdict
+from grader.core.text import count, listing, quote
 from grader.report import wording
 from grader.report.failure import Line, block, describe_failure, quoted_log, sentence
 from grader.report.priority import first_to_mend, ways_in_order
-from grader.report.view import repeat_command
-from grader.results import CaseResult, Grade, Results, Verdict
-from grader.text import count, listing, quote
+from grader.report.redact import repeat_command
 
 _FAILURES_ON_A_SCREEN = 3
 

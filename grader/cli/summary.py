@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from grader.cli.terminal import Terminal
-from grader.explain.clusters import summary_of
+from grader.core.results import FOR_STAFF, Grade, Gradebook, Results, Verdict
+from grader.core.text import count, cut_short, first_sentence, listing, listings_by_reason, quote
+from grader.judge.explain.clusters import summary_of
 from grader.report import statistics, wording
 from grader.report.failure import quoted_log
 from grader.report.snippets import mistake_entry
-from grader.results import FOR_STAFF, Grade, Gradebook, Results, Verdict
-from grader.text import count, cut_short, first_sentence, listing, listings_by_reason, quote
 
 _WIDEST_NAME, _WIDEST_CAUSE = 40, 100
 _MOST_NOTES, _MOST_GROUPS, _MOST_NAMES = 3, 5, 50

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
-from grader.actions import is_in_actions, without_commands
+from grader.core.github_actions import is_in_actions, without_commands
+from grader.core.text import escape
 from grader.report.failure import Heading, Line, Quoted, plain
-from grader.text import escape
 
 if TYPE_CHECKING:  # rich loads only for a terminal.
     from rich.console import Console

@@ -2,20 +2,20 @@
 
 from argparse import Namespace
 
-from grader.cli.running import ON_TERMINAL
+from grader.cli.options import ON_TERMINAL
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
-from grader.machine import Machine, open_machine
-from grader.model import Case
+from grader.commands.isolation import announce_isolation, keeping_private
+from grader.commands.verify.checks import Verifier
+from grader.commands.verify.flaws import Check
+from grader.commands.verify.mutation import Mutation, Outcome
+from grader.core.model import Case
+from grader.core.results import HINTS
+from grader.core.text import count
+from grader.grading.session import Machine, open_machine
 from grader.report.failure import describe_run
 from grader.report.snippets import case_entry
-from grader.results import HINTS
 from grader.suite.load import find_suite, load_suite
-from grader.tasks.isolation import announce_isolation, keeping_private
-from grader.text import count
-from grader.verify.checks import Verifier
-from grader.verify.flaws import Check
-from grader.verify.mutation import Mutation, Outcome
 
 _FLAWS_IN_FULL = 3  # of each check
 

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from watchfiles import Change, watch
 
-from grader.cache.store import cache_folder
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
-from grader.errors import UserError
-from grader.intake.junk import REPORT_FILES, is_generated, is_junk
-from grader.intake.single import one_submission
+from grader.core.errors import UserError
+from grader.grading.cache.store import cache_folder
 from grader.sandbox.scratch import SCRATCH_PREFIX
+from grader.submissions.junk import REPORT_FILES, is_generated, is_junk
+from grader.submissions.single import one_submission
 
 _NO_WORK = ("~", ".swx", ".tmp", ".log", ".o", ".class", ".pyc")
 _QUIET_MILLISECONDS = 100  # An editor saves in several steps.

@@ -1,13 +1,14 @@
 """What is kept of a failed run, for the reports."""
 
-from grader.compare.values import literal
-from grader.explain.conversation import conversation_of
-from grader.explain.diff import side_by_side
+from grader.core.encoding import decode
+from grader.core.model import Case, Value
+from grader.core.results import Evidence, Product
+from grader.core.text import clip
+from grader.judge.explain.diff import side_by_side
 from grader.judge.outputs import Wrong
-from grader.model import Case, Value
-from grader.results import Evidence, Product
+from grader.judge.transcript import conversation_of
+from grader.kinds.call.values import literal
 from grader.sandbox.protocol import Run
-from grader.text import clip, decode
 
 
 def evidence_of(

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from grader.compare import Difference, compare
-from grader.locks import IMPORTING
-from grader.model import Case
-from grader.referee import Ruling
-from grader.results import ERROR_OUTPUT, OUTPUT, Finding, file_stream
+from grader.core.encoding import decode
+from grader.core.file_lock import IMPORTING
+from grader.core.model import Case
+from grader.core.results import ERROR_OUTPUT, OUTPUT, Finding, file_stream
+from grader.core.text import cut_short, first_sentence
+from grader.judge.compare import Difference, compare
+from grader.judge.validators import Ruling
 from grader.sandbox.protocol import Run
-from grader.text import cut_short, decode, first_sentence
 
 _NOTICED = 8000  # bytes of the rest of a run that may explain a wrong output
 
@@ -59,8 +60,8 @@ def _explain_stream(stream: str, difference: Difference, case: Case, run: Run) -
 def _explain_text(difference: Difference, stdin: str, **around: Any) -> list[Finding]:
     # Loaded with the first failure, so that a right program is checked sooner.
     with IMPORTING:
-        from grader.explain.output import explain_difference
-        from grader.explain.output.whole import Surroundings
+        from grader.judge.explain.output import explain_difference
+        from grader.judge.explain.output.whole_output import Surroundings
 
     return explain_difference(difference, Surroundings(stdin, **around))
 

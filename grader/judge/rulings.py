@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from grader.core.encoding import encode
+from grader.core.model import Case
+from grader.core.results import FOR_STAFF, OUTPUT, Finding, tidy
+from grader.core.text import count
 from grader.judge.outputs import Wrong, explain_rejection
-from grader.model import Case
-from grader.referee import ACCEPTS, Ruling
-from grader.results import FOR_STAFF, OUTPUT, Finding, tidy
+from grader.judge.validators import ACCEPTS, Ruling
 from grader.sandbox.protocol import Run, Stop
-from grader.text import count, encode
 
 
 def interactor_failed_first(run: Run, program_failed: bool) -> bool:

@@ -12,17 +12,17 @@ from typing import Any
 import pytest
 from msgspec.structs import replace
 
-from grader.actions import without_commands
 from grader.api.types import CaseResult, public_results
-from grader.errors import GraderFault, UserError
-from grader.intake.single import one_submission
-from grader.locks import locked
-from grader.model import Case
+from grader.commands.check import CheckRequest, check_submission
+from grader.commands.options import Observer, Running, machine_for
+from grader.core.errors import GraderFault, UserError
+from grader.core.file_lock import locked
+from grader.core.github_actions import without_commands
+from grader.core.model import Case
+from grader.core.results import Verdict
 from grader.report import wording
-from grader.results import Verdict
+from grader.submissions.single import one_submission
 from grader.suite.load import find_suite, load_suite, short_name
-from grader.tasks.checking import Request, check_submission
-from grader.tasks.running import Observer, Running, machine_for
 
 _SHARED_FOLDER = "grader_folder"
 Outcome = dict[str, CaseResult] | str  # or why nothing was checked
@@ -33,7 +33,7 @@ class Cases:
         if "" in (suite, submission):
             raise pytest.UsageError("grader: the path is empty.")
         self._config, self._items = config, list[pytest.Item]()
-        self._request = Request(suite, Path(submission or "."))
+        self._request = CheckRequest(suite, Path(submission or "."))
         try:
             self.suite = load_suite(find_suite(suite).absolute())
             one_submission(self._request.submission)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.report.earlier import Earlier, EarlierGrade
-from grader.results import CaseChange, Change, Grade, Regrade, Verdict, tidy
+from grader.core.results import CaseChange, Change, Grade, Regrade, Verdict, tidy
+from grader.report.previous import Earlier, EarlierGrade
 
 
 def compare_with(earlier: Earlier, grades: Sequence[Grade]) -> Regrade:

@@ -5,10 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from grader.report import exhibits
-from grader.report.visible import Piece, conversation_lines, diff_line, legend, text_lines
-from grader.report.wording import HIDDEN, SMALLER, labelled
-from grader.results import (
+from grader.core.results import (
     ERROR_OUTPUT,
     CaseResult,
     Conversation,
@@ -18,7 +15,10 @@ from grader.results import (
     Finding,
     Verdict,
 )
-from grader.text import escape
+from grader.core.text import escape
+from grader.report import sections
+from grader.report.invisible_chars import Piece, conversation_lines, diff_line, legend, text_lines
+from grader.report.wording import HIDDEN, SMALLER, labelled
 
 _ROWS_AFTER_FIRST_DIFFERENCE = 5
 _RAN = frozenset(Verdict) - {Verdict.BUILD_FAILED, Verdict.SKIPPED}
@@ -87,7 +87,7 @@ def plain(line: Line) -> str:
 
 
 def _evidence(evidence: Evidence, generated: bool) -> Iterator[Line]:
-    for exhibit in exhibits.given(evidence, generated):
+    for exhibit in sections.given(evidence, generated):
         yield from block(*exhibit)
     if evidence.conversation:
         yield from _conversation(evidence.conversation)
@@ -95,7 +95,7 @@ def _evidence(evidence: Evidence, generated: bool) -> Iterator[Line]:
     is_about_errors = diff and diff.stream == ERROR_OUTPUT
     if diff and is_about_errors:
         yield from _both_sides(diff)
-    for stream, sides in exhibits.outcomes(evidence):
+    for stream, sides in sections.outcomes(evidence):
         if diff and diff.stream == stream:
             yield from _both_sides(diff)
         else:
@@ -114,7 +114,7 @@ def block(title: str, text: str, absence: str = "empty") -> Iterator[Line]:
 
 
 def _conversation(conversation: Conversation) -> Iterator[Line]:
-    lines, title = conversation_lines(conversation), exhibits.conversation_title(conversation)
+    lines, title = conversation_lines(conversation), sections.conversation_title(conversation)
     has_typing = any(turn.kind == "typed" for turn in conversation.turns)
     note = ", with the program's input between « and »:" if has_typing else ":"
     yield Heading(title + note + " (nothing was printed)" * (not lines))
@@ -123,7 +123,7 @@ def _conversation(conversation: Conversation) -> Iterator[Line]:
         for is_typed, run in groupby(line, lambda piece: piece.role == "typed"):
             pieces += [*[Piece("«")] * is_typed, *run, *[Piece("»")] * is_typed]
         yield Quoted(pieces)
-    if step := exhibits.failed_step(conversation):
+    if step := sections.failed_step(conversation):
         yield f"    ✗ {step}"
 
 

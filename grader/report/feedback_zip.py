@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from tempfile import SpooledTemporaryFile
 
-from grader.results import Grade
+from grader.core.results import Grade
 
 _LONGEST_NAME = 60
 _CHUNK = 1 << 20

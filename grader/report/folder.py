@@ -5,16 +5,16 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import quote
 
-from grader.report.earlier import Record
+from grader.core.results import Grade, Results
+from grader.report.atomic_write import File, replace_files, replace_report
 from grader.report.feedback_zip import FeedbackZip
 from grader.report.grades_csv import grades_csv
 from grader.report.html import class_page, submission_page
 from grader.report.junit import junit_xml
 from grader.report.names import page_names
-from grader.report.replacing import File, replace_files, replace_report
+from grader.report.previous import Record
+from grader.report.redact import handed_back
 from grader.report.results_json import results_json
-from grader.report.view import handed_back
-from grader.results import Grade, Results
 
 
 def write_check(results: Results, folder: Path) -> None:

@@ -3,9 +3,9 @@
 import csv
 import io
 
+from grader.core.results import Results
+from grader.core.text import as_cell
 from grader.report.names import distinct
-from grader.results import Results
-from grader.text import as_cell
 
 
 def grades_csv(results: Results) -> str:

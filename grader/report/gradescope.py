@@ -2,12 +2,12 @@
 
 import json
 
+from grader.core.results import CaseResult, Grade, Verdict
+from grader.core.text import clip, escape
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log, sentence
 from grader.report.priority import MEND_THE_BUILD, first_to_mend
-from grader.report.view import repeat_command, student_view
-from grader.results import CaseResult, Grade, Verdict
-from grader.text import clip, escape
+from grader.report.redact import repeat_command, student_view
 
 _PACK = "PACK"  # stands for the suite in a command that repeats a case
 _TEXT = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from grader.core.results import Grade, Results, Verdict
+from grader.core.text import escape
 from grader.report import statistics, wording
 from grader.report.priority import first_to_mend, ways_in_order
 from grader.report.templating import TEMPLATES, environment
-from grader.results import Grade, Results, Verdict
-from grader.text import escape
 
 _MOST_CELLS, _ROWS_A_PAGE = 12_000, 100  # A browser takes too long to lay out a larger table.
 # Failures come first, since they are what one sorts a case for.

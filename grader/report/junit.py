@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 
 from junit_xml import TestCase, TestSuite
 
+from grader.core.results import CaseResult, Grade, Results, Verdict
+from grader.core.text import escape
 from grader.report.failure import failure_text, sentence
 from grader.report.junit_limit import allowance, shorten
 from grader.report.names import distinct
-from grader.report.view import repeat_command
-from grader.results import CaseResult, Grade, Results, Verdict
-from grader.text import escape
+from grader.report.redact import repeat_command
 
 MOST_BYTES = 29_900_000  # GitLab refuses a file of 30 MB.
 _SHORTENED = (

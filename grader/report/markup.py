@@ -6,10 +6,10 @@ from html import escape as entities
 
 from markupsafe import Markup
 
-from grader.report import visible, wording
-from grader.report.visible import Piece
-from grader.results import CaseResult, DiffLine, DiffRow, Grade, Verdict
-from grader.text import escape
+from grader.core.results import CaseResult, DiffLine, DiffRow, Grade, Verdict
+from grader.core.text import escape
+from grader.report import invisible_chars, wording
+from grader.report.invisible_chars import Piece
 
 _DIFFERS = '<span aria-hidden="true">≠</span><span class="unseen">differs:</span>'
 
@@ -37,7 +37,9 @@ def _piece(piece: Piece) -> str:
 
 @lru_cache(maxsize=256)  # Inputs and answers are on every page.
 def lines(text: str) -> Markup:
-    return Markup("".join(f"{''.join(map(_piece, line))}\n" for line in visible.text_lines(text)))
+    return Markup(
+        "".join(f"{''.join(map(_piece, line))}\n" for line in invisible_chars.text_lines(text))
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -49,7 +51,7 @@ def diff_row(row: DiffRow) -> Markup:
 def _side(line: DiffLine | None, differs: bool, name: str) -> str:
     text = ""
     if line and line.spans:
-        text = pieces(visible.diff_line(line, differs))
+        text = pieces(invisible_chars.diff_line(line, differs))
     elif differs:
         text = f'<span class="aside">({"blank line" if line else "no line"})</span>'
     number = f"{_DIFFERS * differs}{line.number if line else ''}"

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from grader.explain.ways import by_way
+from grader.core.results import Grade, Verdict
+from grader.core.text import count, quote
+from grader.judge.explain.causes import by_way
 from grader.report.failure import sentence
-from grader.results import Grade, Verdict
-from grader.text import count, quote
 
 MEND_THE_BUILD = "Mend this first: the build fails."
 

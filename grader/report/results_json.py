@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import asdict
 
-from grader.results import (
+from grader.core.results import (
     CaseResult,
     Change,
     Cluster,
@@ -16,7 +16,7 @@ from grader.results import (
     Results,
     tidy,
 )
-from grader.text import escape
+from grader.core.text import escape
 
 FORMAT = 1
 _SUBMISSIONS = b'\n "submissions": ['

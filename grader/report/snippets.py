@@ -3,11 +3,11 @@
 import json
 import textwrap
 
-from grader.model import Generation
-from grader.results import Cluster
+from grader.core.encoding import decode
+from grader.core.model import Generation
+from grader.core.results import Cluster
 from grader.suite.programs import UNWRITTEN_HINT
 from grader.suite.writing import Unended, as_yaml
-from grader.text import decode
 
 
 def _item(keys: dict[str, object]) -> str:

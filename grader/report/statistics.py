@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from grader.results import CaseResult, Grade, Verdict, tidy
+from grader.core.results import CaseResult, Grade, Verdict, tidy
 
 _BANDS = 10
 

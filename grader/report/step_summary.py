@@ -2,12 +2,12 @@
 
 import html
 
+from grader.core.results import CaseResult, Results, Verdict
+from grader.core.text import count, cut_short, escape
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log
 from grader.report.priority import first_to_mend, ways_in_order
-from grader.report.view import repeat_command
-from grader.results import CaseResult, Results, Verdict
-from grader.text import count, cut_short, escape
+from grader.report.redact import repeat_command
 
 LARGEST = 1 << 20  # bytes that a step may write, or GitHub shows none
 _FOR_THE_ENDING = 200

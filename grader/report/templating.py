@@ -9,11 +9,11 @@ from pathlib import Path
 import jinja2
 from jinja2.bccache import Bucket
 
-from grader.report import exhibits, markup, visible, wording
+from grader.core.results import HINTS, Verdict
+from grader.core.text import count, escape
+from grader.report import invisible_chars, markup, sections, wording
+from grader.report.redact import repeat_command
 from grader.report.snippets import mistake_entry
-from grader.report.view import repeat_command
-from grader.results import HINTS, Verdict
-from grader.text import count, escape
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -50,11 +50,11 @@ def environment() -> jinja2.Environment:
     )
     made.globals.update(
         Verdict=Verdict,
-        visible=visible,
+        invisible_chars=invisible_chars,
         markup=markup,
         wording=wording,
         repeat_command=repeat_command,
-        exhibits=exhibits,
+        sections=sections,
         mistake_entry=mistake_entry,
         count=count,
         HINTS=HINTS,

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from grader.languages import built_in
-from grader.model import MEGABYTE, Submission
-from grader.results import (
+from grader.core.languages import built_in
+from grader.core.model import MEGABYTE, Submission
+from grader.core.results import (
     FOR_STAFF,
     HINTS,
     CaseResult,
@@ -22,7 +22,7 @@ from grader.results import (
     Withheld,
     tidy,
 )
-from grader.text import count, listing, quote
+from grader.core.text import count, listing, quote
 
 # Each verdict has its own shape, so that none is told by colour alone.
 SIGNS = {

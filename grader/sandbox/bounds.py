@@ -1,6 +1,6 @@
 """From a suite's limits to what the meter holds a program to."""
 
-from grader.model import Limits
+from grader.core.model import Limits
 from grader.sandbox.protocol import Bounds
 
 _EXTRA_WAIT = 1.0

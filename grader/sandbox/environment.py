@@ -5,8 +5,8 @@ import re
 import sys
 from collections.abc import Mapping
 
+from grader.core.encoding import encode
 from grader.sandbox.workspace import WORKING_FOLDER
-from grader.text import encode
 
 USER = "student"
 _LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"

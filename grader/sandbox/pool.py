@@ -14,9 +14,9 @@ from typing import IO
 
 from msgspec.structs import replace
 
-from grader.crew import Crew
-from grader.errors import Closed, GraderFault
-from grader.model import Access
+from grader.core.errors import Closed, GraderFault
+from grader.core.model import Access
+from grader.core.thread_pool import Crew
 from grader.sandbox.access import access_to
 from grader.sandbox.protocol import (
     LARGE_OUTPUT,
@@ -28,7 +28,7 @@ from grader.sandbox.protocol import (
     Runner,
     Stop,
 )
-from grader.sandbox.turns import Turns
+from grader.sandbox.shared_lock import Turns
 
 IS_PORTABLE = sys.platform != "linux"
 WANTED = Mechanisms()
@@ -66,7 +66,7 @@ class Sandbox:
         self._slots, self._spare_slots = _vacant(slots), _vacant(SPARE_SLOTS)
         self._referee_slots = _vacant(slots + SPARE_SLOTS, is_referee=True)
         if sys.platform == "linux" and not self._portable:
-            from grader.sandbox.linux.nursery import take_nursery
+            from grader.sandbox.linux.fork_server import take_nursery
 
             self._nursery = take_nursery()
 

@@ -15,11 +15,11 @@ import psutil
 
 from grader.sandbox.capture import Capture
 from grader.sandbox.environment import environment
-from grader.sandbox.keyboard import open_terminal
+from grader.sandbox.input_pipe import open_terminal
+from grader.sandbox.interaction import State, Talk, open_talk
 from grader.sandbox.meter import Meter, Usage
 from grader.sandbox.protocol import UNCONFINED, Job, NotStarted, Replies, Run, Stop
 from grader.sandbox.scratch import scratch_folder
-from grader.sandbox.talk import State, Talk, open_talk
 from grader.sandbox.workspace import Workspace
 
 _MEASURE_EVERY = 0.05

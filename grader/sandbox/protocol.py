@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
-from grader.model import Access
+from grader.core.model import Access
 
 LARGE_OUTPUT = 1 << 19  # bytes; the grader holds only one such at a time
 _SENT_FROM_OUTSIDE = (-1, -2, -9, -15)  # hang-up, interrupt, kill, terminate

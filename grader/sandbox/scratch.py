@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from grader.locks import locked
+from grader.core.file_lock import locked
 
 _LONG_PATH = 500
 SCRATCH_PREFIX = "grader-scratch-"

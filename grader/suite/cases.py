@@ -5,17 +5,25 @@ from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
-from grader.compare import MODES
-from grader.compare.search import pattern_in
-from grader.errors import Place
-from grader.model import Case
-from grader.suite.files import named_path, read_file
-from grader.suite.kinds import read_call, read_dialogue, read_files, read_output_files, read_returns
-from grader.suite.nodes import Node, Scalar
+from grader.core.encoding import as_unix_text, decode, without_bom
+from grader.core.errors import Place
+from grader.core.model import Case
+from grader.core.text import escape, quote
+from grader.core.yaml_reader.nodes import Node, Scalar
+from grader.core.yaml_reader.paths import named_path, read_file
+from grader.judge.compare import MODES
+from grader.judge.compare.patterns import check_pattern
+from grader.judge.compare.search import pattern_in
+from grader.suite.case_files import (
+    read_call,
+    read_dialogue,
+    read_files,
+    read_output_files,
+    read_returns,
+)
 from grader.suite.programs import read_arguments, read_generation
 from grader.suite.schema import CaseSpec
-from grader.suite.settings import Inherited, check_pattern, inherit
-from grader.text import as_unix_text, decode, escape, quote, without_bom
+from grader.suite.settings import Inherited, inherit
 
 
 class CaseReader:

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, inspect
 
-from grader.errors import UserError, suggest
-from grader.suite.nodes import List, Map, Node, Scalar, is_blank
+from grader.core.errors import UserError, suggest
+from grader.core.text import listing, quote
+from grader.core.yaml_reader.nodes import List, Map, Node, Scalar, is_blank
 from grader.suite.schema import FileSpec
-from grader.text import listing, quote
 
 T = TypeVar("T", bound=Struct)
 

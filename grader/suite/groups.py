@@ -2,11 +2,11 @@
 
 from graphlib import CycleError, TopologicalSorter
 
-from grader.errors import suggest
-from grader.model import Group
-from grader.suite.nodes import Node
+from grader.core.errors import suggest
+from grader.core.model import Group
+from grader.core.text import quote
+from grader.core.yaml_reader.nodes import Node
 from grader.suite.schema import SuiteSpec
-from grader.text import quote
 
 
 def read_groups(suite: SuiteSpec, root: Node) -> tuple[Group, ...]:

@@ -5,14 +5,14 @@ import shlex
 
 from msgspec.structs import replace
 
-from grader.errors import suggest
-from grader.languages import built_in
-from grader.languages.commands import PLACEHOLDER, PLACEHOLDERS
-from grader.model import Language
-from grader.suite.files import named_paths
-from grader.suite.nodes import Map, Node
+from grader.core.errors import suggest
+from grader.core.languages import built_in
+from grader.core.languages.commands import PLACEHOLDER, PLACEHOLDERS
+from grader.core.languages.model import Language
+from grader.core.text import quote
+from grader.core.yaml_reader.nodes import Map, Node
+from grader.core.yaml_reader.paths import named_paths
 from grader.suite.schema import LanguageSpec
-from grader.text import quote
 
 _ALIASES = {"c++": "cpp", "js": "javascript", "node": "javascript", "python3": "python"}
 _ALIASES |= {"bash": "shell", "sh": "shell", "makefile": "make", "golang": "go"}

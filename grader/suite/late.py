@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from datetime import datetime, tzinfo
 
-from grader.errors import Place, suggest
-from grader.model import Late, Penalty
-from grader.suite.nodes import Node
+from grader.core.errors import Place, suggest
+from grader.core.model import Late, Penalty
+from grader.core.text import quote
+from grader.core.yaml_reader.nodes import Node
 from grader.suite.schema import LateSpec
-from grader.text import quote
 
 _DUE = re.compile(
     r"(20[0-9]{2}-[0-9]{2}-[0-9]{2})(?:[T ] *([0-9]{1,2}:[0-9]{2})(:[0-9]{2})?)?"

@@ -5,24 +5,24 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader import bundled
-from grader.errors import UserError, suggest
-from grader.languages import built_in
-from grader.languages.toolchains import paths_named_in
-from grader.model import Suite
+from grader.core import bundled
+from grader.core.errors import UserError, suggest
+from grader.core.languages import built_in
+from grader.core.languages.commands import paths_named_in
+from grader.core.model import Suite
+from grader.core.text import escape, listing, quote
+from grader.core.yaml_reader.nodes import List, Map, Node, Scalar, compose, is_blank
+from grader.core.yaml_reader.paths import named_paths
+from grader.core.yaml_reader.source import read_source
 from grader.suite.cases import CaseReader
 from grader.suite.convert import convert
-from grader.suite.files import named_paths
 from grader.suite.groups import read_groups
 from grader.suite.languages import read_languages
 from grader.suite.late import read_late
-from grader.suite.nodes import List, Map, Node, Scalar, compose, is_blank
 from grader.suite.pack import read_pack
 from grader.suite.programs import read_mistakes, read_program
 from grader.suite.schema import SuiteSpec
 from grader.suite.settings import Inherited, inherit
-from grader.suite.source import read_source
-from grader.text import escape, listing, quote
 
 FORMAT = 1
 MOST_CASES = 10_000

@@ -7,11 +7,12 @@ from pathlib import PurePath
 
 import msgspec
 
-from grader.model import Pack, RecordedMistake
-from grader.results import Withheld
-from grader.suite.files import named_path, read_file
-from grader.suite.nodes import Node
-from grader.text import quote, without_bom
+from grader.core.encoding import without_bom
+from grader.core.model import Pack, RecordedMistake
+from grader.core.results import Withheld
+from grader.core.text import quote
+from grader.core.yaml_reader.nodes import Node
+from grader.core.yaml_reader.paths import named_path, read_file
 
 FORMAT = 1
 STATEMENT_FOLDER = "statement"  # beside the suite file

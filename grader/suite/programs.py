@@ -3,12 +3,12 @@
 from msgspec import json
 from msgspec.structs import replace
 
-from grader.errors import Place
-from grader.model import Generation, Mistake, SuiteProgram
-from grader.suite.files import named_path
-from grader.suite.nodes import Node
+from grader.core.errors import Place
+from grader.core.model import Generation, Mistake, SuiteProgram
+from grader.core.text import quote
+from grader.core.yaml_reader.nodes import Node
+from grader.core.yaml_reader.paths import named_path
 from grader.suite.schema import CaseSpec, CheckerSpec, InteractorSpec, MistakeSpec
-from grader.text import quote
 
 MOST_GENERATED = 1000
 UNWRITTEN_HINT = "Say here what to look for."

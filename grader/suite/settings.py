@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.compare import MODES, patterns
-from grader.errors import suggest
-from grader.model import Comparison, Limits, SuiteProgram, Tolerance
-from grader.suite.nodes import Node
+from grader.core.errors import suggest
+from grader.core.model import Comparison, Limits, SuiteProgram, Tolerance
+from grader.core.text import quote
+from grader.core.yaml_reader.nodes import Node
+from grader.judge.compare import MODES
+from grader.judge.compare.patterns import check_pattern
 from grader.suite.programs import read_referee, read_validator
 from grader.suite.schema import CompareSpec, LimitsSpec, Settings, SuiteSpec, ToleranceSpec
-from grader.text import quote
 
 _QUANTITY = re.compile(r"([0-9]{1,12}(?:\.[0-9]+)?|\.[0-9]+) *([a-z]*)")
 _SECONDS = {"ms": 0.001, "m": 60, "min": 60} | dict.fromkeys(("", "s", "sec", "seconds"), 1)
@@ -73,14 +74,6 @@ def _read_comparison(spec: CompareSpec | None, node: Node, outer: Comparison) ->
 def _tolerance(spec: float | ToleranceSpec) -> Tolerance:
     bounds = (spec.absolute, spec.relative) if isinstance(spec, ToleranceSpec) else (spec, spec)
     return Tolerance(*(Decimal(repr(bound)) for bound in bounds))
-
-
-def check_pattern(pattern: str, node: Node) -> None:
-    if flaw := patterns.flaw_in(pattern):
-        raise node.error(
-            f"this is not a valid regular expression: {flaw}.",
-            "Put a backslash before each of ( ) [ ] { } * + ? . that stands for itself.",
-        )
 
 
 def _read_limits(spec: LimitsSpec | None, node: Node, outer: Limits, whole_suite: bool) -> Limits:

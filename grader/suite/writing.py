@@ -6,7 +6,8 @@ from pathlib import PurePosixPath
 
 import yaml
 
-from grader.text import as_unix_text, decode, is_invisible, without_bom
+from grader.core.encoding import as_unix_text, decode, without_bom
+from grader.core.text import is_invisible
 
 Keys = dict[str, object]
 _UNWRAPPED = 1 << 30

@@ -13,14 +13,14 @@ from socket import socket
 from msgspec.structs import replace
 
 from grader.sandbox.capture import Capture
-from grader.sandbox.keyboard import open_terminal
+from grader.sandbox.input_pipe import open_terminal
+from grader.sandbox.interaction import State, Talk, open_talk
 from grader.sandbox.linux import broker, proc, syscalls
-from grader.sandbox.linux.cell import Cell
+from grader.sandbox.linux.launcher import Cell
 from grader.sandbox.linux.tree import Tree
 from grader.sandbox.linux.waiting import state_of
 from grader.sandbox.meter import Meter, Usage
 from grader.sandbox.protocol import Job, NotStarted, Run, Stop
-from grader.sandbox.talk import State, Talk, open_talk
 
 _MEASURE_EVERY, _MEASURE_A_BUILD_EVERY = 0.01, 0.05  # A build has far more time and room.
 _PIPE_SIZE = 1 << 20

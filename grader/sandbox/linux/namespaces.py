@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from grader.sandbox.linux import view
+from grader.sandbox.linux import mounts
 from grader.sandbox.linux.syscalls import libc
 
 _MOUNTS, _HOST_NAME, _IPC, _USERS, _PIDS, _NETWORK = (1 << n for n in (17, 26, 27, 28, 29, 30))
@@ -27,7 +27,7 @@ def run_inside(serve: Callable[[], None], folder: Path, privileged: bool) -> int
 
     def be_first() -> int:
         try:
-            view.prepare(folder)
+            mounts.prepare(folder)
         except OSError:
             return _UNAVAILABLE
         serve()

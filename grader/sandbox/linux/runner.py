@@ -10,11 +10,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.errors import GraderFault
-from grader.model import Access
+from grader.core.errors import GraderFault
+from grader.core.model import Access
 from grader.sandbox.linux import proc, tree
 from grader.sandbox.linux.channel import receive, send
-from grader.sandbox.linux.nursery import Nursery
+from grader.sandbox.linux.fork_server import Nursery
 from grader.sandbox.linux.syscalls import libc
 from grader.sandbox.protocol import LARGE_OUTPUT, Job, Mechanisms, Replies
 from grader.sandbox.scratch import scratch_folder

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.sandbox.linux import syscalls
-from grader.sandbox.linux.apart import ThreadApart
+from grader.sandbox.linux.dedicated_thread import ThreadApart
 
 ASK = 0x7FC00000  # The call waits for the supervisor's answer.
 _ALLOW, _KILL, _FAIL = 0x7FFF0000, 0x80000000, 0x00050000

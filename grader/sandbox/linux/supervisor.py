@@ -16,12 +16,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.errors import GraderFault
-from grader.model import Access
+from grader.core.errors import GraderFault
+from grader.core.model import Access
 from grader.sandbox.linux import identity, landlock, namespaces, seccomp, syscalls
-from grader.sandbox.linux.cell import Cell, Means
 from grader.sandbox.linux.channel import receive, send
 from grader.sandbox.linux.execution import Execution
+from grader.sandbox.linux.launcher import Cell, Means
 from grader.sandbox.linux.tree import Tree
 from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms, NotStarted, Replies, Run
 from grader.sandbox.scratch import remove

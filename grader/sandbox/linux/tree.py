@@ -6,8 +6,8 @@ import time
 from contextlib import suppress
 
 from grader.sandbox.linux import proc
+from grader.sandbox.linux.fork_bomb_guard import Surge
 from grader.sandbox.linux.proc import Process
-from grader.sandbox.linux.surge import Surge
 
 _ANY_KIND_OF_CHILD = 0x40000000  # __WALL
 

@@ -3,9 +3,9 @@
 import ctypes
 import os
 
+from grader.sandbox.interaction import State
 from grader.sandbox.linux import proc, syscalls
 from grader.sandbox.linux.proc import Process
-from grader.sandbox.talk import State
 
 _READS, _SLEEPS = ("read", "readv", "splice"), ("nanosleep", "clock_nanosleep")
 # Where each has its timeout: in milliseconds, with -1 for none, or behind a pointer.

@@ -1,0 +1,122 @@
+"""A suite with its answers filled in, so that it needs no reference, generator or mistake."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from grader.commands.export.assets import Carrier
+from grader.commands.export.bundle import OWN_FOLDER, RECORD, Bundle
+from grader.commands.export.settings import (
+    compare_key,
+    groups_key,
+    languages_key,
+    limits_key,
+    referee_key,
+)
+from grader.core.encoding import decode
+from grader.core.errors import GraderFault
+from grader.core.languages.commands import paths_named_in
+from grader.core.model import Case, Limits, RecordedMistake, Suite
+from grader.core.results import Verdict, tidy
+from grader.core.text import listing
+from grader.grading.prepare import Assignment
+from grader.grading.session import Machine
+from grader.kinds.call.values import as_source
+from grader.suite.load import FORMAT
+from grader.suite.writing import CaseFiles, Keys, OneLine, suite_text
+
+_HEADING = "Written by grader export. A change here does not change the suite that it came from."
+
+
+def add_suite(bundle: Bundle, suite: Suite, cases: list[Case], carrier: Carrier) -> None:
+    """`cases` are those of `suite` that go in."""
+    files = CaseFiles(f"{OWN_FOLDER}/cases")
+    usual = _most_usual(cases)
+    keys: Keys = {
+        "format": FORMAT,
+        "name": suite.name,
+        "pack": RECORD,
+        "compare": compare_key(usual, carrier),
+        "interactor": referee_key(usual.interactor, carrier),
+        "limits": limits_key(suite.limits, Limits()),
+        "languages": languages_key(suite.languages, carrier),
+        "support": carrier.support(suite.support),
+        "groups": groups_key(suite.groups, {case.group for case in cases}),
+    }
+    entries = [_case_keys(case, usual, suite.limits, carrier, files) for case in cases]
+    bundle.add("suite.yaml", suite_text(_stated(keys), entries, [_HEADING]))
+    bundle.files |= files.files
+    if named := sorted({str(path) for each in suite.languages for path in paths_named_in(each)}):
+        bundle.notes.append(f"The languages use {listing(named)}, which cannot go along.")
+
+
+def _most_usual(cases: list[Case]) -> Case:
+    def judging(case: Case) -> object:
+        return case.compare, *(each and (each.path, each.args) for each in [case.referee])
+
+    usual = Counter(map(judging, cases)).most_common(1)[0][0]
+    return next(case for case in cases if judging(case) == usual)
+
+
+def _case_keys(case: Case, usual: Case, limits: Limits, carrier: Carrier, files: CaseFiles) -> Keys:
+    keys = _stated(
+        {
+            "name": case.name,
+            "group": case.group,
+            "hidden": case.hidden,
+            "hint": case.hint,
+            "limits": limits_key(case.limits, limits),
+            "args": list(case.args),
+            "files": files.named(case.name, case.files),
+            "call": case.call and case.call.expression,
+            "dialogue": [{step.kind: step.text} for step in case.dialogue],
+        }
+    )
+    if case.points != 1:
+        keys["points"] = tidy(case.points)
+    if (compare := compare_key(case, carrier)) != compare_key(usual, carrier):
+        keys["compare"] = compare
+    if (other := referee_key(case.interactor, carrier)) != referee_key(usual.interactor, carrier):
+        keys["interactor"] = other
+    if case.generated:
+        numbered = enumerate(case.generated, 1)
+        inputs = [_streams(each, f"{case.name} {number}", files) for number, each in numbered]
+        keys["generate"] = {"inputs": [each or OneLine() for each in inputs]}
+    else:
+        keys |= _streams(case, case.name, files)
+    if case.stderr is not None:
+        keys["stderr"] = decode(case.stderr)
+    expects_more = case.is_conversation or case.plain_cases[0].stdout is not None
+    if case.exit != 0 or not expects_more:
+        keys["exit"] = "any" if case.exit is None else case.exit
+    return keys
+
+
+def _streams(case: Case, name: str, files: CaseFiles) -> Keys:
+    keys = files.streams(name, case.stdin, case.stdout)
+    known = [(file, content) for file, content in case.output_files if content is not None]
+    if case.output_files:
+        names = [file for file, _ in case.output_files]
+        keys["output_files"] = files.named(f"{name} expected", known) if known else names
+    if case.returns:
+        keys["returns"] = as_source(case.returns)
+    return keys
+
+
+def _stated(keys: Keys) -> Keys:
+    return {key: value for key, value in keys.items() if value}
+
+
+def record_mistakes(assignment: Assignment, machine: Machine) -> Iterator[RecordedMistake]:
+    """On the visible cases alone. The hint of one that passes them all is about a hidden case."""
+    suite = assignment.suite
+    yield from suite.pack.mistakes if suite.pack else ()
+    visible = [case for case in suite.cases if not case.hidden]
+    for mistake in (each for each in suite.mistakes if each.hint):
+        run = partial(assignment.programs.result_of, mistake)
+        results = machine.crew.map(run, visible)
+        failed = [each for each in results if each.verdict is not Verdict.PASSED]
+        if broken := next((each for each in failed if each.verdict is Verdict.ERROR), None):
+            raise GraderFault(f"{mistake.program} cannot be run. {broken.findings[0].message}")
+        if failed:
+            yield RecordedMistake(mistake.hint, {each.name: each.behaviour for each in failed})

@@ -1,0 +1,46 @@
+"""A wheel of the grader that is running, made from its installed files."""
+
+import base64
+import csv
+import hashlib
+import io
+from importlib import metadata
+
+import grader
+from grader.commands.export.bundle import Bundle
+from grader.commands.export.zipping import zipped
+from grader.core.errors import UserError
+from grader.core.package import PACKAGE_ROOT, own_files
+
+DISTRIBUTION = "casegrader"
+NAME = f"{DISTRIBUTION}-{grader.__version__}-py3-none-any.whl"
+_INFO = f"{DISTRIBUTION}-{grader.__version__}.dist-info"
+_WHEEL = b"Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def wheel() -> bytes:
+    bundle = Bundle()
+    # The samples stay out: they have solutions and hidden cases, and a course may set them.
+    for path in own_files():
+        bundle.add(f"grader/{path.relative_to(PACKAGE_ROOT).as_posix()}", path.read_bytes())
+    for name, text in _installed_metadata().items():
+        bundle.add(f"{_INFO}/{name}", text.encode())
+    bundle.add(f"{_INFO}/WHEEL", _WHEEL)
+    record = io.StringIO()
+    rows = [(name, _digest(data), len(data)) for name, data in bundle.files.items()]
+    csv.writer(record, lineterminator="\n").writerows([*rows, (f"{_INFO}/RECORD", "", "")])
+    bundle.add(f"{_INFO}/RECORD", record.getvalue().encode())
+    return zipped(bundle)
+
+
+def _installed_metadata() -> dict[str, str]:
+    found = next(iter(metadata.distributions(name=DISTRIBUTION)), None)
+    if found is None or found.version != grader.__version__:
+        cause = "this grader was not installed with pip, so it cannot make a wheel of itself."
+        raise UserError(cause, "Run pip install on its folder, or add --install-from and a URL.")
+    names = ("METADATA", "entry_points.txt", "licenses/LICENSE")
+    return {name: text for name in names if (text := found.read_text(name))}
+
+
+def _digest(data: bytes) -> str:
+    return "sha256=" + base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")

@@ -1,0 +1,196 @@
+"""Grading a whole class."""
+
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.commands.isolation import keeping_private, trying_isolation, warn_of_gaps
+from grader.commands.options import Observer, Running, machine_for
+from grader.commands.output_folder import (
+    require_apart_from_reports,
+    require_apart_from_students,
+    require_writable,
+    shortest,
+)
+from grader.core.errors import CLUSTER_IS_GONE, GraderFault, Place, UserError, is_about_a_full_disk
+from grader.core.model import Submission, Suite
+from grader.core.results import Cluster, Grade, Isolation, Protection, Results, Verdict
+from grader.grading.cache.store import cache_folder
+from grader.grading.pipeline import grade_class
+from grader.grading.prepare import prepare_assignment
+from grader.grading.session import Machine
+from grader.judge.explain.clusters import find_clusters, find_suspects
+from grader.report import wording
+from grader.report.changes import compare_with
+from grader.report.previous import Record, is_same_suite, path_from, read_earlier, read_record
+from grader.report.spool import Shelf
+from grader.sandbox.scratch import scratch_folder
+from grader.submissions.class_folder import read_class
+from grader.submissions.course.adjustments import read_adjustments
+from grader.submissions.course.course import Course
+from grader.submissions.course.roster import read_roster
+from grader.submissions.known_names import clues_from
+from grader.submissions.links import refusing_false_links
+from grader.suite.load import short_name
+
+
+class GradeRequest(NamedTuple):
+    suite_argument: str
+    source: Path
+    output: Path | None
+    must_confine: bool = False
+    roster: Path | None = None
+    column: str | None = None
+    adjustments: Path | None = None
+    cluster: str | None = None
+
+
+def grade_or_regrade(
+    suite: Suite, request: GradeRequest, running: Running, observer: Observer
+) -> tuple[Results, Record]:
+    """It is a regrade if the output folder has a report on this suite. Nothing is written yet."""
+    if request.column is not None and not request.roster:
+        raise UserError("--column names a column of the roster.", "Add --roster and its file.")
+    output, notes = request.output, list[str]()
+    if output:
+        require_writable(output)
+    if request.cluster:
+        from grader.grading.remote.connection import require_scheduler
+
+        require_scheduler(request.cluster)
+    earlier_folder = output if output and is_same_suite(output, suite.path, suite.name) else None
+    adjustments = request.adjustments or (earlier_folder and _remembered(earlier_folder, notes))
+    request = request._replace(adjustments=adjustments)
+    with machine_for(running, observer) as machine:
+        results = grade_everyone(suite, request, machine, observer, notes)
+    if earlier_folder and (earlier := read_earlier(earlier_folder)):
+        _require_no_breakdown(results)
+        results = replace(results, regrade=compare_with(earlier, results.grades))
+    if not output:
+        return results, Record()
+    kept = path_from(output, adjustments) if adjustments and adjustments.is_file() else ""
+    return results, Record(suite=path_from(output, suite.path), adjustments=kept)
+
+
+def _remembered(output: Path, notes: list[str]) -> Path | None:
+    """A flag that is forgotten in a regrade must not undo an appeal."""
+    if not (name := read_record(output).adjustments):
+        return None
+    path = shortest(Path(os.path.normpath(output.resolve() / name)))
+    if not path.is_file():
+        cause = "the last grading took its adjustments from this file, which is gone."
+        fix = "Give its new place with --adjustments. To drop them all, give an empty file."
+        raise UserError(cause, fix, Place(path))
+    notes.append(f"Applied the adjustments in {path.name}, as the last grading did.")
+    return path
+
+
+def _require_no_breakdown(results: Results) -> None:
+    faults = {wording.why_incomplete(grade) for grade in results.grades if not grade.is_judged}
+    if any(map(is_about_a_full_disk, faults)):
+        raise GraderFault(
+            "the disk is full, so the earlier reports are left as they were. "
+            "Make room, and run the same command: it goes on from here."
+        )
+    if gone := next((each for each in faults if each.startswith(CLUSTER_IS_GONE)), None):
+        raise GraderFault(f"the earlier reports are left as they were. {gone}")
+
+
+def grade_everyone(
+    suite: Suite, request: GradeRequest, machine: Machine, observer: Observer, notes: list[str]
+) -> Results:
+    source, output = request.source, request.output
+    tables = [path for path in (request.roster, request.adjustments) if path]
+    if output:
+        require_apart_from_students(output, source)
+        require_apart_from_reports(output, tables)
+    if suite.pack and suite.pack.withheld:
+        notes.append(
+            f"{wording.withheld(suite.pack.withheld)} For real grades, use the whole suite."
+        )
+    names = suite.name, short_name(suite.path)
+    roster = read_roster(request.roster, names, request.column) if request.roster else None
+    entries = read_adjustments(request.adjustments, notes) if request.adjustments else []
+    clues = clues_from(suite, roster.ids if roster else frozenset())
+    with scratch_folder() as scratch:
+        roll = read_class(source, scratch, _not_students(suite, request, tables), notes, clues)
+        found = [refusing_false_links(each, source, suite) for each in roll.submissions]
+        course = Course(found, roll.platform, suite.late, roster, entries)
+        theirs = (path for each in found for path in each.sources)
+        suite = keeping_private(suite, output, source, *tables, *theirs)
+        grades, isolation, troubles = _grade_all(
+            suite, course.submissions, request, machine, observer, notes
+        )
+    notes += [*_doubts(grades, isolation), *sorted(troubles)]
+    clusters = tuple(
+        _with_program(cluster, course.submissions[cluster.members[0]], suite, not source.is_dir())
+        for cluster in find_clusters(suite.cases, grades)
+    )
+    found_out = tuple(notes), clusters, find_suspects(suite.cases, grades)
+    return course.apply(Results(suite.name, request.suite_argument, isolation, grades, *found_out))
+
+
+def _grade_all(
+    suite: Suite,
+    submissions: list[Submission],
+    request: GradeRequest,
+    machine: Machine,
+    observer: Observer,
+    notes: list[str],
+) -> tuple[tuple[Grade, ...], Isolation, set[str]]:
+    done, shelf = {}, Shelf()
+
+    def keep(place: int, grade: Grade) -> None:
+        done[place] = shelf.lighten(grade)
+        advance()
+
+    with ExitStack() as stack:
+        if not request.cluster:
+            tried = stack.enter_context(
+                trying_isolation(suite, machine, observer, request.must_confine)
+            )
+        advance = stack.enter_context(observer.progress("Grading", len(submissions)))
+        assignment = prepare_assignment(suite, machine, reveal_hidden=True)
+        if request.cluster:
+            from grader.grading.remote.dispatch import Plan, grade_on_cluster
+
+            plan = Plan(request.cluster, request.must_confine, machine.cache.serves, observer.warn)
+            isolation = grade_on_cluster(plan, assignment, submissions, keep, notes)
+            warn_of_gaps(isolation, suite, machine, observer)
+        else:
+            for graded in grade_class(assignment, submissions, machine):
+                isolation = tried()
+                keep(*graded)
+    return tuple(done[place] for place in range(len(done))), isolation, assignment.troubles
+
+
+def _not_students(suite: Suite, request: GradeRequest, tables: list[Path]) -> tuple[Path, ...]:
+    home = suite.path.resolve().parent
+    named = (suite.path, home, request.output, cache_folder(), *tables)
+    paths = [path.resolve() for path in named if path]
+    # Anywhere else, a student's program may serve as one of the suite's.
+    return (*paths, *(suite.programs if home == request.source.resolve() else ()))
+
+
+def _doubts(grades: tuple[Grade, ...], isolation: Isolation) -> list[str]:
+    judged = [grade for grade in grades if grade.is_judged]
+    if len(judged) < 2 or any(grade.passed for grade in judged):
+        return []
+    note = "Nobody passed a single case. Check the suite before you use these scores."
+    has_run = any(case.verdict is Verdict.WRONG_OUTPUT for grade in judged for case in grade.cases)
+    if Protection.READING not in isolation.missing and not has_run:
+        note += ' A library or tool outside the system\'s folders must be under "reads".'
+    return [note]
+
+
+def _with_program(cluster: Cluster, example: Submission, suite: Suite, is_packed: bool) -> Cluster:
+    if len(example.parts) > 1:
+        step = f"copy the files of {wording.who(example)} to a folder {example.id} beside the suite"
+        return replace(cluster, program=example.id, first_step=step)
+    if is_packed:
+        step = f"copy {example.path.name} from the archive to the suite's folder"
+        return replace(cluster, program=example.path.name, first_step=step)
+    return replace(cluster, program=Path(path_from(suite.path.parent, example.path)).as_posix())

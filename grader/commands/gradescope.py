@@ -1,0 +1,47 @@
+"""Grading the one submission in Gradescope's folder layout, as root in a container."""
+
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from grader.commands.isolation import keeping_private
+from grader.core.errors import GraderFault, UserError
+from grader.core.model import Submission
+from grader.core.results import Grade
+from grader.core.text import listing
+from grader.grading.isolation_probes import within_reach
+from grader.grading.pipeline import grade_submission
+from grader.grading.prepare import prepare_assignment
+from grader.grading.session import open_machine
+from grader.suite.load import load_suite
+
+RESULTS = Path("results", "results.json")
+_PRIVATE = ("source", "results", "submission", "submission_metadata.json")
+
+
+def close_to_others(root: Path) -> None:
+    """The metadata holds earlier results, with those of hidden cases."""
+    (root / RESULTS).parent.mkdir(exist_ok=True)
+    for name, bits in (*((name, 0o077) for name in _PRIVATE), (".", 0o022)):
+        with suppress(OSError):  # Whether it is closed is tried afterwards.
+            os.chmod(root / name, stat.S_IMODE((root / name).stat().st_mode) & ~bits)
+
+
+def grade_upload(root: Path) -> Grade:
+    suite = load_suite(root / "source" / "suite.yaml")
+    suite = keeping_private(suite, *(root / name for name in _PRIVATE))
+    upload = Submission("submission", "submission", root / "submission", ".", is_from_platform=True)
+    # A container sees all its host's cores, and may use only a part of one.
+    with open_machine(jobs=1, bare_account=True) as machine:
+        if reached := within_reach(machine.sandbox, suite.private, [suite.path, root / RESULTS]):
+            raise GraderFault(
+                f"a submission could open {listing(map(str, reached))}, so it was not run. "
+                "Start run_autograder as root, and have root own those folders."
+            )
+        assignment = prepare_assignment(suite, machine, reveal_hidden=False)
+        # Their source must be gone from the account's folders before a submission has it.
+        for referee in {case.referee for case in suite.cases if case.referee}:
+            with suppress(UserError, GraderFault):  # Its cases will say so.
+                assignment.programs.built(referee)
+        return grade_submission(assignment, upload, machine, hidden_last=True)

@@ -1,0 +1,92 @@
+"""A suite that is being put together, with all that could not be carried into it."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from grader.commands.output_folder import write_new
+from grader.core.encoding import as_unix_text, without_bom
+from grader.core.errors import UserError
+from grader.core.model import Suite
+from grader.core.text import escape, listing
+from grader.sandbox.scratch import scratch_folder
+from grader.suite.load import FORMAT, load_suite
+from grader.suite.writing import CaseFiles, Keys, suite_text
+
+SUITE_FILE = "suite.yaml"
+_ORDER = ("format", "name", "reference", "interactor", "compare", "limits", "support", "languages")
+
+
+class Draft:
+    def __init__(self, origin: str, name: str) -> None:
+        self.origin = origin
+        self.keys: Keys = {"format": FORMAT, "name": escape(name).strip() or "Imported"}
+        self.cases: list[Keys] = []
+        self.files: dict[str, bytes] = {}
+        self.data = CaseFiles("cases")
+        self.remarks: list[str] = []  # choices that were made
+        self.omissions: list[str] = []
+        self._names: Counter[str] = Counter()
+
+    def add_case(self, name: str, keys: Keys, stdin: bytes, stdout: bytes | None) -> None:
+        name = base = escape(" ".join(name.split())) or f"case {len(self.cases) + 1}"
+        while self._names[name]:
+            self._names[base] += 1
+            name = f"{base} ({self._names[base]})"
+        self._names[name] = 1
+        streams = self.data.streams(name, _clean(stdin), stdout and _clean(stdout))
+        self.cases.append({"name": name, **keys, **streams})
+
+    def leave_out(self, names: Iterable[object], reason: str) -> None:
+        if shown := [str(name) for name in names]:
+            self.omit(f"{listing(shown, most=len(shown))}: {reason}.")
+
+    def omit(self, sentence: str) -> None:
+        if sentence not in self.omissions:
+            self.omissions.append(sentence)
+
+    def hoist(self, key: str) -> None:
+        """State the commonest value once, at the top. Any other must replace it whole."""
+        values = Counter(repr(case[key]) for case in self.cases if key in case)
+        for commonest, _ in values.most_common(1):
+            for case in self.cases:
+                if key in case and repr(case[key]) == commonest:
+                    self.keys[key] = case.pop(key)
+
+    def contents(self) -> dict[Path, bytes]:
+        keys = {key: self.keys[key] for key in _ORDER if key in self.keys} | self.keys
+        text = suite_text(keys, self.cases, self._heading())
+        files = {SUITE_FILE: text, **self.files, **self.data.files}
+        return {Path(name): content for name, content in files.items()}
+
+    @contextmanager
+    def loaded(self) -> Iterator[Suite]:
+        with scratch_folder() as scratch:
+            write_new(scratch / "suite", self.contents())
+            try:
+                suite = load_suite(scratch / "suite" / SUITE_FILE)
+            except UserError as error:
+                cause = f"the suite that this would make is refused: {error.cause}"
+                detail = error.place.excerpt.strip() if error.place else ""
+                fix = f"Change what is imported, so that this is not needed: {error.fix}"
+                raise UserError(cause, fix, detail=detail) from None
+            yield suite
+
+    def _heading(self) -> Iterator[str]:
+        yield f"Imported from {self.origin}."
+        yield from _bulleted(self.remarks)
+        if self.omissions:
+            yield "Not carried over:"
+            yield from _bulleted(self.omissions)
+
+
+def _bulleted(sentences: list[str]) -> Iterator[str]:
+    wrapper = textwrap.TextWrapper(98, "- ", "  ", break_on_hyphens=False, break_long_words=False)
+    return (line for sentence in sentences for line in wrapper.wrap(escape(sentence)))
+
+
+def _clean(data: bytes) -> bytes:
+    """Text as any editor saved it becomes the same text. Other data stays as it is."""
+    return data if b"\0" in without_bom(data) else as_unix_text(data)

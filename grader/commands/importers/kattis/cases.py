@@ -1,0 +1,62 @@
+"""A package's test data as cases: samples visible, the rest hidden."""
+
+from grader.commands.importers.kattis.folders import DATA, Folder, read_folders
+from grader.commands.importers.kattis.package import Package
+from grader.commands.importers.kattis.scoring import score
+from grader.commands.importers.kattis.validators import Validator
+from grader.commands.importers.tree import Name
+from grader.core.encoding import as_unix_text
+from grader.core.errors import Place, UserError
+from grader.core.results import tidy
+from grader.core.text import escape
+from grader.suite.writing import Keys
+
+_FLAGS = ("output_validator_args", "output_validator_flags")
+
+
+def carry(package: Package, validator: Validator) -> None:
+    tree, draft = package.tree, package.draft
+    tops = read_folders(package, needs_answers=not validator.program)
+    if not tops:
+        fix = "Put pairs such as 1.in and 1.ans in data/sample and data/secret."
+        raise UserError("the package has no test case.", fix, Place(tree.shown))
+    scoring = score(package, tops)
+    for top in tops:
+        for folder in top.walk():
+            for name in folder.inputs:
+                keys: Keys = {"group": scoring.group_of[name]}
+                keys |= {"hidden": True} if top.name == "secret" else {}
+                if (points := scoring.points.get(name, 1)) != 1:
+                    keys["points"] = tidy(points)
+                _add_case(package, folder, name, keys, validator)
+    if any(scoring.groups.values()):
+        draft.keys["groups"] = scoring.groups
+    for key in ("compare", "interactor"):
+        draft.hoist(key)
+    if not any(top.name == "sample" for top in tops):
+        draft.remarks.append("Every case is hidden, since no sample has an input file.")
+
+
+def _add_case(
+    package: Package, folder: Folder, given: Name, keys: Keys, validator: Validator
+) -> None:
+    tree, draft = package.tree, package.draft
+    name = str(given.relative_to(DATA).with_suffix(""))
+    own = package.settings(given.with_suffix(".yaml"))
+    hint = own.at("hint").text()
+    if tree.is_file(given.with_suffix(".hint")):
+        hint = as_unix_text(package.take(given.with_suffix(".hint"))).decode(errors="replace")
+    if hint.strip():
+        keys["hint"] = escape(hint.strip(), keep="\n")
+    if args := (own.at("args") or folder.inherited("args")).words():
+        keys["args"] = args
+    beside = given.with_suffix(".files")
+    if files := [(str(f.relative_to(beside)), package.take(f)) for f in tree.under(beside)]:
+        keys["files"] = draft.data.named(name, files)
+    flags = own.at(_FLAGS[0]) or folder.inherited(*_FLAGS)
+    keys |= validator.keys_for(package, [package.config.at("validator_flags"), flags])
+    if "hidden" in keys and (own.at("full_feedback") or folder.inherited("full_feedback")):
+        draft.omit("full_feedback: every secret case is hidden.")
+    answer = given.with_suffix(".ans")
+    expected = package.take(answer) if tree.is_file(answer) else None
+    draft.add_case(name, keys, package.take(given), expected)

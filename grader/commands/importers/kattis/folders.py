@@ -1,0 +1,62 @@
+"""The tree of test data: each folder's inputs and settings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from grader.commands.importers.kattis.package import Package
+from grader.commands.importers.kattis.settings import Setting
+from grader.commands.importers.tree import Name
+from grader.core.text import escape
+
+DATA = Name("data")
+
+
+@dataclass(eq=False)
+class Folder:
+    path: Name
+    settings: tuple[Setting, ...]  # its own, then those of the folders around it
+    inputs: list[Name] = field(default_factory=list)
+    folders: list["Folder"] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return escape(str(self.path.relative_to(DATA)))
+
+    def inherited(self, *keys: str) -> Setting:
+        stated = (each.at(key) for each in self.settings for key in keys)
+        return next((each for each in stated if each.node is not None), Setting())
+
+    def walk(self) -> Iterator["Folder"]:
+        yield self
+        for folder in self.folders:
+            yield from folder.walk()
+
+    def all_inputs(self) -> list[Name]:
+        return [name for folder in self.walk() for name in folder.inputs]
+
+
+def read_folders(package: Package, needs_answers: bool) -> list[Folder]:
+    """Those of `sample` and `secret` that hold a case."""
+    tree, unanswered = package.tree, list[Name]()
+
+    def own_settings(path: Name) -> Setting:
+        return package.settings(path / "test_group.yaml") or package.settings(
+            path / "testdata.yaml"
+        )
+
+    def read(path: Name, around: tuple[Setting, ...]) -> Folder:
+        folder = Folder(path, (own_settings(path), *around))
+        for name in tree.children(path):
+            if tree.is_folder(name):
+                if name.suffix != ".files" and (inner := read(name, folder.settings)).all_inputs():
+                    folder.folders.append(inner)
+            elif name.suffix == ".in":
+                is_whole = tree.is_file(name.with_suffix(".ans")) or not needs_answers
+                (folder.inputs if is_whole else unanswered).append(name)
+        return folder
+
+    shared = (own_settings(DATA),)
+    tops = [read(DATA / name, shared) for name in ("sample", "secret")]
+    package.seen.update(unanswered)
+    package.draft.leave_out(unanswered, "an input with no .ans")
+    return [folder for folder in tops if folder.all_inputs()]

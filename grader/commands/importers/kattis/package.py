@@ -1,0 +1,76 @@
+"""A package's problem.yaml, and which of its files the import has dealt with."""
+
+import re
+
+from grader.commands.importers.draft import Draft
+from grader.commands.importers.kattis.settings import Setting, read_settings
+from grader.commands.importers.tree import Name, Tree
+from grader.core.encoding import encode
+from grader.core.text import quote
+
+CONFIG = "problem.yaml"
+_VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
+_IMPOSSIBLE = {
+    "multi-pass": "a case runs the program once",
+    "submit-answer": "a submission is a program",
+}
+
+
+class Package:
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.seen = tree, set[Name]()
+        self.config = self.settings(Name(CONFIG))
+        version = self.config.at("problem_format_version").text() or "legacy"
+        self.is_legacy = version.startswith("legacy")
+        self.kinds = {*self.config.at("type").words(), *self.config.at("validation").words()}
+        for key in ("type", "validation"):
+            for kind in _IMPOSSIBLE.keys() & self.config.at(key).words():
+                cause = f"is {kind}, and here {_IMPOSSIBLE[kind]}."
+                raise self.config.at(key).error(cause, "Such a problem cannot be imported.")
+        self.draft = Draft("a Kattis problem package", self._title())
+        if version not in _VERSIONS:
+            self.draft.omit(
+                f"Whatever format {quote(version)} adds: it was read as {_VERSIONS[-1]}."
+            )
+        self._constants = {
+            encode(name + variant): encode(value.text())
+            for name, setting in self.config.at("constants").entries().items()
+            for variant, value in _variants(setting).items()
+        }
+
+    def settings(self, name: Name) -> Setting:
+        self.seen.add(name)
+        return read_settings(self.tree, name)
+
+    def take(self, name: Name) -> bytes:
+        self.seen.add(name)
+        return self.tree.read(name)
+
+    def copy(self, source: Name, target: Name) -> str:
+        """A file or a folder, with the package's constants filled in."""
+        for name in self.tree.under(source):
+            self.draft.files[str(target / name.relative_to(source))] = self.filled(self.take(name))
+        return str(target)
+
+    def filled(self, text: bytes) -> bytes:
+        return re.sub(rb"\{\{([\w.]+)\}\}", lambda use: self._constants.get(use[1], use[0]), text)
+
+    def _title(self) -> str:
+        name = self.config.at("name")
+        if name.is_map:
+            name = name.at("en") or next(iter(name.entries().values()), Setting())
+        if name:
+            return name.text()
+        for path in self.tree.under(Name("problem_statement")):
+            if path.name in ("problem.tex", "problem.en.tex") and (
+                found := re.search(rb"\\problemname\{([^{}\\]+)\}", self.tree.read(path))
+            ):
+                return found[1].decode(errors="replace")
+        return self.tree.title
+
+
+def _variants(constant: Setting) -> dict[str, Setting]:
+    entries = constant.entries() if constant.is_map else {"value": constant}
+    return {f".{key}": value for key, value in entries.items()} | {
+        "": entries.get("value", Setting())
+    }

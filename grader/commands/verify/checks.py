@@ -1,0 +1,126 @@
+"""What must hold of a sound suite."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from grader.commands.verify import advice
+from grader.commands.verify.flaws import Check, Flaw, generated_input
+from grader.commands.verify.mistakes import check_mistakes
+from grader.commands.verify.reference import check_reference
+from grader.core.errors import UserError
+from grader.core.model import Case, Suite
+from grader.core.text import count, quote
+from grader.grading.prepare import Assignment, generated_cases
+from grader.grading.session import Machine
+from grader.grading.suite_programs import SuitePrograms, why_it_fails
+
+
+class Verifier:
+    def __init__(self, suite: Suite, machine: Machine) -> None:
+        self._suite, self._machine = suite, machine
+        self._programs = SuitePrograms(suite, machine)
+        self._is_answered = True
+        self.steps = (
+            self._generators,
+            self._referees,
+            self._reference,
+            self._validators,
+            self._mistakes,
+            self._advice,
+        )
+        self.can_mutate = False
+
+    @property
+    def assignment(self) -> Assignment:
+        return Assignment(self._suite, self._programs)
+
+    def run(self, on_step: Callable[[], None]) -> list[Check]:
+        checks = []
+        for step in self.steps:
+            checks += step()
+            on_step()
+        unsound = {check.title for check in checks if check.flaws} - {"Limits", "Mistakes"}
+        self.can_mutate = bool(self._suite.reference) and not unsound
+        return checks
+
+    def _generators(self) -> list[Check]:
+        check, cases, total = Check("Generators"), [], 0
+        for case in self._suite.cases:
+            if case.generate:
+                try:
+                    made = [generated_cases(case, self._programs, self._machine) for _ in range(2)]
+                except UserError as error:
+                    check.flaws.append(Flaw(error))
+                    continue
+                if made[0] != made[1]:
+                    cause = f"{case.generate.program} gives other inputs for the same seeds."
+                    fix = "Seed its random numbers with its first argument."
+                    check.add(cause, fix, case.generate.program.place)
+                elif not any(each.stdin for each in made[0]):
+                    check.advice.append(f"{quote(case.name)} gets only empty input.")
+                elif len(made[0]) == 1 < case.generate.count:
+                    check.advice.append(f"{quote(case.name)} gets the same input for every seed.")
+                case, total = replace(case, generated=tuple(made[0])), total + len(made[0])
+            cases.append(case)
+        self._suite = replace(self._suite, cases=tuple(cases))
+        check.summary = f"{count(total, 'input')}, the same each time" if total else ""
+        return [check]
+
+    def _reference(self) -> list[Check]:
+        if not self._is_answered:
+            return []
+        checks, self._suite = check_reference(self._suite, self._programs, self._machine)
+        plain = (each for case in self._suite.cases for each in case.plain_cases)
+        lacks_answers = any(each.stdout is None and each.leaves_answer_open for each in plain)
+        self._is_answered = not (checks and checks[0].flaws and lacks_answers)
+        return checks
+
+    def _referees(self) -> list[Check]:
+        check = Check("Checkers")
+        for referee in dict.fromkeys(case.referee for case in self._suite.cases if case.referee):
+            try:
+                self._programs.built(referee)
+            except UserError as error:
+                check.flaws.append(Flaw(error))
+        self._is_answered = not check.flaws
+        return [check]
+
+    def _validators(self) -> list[Check]:
+        check = Check("Inputs")
+        due = [case for case in self._suite.cases if case.validator]
+        for flaw in filter(None, self._machine.crew.map(self._refused, due)):
+            if all(flaw.error.args != each.error.args for each in check.flaws):
+                check.flaws.append(flaw)
+        total = sum(len(case.plain_cases) for case in due)
+        check.summary = f"the validator accepts all {total}" if total > 1 else "it is valid" * total
+        return [check]
+
+    def _refused(self, case: Case) -> Flaw | None:
+        assert case.validator
+        try:
+            for plain in case.plain_cases:
+                if (refusal := self._programs.refusal(case.validator, plain.stdin)) is None:
+                    continue
+                said = refusal.evidence and refusal.evidence.actual + refusal.evidence.stderr
+                detail = said or why_it_fails(refusal).strip() + "\n"
+                return Flaw(
+                    UserError(
+                        f"{case.validator} refuses the input of {quote(case.name)}.",
+                        'Mend one of them. If it is malformed on purpose, add validator: "".',
+                        case.place,
+                        detail + generated_input(case, plain),
+                    )
+                )
+        except UserError as error:
+            return Flaw(error)
+        return None
+
+    def _mistakes(self) -> list[Check]:
+        return [check_mistakes(self._suite, self._programs, self._machine, self._is_answered)]
+
+    def _advice(self) -> list[Check]:
+        check = Check("Cases", advice=list(advice.on_cases(self._suite)))
+        if self._is_answered:
+            check.advice += advice.on_referees(self._suite, self._programs.bench)
+        return [check]

@@ -1,0 +1,39 @@
+"""What a check of a suite comes to."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grader.core.encoding import decode
+from grader.core.errors import Place, UserError
+from grader.core.model import Case
+from grader.core.results import CaseResult
+from grader.core.text import clip, quote
+
+
+class Flaw(NamedTuple):
+    error: UserError
+    result: CaseResult | None = None  # the run that shows it
+
+
+@dataclass
+class Check:
+    title: str
+    summary: str = ""  # what holds, if there are no flaws; empty if there was nothing to check
+    flaws: list[Flaw] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+
+    def add(self, cause: str, fix: str, place: Place, detail: str = "") -> None:
+        self.flaws.append(Flaw(UserError(cause, fix, place, detail)))
+
+
+def referee_flaw(case: Case, judged: str) -> UserError:
+    assert case.referee
+    return UserError(
+        f"{case.referee} gives no ruling on {judged} in {quote(case.name)}.",
+        "Mend it. Whatever it is given, it must end with 42 for right or 43 for wrong.",
+        case.referee.place,
+    )
+
+
+def generated_input(case: Case, plain: Case) -> str:
+    return f"The generated input:\n{clip(decode(plain.stdin), 10, 1000)}" if case.generated else ""

@@ -1,0 +1,90 @@
+"""The three ways things go wrong, told apart by whose fault they are."""
+
+import errno
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.core.text import escape, listing
+
+DISK_IS_FULL = "The disk is full. Make room, and run this again."
+CLUSTER_IS_GONE = "The cluster cannot go on."
+
+
+class Place(NamedTuple):
+    path: Path
+    line: int | None = None
+    excerpt: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else str(self.path)
+
+
+class UserError(Exception):
+    """The call or an input file is wrong. Nothing is graded."""
+
+    def __init__(self, cause: str, fix: str, place: Place | None = None, detail: str = "") -> None:
+        super().__init__(cause, fix, place, detail)
+        self.cause, self.fix, self.place, self.detail = cause, fix, place, detail
+
+    def __str__(self) -> str:
+        lines = [f"{self.place}: {self.cause}" if self.place else self.cause]
+        if self.place and self.place.excerpt:
+            lines.append(f"  {self.place.line} | {escape(self.place.excerpt)}")
+        if self.detail:
+            lines += [f"    {line}" for line in self.detail.rstrip("\n").split("\n")]
+        lines.append(f"  Fix: {self.fix}")
+        return escape("\n".join(lines), keep="\n")
+
+
+class Unrunnable(Exception):
+    """A submission holds nothing that can be run. Its verdict is `build_failed`."""
+
+    def __init__(self, reason: str, log: str = "") -> None:
+        super().__init__(reason, log)
+        self.reason, self.log = reason, log
+
+
+class GraderFault(Exception):
+    """Something that is no student's fault. The verdict is `error`, never a zero."""
+
+
+class BrokenReferee(GraderFault):
+    """A checker or an interactor that does not build. The details are for staff."""
+
+    def __init__(self, role: str, flaw: UserError) -> None:
+        super().__init__(f"The suite's {role} cannot be built. `grader verify` shows why.")
+        self.flaw = flaw
+
+
+class Closed(BaseException):
+    """The machine was shut. Like KeyboardInterrupt, this must never become a verdict."""
+
+
+def describe_fault(error: Exception) -> str:
+    """Words for an exception that is no user's doing. They never quote a case's data."""
+    if isinstance(error, GraderFault):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"A file could not be read or written: {error.strerror}."
+    import traceback
+
+    origin = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{Path(origin.filename).name}:{origin.lineno}"
+    return f"The grader itself failed ({type(error).__name__} at {where}). Please report this."
+
+
+def is_about_a_full_disk(message: str) -> bool:
+    causes = (DISK_IS_FULL, os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
+    return any(cause in message for cause in causes)
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The fix for a misspelt name: the nearest choice, or else all of them."""
+    import difflib
+
+    by_folded = {choice.casefold(): choice for choice in choices}
+    if near := difflib.get_close_matches(word.casefold(), by_folded, n=1):
+        return f'Did you mean "{by_folded[near[0]]}"?'
+    return f"Use one of: {listing(by_folded.values(), 'or', most=20)}."

@@ -1,0 +1,20 @@
+"""The built-in languages: one data file each, in this folder."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import yaml
+
+from grader.core.languages.model import Language
+
+
+@cache
+def built_in() -> dict[str, Language]:
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    return {
+        path.stem: msgspec.convert(
+            {"name": path.stem, **yaml.load(path.read_bytes(), loader)}, Language
+        )
+        for path in sorted(Path(__file__).parent.glob("*.yaml"))
+    }

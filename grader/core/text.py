@@ -1,0 +1,130 @@
+"""Turning untrusted bytes into text that is safe and short enough to show."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+_SHORT_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
+# Python calls these printable, but they draw nothing.
+_BLANK_GLYPHS = frozenset("\u034f\u115f\u1160\u2800\u3164\uffa0")
+_BEYOND_ASCII = re.compile(r"[^ -~]")
+
+
+def is_invisible(character: str) -> bool:
+    return not character.isprintable() or character in _BLANK_GLYPHS
+
+
+def escape_character(character: str) -> str:
+    code = ord(character)
+    if character in _SHORT_ESCAPES:
+        return _SHORT_ESCAPES[character]
+    if code < 0x80 or 0xDC80 <= code <= 0xDCFF:
+        return f"\\x{code & 0xFF:02x}"
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
+
+
+def reveal(text: str, keep: str = "") -> Iterator[tuple[str, bool]]:
+    """Split text into pieces; those flagged true are escapes for invisible characters."""
+    position = 0
+    for match in _BEYOND_ASCII.finditer(text):
+        if match[0] not in keep and is_invisible(match[0]) and not _joins(text, match.start()):
+            if match.start() > position:
+                yield text[position : match.start()], False
+            yield escape_character(match[0]), True
+            position = match.end()
+    if position < len(text):
+        yield text[position:], False
+
+
+def _joins(text: str, at: int) -> bool:
+    """Persian and Indic names, and some emoji, are spelt with joiners between their letters."""
+    around = text[max(at - 1, 0) : at] + text[at + 1 : at + 2]
+    return text[at] in "\u200c\u200d" and len(around) == 2 and min(around) > "\u05ff"
+
+
+def escape(text: str, keep: str = "") -> str:
+    """Spell out whatever a terminal would obey, XML forbids or a reader cannot see."""
+    if text.isascii() and text.isprintable():
+        return text
+    return "".join(piece for piece, _ in reveal(text, keep))
+
+
+def quote(text: str, width: int = 70) -> str:
+    return f'"{escape(cut_short(text, width))}"'
+
+
+def as_cell(text: str) -> str:
+    """Keep a spreadsheet from running it as a formula."""
+    text = escape(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def as_argument(path: object) -> str:
+    """Keep a command from taking a path for an option."""
+    return f"./{path}" if str(path).startswith("-") else str(path)
+
+
+def cut_short(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[:width]}…"
+
+
+def clip(text: str, lines: int = 40, characters: int = 4000, gone: int = 0) -> str:
+    """Cut long text to its head and tail, and say how much is gone, with what was `gone` before."""
+    if len(text) <= characters and text.count("\n") <= lines:
+        return text
+    head = "".join(split_lines(text[: characters // 2])[: lines // 2])
+    rest = text[max(len(head), len(text) - characters // 2) :]
+    tail = "".join(split_lines(rest)[-(lines // 2) :])
+    gone += len(text) - len(head) - len(tail)
+    if not gone:
+        return text
+    separator = "" if head.endswith("\n") else "\n"
+    return f"{head}{separator}[… {count(gone, 'character')} left out …]\n{tail}"
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their newlines. `str.splitlines` would also break at form feeds and the like."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def line_number(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def common_prefix(one: str, other: str) -> int:
+    low, high = 0, min(len(one), len(other))
+    while low < high:  # Halving keeps the comparing in C, which matters for a line of megabytes.
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
+    return low
+
+
+def first_sentence(text: str) -> str:
+    """Without its full stop."""
+    return text.partition(". ")[0].rstrip(".")
+
+
+def count(amount: float, noun: str) -> str:
+    shown = f"{amount:,}" if isinstance(amount, int) else f"{amount:g}"
+    return f"{shown} {noun}{'' if amount == 1 else 's'}"
+
+
+def listing(names: Iterable[str], last: str = "and", most: int = 8) -> str:
+    items = list(names)
+    if len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1} more"]
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def listings_by_reason(reasons: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """From names, each with a reason, to each reason with its names."""
+    names: dict[str, list[str]] = {}
+    for name, reason in reasons:
+        names.setdefault(reason, []).append(name)
+    return {reason: listing(each) for reason, each in names.items()}
+
+
+def size(amount: int) -> str:
+    for unit, factor in (("GB", 1 << 30), ("MB", 1 << 20), ("KB", 1 << 10)):
+        if amount >= factor:
+            return f"{amount / factor:.4g} {unit}"
+    return count(amount, "byte")

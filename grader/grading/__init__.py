@@ -1,0 +1,1 @@
+"""This package builds, runs and diagnoses submissions. Start reading at `pipeline.py`."""

@@ -1,0 +1,87 @@
+"""From a prepared program to one that can be run, through the cache if it can be."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace as replace_field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.core.encoding import decode
+from grader.core.errors import Unrunnable
+from grader.core.languages.commands import expand, paths_named_in
+from grader.core.model import Access, Build, Suite
+from grader.grading.build.compiler import Compiler, Outcome, build_limits, placeholders
+from grader.grading.build.headers import SharedHeaders
+from grader.grading.build.products import remove_compiled_files
+from grader.grading.build.toolchains import Toolchains
+from grader.grading.cache.entries import Cache, key_of
+from grader.grading.cache.fingerprints import Stamps
+from grader.grading.cache.trees import Listing, apply, delta_since, list_tree
+from grader.sandbox.pool import Sandbox
+from grader.submissions.program import Program
+
+
+class Builder:
+    def __init__(self, sandbox: Sandbox, cache: Cache, scratch: Path) -> None:
+        self.toolchains, self.headers = Toolchains(), SharedHeaders(scratch)
+        self._sandbox, self._cache = sandbox, cache
+        self._compiler, self._stamps = Compiler(sandbox, self.toolchains, self.headers), Stamps()
+
+    def build(
+        self, program: Program, suite: Suite, on_compile: Callable[[], None] = lambda: None
+    ) -> Build:
+        """`on_compile` is called if a compiler is really executed."""
+        language = program.language
+        self.toolchains.require(language)
+        access = self._sandbox.access(self.toolchains.needs(language), suite.private)
+        if language.project_files:
+            remove_compiled_files(program.folder)
+        sources = list_tree(program.folder) if self._cache.is_on else {}
+        identity = self._identity(program, sources, suite, access) if sources else ""
+        with self._cache.claim(identity):
+            outcome = self._cache.get(identity, Outcome) if language.build else None
+            if outcome:
+                apply(outcome.delta, program.folder)
+            else:
+                if language.build:
+                    on_compile()
+                outcome, is_repeatable = self._compiler.compile(program, suite, access)
+                if identity and language.build and is_repeatable:
+                    delta = delta_since(sources, program.folder)
+                    self._cache.put(identity, replace(outcome, delta=delta))
+        if outcome.refusal:
+            raise Unrunnable(*map(decode, outcome.refusal))
+        values = placeholders(program, program.source_sets[0]) | {
+            "program": [decode(outcome.program)]
+        }
+        command = self.toolchains.resolve(language, expand(language.run, values))
+        parts = program.own_files, program.main, program.definitions
+        return Build(language, program.folder, command, access, *parts, identity)
+
+    def build_copy(
+        self,
+        program: Program,
+        suite: Suite,
+        edits: dict[Path, bytes],
+        on_compile: Callable[[], None] = lambda: None,
+    ) -> Build:
+        """Build a variant beside the program's folder, with these files changed."""
+        folder = Path(tempfile.mkdtemp(dir=program.folder.parent))
+        shutil.copytree(program.folder, folder, symlinks=True, dirs_exist_ok=True)
+        for path, content in edits.items():
+            (folder / path).unlink()
+            (folder / path).write_bytes(content)
+        return self.build(replace_field(program, folder=folder), suite, on_compile)
+
+    def _identity(self, program: Program, sources: Listing, suite: Suite, access: Access) -> str:
+        language = program.language
+        needed, named = self.toolchains.needs(language), paths_named_in(language)
+        stamp = self._stamps.of(needed, named, access, suite.private)
+        # What is laid over the sources is among them already.
+        plan = replace_field(program, folder=Path(), language=replace(language, support=()))
+        confinement = self._sandbox.wanted, self._sandbox.find_mechanisms()
+        tools = [self.toolchains.resolve(language, each) for each in (language.build, language.run)]
+        limits = build_limits(suite.limits)
+        return key_of(stamp, confinement, tools, plan, limits, list(sources.items()))

@@ -1,0 +1,181 @@
+"""Executing a language's build command, and telling whose fault a failure is."""
+
+import re
+import threading
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.core.encoding import decode, encode
+from grader.core.errors import DISK_IS_FULL, GraderFault, Unrunnable
+from grader.core.languages import built_in
+from grader.core.languages.commands import expand
+from grader.core.languages.model import Language
+from grader.core.model import MEGABYTE, Access, Limits, Submission, Suite
+from grader.grading.build.headers import HEADER, SharedHeaders
+from grader.grading.build.products import executables, made_executable
+from grader.grading.build.refusals import log_of, refusal_for
+from grader.grading.build.toolchains import Toolchains
+from grader.grading.cache.runs import is_its_own_doing
+from grader.grading.cache.trees import Delta
+from grader.sandbox.bounds import bounds_for
+from grader.sandbox.pool import Sandbox
+from grader.sandbox.protocol import Job, Run
+from grader.sandbox.scratch import ran_out_of_room, scratch_folder
+from grader.submissions.program import Program, prepare
+
+_MEMORY = 4096 * MEGABYTE
+_PROGRAM = "./a.out"
+_COMMAND_NOT_FOUND = 127
+
+
+class Outcome(Struct, frozen=True):
+    program: bytes = b""  # what {program} stands for
+    delta: Delta = Delta()
+    refusal: tuple[bytes, bytes] | None = None  # the reason and the log
+
+
+class Compiler:
+    def __init__(self, sandbox: Sandbox, toolchains: Toolchains, headers: SharedHeaders) -> None:
+        self._sandbox, self._toolchains, self._headers = sandbox, toolchains, headers
+        self._complaints: dict[tuple[str, tuple[str, ...], Access], str] = {}
+        self._lock = threading.Lock()
+
+    def compile(self, program: Program, suite: Suite, access: Access) -> tuple[Outcome, bool]:
+        """Also return whether it would be the same another time."""
+        language, failure, made = program.language, None, _PROGRAM
+        limits = build_limits(suite.limits)
+        if self._compile_sooner(program, suite, access, limits):
+            return Outcome(encode(made)), True
+        before = executables(program.folder) if language.project_files else {}
+        try:
+            if failure := self._compile(program, access, limits):
+                self._check_toolchain(language, failure, access)
+                raise refusal_for(failure, program, limits)
+            if language.project_files and "{program}" in language.run:
+                made = made_executable(program.folder, before)
+        except Unrunnable as error:
+            is_repeatable = failure is None or is_its_own_doing(failure)
+            return Outcome(refusal=(encode(error.reason), encode(error.log))), is_repeatable
+        return Outcome(encode(made)), True
+
+    def _compile(self, program: Program, access: Access, limits: Limits) -> Run | None:
+        """Return the first attempt's failure, unless some choice of sources builds."""
+        language = program.language
+        commands = [expand(language.build, placeholders(program, s)) for s in program.source_sets]
+        failure = None
+        for command in filter(None, dict.fromkeys(commands)):
+            run = self._run(language, command, program.folder, access, limits)
+            if run.succeeded:
+                return None
+            failure = failure or run
+            if run.stop:
+                break
+        return failure
+
+    def _compile_sooner(
+        self, program: Program, suite: Suite, access: Access, limits: Limits
+    ) -> bool:
+        """With precompiled headers. A failure is for the plain build to repeat and to word."""
+        language, sources = program.language, program.source_sets[0]
+
+        def precompile(folder: Path) -> bool:
+            values = {"flags": language.flags, "main": (HEADER,)}
+            command = expand(language.build_header, values)
+            return self._run(language, command, folder, access, limits).succeeded
+
+        if not (header := self._headers.header_for(program, sources, precompile)):
+            return False
+        values = placeholders(program, sources)
+        values["flags"] += "-include", str(header)
+        wider = self._sandbox.access(
+            self._toolchains.needs(language) | {header.parent}, suite.private
+        )
+        command = expand(language.build, values)
+        return self._run(language, command, program.folder, wider, limits).succeeded
+
+    def _run(
+        self,
+        language: Language,
+        command: tuple[str, ...],
+        folder: Path,
+        access: Access,
+        limits: Limits,
+    ) -> Run:
+        resolved = self._toolchains.resolve(language, command)
+        return self._sandbox.run(
+            Job(resolved, folder, language.env, access, bounds_for(limits), keep=True)
+        )
+
+    def _check_toolchain(self, language: Language, failure: Run, access: Access) -> None:
+        """Before a student is blamed, see that the toolchain can build anything at all."""
+        log = decode(failure.stdout + failure.stderr)
+        pattern = language.symptoms.missing_tool
+        if failure.status == _COMMAND_NOT_FOUND or (pattern and re.search(pattern, log, re.M)):
+            said = " ".join(log.strip().split("\n")[-2:])[:300]
+            hidden = ', or that the suite must list under "reads"' if failure.confined else ""
+            raise GraderFault(
+                f"The build needs something that is not installed here{hidden}: {said}"
+            )
+        if ran_out_of_room(failure.stdout + failure.stderr, Limits().disk):
+            raise GraderFault(DISK_IS_FULL)
+        standard = built_in().get(language.name)
+        if standard is None or standard.build[:1] != language.build[:1]:
+            return
+        if complaint := self._complaint(standard, access):
+            raise GraderFault(
+                f"The {language.title} toolchain here cannot build even a correct program. "
+                f"Repair it, confirm with `grader doctor`, and run this again. It says: {complaint}"
+            )
+        # Strict flags may rightly refuse the echo program; a misspelt one is named without it.
+        complaint = self._complaint(replace(standard, flags=language.flags), access)
+        about_source = any(name in complaint for name in standard.echo)
+        if not about_source and any(flag in complaint for flag in language.flags):
+            raise GraderFault(f"The suite's flags for {language.title} are refused: {complaint}")
+
+    def _complaint(self, language: Language, access: Access) -> str:
+        key = (language.name, language.flags, access)
+        with self._lock:
+            if key not in self._complaints:
+                self._complaints[key] = self._complaint_about_echo(language, access)
+            return self._complaints[key]
+
+    def _complaint_about_echo(self, language: Language, access: Access) -> str:
+        with scratch_folder() as home:
+            sample = write_echo(language, home / "echo")
+            program = prepare(sample, (language,), (), home / "copy", [])
+            failure = self._compile(program, access, build_limits(Limits()))
+        return (log_of(failure).strip().split("\n")[0][:1000] or "nothing") if failure else ""
+
+
+def write_echo(language: Language, folder: Path) -> Submission:
+    """A correct program that copies a line from its input to its output."""
+    folder.mkdir()
+    for name, text in language.echo.items():
+        (folder / name).write_bytes(encode(text))
+    return Submission(language.name, language.title, folder, str(folder))
+
+
+def build_limits(limits: Limits) -> Limits:
+    """A suite may give the build more than the usual, but what suits a run would starve it."""
+    usual = Limits()
+    return Limits(
+        time=limits.build,
+        wall=limits.build,
+        memory=max(limits.memory, _MEMORY),
+        disk=max(limits.disk, usual.disk),
+        processes=max(limits.processes, usual.processes),
+    )
+
+
+def placeholders(program: Program, sources: tuple[Path, ...]) -> dict[str, list[str]]:
+    # With "./" in front, no file's name can pass for an option.
+    return {
+        "main": [f"./{program.main}"],
+        "sources": [f"./{path}" for path in sources],
+        "headers": [f"./{path}" for path in program.header_folders],
+        "program": [_PROGRAM],
+        "class": [program.class_name],
+        "flags": list(program.language.flags),
+    }

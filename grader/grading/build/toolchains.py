@@ -1,0 +1,102 @@
+"""Finding a language's compiler and interpreter on this machine, once."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.core.encoding import decode
+from grader.core.errors import GraderFault
+from grader.core.languages import built_in
+from grader.core.languages.commands import paths_named_in, words_named_by_suite
+from grader.core.languages.model import Language, Tool
+from grader.grading.build.installations import installation
+
+
+class _Found(NamedTuple):
+    path: str
+    files: frozenset[Path]
+
+
+class Toolchains:
+    def __init__(self) -> None:
+        self._found: dict[Tool, _Found | None] = {}
+        self._needs: dict[object, frozenset[Path]] = {}
+        self._lock = threading.Lock()
+
+    def resolve(self, language: Language, command: tuple[str, ...]) -> tuple[str, ...]:
+        """The command with its tool's full path. A command in the submission stays as it is."""
+        if not command or command[0].startswith(("./", "{")):
+            return command
+        name, *arguments = command
+        found = self._lookup(_tool(language, name))
+        if found is None and "/" in name and not os.path.isabs(name):
+            return command
+        if found is None:
+            raise GraderFault(
+                f"{language.title} needs {name}, which is not installed here or does not start. "
+                "Install it, confirm with `grader doctor`, and run this again."
+            )
+        return (found.path, *arguments)
+
+    def require(self, language: Language) -> None:
+        self.resolve(language, language.build)
+        self.resolve(language, language.run)
+
+    def needs(self, language: Language) -> frozenset[Path]:
+        """What the language's programs must be able to read: its tools, and all that it names."""
+        key = language.name, language.build, language.run, language.flags, language.reads
+        if key not in self._needs:
+            self._needs[key] = self._find_needs(language)
+        return self._needs[key]
+
+    def _find_needs(self, language: Language) -> frozenset[Path]:
+        commands = [*language.build[:1], *language.run[:1]]
+        tools = [_tool(language, name) for name in commands]
+        # These are started as the PATH has them, so nobody need be asked where they really are.
+        tools += [Tool((name,)) for name in (*language.calls, *words_named_by_suite(language))]
+        found = (self._lookup(tool) for tool in tools if not tool.names[0].startswith((".", "{")))
+        return paths_named_in(language).union(*(each.files for each in found if each))
+
+    def _lookup(self, tool: Tool) -> _Found | None:
+        with self._lock:
+            if tool not in self._found:
+                self._found[tool] = _find(tool)
+        return self._found[tool]
+
+
+def _tool(language: Language, name: str) -> Tool:
+    """A suite's own language may use a built-in one's tool."""
+    known = (each.tools[name] for each in (language, *built_in().values()) if name in each.tools)
+    return next(known, Tool((name,)))
+
+
+def _find(tool: Tool) -> _Found | None:
+    for name in tool.names:
+        if not (on_path := shutil.which(name.replace("{python}", sys.executable))):
+            continue
+        if path := _ask_for_path(on_path, tool) if tool.locate else on_path:
+            # A program that calls the tool by name gets what is on the PATH, even a shim.
+            starts = {Path(os.path.abspath(each)) for each in (path, on_path)}
+            files = {file for start in starts for file in installation(start, tool.parts)}
+            return _Found(os.path.abspath(path), frozenset(files))
+    return None
+
+
+def _ask_for_path(path: str, tool: Tool) -> str | None:
+    try:
+        answer = subprocess.run(
+            [path, *tool.locate],
+            # In a submission's folder, a version manager would obey the student's settings.
+            cwd=os.path.abspath(os.sep),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=60,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return shutil.which(decode(answer.stdout).strip() + tool.suffix) or path

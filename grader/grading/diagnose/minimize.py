@@ -1,0 +1,122 @@
+"""The smallest valid input on which a program still fails as it did."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from grader.core.errors import GraderFault, UserError
+from grader.core.model import Case
+from grader.core.results import Verdict
+from grader.grading.case_runner import Attempt, attempt
+from grader.grading.diagnose.context import Inquiry
+from grader.grading.suite_programs import SuitePrograms
+from grader.judge.compare import MODES, compare
+from grader.judge.explain.causes import fails_the_same_way
+from grader.judge.explain.shrink import Shrink
+
+# Runs of the validator, the reference and the program all count, even if another submission has
+# paid for them already: a student's result must not depend on who came first.
+RUNS_A_CASE, MOST_CASES = 300, 12
+_BYTES_A_RUN = 100_000
+_RUNS_A_LIMIT = 100  # A run that is stopped is as slow as many that are not.
+_QUICK = (Verdict.PASSED, Verdict.WRONG_OUTPUT, Verdict.CRASHED)
+
+
+class _Spent(Exception):
+    pass
+
+
+class Shrinker:
+    """For one failure."""
+
+    def __init__(
+        self, programs: SuitePrograms, run: Callable[[Case], Attempt], failed: Attempt
+    ) -> None:
+        self._programs, self._run, self._failed = programs, run, failed
+        self._best, self._left = failed, RUNS_A_CASE
+        self.runs = 0
+        self.passes = Shrink(self._is_valid, self._still_fails)
+
+    def smallest(self) -> Attempt | None:
+        """None if no made-up input would be fair."""
+        with suppress(_Spent):
+            if not (self._failed.case.validator and self._reference_decides()):
+                return None
+            self.passes.shrink(self._failed.case.stdin)
+        return self._best
+
+    def _reference_decides(self) -> bool:
+        """A case that states a pattern or a part of the output says nothing of other inputs."""
+        case = self._failed.case
+        if case.is_conversation or case.call or case.output_files:
+            return False
+        if case.is_answered:
+            return True
+        answer = None if MODES[case.compare.mode].takes_pattern else self._answer(case)
+        if answer is None or case.stdout is None:
+            return False
+        if case.checker:
+            return True
+        sides = answer, case.stdout
+        return not (compare(*sides, case.compare) or compare(*sides[::-1], case.compare))
+
+    def _is_valid(self, stdin: bytes) -> bool:
+        validator = self._failed.case.validator
+        self._pay(stdin)
+        return bool(validator and self._programs.is_valid(validator, stdin))
+
+    def _still_fails(self, stdin: bytes) -> bool:
+        case = replace(self._failed.case, stdin=stdin)
+        if (answer := self._answer(case)) is None:
+            return False
+        self._pay(stdin)
+        again = self._run(replace(case, stdout=answer))
+        self.runs += again.runs
+        self._left -= 0 if again.result.verdict in _QUICK else _RUNS_A_LIMIT
+        if is_same := fails_the_same_way(self._failed.result, again.result):
+            self._best = again
+        return is_same
+
+    def _answer(self, case: Case) -> bytes | None:
+        self._pay(case.stdin)
+        return self._programs.answer(case)
+
+    def _pay(self, stdin: bytes) -> None:
+        if self._left <= 0:
+            raise _Spent
+        self._left -= 1 + len(stdin) // _BYTES_A_RUN
+
+
+def find_smallest(inquiry: Inquiry) -> None:
+    """Never of a hidden case, so that nothing made from one can reach a student."""
+    due = [
+        each
+        for each in sorted(inquiry.failures(), key=lambda each: not each.result.generated)
+        if each.case.validator and not each.case.hidden
+        if not inquiry.has(each.case, "unstable_output")
+    ]
+    slow = [each for each in due if each.result.verdict not in _QUICK]
+    due = [each for each in due if each not in slow[1:]][:MOST_CASES]
+    run = partial(attempt, inquiry.build, inquiry.bench, probe=False)
+    shrinkers = [Shrinker(inquiry.assignment.programs, run, each) for each in due]
+    # What the first learns about a validator spares the others, which then go side by side.
+    firsts = {each.case.validator: place for place, each in reversed(list(enumerate(due)))}
+    for places in (sorted(firsts.values()), sorted(set(range(len(due))) - set(firsts.values()))):
+        for place in places:
+            first = shrinkers[firsts[due[place].case.validator]]
+            shrinkers[place].passes.refused_words = first.passes.refused_words
+        found = inquiry.machine.crew.map(lambda p: _try(inquiry, shrinkers[p]), places)
+        for best in filter(None, found):
+            name, smallest = best.case.name, best.result.as_counterexample()
+            inquiry.results[name] = replace(inquiry.results[name], counterexample=smallest)
+    inquiry.runs += sum(each.runs for each in shrinkers)
+
+
+def _try(inquiry: Inquiry, shrinker: Shrinker) -> Attempt | None:
+    try:
+        return shrinker.smallest()
+    except (UserError, GraderFault) as error:
+        inquiry.give_up("failing inputs are not made smaller", error)
+        return None

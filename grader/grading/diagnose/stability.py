@@ -1,0 +1,45 @@
+"""Whether a failing program does the same when it is run again."""
+
+from itertools import cycle, islice
+
+from grader.core.results import Finding, Verdict
+from grader.grading.cache.runs import NotKept
+from grader.grading.case_runner import attempt_again
+from grader.grading.diagnose.context import Inquiry
+from grader.judge.explain.output.phrases import is_about_form
+from grader.judge.explain.signature import are_alike
+
+_RUNS = 6
+_ADVICE = "Look for a variable that is used before it is set, random numbers, the clock or threads."
+
+
+def unstable(observed: str) -> Finding:
+    return Finding("unstable_output", f"{observed}. {_ADVICE}", "output that varies")
+
+
+def check_stability(inquiry: Inquiry) -> None:
+    due = [
+        each
+        for each in inquiry.failures()
+        if each.result.verdict in (Verdict.WRONG_OUTPUT, Verdict.CRASHED)
+        and not inquiry.has(each.case, "known_mistake")
+        and not each.case.interactor  # It may choose at random itself.
+    ]
+    # A slip of form seldom varies, so one more run is enough for it.
+    due.sort(key=lambda each: is_about_form(each.result.causes))
+    runs = 1 if due and is_about_form(due[0].result.causes) else _RUNS
+    due = due[: _RUNS // 2]
+    for turn, each in enumerate(islice(cycle(due), runs)):
+        if inquiry.has(each.case, "unstable_output"):
+            continue
+        try:
+            rerun = attempt_again(inquiry.build, inquiry.bench, each, 1 + turn // len(due))
+        except NotKept:
+            continue
+        again, inquiry.runs = rerun.result, inquiry.runs + rerun.runs
+        # Whether a limit is passed can turn on the machine.
+        is_fair = again.verdict in (Verdict.PASSED, Verdict.WRONG_OUTPUT, Verdict.CRASHED)
+        if is_fair and not are_alike(each.result.behaviour, again.behaviour, each.case.compare):
+            what = "passed" if again.verdict is Verdict.PASSED else "did something else"
+            observed = f"The output varies between runs: given the same input again, it {what}"
+            inquiry.put_first(each.case, unstable(observed))

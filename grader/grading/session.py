@@ -1,0 +1,47 @@
+"""What all the work on one computer shares: sandbox, cache, builder and threads."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.core.thread_pool import Crew
+from grader.grading.build import Builder
+from grader.grading.cache.entries import Cache
+from grader.sandbox.pool import SPARE_SLOTS, Sandbox, usable_cores
+from grader.sandbox.scratch import remove_abandoned, scratch_folder
+
+
+@dataclass(frozen=True)
+class Machine:
+    sandbox: Sandbox
+    cache: Cache
+    builder: Builder
+    crew: Crew
+    waiting_crew: Crew | None  # for programs that need no core
+    scratch: Path  # for the builds of a suite's own programs
+
+
+@contextmanager
+def open_machine(
+    jobs: int | None = None,
+    confine: bool = True,
+    cache: Cache | None = None,
+    bare_account: bool = False,
+) -> Iterator[Machine]:
+    remove_abandoned()
+    cache = cache or Cache()
+    # Programs that can reach each other may share a file or a port: -j 1 is then one at a time.
+    are_apart = confine and not bare_account
+    may_overlap = are_apart or jobs != 1
+    jobs = jobs or usable_cores()
+    with scratch_folder() as scratch, Crew(jobs) as crew, Crew(SPARE_SLOTS) as waiting_crew:
+        sandbox = Sandbox(jobs, confine, bare_account)
+        crews = crew, waiting_crew if may_overlap else None
+        try:
+            crew.map(lambda _: sandbox.warm_up(), range(min(jobs, 2)))
+            yield Machine(sandbox, cache, Builder(sandbox, cache, scratch), *crews, scratch)
+        finally:
+            crew.stop()
+            waiting_crew.stop()
+            sandbox.close()

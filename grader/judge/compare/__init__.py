@@ -1,0 +1,51 @@
+"""Deciding whether an output is right, and if not, where it first goes wrong."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from grader.core.encoding import decode
+from grader.core.model import Comparison
+from grader.judge.compare import linewise, patterns, search, streams, unordered
+from grader.judge.compare.equality import Equality
+from grader.judge.compare.mode import Mismatch, Mode
+
+MODES: dict[str, Mode] = {
+    mode.name: mode for module in (linewise, streams, unordered, search) for mode in module.MODES
+}
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Two outputs that do not match, less whatever the comparison ignores."""
+
+    comparison: Comparison
+    expected: str
+    actual: str
+    mismatch: Mismatch
+
+    @property
+    def mode(self) -> Mode:
+        return MODES[self.comparison.mode]
+
+
+def compare(expected: bytes, actual: bytes, comparison: Comparison) -> Difference | None:
+    mode = MODES[comparison.mode]
+    wanted, found = decode(expected), less_ignored(decode(actual), comparison)
+    if not mode.takes_pattern:
+        wanted = less_ignored(wanted, comparison)
+    mismatch = mode.find(wanted, found, Equality(comparison))
+    return None if mismatch is None else Difference(comparison, wanted, found, mismatch)
+
+
+@lru_cache(maxsize=1024)
+def forgives(comparison: Comparison, expected: str, actual: str) -> bool:
+    """Asking the mode about a small example keeps what each forgives in one place."""
+    return MODES[comparison.mode].find(expected, actual, Equality(comparison)) is None
+
+
+def less_ignored(text: str, comparison: Comparison) -> str:
+    if comparison.ignore and comparison.mode != "exact":
+        text = text.replace("\r\n", "\n")  # So that `$` and `\n` in a pattern match either ending.
+    for pattern in comparison.ignore:
+        text = patterns.remove(pattern, text, comparison.ignore_case)
+    return text

@@ -1,0 +1,108 @@
+"""Which parts of two outputs are studied: those that the comparison heeds, and never much."""
+
+import re
+from itertools import islice
+
+from grader.core.text import common_prefix
+from grader.judge.compare import Difference
+from grader.judge.compare.equality import Equality
+from grader.judge.compare.mode import SPACE, Unit
+from grader.judge.explain.diff import first_difference_in_line
+from grader.judge.explain.output.tokens import Excerpt, Shape, keys
+
+WINDOW = 8000  # characters
+_MOST_VALUES, _LEAD = 400, 200
+
+
+def around_mismatch(difference: Difference) -> tuple[Excerpt, Excerpt]:
+    """Short outputs whole; of long ones, a window from the last word on which they agree."""
+    expected, actual = texts = difference.expected, difference.actual
+    if max(map(len, texts)) <= WINDOW:
+        return Excerpt(expected, 0, len(expected)), Excerpt(actual, 0, len(actual))
+    one, other, _ = difference.mismatch
+    starts = [_start(expected, one), _start(actual, other)]
+    if one and other and max(one.end - one.start, other.end - other.start) > _LEAD:
+        lines = expected[one.start : one.end], actual[other.start : other.end]
+        inner = first_difference_in_line(*lines, Equality(difference.comparison), difference.mode)
+        starts = [start + offset for start, (offset, _) in zip(starts, inner, strict=True)]
+    else:
+        starts = [_line_start(text, start) for text, start in zip(texts, starts, strict=True)]
+    if has_lead := all(starts):
+        starts = [_last_word(text, start) for text, start in zip(texts, starts, strict=True)]
+    rests = [text[start:] for text, start in zip(texts, starts, strict=True)]
+    shared = _shared_ending(*(rest.partition("\n")[2] if has_lead else rest for rest in rests))
+    wanted, found = (
+        _window(text, start, len(text) - shared) for text, start in zip(texts, starts, strict=True)
+    )
+    return wanted, found
+
+
+def _start(text: str, unit: Unit | None) -> int:
+    return unit.start if unit else len(text)
+
+
+def _line_start(text: str, offset: int) -> int:
+    """Indentation belongs to the line, though a mode may leave it out."""
+    start = text.rfind("\n", 0, offset) + 1
+    return offset if text[start:offset].strip(SPACE) else start
+
+
+def _last_word(text: str, offset: int) -> int:
+    end = len(text[:offset].rstrip(SPACE))
+    low = max(0, end - _LEAD)
+    return max(low, *(text.rfind(space, low, end) + 1 for space in SPACE))
+
+
+def _shared_ending(expected: str, actual: str) -> int:
+    """The length of the whole lines with which both end."""
+    length = common_prefix(expected[::-1], actual[::-1])
+    if all(text[: len(text) - length][-1:] in ("", "\n") for text in (expected, actual)):
+        return length
+    return len(expected[len(expected) - length :].partition("\n")[2])
+
+
+def _window(text: str, start: int, end: int) -> Excerpt:
+    if end - start <= WINDOW:
+        return Excerpt(text, start, end)
+    return Excerpt(text, start, start + WINDOW, cut=True)
+
+
+def heeded_values(difference: Difference) -> tuple[Excerpt, Excerpt]:
+    """For a mode that picks values out of the text: only those, from the first that is wrong."""
+    sides = []
+    skip = max(0, difference.mismatch.position - _MOST_VALUES // 2)
+    for text in (difference.expected, difference.actual):
+        units = difference.mode.heeds(difference.expected, text)
+        spans = [unit[:2] for unit in islice(units, skip, skip + _MOST_VALUES + 1)]
+        start = spans[0][0] if skip and spans else 0
+        cut = len(spans) > _MOST_VALUES
+        sides.append(Excerpt(text, start, spans[-1][1] if cut else len(text), cut, spans))
+    return sides[0], sides[1]
+
+
+def near_occurrence(difference: Difference) -> tuple[Excerpt, Excerpt] | None:
+    """For a mode that searches: where the expected words stand, however they are written."""
+    expected, actual = difference.expected.strip(SPACE), difference.actual
+    if len(expected) > WINDOW:
+        return None
+    wanted = Excerpt(expected, 0, len(expected))
+    sought = keys([token for token in wanted.tokens if token.shape is not Shape.SIGN])
+    everything = Excerpt(actual, 0, min(len(actual), WINDOW)).tokens
+    words = [token for token in everything if token.shape is not Shape.SIGN]
+    haystack, needle = (f"\n{chr(10).join(each)}\n" for each in (keys(words), sought))
+    if not sought or needle not in haystack:
+        return None
+    place = haystack.count("\n", 0, haystack.index(needle))
+    start, end = words[place].start, words[place + len(sought) - 1].end
+    # Signs at either end count only if some are expected there.
+    if wanted.tokens[0].shape is Shape.SIGN:
+        start -= _signs(actual[max(0, start - _LEAD) : start][::-1], expected)
+    if wanted.tokens[-1].shape is Shape.SIGN:
+        end += _signs(actual[end : end + _LEAD], expected[::-1])
+    return wanted, Excerpt(actual, start, end)
+
+
+def _signs(text: str, expected: str) -> int:
+    """How many signs `text` starts with, up to as many as `expected` does."""
+    found, wanted = (len(re.split(r"[\w\n]", each, maxsplit=1)[0]) for each in (text, expected))
+    return len(text[: min(found, wanted)].rstrip(SPACE))

@@ -1,0 +1,152 @@
+"""Findings that need no alignment, and so hold for outputs of any length."""
+
+from collections import deque
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.core.encoding import encode
+from grader.core.model import Comparison
+from grader.core.results import Finding
+from grader.core.text import count, line_number, quote
+from grader.judge.compare import Difference, compare, forgives
+from grader.judge.compare.equality import Equality
+from grader.judge.compare.mode import SPACE, matches
+from grader.judge.compare.streams import VALUE
+from grader.judge.explain.output.phrases import contrast
+from grader.judge.explain.output.scope import WINDOW
+from grader.judge.explain.output.tokens import COLOUR
+
+_MOST_SORTED = 1 << 20  # characters
+_MOST_STRAYS = 20
+
+
+class Surroundings(NamedTuple):
+    """The rest of a run. Of the input and of what is expected, the start is enough."""
+
+    stdin: str = ""
+    other_stream: str = ""  # empty if it is judged, and right
+    expected_there: str = ""
+    is_error_output: bool = False  # whether the difference is in that
+
+    @property
+    def names(self) -> list[str]:
+        """Of this stream and the other."""
+        names = ["standard output", "the error output (stderr)"]
+        return names[::-1] if self.is_error_output else names
+
+
+def explain_as_a_whole(difference: Difference, around: Surroundings) -> list[Finding]:
+    expected, actual, comparison = difference.expected, difference.actual, difference.comparison
+    other, (here, there) = around.other_stream, around.names
+
+    def passes(text: str, due: str = expected, how: Comparison = comparison) -> bool:
+        return bool(due.strip(SPACE)) and not compare(encode(due), encode(text), how)
+
+    def misdirected(used: str, due: str) -> list[Finding]:
+        message = f"You print the right text to {used}, but it is expected on {due}."
+        return [Finding("wrong_stream", message, "the answer on the wrong stream")]
+
+    if not expected.strip(SPACE) and actual.strip(SPACE):
+        if passes(actual, around.expected_there):
+            return misdirected(here, there)
+        message = f"Nothing should be printed, but you print {_next_line(actual, 0)}."
+        return [Finding("extra_lines", message, "output where none is expected")]
+    if other and actual.rstrip(SPACE)[-1:] in "?:>" and passes(other):  # At most a prompt is here.
+        return misdirected(there, here)
+    if expected.strip(SPACE) and not actual.strip(SPACE) and not _shares_a_line(expected, other):
+        what = "only blank space" if actual else "nothing"
+        aside = other.strip(SPACE) and not around.is_error_output
+        where = " to standard output, which is where the answer must go" if aside else ""
+        return [Finding("no_output", f"The program printed {what}{where}.", "no output")]
+    if difference.mode.takes_pattern and passes(actual, how=replace(comparison, ignore_case=True)):
+        message = "Your output would match the pattern, but for capital and small letters."
+        return [Finding("letter_case", message, "other capitals")]
+    code = None if difference.mode.lines or len(actual) > _MOST_SORTED else COLOUR.search(actual)
+    if code and passes(COLOUR.sub("", actual)):
+        line = line_number(actual, code.start())
+        message = (
+            f"Line {line} has a code for the terminal, which cannot be seen: {quote(code[0])}."
+        )
+        return [Finding("invisible_bytes", message, "characters that cannot be seen")]
+    return _long_reordering(difference)
+
+
+def _shares_a_line(expected: str, other: str) -> bool:
+    one, two = (set(map(str.strip, text[:WINDOW].split("\n"))) for text in (expected, other))
+    return bool(one & two - {""})
+
+
+def _long_reordering(difference: Difference) -> list[Finding]:
+    """Short outputs are studied in detail. Of a long one, a window would miss this."""
+    texts, found = (difference.expected, difference.actual), difference.mismatch.actual
+    is_ordered = not forgives(difference.comparison, "a\nb", "b\na")
+    if not (found and is_ordered and WINDOW < max(map(len, texts)) <= _MOST_SORTED):
+        return []
+    lines = [list(filter(None, map(str.strip, text.split("\n")))) for text in texts]
+    for kind in ("line", "word"):
+        these, those = lines if kind == "line" else (text.split() for text in texts)
+        if len(these) == len(those) and these != those and sorted(these) == sorted(those):
+            order = "reverse" if these == those[::-1] else "another"
+            line = line_number(difference.actual, found.start)
+            message = f"You print the right {kind}s in {order} order, from line {line} on."
+            return [Finding(f"{kind}_order", message, f"{kind}s in another order")]
+    return []
+
+
+def stray_values(difference: Difference) -> list[Finding]:
+    """Where the output must end with the expected numbers: too few, or more after them."""
+    wanted = list(matches(VALUE, difference.expected[: WINDOW + 1]))
+    if not wanted or len(difference.expected) > WINDOW:
+        return []
+    actual = difference.actual
+    skip = max(0, len(actual) - 2 * WINDOW)
+    found = list(deque(matches(VALUE, actual[skip:]), maxlen=len(wanted) + _MOST_STRAYS))
+    if len(found) < len(wanted) and not skip:
+        message = f"Your output has {count(len(found), 'number')}, but must end with "
+        message += f"{len(wanted)}: {quote(' '.join(unit.key for unit in wanted))}."
+        return [Finding("missing_text", message, "too few numbers")]
+    same = Equality(difference.comparison).same_number
+    for end in reversed(range(len(wanted), len(found))):
+        pairs = zip(wanted, found[end - len(wanted) : end], strict=True)
+        # One number may be there by chance, as when the input is echoed.
+        apart = (
+            len(wanted) > 1 or "\n" in actual[skip + found[end - 1].end : skip + found[end].start]
+        )
+        if apart and all(same(one.key, other.key) for one, other in pairs):
+            line = line_number(actual, skip + found[end].start)
+            message = (
+                f"On line {line}, you go on to print {quote(found[end].key)}, "
+                "but no number may follow the expected ones."
+            )
+            return [Finding("extra_text", message, "numbers after the answer")]
+    return []
+
+
+def last_resort(difference: Difference) -> Finding:
+    """From the comparison's first mismatch alone."""
+    expected, actual = difference.expected, difference.actual
+    wanted, found, _ = difference.mismatch
+    if found and not found.key.strip(SPACE) and not (wanted and not wanted.key.strip(SPACE)):
+        message = f"Line {line_number(actual, found.start)} is blank, which is not expected."
+        return Finding("blank_lines", message, "a blank line too many")
+    if wanted and not wanted.key.strip(SPACE) and not (found and not found.key.strip(SPACE)):
+        message = f"Your output lacks the blank line {line_number(expected, wanted.start)}."
+        return Finding("blank_lines", message, "a missing blank line")
+    if wanted and found:
+        pair = contrast(wanted.key.removesuffix("\n"), found.key.removesuffix("\n"))
+        return Finding("wrong_value", f"On line {line_number(actual, found.start)}, {pair}.")
+    if wanted:
+        line = line_number(expected, wanted.start)
+        message = f"Your output lacks {_next_line(expected, wanted.start)} (expected line {line})."
+        return Finding("missing_lines", message, "missing lines")
+    if found:
+        line = line_number(actual, found.start)
+        message = f"Line {line} is not expected: {_next_line(actual, found.start)}."
+        return Finding("extra_lines", message, "extra lines")
+    lack = "matches the pattern" if difference.mode.takes_pattern else "reads"
+    return Finding("wrong_value", f"No part of your output {lack} {quote(expected.rstrip())}.")
+
+
+def _next_line(text: str, start: int) -> str:
+    return quote(text[start:].lstrip(SPACE)[:200].partition("\n")[0].rstrip(SPACE))

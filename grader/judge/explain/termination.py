@@ -1,0 +1,73 @@
+"""Findings about how a program ended: limits, signals and exit statuses."""
+
+import re
+
+from grader.core.encoding import decode
+from grader.core.languages.model import Language
+from grader.core.model import Case
+from grader.core.results import Finding
+from grader.judge.explain.crashes import Crash
+from grader.judge.explain.limits import explain_refusal, explain_stopped_run
+from grader.sandbox.protocol import Run, Stop
+
+
+def explain_stop(
+    stop: Stop, case: Case, run: Run, language: Language, outran_input: bool
+) -> list[Finding]:
+    findings = [explain_stopped_run(stop, case.limits)]
+    if outran_input or (case.dialogue and run.saw_end and stop is Stop.OUTPUT):
+        advice = (
+            "It ran away only once the input had ended. If it kept reading after the input ended, "
+            "waiting for a value that never comes, make the loop stop at the end of the input too. "
+            "If it should have stopped sooner, check the loop's counter."
+        )
+        findings.append(Finding("end_of_input", advice, "a loop that runs on after the input"))
+    return findings + (_lost_output(case, run, language) if stop is not Stop.OUTPUT else [])
+
+
+def explain_crash(
+    crash: Crash | None, case: Case, run: Run, language: Language, output_is_right: bool
+) -> list[Finding]:
+    findings = [crash.finding()] if crash else []
+    if not crash or (case.exit and run.status > 0):
+        findings.append(_wrong_status(case, run, language, output_is_right))
+    findings += explain_refusal(run, case.limits)
+    if run.status < 0 and not output_is_right:
+        findings += _lost_output(case, run, language)
+    pattern = language.symptoms.end_of_input
+    if pattern and re.search(pattern, decode(run.stderr[-4000:]), re.MULTILINE):
+        advice = "It kept reading after the input ended. Make it stop when no input is left."
+        if case.call and not case.stdin:
+            advice = "It asks for input, but a function gets its values from its parameters."
+        elif output_is_right or (case.stdout and run.stdout.startswith(case.stdout.rstrip())):
+            advice += ' If that read is only for a "Press Enter" at the end, take it out.'
+        findings.insert(1, Finding("end_of_input", advice))
+    return findings
+
+
+def _wrong_status(case: Case, run: Run, language: Language, output_is_right: bool) -> Finding:
+    message = f"The program ended with exit status {run.status}, but {case.exit} is expected."
+    if run.stderr.strip():
+        message += " Its error output may say why."
+    elif output_is_right and case.stdout is not None:
+        message += " What it printed is right, so check what is given to exit or returned by main."
+        message = f"{message} {language.exit_advice}".rstrip()
+    return Finding("crash", message, "a wrong exit status")
+
+
+def explain_early_end(run: Run) -> list[Finding]:
+    message = (
+        "The program ended while a process that it had started was still running, so that one was "
+        "stopped. If it had more to print, make the program wait for it."
+    )
+    return [Finding("left_running", message)] if run.left_running else []
+
+
+def _lost_output(case: Case, run: Run, language: Language) -> list[Finding]:
+    if case.is_conversation or not language.buffered or len(run.stdout) >= len(case.stdout or b""):
+        return []
+    message = (
+        "Whatever it printed last may be missing here: output waits in a buffer, and is lost "
+        "when a program is cut short. To see how far it gets, flush the output after each line."
+    )
+    return [Finding("lost_output", message)]

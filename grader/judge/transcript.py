@@ -1,0 +1,43 @@
+"""What a program printed and what was typed into it, in the order of a terminal."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from grader.core.encoding import decode
+from grader.core.model import Case
+from grader.core.results import Conversation, Turn
+from grader.core.text import clip
+from grader.kinds.dialogue.explain import describe_step
+from grader.sandbox.protocol import Run
+
+_FIRST, _LAST = 10, 30  # turns
+_GAP = Turn("[… earlier turns left out …]", "aside")
+
+
+def conversation_of(case: Case, run: Run, steps_done: int) -> Conversation:
+    # An interactor's line may arrive in pieces.
+    joined = groupby(_turns(run), lambda turn: turn.kind)
+    turns = [Turn(clip("".join(t.text for t in same), 26, 2100), kind) for kind, same in joined]
+    if run.turns_left_out:
+        turns = [_GAP, *turns[2:][-_LAST:]]
+    elif len(turns) > _FIRST + _LAST + 1:
+        turns = [*turns[:_FIRST], _GAP, *turns[-_LAST:]]
+    # What a stopped program's output lacks may be what some of the steps expect.
+    if steps_done == len(case.dialogue) or run.left_out[0]:
+        return Conversation(tuple(turns), has_interactor=bool(case.interactor))
+    due = describe_step(case.dialogue[steps_done])
+    return Conversation(tuple(turns), step=steps_done + 1, due=due)
+
+
+def _turns(run: Run) -> Iterator[Turn]:
+    start, head, gone = 0, len(run.stdout) // 2, run.left_out[0]
+    for after, text in (*run.typed, (len(run.stdout) + gone, None)):
+        end = after if after <= head else max(head, after - gone)
+        if end > start:
+            lost = gone if start < head < end else 0
+            yield Turn(clip(decode(run.stdout[start:end]), 24, 2000, lost), "printed")
+        if text:
+            yield Turn(clip(decode(text), 24, 2000), "typed")
+        elif text is not None:
+            yield Turn("(the input ends)", "aside")
+        start = end

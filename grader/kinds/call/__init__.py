@@ -1,0 +1,1 @@
+"""A call case evaluates one expression with the student's functions and checks its value."""

@@ -1,0 +1,1 @@
+"""A dialogue case types each line only after the program has printed the expected prompt."""

@@ -1,0 +1,192 @@
+"""From a class folder or archive to its submissions. Nobody is passed over in silence."""
+
+import os
+from collections import Counter
+from contextlib import suppress
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.core.errors import Place, Unrunnable, UserError
+from grader.core.model import Platform, Submission
+from grader.core.text import count, escape
+from grader.sandbox.scratch import is_real_folder
+from grader.submissions.archives import LeftOut, archive_suffix, unpack
+from grader.submissions.budget import Budget
+from grader.submissions.junk import is_backup, is_document, is_generated, is_junk, is_report
+from grader.submissions.known_names import Clues
+from grader.submissions.platforms import Download, recognise
+from grader.submissions.single import id_of
+
+_CLASS_BUDGET = {"most_bytes": 8 << 30, "most_files": 1_000_000}
+_MOST_WRAPPERS = 3
+_SHAPE = "Give a folder or archive with one file, folder or archive for each student."
+
+
+class Roll(NamedTuple):
+    submissions: list[Submission]
+    platform: Platform | None = None
+
+
+def read_class(
+    path: Path, scratch: Path, not_students: tuple[Path, ...], notes: list[str], clues: Clues
+) -> Roll:
+    """`not_students` are the suite, the reports and the like, which may lie in the class folder."""
+    if not os.path.exists(path):
+        raise UserError("there is no such file or folder.", _SHAPE, Place(path))
+    top, left_out = (path, []) if path.is_dir() else (scratch, _unpack_class(path, scratch, notes))
+    folder, download = _find_download(top, not_students, clues)
+    if not download and top is scratch:
+        folder = _class_folder(scratch)
+    if folder != top:
+        place = "the archive" if top is scratch else "the folder"
+        notes.append(f"Took the submissions from {folder.relative_to(top)} in {place}.")
+        beside = [entry.name for entry in top.iterdir() if entry.is_file()]
+        notes += [f"Passed over {name}: it lies outside that folder." for name in beside]
+    entries = _entries(folder, not_students, notes)
+    if not entries:
+        raise UserError("there are no submissions here.", _SHAPE, Place(path))
+    if not download and len(entries) == 1 and entries[0].is_dir() and os.listdir(entries[0])[1:]:
+        notes.append(
+            f"{entries[0].name} is the only entry, and is graded as one student. "
+            "If it holds the whole class, give that folder."
+        )
+    submissions = _with_the_rest(download, notes) if download else _one_for_each(entries, set())
+    shown = Path() if top is scratch else top
+    submissions = [
+        replace(each, origin="." if each.parts[1:] else str(shown / each.path.relative_to(top)))
+        for each in submissions
+    ]
+    submissions = [_with_losses(each, scratch, left_out) for each in submissions]
+    return Roll(submissions, download.platform if download else None)
+
+
+def _entries(folder: Path, not_students: tuple[Path, ...], notes: list[str]) -> list[Path]:
+    entries = []
+    for entry in sorted(folder.iterdir(), key=lambda entry: (entry.name.casefold(), entry.name)):
+        if is_junk(entry.name) or is_backup(entry):
+            continue
+        if _is_not_a_student(entry, not_students):
+            notes.append(f"Passed over {entry.name}: it is not a submission.")
+        else:
+            entries.append(entry)
+    return entries
+
+
+def _find_download(
+    top: Path, not_students: tuple[Path, ...], clues: Clues
+) -> tuple[Path, Download | None]:
+    """It may lie inside the folders that unpacking and packing put around it."""
+    folder = top
+    for _ in range(_MOST_WRAPPERS):
+        entries = _entries(folder, not_students, [])
+        if download := recognise(folder, entries, clues):
+            return folder, download
+        inside = [entry for entry in entries if not _is_readme(entry)]
+        if len(inside) != 1 or not is_real_folder(inside[0]):
+            break
+        folder = inside[0]
+    return top, None
+
+
+def _with_the_rest(download: Download, notes: list[str]) -> list[Submission]:
+    """An entry that was added by hand, such as one that came by email, is a student too."""
+    found, platform = download.submissions, download.platform
+    if platform is not Platform.GIT:
+        notes.append(f"Read as a {platform} download, with {count(len(found), 'submission')}.")
+    notes += [f"Passed over {path.name}: it is {platform}'s own." for path in download.own_files]
+    note = f"It is not named as {platform} names its files, so it is graded under its own name."
+    others = _one_for_each(download.others, {each.id for each in found})
+    if platform is not Platform.GIT:
+        others = [replace(each, notes=(*each.notes, note)) for each in others]
+    return sorted(found + others, key=lambda each: (each.name.casefold(), each.id))
+
+
+def _one_for_each(entries: list[Path], taken: set[str]) -> list[Submission]:
+    submissions = []
+    for entry, identifier in zip(entries, _unique_ids(entries, taken), strict=True):
+        submission = Submission(identifier, identifier, entry, "")
+        if identifier != id_of(entry):
+            note = f"Another entry is also called {id_of(entry)}. Each is graded on its own."
+            submission = replace(submission, notes=(note,), aliases=(id_of(entry),))
+        submissions.append(submission)
+    return submissions
+
+
+def _unpack_class(archive: Path, scratch: Path, notes: list[str]) -> list[LeftOut]:
+    if not archive_suffix(archive.name):
+        fix = f"{_SHAPE} For a single submission, use grader check."
+        raise UserError("this is not a folder or an archive.", fix, Place(archive))
+    try:
+        left_out = unpack(archive, scratch, Budget(**_CLASS_BUDGET), for_a_class=True)
+    except Unrunnable as error:
+        fix = "Download it again, or unpack it yourself and give the folder."
+        raise UserError(error.reason, fix, Place(archive)) from None
+    for parts, reason, lost, is_too_much in left_out:
+        if not is_too_much:
+            notes.append(f"Left out {'/'.join(parts)}: {reason}.")
+        # A student whose only file is left out must still appear.
+        is_stood_in_for = lost or is_too_much
+        inside = tuple(
+            takewhile(lambda part: part != "..", parts if is_stood_in_for else parts[:-1])
+        )
+        inside = inside[: _MOST_WRAPPERS + 1]
+        with suppress(OSError, ValueError):
+            if inside and not os.path.lexists(path := scratch.joinpath(*inside)):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.touch() if inside == parts else path.mkdir()
+    return left_out
+
+
+def _class_folder(folder: Path) -> Path:
+    """Look inside the one folder that zipping a class folder puts around it."""
+    inside = [path for path in folder.iterdir() if not _is_readme(path)]
+    if len(inside) == 1 and inside[0].is_dir():
+        students = list(inside[0].iterdir())
+        if len(students) > 1 or any(path.is_dir() for path in students):
+            return inside[0]
+    return folder
+
+
+def _is_readme(path: Path) -> bool:
+    return is_document(path) and path.name.lower().startswith("readme")
+
+
+def _is_not_a_student(entry: Path, not_students: tuple[Path, ...]) -> bool:
+    real = Path(os.path.realpath(entry))
+    if real in not_students or is_report(entry):
+        return True
+    if entry.name == "reports" and any(path.is_relative_to(real) for path in not_students):
+        return True
+    return entry.name in ("venv", ".venv") and is_generated(entry)
+
+
+def _unique_ids(entries: list[Path], taken: set[str]) -> list[str]:
+    """Entries that would share an id keep their extensions."""
+    uses = Counter((*map(id_of, entries), *taken))
+    taken = taken | {identifier for identifier, times in uses.items() if times == 1}
+    ids = []
+    for entry in entries:
+        identifier = id_of(entry)
+        if uses[identifier] > 1:
+            identifier = escape(entry.name)
+            while identifier in taken:
+                identifier += "_"
+            taken.add(identifier)
+        ids.append(identifier)
+    return ids
+
+
+def _with_losses(submission: Submission, scratch: Path, left_out: list[LeftOut]) -> Submission:
+    for parts, reason, lost, is_too_much in left_out:
+        if any(map(scratch.joinpath(*parts).is_relative_to, submission.sources)):
+            if is_too_much:
+                return replace(submission, refusal=reason)
+            if lost:
+                fault = f"{parts[-1]} is missing from the class archive: {reason}."
+                return replace(submission, fault=f"{fault} Download the archive again.")
+            note = f"Left out {'/'.join(parts)}: {reason}."
+            submission = replace(submission, notes=(*submission.notes, note))
+    return submission

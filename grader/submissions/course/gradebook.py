@@ -1,0 +1,71 @@
+"""Filling in the roster's column, and accounting for every row that gets no number."""
+
+import re
+from collections.abc import Mapping
+
+from grader.core.model import Platform
+from grader.core.results import Gap, Gradebook
+from grader.core.text import as_cell, escape, quote
+from grader.submissions.course.matching import Matches
+from grader.submissions.course.numbers import is_number, is_same_number, write_number
+from grader.submissions.course.roster import Roster, Student
+
+# Any other text, such as EX, is somebody's decision.
+_AWAITS_A_GRADE = re.compile(r"(?i)[-\N{EN DASH}]?|(?:needs (?:grading|marking)|in progress).*")
+_CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
+
+
+def fill(
+    roster: Roster, matches: Matches, scores: Mapping[Student, float | None], max_score: float
+) -> Gradebook:
+    """In `scores`, None is an incomplete grade."""
+    header, column = roster.layout.header, roster.column
+    values, missing, left_alone, replaced = {}, [], [], []
+    for student in roster.students:
+        score = scores.get(student)
+        if student in scores:
+            if reason := _why_not(roster, student, score):
+                left_alone.append(_gap(student, reason))
+            elif score is not None:
+                values[student.row] = _scaled(roster, student, score, max_score)
+                old, new = student.row[column.place], values[student.row]
+                if is_number(old) and not is_same_number(old, new):
+                    replaced.append(_gap(student, f"{old} to {new}"))
+        elif student not in matches.in_doubt and student.person.name not in _CANVAS_TEST_STUDENT:
+            missing.append(_gap(student, ""))
+    filled = len(values)
+    if column.place >= len(header.cells):
+        values = dict.fromkeys(roster.layout.rows, "") | values
+        values[header] = roster.table.can_hold(as_cell(column.title))
+    names = {each.id: each.name for each in matches.submissions}
+    return Gradebook(
+        roster.table.with_column(column.place, values),
+        escape(header[column.place] or column.title),
+        next((each.maximum for each in roster.students if each.maximum), None),
+        filled,
+        tuple(missing),
+        tuple(Gap(each, names[each], why) for each, why in matches.unmatched.items()),
+        tuple(left_alone),
+        tuple(replaced),
+    )
+
+
+def _why_not(roster: Roster, student: Student, score: float | None) -> str:
+    present = student.row[roster.column.place]
+    if not (is_number(present) or _AWAITS_A_GRADE.fullmatch(present)):
+        return f"The cell says {quote(present)}."
+    if student.row[roster.layout.unlocked].casefold() == "no":
+        return "The grade is locked."
+    return "The grade is incomplete." if score is None else ""
+
+
+def _scaled(roster: Roster, student: Student, score: float, max_score: float) -> str:
+    if student.maximum and max_score:
+        score *= student.maximum / max_score
+        if roster.layout.platform is Platform.MOODLE:  # It would skip a grade above the maximum.
+            score = min(score, student.maximum)
+    return write_number(score, roster.decimal_mark)
+
+
+def _gap(student: Student, reason: str) -> Gap:
+    return Gap(student.id, student.person.name or student.id, reason)

@@ -1,0 +1,89 @@
+"""From the points of the cases to the score: lateness first, and then the staff's adjustments."""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from grader.core.errors import UserError
+from grader.core.model import Late, Penalty, Submission
+from grader.core.results import Adjustment, Grade, tidy
+from grader.core.text import count, listing
+from grader.submissions.course.adjustments import Allowance
+
+_DAY = timedelta(days=1)
+
+
+def require_clear_deadline(late: Late | None, submissions: Sequence[Submission]) -> None:
+    times = (each.submitted for each in submissions if each.submitted)
+    if late and not late.due.tzinfo and any(time.tzinfo for time in times):
+        cause = "the download's times have a time zone, and the deadline has none."
+        raise UserError(cause, "Under late, add, say, timezone: Europe/Berlin.", late.place)
+
+
+def notes_on_lateness(late: Late | None, submissions: Sequence[Submission]) -> list[str]:
+    notes = []
+    if marked := [each.name for each in submissions if each.is_marked_late]:
+        notes.append(
+            f"The platform marks {listing(marked)} as LATE, with no time, so nothing is taken off."
+        )
+    untimed = [each.name for each in submissions if not (each.submitted or each.is_marked_late)]
+    if late and untimed and not marked:
+        whose = "anyone" if len(untimed) == len(submissions) else listing(untimed)
+        notes.append(f'The suite has "late", but no time of submission is known for {whose}.')
+    return notes
+
+
+def adjusted(grade: Grade, submission: Submission, late: Late | None, given: Allowance) -> Grade:
+    notes, steps = list(grade.notes), []
+    is_late, left = submission.is_marked_late, grade.case_score
+    if is_late:
+        notes.append("The course platform marks this as LATE. The grader took nothing off for it.")
+    if late and submission.submitted:
+        days, reason = _lateness(late, submission.submitted, given.extension_days)
+        penalty = _penalty(late, days, grade.max_score)
+        if days and penalty < days * _points(late.per_day, grade.max_score):
+            reason += f" At most {count(tidy(penalty), 'point')} can be lost for that."
+        steps += [Adjustment("late", tidy(-min(penalty, left)), reason)] if reason else []
+        is_late, left = days > 0, max(0, left - penalty)
+    elif given.extension_days:
+        reason = f"An extension of {count(tidy(given.extension_days), 'day')} was granted."
+        steps.append(Adjustment("late", 0, reason))
+    if changes := [each.points for each in given.entries if each.points]:
+        total = max(sum(changes), -left)
+        reason = "Adjusted by staff." + " A score stops at 0." * (total > sum(changes))
+        steps.append(Adjustment("points", tidy(total), reason))
+    if given.score is not None:
+        reason = f"Staff set the score to {tidy(given.score)}."
+        steps.append(Adjustment("score", tidy(given.score - left), reason))
+    return replace(
+        grade,
+        notes=tuple(notes),
+        submitted=submission.submitted,
+        is_late=is_late,
+        adjustments=tuple(steps),
+        comment=given.comment,
+    )
+
+
+def _lateness(late: Late, submitted: datetime, extension_days: float) -> tuple[int, str]:
+    """Days go by the course's clock, so one on which the clocks change still counts as one."""
+    if submitted.tzinfo:
+        submitted = submitted.astimezone(late.due.tzinfo)
+    due = late.due.replace(tzinfo=None) + extension_days * _DAY
+    days = max(0, math.ceil((submitted.replace(tzinfo=None) - due) / _DAY))
+    if not (days or extension_days):
+        return 0, ""
+    extension = f" with an extension of {count(tidy(extension_days), 'day')}" * bool(extension_days)
+    times = f"handed in {submitted:%Y-%m-%d %H:%M}, due {due:%Y-%m-%d %H:%M}{extension}"
+    return days, f"{count(days, 'day')} late: {times}." if days else f"On time: {times}."
+
+
+def _penalty(late: Late, days: int, max_score: float) -> float:
+    most = _points(late.at_most, max_score) if late.at_most else math.inf
+    return min(days * _points(late.per_day, max_score), most)
+
+
+def _points(penalty: Penalty, max_score: float) -> float:
+    return penalty.amount * max_score / 100 if penalty.is_percentage else penalty.amount

@@ -1,0 +1,167 @@
+"""A table as a spreadsheet saves it. Each cell keeps its place, so that one can be changed alone.
+
+The csv module cannot do that: it forgets which cells were quoted and how each line ended.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.core.encoding import encoding_of
+from grader.core.errors import Place, UserError
+from grader.core.model import MEGABYTE
+from grader.core.text import cut_short
+
+_LARGEST = 64 * MEGABYTE
+_DELIMITERS = "\t;,"  # Where two fit equally well, the comma is a decimal one.
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DECLARATION = re.compile(r'\ufeff*(?:"?sep=(.)"?[ \t,;]*(?:\r\n?|\n))?', re.IGNORECASE)
+_CELL = re.compile(' *"(?:[^"]|"")*+" *|(?! *")(?:.*[^"])?', re.DOTALL)
+_LINE_END = re.compile(r"\r\n?|\n")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\x1a]")
+
+
+class Cell(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    line: int
+    cells: tuple[Cell, ...]
+
+    def __getitem__(self, column: int | None) -> str:
+        return "" if column is None or column >= len(self.cells) else self.cells[column].text
+
+    @property
+    def texts(self) -> list[str]:
+        return [cell.text for cell in self.cells]
+
+    @property
+    def headings(self) -> list[str]:
+        return [heading(text) for text in self.texts]
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    text: str
+    encoding: str
+    delimiter: str
+    rows: tuple[Row, ...]  # less the empty ones
+
+    def place(self, row: Row) -> Place:
+        excerpt = self.text[row.cells[0].start : row.cells[-1].end]
+        return Place(self.path, row.line, cut_short(excerpt, 100))
+
+    def error(self, row: Row, cause: str, fix: str) -> UserError:
+        return UserError(cause, fix, self.place(row))
+
+    def below(self, header: Row) -> list[Row]:
+        """A row with more cells than the header has shifted, and none of them can be trusted."""
+        rows = [row for row in self.rows if row.line > header.line]
+        rows = [row for row in rows if row.headings != header.headings]
+        for row in rows:
+            if any(row.texts[len(header.cells) :]):
+                fix = f'Put double quotes around any cell that holds "{self.delimiter}".'
+                raise self.error(row, "this row has more cells than the header.", fix)
+        return rows
+
+    def with_column(self, column: int, values: Mapping[Row, str]) -> bytes:
+        """The file with these cells of one column set, and every other byte as it was."""
+        pieces, done = [], 0
+        for row in sorted(values, key=lambda row: row.line):
+            missing = max(0, column + 1 - len(row.cells))
+            cell, value = row.cells[column - missing], values[row]
+            is_quoted = self.text.startswith('"', cell.start, cell.end)
+            if (is_quoted and (not missing or self._quotes_all(row))) or re.search(
+                f'["\r\n{re.escape(self.delimiter)}]', value
+            ):
+                value = '"{}"'.format(value.replace('"', '""'))
+            pieces += [self.text[done : cell.end if missing else cell.start]]
+            pieces += [self.delimiter * missing, value]
+            done = cell.end
+        return "".join([*pieces, self.text[done:]]).encode(self.encoding, _errors(self.encoding))
+
+    def can_hold(self, text: str) -> str:
+        return text.encode(self.encoding, "replace").decode(self.encoding)
+
+    def _quotes_all(self, row: Row) -> bool:
+        return all(self.text.startswith('"', cell.start) for cell in row.cells)
+
+
+def heading(text: str) -> str:
+    return " ".join(re.split(r"[\s_-]+", text.casefold())).strip(" #:*")
+
+
+def read_table(path: Path) -> Table:
+    data = _read(path)
+    encoding = encoding_of(data)
+    try:
+        text = data.decode(encoding, _errors(encoding))
+    except UnicodeDecodeError:
+        raise UserError("this file is cut short.", "Save it again as CSV.", Place(path)) from None
+    declared = _DECLARATION.match(text)
+    assert declared
+    readings = {
+        delimiter: [row for row in _rows(text, declared.end(), delimiter) if any(row.texts)]
+        for delimiter in declared[1] or _DELIMITERS
+    }
+    divided = {each: sum(_is_divided(row, text) for row in rows) for each, rows in readings.items()}
+    delimiter = max(divided, key=divided.__getitem__) if any(divided.values()) else [*divided][-1]
+    table = Table(path, text, encoding, delimiter, tuple(readings[delimiter]))
+    _require_paired_quotes(table)
+    return table
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST + 1)
+    except OSError as error:
+        cause = f"this table cannot be read: {error.strerror}."
+        raise UserError(cause, "Check the path.", Place(path)) from None
+    if data.startswith(_WORKBOOKS) or len(data) > _LARGEST:
+        fix = "In your spreadsheet program, save it as CSV."
+        raise UserError("this is not a table in plain text.", fix, Place(path))
+    return data
+
+
+def _errors(encoding: str) -> str:
+    """Whatever the encoding does not explain is written back as it came."""
+    return "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
+
+
+def _rows(text: str, position: int, delimiter: str) -> Iterator[Row]:
+    other = f"[^{re.escape(delimiter)}\r\n]"
+    pattern = re.compile(f' *"((?:[^"]|"")*+)" *(?!{other})|{other}*')
+    line = 1 + len(_LINE_END.findall(text, 0, position))
+    while position < len(text):
+        cells, start = [], position
+        while match := pattern.match(text, position):
+            content = match[0] if match[1] is None else match[1].replace('""', '"')
+            cells.append(Cell(_INVISIBLE.sub("", content).strip(), *match.span()))
+            position = match.end() + 1
+            if not text.startswith(delimiter, match.end()):
+                break
+        position += text.startswith("\r\n", position - 1)
+        yield Row(line, tuple(cells))
+        line += len(_LINE_END.findall(text, start, position))
+
+
+def _is_divided(row: Row, text: str) -> bool:
+    """With the wrong delimiter, a quoted cell falls apart or is joined to the next."""
+    return len(row.cells) > 1 and all(_CELL.fullmatch(text, *cell[1:]) for cell in row.cells)
+
+
+def _require_paired_quotes(table: Table) -> None:
+    for row in table.rows:
+        for cell in row.cells:
+            raw = table.text[cell.start : cell.end].lstrip()
+            if raw.startswith('"') and raw.count('"') % 2:
+                fix = 'Close it. Inside quotes, write "" for a quotation mark.'
+                raise table.error(row, "a quotation mark is opened and not closed.", fix)

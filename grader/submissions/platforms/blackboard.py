@@ -1,0 +1,61 @@
+"""Blackboard: Assignment_username_attempt_TIME_file, and a receipt that ends in TIME.txt."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from grader.core.encoding import as_unix_text, decode
+from grader.submissions.known_names import Clues
+from grader.submissions.platforms.entry import Piece, plain_name, shared_start
+
+# The word "attempt" and the receipt's labels vary with the language.
+_ENTRY = re.compile(r"(.+_.+?)_[^\W\d_]+_([0-9]{4}(?:-[0-9]{2}){5})(?:_(.+)|\.txt)", re.DOTALL)
+_STUDENT = re.compile(r"[^:\n]*: *(.*) \((.+)\) *$", re.MULTILINE)
+_FILE = re.compile(r"^(?=[ \t]+[^:\n]+: *(.+)\n[ \t]+[^:\n]+: *(.+))", re.MULTILINE)
+_LONGEST_RECEIPT = 1 << 20
+
+
+def read(_folder: Path, entries: Sequence[Path], clues: Clues) -> list[Piece]:
+    found = [(entry, match) for entry in entries if (match := _ENTRY.fullmatch(entry.name))]
+    students: dict[str, tuple[str, str]] = {}
+    originals: dict[tuple[str, str], str] = {}
+    for entry, match in found:
+        if match[3] is None and entry.is_file() and not entry.is_symlink():
+            with entry.open("rb") as file:
+                receipt = decode(as_unix_text(file.read(_LONGEST_RECEIPT)))
+            student = _STUDENT.match(receipt)
+            if student and match[1].endswith(f"_{student[2]}"):
+                students[match[1]] = student[2], student[1]
+            originals |= {(match[1], new.strip()): old for old, new in _FILE.findall(receipt)}
+    stems = {match[1] for _, match in found}
+    known = (stem.removesuffix(username) for stem, (username, _) in students.items())
+    assignment = next(known, "") or _assignment(stems, clues)
+    pieces = []
+    for entry, match in found:
+        stem, time, name = match.groups()
+        username = stem.removeprefix(assignment) if stem.startswith(assignment) else stem
+        piece = Piece(entry, *students.get(stem, (username, "")), None, _time(time))
+        if name is not None:
+            name = plain_name(name) or entry.name
+            original = plain_name(originals.get((stem, entry.name), "")) or name
+            note = f"Renamed {name} to {original}." * (original != name)
+            piece = piece._replace(file=original, note=note)
+        pieces.append(piece)
+    return pieces
+
+
+def _assignment(stems: set[str], clues: Clues) -> str:
+    """With no receipt: what all have in front. Both it and a username may hold underscores."""
+    shared = shared_start(stems)
+    choices = [shared[: match.end()] for match in re.finditer("_", shared)][::-1]
+    return max(
+        choices or [""], key=lambda choice: sum(s.removeprefix(choice) in clues.ids for s in stems)
+    )
+
+
+def _time(text: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S")
+    return None

@@ -1,0 +1,135 @@
+"""Canvas: name[_LATE]_userid_attachmentid_filename, all in one folder."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from grader.core.encoding import as_unix_text, decode
+from grader.submissions.archives import archive_suffix
+from grader.submissions.known_names import Clues
+from grader.submissions.platforms.entry import Piece, plain_name
+
+_AFTER_NAME = re.compile(r"(_LATE)?_([1-9][0-9]*)_(?:([1-9][0-9]*)_(.+)|(?:text|link)\.html)", re.S)
+_ANONYMOUS = re.compile(r"(LATE_)?anon_([0-9A-Za-z]+)_(?:([0-9]+)_(.+)|(?:text|link)\.html)", re.S)
+_NAME = re.compile(r"[^A-Z\s.]*")
+_CLASH = re.compile(r"(.+?)-([1-9][0-9]?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
+_USUAL_NAMES = re.compile(r"(?i)main(\.\w+)?|makefile|go\.mod|package\.json|__\w+__\.py")
+_MOST_READ = 1 << 18
+
+
+class _Upload(NamedTuple):
+    entry: Path
+    name: str
+    is_late: bool
+    user: str
+    attachment: str
+    file: str  # empty for a text entry or a link
+
+
+def read(_folder: Path, entries: Sequence[Path], clues: Clues) -> list[Piece]:
+    readings = [found for entry in entries if (found := list(_readings(entry)))]
+    clear = [found[0] for found in readings if len(found) == 1 and found[0].attachment]
+    uploads = [_likeliest(found, clear, clues) for found in readings]
+    if not _is_plausible(uploads, len(entries), clues):
+        return []
+    students: defaultdict[tuple[str, str], list[_Upload]] = defaultdict(list)
+    for upload in uploads:
+        students[upload.user, upload.name].append(upload)
+    users = Counter(user for user, _ in students)
+    expected = clues.file_names | {upload.file for upload in uploads}
+    return [
+        Piece(
+            upload.entry,
+            user if users[user] == 1 else f"{name}_{user}",
+            name,
+            file,
+            is_marked_late=upload.is_late,
+            note=note,
+        )
+        for (user, name), theirs in students.items()
+        for upload, file, note in _restored(theirs, expected)
+    ]
+
+
+def _readings(entry: Path) -> Iterator[_Upload]:
+    """There are several where a group's name ends in a number, or a file's starts with one."""
+    whole = entry.name
+    ends = (place for place, character in enumerate(whole) if character == "_")
+    found = [("", _ANONYMOUS.fullmatch(whole))]
+    if not found[0][1]:
+        found = [(whole[:end], _AFTER_NAME.fullmatch(whole, end)) for end in ends]
+    for name, match in found:
+        if match and _NAME.fullmatch(name):
+            late, user, attachment, file = match.groups("")
+            file = (plain_name(file) or whole) if file else ""
+            yield _Upload(entry, name, bool(late), user, attachment, file)
+
+
+def _likeliest(readings: list[_Upload], clear: list[_Upload], clues: Clues) -> _Upload:
+    """Go by the roster, and then by how long the ids of the others are."""
+    if len(readings) == 1:
+        return readings[0]
+    users = median(len(each.user) for each in clear) if clear else None
+    attachments = median(len(each.attachment) for each in clear) if clear else None
+
+    def oddness(reading: _Upload) -> tuple[bool, float]:
+        user, attachment = len(reading.user), len(reading.attachment)
+        if users is None or attachments is None:
+            return reading.user not in clues.ids, user < 3 <= attachment
+        unlike = abs(user - users) + bool(attachment) * abs(attachment - attachments)
+        return reading.user not in clues.ids, unlike
+
+    return min(readings, key=oddness)
+
+
+def _is_plausible(uploads: list[_Upload], entries: int, clues: Clues) -> bool:
+    """Names such as alice_2026_1_hw.py or lab_3_17_alice.py must not merge a class into one."""
+    users, names = {each.user for each in uploads}, {each.name for each in uploads}
+    if users & clues.ids or any(each.is_late for each in uploads):
+        return True
+    kinds = {Path(each.file).suffix for each in uploads}
+    has_main = any(each.file.lower().startswith("main") for each in uploads)
+    is_one_for_each = len(users) == 1 and len(uploads) > 2 and len(kinds) == 1 and not has_main
+    return 2 * len(uploads) >= entries and 2 * len(users) > len(names) and not is_one_for_each
+
+
+def _restored(
+    uploads: list[_Upload], expected: frozenset[str]
+) -> Iterator[tuple[_Upload, str | None, str]]:
+    """Canvas adds -1 to a name that the student has used before, but so may the student."""
+    wanted = {upload: _original(upload, uploads, expected) for upload in uploads}
+    for upload, name in wanted.items():
+        rivals = (other for other in uploads if wanted[other] == name)
+        latest = max(rivals, key=lambda other: int(other.attachment or 0))
+        if not name:
+            yield upload, None, "Passed over a text entry or a link: only files count."
+        elif latest is not upload:
+            yield upload, None, f"Passed over an earlier upload of {name}."
+        else:
+            yield upload, name, f"Renamed {upload.file} to {name}." * (name != upload.file)
+
+
+def _original(upload: _Upload, uploads: list[_Upload], expected: frozenset[str]) -> str:
+    suffix = archive_suffix(upload.file) or Path(upload.file).suffix
+    stem = upload.file[: len(upload.file) - len(suffix)]
+    if not (clash := _CLASH.fullmatch(stem)):
+        return upload.file
+    name = clash[1] + upload.file[len(stem) :]
+    text = "\n".join(_text(other.entry) for other in uploads if other is not upload)
+    if re.search(rf"(?<![\w-]){re.escape(stem)}(?![\w-])", text):
+        return upload.file
+    is_used = re.search(rf"(?<![\w-]){re.escape(clash[1])}(?![\w-])", text)
+    alike = [each.file for each in uploads if each.file.startswith(f"{clash[1]}-")]
+    is_series = sum(each.endswith(suffix) for each in alike) > 1  # part-1.py and part-2.py
+    is_sure = len(clash[2]) > 2 or name in expected or _USUAL_NAMES.fullmatch(name)
+    return name if is_sure or (is_used and not is_series) else upload.file
+
+
+def _text(path: Path) -> str:
+    if path.is_symlink() or not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return decode(as_unix_text(file.read(_MOST_READ)))

@@ -1,0 +1,28 @@
+"""A folder of git clones, each called assignment-login. Git is never run in them."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.submissions.known_names import Clues
+from grader.submissions.platforms.entry import Piece, shared_start
+
+
+def read(folder: Path, entries: Sequence[Path], _clues: Clues) -> list[Piece]:
+    """The folder's name stays the id. Students can set a commit's time, so none is taken."""
+    name = Path(os.path.abspath(folder)).name
+    folders = [entry for entry in entries if entry.is_dir()]
+    prefix = name.removesuffix("submissions") if name.endswith("-submissions") else ""
+    clones = [entry for entry in folders if os.path.lexists(entry / ".git")]
+    if prefix and any(entry.name.startswith(prefix) for entry in folders):
+        clones = folders
+    elif 2 * len(clones) > len(entries):
+        shared = shared_start([entry.name for entry in clones])
+        prefix = shared[: shared.rfind("-") + 1]
+    else:
+        return []
+    logins = (entry.name.removeprefix(prefix) for entry in clones)
+    return [
+        Piece(entry, entry.name, entry.name, "", aliases=(login,))
+        for entry, login in zip(clones, logins, strict=True)
+    ]

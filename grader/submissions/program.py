@@ -1,0 +1,177 @@
+"""Working out what to build from a submission: its language, entry point and sources."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.core.encoding import decode, encode
+from grader.core.errors import Unrunnable
+from grader.core.languages import built_in
+from grader.core.languages.model import Language
+from grader.core.model import Called, Submission
+from grader.submissions.entry import ambiguous, choose_entry, contenders, definitions, is_leftover
+from grader.submissions.notes import (
+    nothing_to_run,
+    on_archives,
+    on_choice,
+    on_definitions,
+    on_failed_build,
+)
+from grader.submissions.sources import SourceFile, language_of, mend_encoding
+from grader.submissions.staging import Stager, files_under, lay_over
+
+
+@dataclass(frozen=True)
+class Program:
+    folder: Path
+    language: Language
+    main: Path
+    class_name: str
+    source_sets: tuple[tuple[Path, ...], ...]  # to try in turn, likeliest first
+    header_folders: tuple[Path, ...]
+    own_files: tuple[Path, ...]  # the author's sources and headers, as opposed to the suite's
+    advice: str = ""  # the likely cause, should the build fail
+    definitions: dict[str, Path] = field(default_factory=dict)
+
+    @property
+    def is_driven(self) -> bool:
+        return self.main not in self.own_files and not self.language.project_files
+
+
+def prepare(
+    submission: Submission,
+    languages: tuple[Language, ...],
+    support: tuple[Path, ...],
+    target: Path,
+    notes: list[str],
+    called: Called = Called(),
+) -> Program:
+    stager = Stager(submission, target, notes)
+    root = stager.copy()
+    while not (files := _source_files(root, languages)):
+        if (inner := stager.unpack_inner_archives()) is None:
+            raise nothing_to_run(root, languages)
+        root = inner
+    can_start = any(file.entry and not file.language.auxiliary for file in files)
+    if submission.is_from_platform and not can_start:
+        stager.merge_archives(root)
+        files = _source_files(root, languages)
+    language = _choose_language(files, called)
+    notes += on_archives(root)
+    _apply_removals(root, language)
+    laid = lay_over(root, support + language.support)
+    if language.project_files:  # Its sources need mending too, whether or not they are allowed.
+        languages += tuple(built_in()[name] for name in language.builds)
+    files = _source_files(root, languages)
+    header_extensions = tuple(extension for each in languages for extension in each.headers)
+    headers = [path for path in files_under(root) if path.name.lower().endswith(header_extensions)]
+    for path in sorted({*headers, *(file.path for file in files)}):
+        mend_encoding(root, path, notes)
+    if language.project_files:
+        project = next(file.path for file in files if file.language is language)
+        own = _own_files(files, headers, laid)
+        return Program(root, language, project, "", ((project,),), (), own)
+
+    ours = [file for file in files if file.language is language]
+    authored = [file for file in ours if file.path not in laid]
+    supplied = [file for file in ours if file.path in laid]
+    defined = definitions(called.names, authored, supplied)
+    notes += on_definitions(defined, authored)
+    main = next((file for file in defined.values() if called.is_all and file in authored), None)
+    if main is None:
+        try:
+            main = choose_entry(authored, supplied)
+            notes += on_choice(main, files, laid) if _uses_entry(language) else []
+        except Unrunnable:
+            if _uses_entry(language):
+                raise
+            main = ours[0]
+    advice = on_failed_build(main, ours, laid)
+    linked = [path for path in files_under(root) if path.name.lower().endswith(language.links)]
+    others = _companions(main, ours + [SourceFile(root, path, language) for path in linked])
+    current = [file for file in others if not is_leftover(file) or file.path in laid]
+    for file in (main, *(others if language.syntax.file_name else current)):
+        _rename_for_compiler(file, notes)
+    sets = [(main.path, *(file.path for file in extra)) for extra in (current, others, [])]
+    folders = sorted({path.parent for path in headers}, key=lambda path: (len(path.parts), path))
+    return Program(
+        root,
+        language,
+        main.path,
+        main.class_name(),
+        tuple(dict.fromkeys(sets)),
+        tuple(folders),
+        _own_files([main, *others, *ours], headers, laid),
+        advice,
+        {name: file.path for name, file in defined.items()},
+    )
+
+
+def _uses_entry(language: Language) -> bool:
+    """Commands that name their own files leave nothing to choose."""
+    return bool(re.search(r"\{(main|sources|class)\}", " ".join(language.build + language.run)))
+
+
+def _own_files(files: list[SourceFile], headers: list[Path], laid: list[Path]) -> tuple[Path, ...]:
+    paths = dict.fromkeys((*(file.path for file in files), *headers))
+    return tuple(path for path in paths if path not in laid)
+
+
+def _source_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:
+    return [
+        SourceFile(root, path, language)
+        for path in files_under(root)
+        if (language := language_of(root, path, languages))
+    ]
+
+
+def _choose_language(files: list[SourceFile], called: Called) -> Language:
+    files = [file for file in files if called.is_all and called.names & file.defines] or files
+    projects = [file.language for file in files if file.language.project_files]
+    found = contenders([file for file in files if not file.language.project_files])
+    if projects and (not found or any(file.language.name in projects[0].builds for file in found)):
+        return projects[0]
+    if len({file.language.name for file in found}) > 1:
+        raise ambiguous(found)
+    if not any(file.text.strip() for file in found):
+        raise Unrunnable(f"There is nothing to run: {found[0].path} is empty. Was it saved?")
+    return found[0].language
+
+
+def _apply_removals(root: Path, language: Language) -> None:
+    for name, pattern in language.removals.items():
+        if (path := root / name).is_file():
+            text = re.sub(pattern, "", decode(path.read_bytes()), flags=re.MULTILINE)
+            path.write_bytes(encode(text))
+
+
+def _companions(main: SourceFile, files: list[SourceFile]) -> list[SourceFile]:
+    """The files to compile along with the entry file."""
+    language = main.language
+    others = [file for file in files if file is not main]
+    if language.one_folder:
+        others = [file for file in others if file.path.parent == main.path.parent]
+    if language.many_entries:
+        used = {name for file in files if file is main or not file.entry for name in file.imports}
+        return [file for file in others if not file.entry or file.path.stem in used]
+    # A source file that is included as text is in the program already.
+    return [file for file in others if not file.entry and file.path.stem not in main.imports]
+
+
+def _rename_for_compiler(file: SourceFile, notes: list[str]) -> None:
+    syntax = file.language.syntax
+    if not (syntax.file_name or syntax.unfit_name):
+        return
+    stem = file.demanded_stem() or re.sub(syntax.unfit_name, "", file.path.stem) or "program"
+    renamed = file.path.with_name(stem[:200] + file.path.suffix.lower())
+    if renamed == file.path:
+        return
+    source, target = file.root / file.path, file.root / renamed
+    if target.exists() and not target.samefile(source):
+        # Each may be needed by another attempt, so this one moves to a folder of its own.
+        renamed = file.path.with_name(f"{file.path.name}.d") / renamed.name
+        target = file.root / renamed
+        target.parent.mkdir(exist_ok=True)
+    source.rename(target)
+    notes.append(f"Renamed {file.path} to {renamed}.")
+    file.path = renamed

@@ -1,0 +1,23 @@
+"""A file, a folder or an archive as one submission."""
+
+import os
+from pathlib import Path
+
+from grader.core.errors import Place, UserError
+from grader.core.model import Submission
+from grader.core.text import escape
+from grader.submissions.archives import archive_suffix
+
+
+def one_submission(path: Path, leave_out: tuple[Path, ...] = ()) -> Submission:
+    if not os.path.exists(path):
+        raise UserError("there is no such file or folder.", "Check the path.", Place(path))
+    name = id_of(Path(os.path.abspath(path)))
+    return Submission(name, name, path, str(path), leave_out=leave_out)
+
+
+def id_of(entry: Path) -> str:
+    if os.path.isdir(entry):
+        return escape(entry.name)
+    suffix = archive_suffix(entry.name) or entry.suffix
+    return escape(entry.name[: len(entry.name) - len(suffix)] or entry.name)

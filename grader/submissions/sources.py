@@ -1,0 +1,121 @@
+"""Reading source files just far enough to see which one starts the program."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from grader.core.encoding import as_unix_text, decode
+from grader.core.languages.model import Language
+
+_MOST_READ = 1 << 20
+_DECLARES_ENCODING = re.compile(rb"\A(?:.*\n)?[ \t]*#.{0,80}coding[:=]")
+
+
+@dataclass(eq=False)
+class SourceFile:
+    root: Path
+    path: Path  # relative to `root`
+    language: Language
+
+    @cached_property
+    def text(self) -> str:
+        with (self.root / self.path).open("rb") as file:
+            return decode(as_unix_text(file.read(_MOST_READ)))
+
+    @cached_property
+    def code(self) -> str:
+        return self._blanked(keep_strings=False)
+
+    def _blanked(self, keep_strings: bool) -> str:
+        syntax = self.language.syntax
+        pattern = f"(?P<string>{syntax.strings or '(?!)'})|{syntax.comments or '(?!)'}"
+        return _blanked(self.text, pattern, keep_strings)
+
+    @cached_property
+    def entry(self) -> re.Match[str] | None:
+        return re.search(self.language.syntax.entry or r"\S", self.code, re.MULTILINE)
+
+    @property
+    def is_boilerplate(self) -> bool:
+        return bool(re.search(self.language.syntax.boilerplate or "(?!)", self.text, re.MULTILINE))
+
+    @cached_property
+    def imports(self) -> frozenset[str]:
+        """The bare names, without folder or extension, of the files that this one may use."""
+        if not self.language.syntax.imports:
+            return frozenset()
+        found = re.finditer(self.language.syntax.imports, self._blanked(True), re.MULTILINE)
+        named = [name for match in found for name in match.groups() if name]
+        pieces = {piece for name in named for piece in re.split(r"[\s,./]+", name)}
+        return frozenset({*pieces, *(Path(name).stem for name in named)} - {self.path.stem})
+
+    @cached_property
+    def defines(self) -> frozenset[str]:
+        pattern = self.language.syntax.defines
+        return frozenset(re.findall(pattern, self.code, re.MULTILINE) if pattern else ())
+
+    def class_name(self) -> str:
+        """The full name of the class around the entry point, as a JVM spells it."""
+        syntax = self.language.syntax
+        if not (syntax.classes and self.entry):
+            return self.path.stem
+        nesting: list[str | None] = []
+        declared = None
+        for match in re.finditer(f"{syntax.classes}|[{{}}]", self.code[: self.entry.start()]):
+            if match[0] == "{":
+                nesting.append(declared)
+            elif match[0] == "}":
+                del nesting[-1:]
+            declared = match[1]
+        name = "$".join(filter(None, nesting)) or self.path.stem
+        package = re.search(syntax.package, self.code)
+        return f"{package[1]}.{name}" if package else name
+
+    def demanded_stem(self) -> str | None:
+        """The file name that the compiler insists on: that of a public class at the top level."""
+        if self.language.syntax.file_name:
+            depth = 0
+            for match in re.finditer(f"{self.language.syntax.file_name}|[{{}}]", self.code):
+                if match[1] and not depth:
+                    return match[1]
+                depth += (match[0] == "{") - (match[0] == "}")
+        return None
+
+
+@lru_cache(maxsize=16)  # A submission's files are looked at again once the suite's lie over them.
+def _blanked(text: str, pattern: str, keep_strings: bool) -> str:
+    def blank(match: re.Match[str]) -> str:
+        if not match["string"]:
+            return " "
+        return match[0] if keep_strings else '""'
+
+    return re.sub(pattern, blank, text, flags=re.MULTILINE)
+
+
+def language_of(root: Path, path: Path, languages: tuple[Language, ...]) -> Language | None:
+    name = path.name.lower()
+    for language in languages:
+        if name.endswith(language.extensions) or str(path) in language.project_files:
+            return language
+    if not path.suffix and not name.endswith("~"):
+        with (root / path).open("rb") as file:
+            first_line = decode(as_unix_text(file.readline(200)))
+        for language in languages:
+            if language.syntax.shebang and re.match(f"#!.*{language.syntax.shebang}", first_line):
+                return language
+    return None
+
+
+def mend_encoding(root: Path, path: Path, notes: list[str]) -> None:
+    """Make a source file plain UTF-8 with LF, which every toolchain accepts."""
+    original = (root / path).read_bytes()
+    mended = as_unix_text(original)
+    try:
+        mended.decode()
+    except UnicodeDecodeError:
+        if not _DECLARES_ENCODING.match(mended):
+            mended = mended.decode("cp1252", "replace").encode()
+            notes.append(f"{path} is not UTF-8, so it was read as Windows-1252.")
+    if mended != original:
+        (root / path).write_bytes(mended)

@@ -1,0 +1,171 @@
+"""Making the scratch copy of a submission."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from grader.core.errors import Unrunnable
+from grader.core.model import Submission
+from grader.sandbox.scratch import scratch_folder
+from grader.submissions.archives import archive_suffix, unpack
+from grader.submissions.budget import Budget
+from grader.submissions.junk import is_backup, is_document, is_generated, is_junk, is_report
+
+_ARCHIVE_LEVELS = 3
+_DEEPEST = 40
+
+
+class Stager:
+    """Copies one submission, and records in `notes` whatever it leaves out or unpacks."""
+
+    def __init__(self, submission: Submission, target: Path, notes: list[str]) -> None:
+        self._source = submission.path.resolve()
+        self._name = submission.path.name
+        self._parts, self._refusal = submission.parts, submission.refusal
+        self._leave_out = submission.leave_out
+        self._target = target
+        self._notes = notes
+        self._budget = Budget()
+        self._levels = 0
+
+    def copy(self) -> Path:
+        """Return the folder that holds the program, inside any that merely wrap it."""
+        self._target.mkdir()
+        if self._refusal:
+            raise Unrunnable(self._refusal)
+        if self._parts:
+            for part in self._parts:
+                self._copy_part(part.source.resolve(), self._target / part.name)
+        elif self._source.is_dir():
+            self._copy_folder(self._source, self._source, self._target)
+        elif not self._source.is_file():
+            raise Unrunnable(f"{self._name} is neither a file nor a folder.")
+        elif archive_suffix(self._name):
+            self._levels = 1
+            self._unpack(self._source, self._target)
+        else:
+            self._copy_file(self._source, self._target / self._name)
+        return _unwrapped(self._target)
+
+    def unpack_inner_archives(self) -> Path | None:
+        """As `copy`, one level of archives further in; None if there are none."""
+        archives = archives_under(self._target)
+        if not archives:
+            return None
+        self._levels += 1
+        if self._levels > _ARCHIVE_LEVELS:
+            raise Unrunnable("It has more than three levels of archives. Pack the files once.")
+        for relative in archives:
+            archive = self._target / relative
+            folder = archive.with_name(archive.name[: -len(archive_suffix(archive.name))] or "_")
+            while os.path.lexists(folder):
+                folder = folder.with_name(f"{folder.name}_")
+            self._unpack(archive, folder)
+            archive.unlink()
+            self._notes.append(f"Unpacked {relative}.")
+        return _unwrapped(self._target)
+
+    def merge_archives(self, root: Path) -> None:
+        """For an archive that was uploaded along with loose files. Those take precedence."""
+        for archive in sorted(path for path in root.iterdir() if archive_suffix(path.name)):
+            with suppress(Unrunnable), scratch_folder() as folder:
+                if archive.is_file():
+                    self._unpack(archive, folder)
+                    for path in _unwrapped(folder).iterdir():
+                        if not os.path.lexists(root / path.name):
+                            shutil.move(path, root / path.name)
+                    archive.unlink()
+                    self._notes.append(f"Unpacked {archive.name} beside the other files.")
+
+    def _unpack(self, archive: Path, folder: Path) -> None:
+        for parts, reason, lost, _ in unpack(archive, folder, self._budget):
+            if lost:
+                raise Unrunnable(f"{'/'.join(parts)} in {archive.name} is unusable: {reason}.")
+            self._notes.append(f"Left out {'/'.join(parts)}: {reason}.")
+
+    def _copy_part(self, source: Path, target: Path) -> None:
+        self._budget.count_file()
+        if source.is_dir():
+            target.mkdir(exist_ok=True)
+            self._copy_folder(source, source, target)
+        elif source.is_file():
+            self._copy_file(source, target)
+        else:
+            self._notes.append(f"Left out {target.name}: it is neither a file nor a folder.")
+
+    def _copy_folder(self, folder: Path, top: Path, target: Path) -> None:
+        for path in sorted(folder.iterdir()):
+            relative = path.relative_to(top)
+            # The scratch folder lies inside the submission when that is, say, /tmp.
+            if is_junk(path.name) or path in self._leave_out or self._target.is_relative_to(path):
+                continue
+            self._budget.count_file()
+            if len(relative.parts) > _DEEPEST:
+                raise Unrunnable("Its folders are nested too deeply.")
+            if path.is_symlink() and not self._leads_to_own_file(path, top):
+                self._notes.append(f"Left out {relative}: it is a link.")
+            elif path.is_file():
+                self._copy_file(path, target / relative)
+            elif not path.is_dir():
+                self._notes.append(f"Left out {relative}: it is neither a file nor a folder.")
+            elif not (is_generated(path) or is_report(path)):
+                (target / relative).mkdir(exist_ok=True)
+                self._copy_folder(path, top, target)
+
+    def _leads_to_own_file(self, link: Path, top: Path) -> bool:
+        real = Path(os.path.realpath(link))
+        foreign = any(real.is_relative_to(path) for path in self._leave_out)
+        return real.is_relative_to(top) and os.path.isfile(real) and not foreign
+
+    def _copy_file(self, source: Path, target: Path) -> None:
+        self._budget.require_room(source.stat().st_size)
+        with source.open("rb") as stream:
+            self._budget.copy(stream, target)
+        if source.stat().st_mode & 0o100:
+            target.chmod(0o700)
+
+
+def _unwrapped(folder: Path) -> Path:
+    while True:
+        inside = [path for path in folder.iterdir() if not (is_document(path) or is_backup(path))]
+        if len(inside) != 1 or not inside[0].is_dir():
+            return folder
+        folder = inside[0]
+
+
+def files_under(folder: Path) -> list[Path]:
+    """Relative paths of the files that may be the student's own work."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [
+            name
+            for name in folders
+            if name != "node_modules" and not is_generated(Path(parent, name))
+        ]
+        found += [Path(parent, name).relative_to(folder) for name in names]
+    return sorted(found)
+
+
+def archives_under(folder: Path) -> list[Path]:
+    return [path for path in files_under(folder) if archive_suffix(path.name)]
+
+
+def lay_over(folder: Path, support: Iterable[Path]) -> list[Path]:
+    """Copy support files in, in place of any of the same name, and return their new paths."""
+    laid = []
+    for source in support:
+        for inner in files_under(source) if source.is_dir() else [Path()]:
+            relative = source.name / inner
+            target = folder / relative
+            if target.is_dir():
+                shutil.rmtree(target)
+            for parent in relative.parents:
+                if (folder / parent).is_file():
+                    (folder / parent).unlink()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes((source / inner).read_bytes())
+            target.chmod(0o600 | (source / inner).stat().st_mode & 0o100)
+            laid.append(relative)
+    return laid

@@ -1,0 +1,83 @@
+"""The JSON Schema of a suite file, from the types that the loader reads.
+
+msgspec's own would refuse what the loader takes as typed, such as `stdin: 5`.
+"""
+
+import json
+from typing import Any
+
+from msgspec import inspect
+
+from grader.judge.compare import MODES
+from grader.suite.convert import BOOLEANS, without_metadata
+from grader.suite.schema import SuiteSpec
+
+Schema = dict[str, Any]
+_TEXT: Schema = {"type": ["string", "number", "boolean", "null"]}
+_CHOICES = {"compare": list(MODES), "mode": list(MODES)}
+_REQUIRED = ("cases", "program", "file")
+_PROGRAM_OR_INPUTS = {
+    "type": "object",
+    "oneOf": [{"required": ["program"]}, {"required": ["inputs"]}],
+}
+
+
+def json_schema() -> str:
+    definitions: Schema = {}
+    _schema(inspect.type_info(SuiteSpec), "", definitions)
+    document = {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "A suite file of grader",
+        **definitions.pop("suite"),
+        "definitions": definitions,
+    }
+    return json.dumps(document, indent=1) + "\n"
+
+
+def _schema(kind: inspect.Type, key: str, definitions: Schema) -> Schema:
+    match kind := without_metadata(kind):
+        case inspect.UnionType():
+            kinds = (each for each in kind.types if not isinstance(each, inspect.NoneType))
+            choices = [_schema(each, key, definitions) for each in kinds]
+            return {"anyOf": choices} if choices[1:] else choices[0]
+        case inspect.StructType():
+            name = kind.cls.__name__.removesuffix("Spec").lower()
+            definitions[name] = _struct(kind, definitions)
+            return {"$ref": f"#/definitions/{name}"}
+        case inspect.DictType():
+            values = _schema(kind.value_type, "", definitions)
+            return {"type": ["object", "null"], "additionalProperties": values}
+        case inspect.ListType():
+            items = _schema(kind.item_type, "", definitions)
+            alone = _TEXT["type"] if items == _TEXT else []  # One item stands for a list of one.
+            return {"type": ["array", *alone] if alone else ["array", "null"], "items": items}
+        case inspect.StrType():
+            return {"enum": _CHOICES[key]} if key in _CHOICES else _TEXT
+        case inspect.BoolType():
+            return {"enum": [True, False, *BOOLEANS]}
+        case inspect.IntType():
+            return {"type": "integer", "minimum": 0}
+        case inspect.FloatType():
+            return {"type": "number", "minimum": 0}
+        case inspect.LiteralType():
+            return {"enum": list(kind.values)}
+    return {}
+
+
+def _struct(kind: inspect.StructType, definitions: Schema) -> Schema:
+    properties = {}
+    for field in kind.fields:
+        assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
+        schema = _schema(field.type, field.name, definitions)
+        schema = {"allOf": [schema]} if "$ref" in schema else schema  # A $ref hides its siblings.
+        properties[field.name] = field.type.extra_json_schema | schema
+    required = [key for key in _REQUIRED if key in properties]
+    if "inputs" in properties:
+        required = []
+    return {
+        "type": "object" if required else ["object", "null"],
+        "properties": properties,
+        "additionalProperties": False,
+        **({"required": required} if required else {}),
+        **(_PROGRAM_OR_INPUTS if "inputs" in properties else {}),
+    }
