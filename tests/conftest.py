@@ -9,7 +9,7 @@ from harness import ROOT, Workspace, unavailable
 from hypothesis import settings
 
 from grader.grading.isolation_probes import try_isolation
-from grader.grading.session import open_machine
+from grader.grading.session import open_session
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -32,16 +32,16 @@ def cache(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def machine():
-    with open_machine(2) as opened:
+def session():
+    with open_session(2) as opened:
         yield opened
 
 
 @pytest.fixture(scope="session")
-def portable_machine():
+def portable_session():
     with ExitStack() as stack:
         with mock.patch("grader.sandbox.pool.IS_PORTABLE", True):
-            opened = stack.enter_context(open_machine(2))
+            opened = stack.enter_context(open_session(2))
         yield opened
 
 
@@ -57,8 +57,8 @@ def verdicts_only(monkeypatch):
 
 
 @pytest.fixture
-def work(tmp_path, machine):
-    return Workspace(tmp_path, machine)
+def work(tmp_path, session):
+    return Workspace(tmp_path, session)
 
 
 @pytest.fixture(scope="session")
@@ -72,9 +72,9 @@ def junit_schema():
 
 
 @pytest.fixture(scope="session")
-def confinable(machine):
+def confinable(session):
     """The tests take mechanisms away, so they need a machine that has them all."""
-    try_isolation(machine.sandbox)
-    mechanisms = machine.sandbox.mechanisms
+    try_isolation(session.sandbox)
+    mechanisms = session.sandbox.mechanisms
     if not (mechanisms.namespaces and mechanisms.seccomp and mechanisms.landlock >= 6):
         unavailable("this machine lacks namespaces, seccomp or Landlock 6")

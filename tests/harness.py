@@ -20,13 +20,13 @@ import pytest
 
 from grader.cli import grade
 from grader.cli.arguments import parser
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.languages import built_in
 from grader.core.model import Case, Comparison
 from grader.grading.build import Builder
 from grader.grading.isolation_probes import try_isolation
 from grader.grading.pipeline import grade_submission
-from grader.grading.prepare import prepare_assignment
+from grader.grading.prepare import prepare_suite
 from grader.judge.verdict import judge
 from grader.report.failure import describe_failure, plain
 from grader.sandbox.protocol import Run
@@ -81,7 +81,12 @@ def judged(expected, actual, mode="lines", stderr=b"", due_stderr=None, stdin=b"
     )
     comparison = Comparison(mode, **options)
     case = Case(
-        "one", Place(Path()), stdin=stdin, stdout=expected, stderr=due_stderr, compare=comparison
+        "one",
+        FileLocation(Path()),
+        stdin=stdin,
+        stdout=expected,
+        stderr=due_stderr,
+        compare=comparison,
     )
     return judge(case, Run(actual, stderr, 0, 0.0), built_in()["c"])
 
@@ -124,8 +129,8 @@ def _possible(setting):
 class Workspace:
     forks = True  # as opposed to starting Python afresh for each command
 
-    def __init__(self, folder, machine=None):
-        self.folder, self.machine = folder, machine
+    def __init__(self, folder, session=None):
+        self.folder, self.session = folder, session
 
     def write(self, files, under=""):
         for name, content in files.items():
@@ -145,8 +150,8 @@ class Workspace:
     def grade(self, files, suite=EXPECTS_OK):
         """Grade a folder of these files, or the given path, in this process."""
         path = files if isinstance(files, Path) else self.write(files, "sample")
-        answered = prepare_assignment(self.load(suite), self.machine, reveal_hidden=True)
-        return grade_submission(answered, one_submission(path), self.machine)
+        answered = prepare_suite(self.load(suite), self.session, reveal_hidden=True)
+        return grade_submission(answered, one_submission(path), self.session)
 
     def case(self, code, file="main.py", **keys):
         """The result of one case with these keys."""
@@ -156,7 +161,7 @@ class Workspace:
         """What is said of a suite that does not load."""
         with pytest.raises(UserError) as caught:
             self.load(suite)
-        assert caught.value.place.line and caught.value.fix
+        assert caught.value.location.line and caught.value.fix
         return str(caught.value)
 
     def command(self, *arguments, setting=""):
@@ -187,15 +192,15 @@ class Workspace:
         with (
             chdir(self.folder),
             redirect_stdout(io.StringIO()) as said,
-            mock.patch("grader.commands.options.open_machine", self._lend_machine),
+            mock.patch("grader.commands.options.open_machine", self._lend_session),
             mock.patch("grader.commands.isolation.try_isolation", _isolation_of),
         ):
             status = grade.run(options)
         return subprocess.CompletedProcess(arguments, status, said.getvalue())
 
-    def _lend_machine(self, _jobs, _confine, cache):
-        builder = Builder(self.machine.sandbox, cache, self.machine.scratch)
-        return nullcontext(replace(self.machine, cache=cache, builder=builder))
+    def _lend_session(self, _jobs, _confine, cache):
+        builder = Builder(self.session.sandbox, cache, self.session.scratch)
+        return nullcontext(replace(self.session, cache=cache, builder=builder))
 
     def results(self):
         return json.loads(self.read("out/results.json"))

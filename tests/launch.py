@@ -89,7 +89,7 @@ def main(setting, folder):
         if word.startswith("landlock-"):
             pool.WANTED = Mechanisms(landlock=int(word.removeprefix("landlock-")))
     if "small-demo" in setting:
-        bundled.samples = lambda _assignment: folder / "class"
+        bundled.samples = lambda _prepared: folder / "class"
     if "verdicts-only" in setting:
         pipeline.diagnose = lambda _inquiry: None
     if "execute" in setting:

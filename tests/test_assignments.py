@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from grader.core import bundled
 from grader.grading.pipeline import grade_submission
-from grader.grading.prepare import prepare_assignment
+from grader.grading.prepare import prepare_suite
 from grader.submissions.single import one_submission
 from grader.suite.load import find_suite, load_suite
 
@@ -27,10 +27,10 @@ def test_every_bundled_suite_is_sound(work, name):
 
 
 @pytest.mark.parametrize("sample", RIGHT, ids=lambda path: f"{path.parts[-3]}/{path.name}")
-def test_every_right_sample_gets_full_marks(machine, sample):
+def test_every_right_sample_gets_full_marks(session, sample):
     need("gcc", "g++", "node")
-    assignment = prepare_assignment(load_suite(find_suite(sample.parts[-3])), machine, True)
-    grade = grade_submission(assignment, one_submission(sample), machine)
+    assignment = prepare_suite(load_suite(find_suite(sample.parts[-3])), session, True)
+    grade = grade_submission(assignment, one_submission(sample), session)
     assert grade.score == grade.max_score
 
 
@@ -41,9 +41,9 @@ def broken(work, name, code, case_name, *edits):
         code = code.replace(old, new)
     suite = load_suite(find_suite(name))
     cases = tuple(replace(case, validator=None) for case in suite.cases if case.name == case_name)
-    assignment = prepare_assignment(replace(suite, cases=cases, mistakes=()), work.machine, True)
+    assignment = prepare_suite(replace(suite, cases=cases, mistakes=()), work.session, True)
     path = work.write({"main.py": code}, "sample")
-    return grade_submission(assignment, one_submission(path), work.machine).cases[0]
+    return grade_submission(assignment, one_submission(path), work.session).cases[0]
 
 
 @pytest.mark.parametrize(

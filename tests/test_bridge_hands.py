@@ -5,7 +5,7 @@ from harness import ROOT, Workspace, need
 from msgspec.structs import replace
 
 from grader.grading.pipeline import grade_submission
-from grader.grading.prepare import prepare_assignment
+from grader.grading.prepare import prepare_suite
 from grader.submissions.single import one_submission
 from grader.suite.load import find_suite, load_suite
 
@@ -135,11 +135,11 @@ BROKEN_RULES = {
 
 
 @pytest.fixture(scope="module")
-def suite(machine):
+def suite(session):
     """Less all that only explains."""
     whole = load_suite(find_suite("bridge-hands"))
     cases = tuple(replace(case, validator=None) for case in whole.cases if not case.generate)
-    return prepare_assignment(replace(whole, cases=cases, mistakes=()), machine, reveal_hidden=True)
+    return prepare_suite(replace(whole, cases=cases, mistakes=()), session, reveal_hidden=True)
 
 
 @pytest.mark.parametrize(("old", "new"), BROKEN_RULES.values(), ids=BROKEN_RULES)
@@ -148,6 +148,6 @@ def test_a_visible_case_catches_a_program_that_breaks_one_rule(work, suite, old,
     right = (ROOT / "reference/bridge-hands/samples/right_python.py").read_text()
     assert right.count(old) == 1
     folder = work.write({"a.py": "import atexit, os, re\n" + right.replace(old, new)}, "sample")
-    grade = grade_submission(suite, one_submission(folder), work.machine)
+    grade = grade_submission(suite, one_submission(folder), work.session)
     assert grade.passed >= 2
     assert any(case.evidence and not case.hidden for case in grade.cases)

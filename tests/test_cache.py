@@ -9,7 +9,7 @@ import pytest
 from harness import need
 from msgspec.structs import replace
 
-from grader.grading.cache.runs import is_its_own_doing
+from grader.grading.cache.runs import is_cacheable
 from grader.grading.cache.store import Store, private_folder
 from grader.grading.cache.trees import apply, delta_since, list_tree
 from grader.sandbox.protocol import Run, Stop
@@ -138,8 +138,8 @@ def test_a_referee_that_is_mended_is_asked_again(work, cache, role):
         ({"peer": Run(b"", b"", -9, 0)}, False),
     ],
 )
-def test_what_the_machine_may_have_caused_is_not_kept(facts, is_kept):
-    assert is_its_own_doing(replace(Run(b"", b"", 0, 2.0, confined=True), **facts)) is is_kept
+def test_what_the_machine_may_have_caused_is_not_kept(facts, is_cached):
+    assert is_cacheable(replace(Run(b"", b"", 0, 2.0, confined=True), **facts)) is is_cached
 
 
 def test_a_timeout_on_a_crowded_core_is_not_kept(work, cache):

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.core.model import Comparison, Tolerance
-from grader.judge.explain.signature import are_alike
+from grader.judge.explain.signature import signatures_match
 
 NUMBERS = [5, -5, 0, -12, 7, 8]
 SUITE = {
@@ -161,10 +161,10 @@ OUTPUTS = st.lists(st.sampled_from(["a", "A", "x", "1 ", "2 ", "2.01 ", " ", "\n
 def test_two_wrong_outputs_are_alike_just_when_one_would_pass_for_the_other(mode, one, other):
     for second in (other, one.upper(), one + " \n", one.replace("2 ", "2.01 ")):
         behaviours = [
-            judged("due 9", text, mode, **OPTIONS[mode]).behaviour for text in (one, second)
+            judged("due 9", text, mode, **OPTIONS[mode]).signature for text in (one, second)
         ]
         would_pass = judged(one, second, mode, **OPTIONS[mode]).verdict == "passed"
-        assert are_alike(*behaviours, Comparison(mode, **OPTIONS[mode])) == would_pass
+        assert signatures_match(*behaviours, Comparison(mode, **OPTIONS[mode])) == would_pass
 
 
 def test_crashes_with_other_causes_share_neither_hint_nor_group(work):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from grader.core.errors import UserError
 from grader.grading.diagnose.minimize import RUNS_A_CASE
-from grader.grading.prepare import prepare_assignment
+from grader.grading.prepare import prepare_suite
 from grader.judge.explain.shrink import Shrink
 
 # In Perl, since these start thousands of times.
@@ -55,7 +55,7 @@ def test_without_a_validator_no_input_is_made_up(work):
 def test_the_generator_gets_the_same_seeds_and_sizes_from_1_up(work):
     work.write({"gen.pl": 'print "@ARGV"', "sum.pl": "print 1"}, "hw")
     loaded = work.load(suite(RANDOM, RANDOM | {"name": "other", "hidden": True}))
-    first, second = (prepare_assignment(loaded, work.machine, True).suite.cases for _ in range(2))
+    first, second = (prepare_suite(loaded, work.session, True).suite.cases for _ in range(2))
     assert first == second
     calls = [[each.stdin.split() for each in case.generated] for case in first]
     assert sorted(int(size) for _, size in calls[0]) == list(range(1, 13))

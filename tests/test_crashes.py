@@ -4,7 +4,7 @@ import pytest
 from harness import kinds, need, shown
 
 from grader.core.languages import built_in
-from grader.judge.explain.crashes import DEEDS
+from grader.judge.explain.crashes import CRASH_CAUSES
 
 C = "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
 CPP = "#include <iostream>\n#include <vector>\nusing namespace std;\n"
@@ -98,7 +98,9 @@ def test_a_wrong_status_and_a_wrong_output_are_both_told(work):
 
 
 def test_every_meaning_has_its_words():
-    assert {key for each in built_in().values() for key in each.symptoms.meanings} == set(DEEDS)
+    assert {key for each in built_in().values() for key in each.symptoms.meanings} == set(
+        CRASH_CAUSES
+    )
 
 
 def test_sanitizers_find_the_line_of_a_wrong_output_and_change_no_verdict(work):

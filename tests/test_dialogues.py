@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from grader.core.languages import built_in
 from grader.core.model import Comparison, Step, Tolerance
 from grader.core.results import Verdict
-from grader.kinds.dialogue.matching import Follower, find_text
+from grader.kinds.dialogue.matching import DialogueMatcher, find_text
 
 GREETING = [{"expect": "Name? "}, {"send": "Sam"}, {"expect": "Hello, Sam!"}]
 GREETER = "print(f\"Hello, {input('Name? ')}!\")"
@@ -175,7 +175,7 @@ WORDS = st.text("abé?: ", min_size=1, max_size=6).filter(str.strip)
 @given(st.lists(st.tuples(WORDS, WORDS), max_size=5), st.sampled_from(["lines", "exact", "words"]))
 def test_each_line_is_typed_after_its_prompt_however_the_bytes_arrive(turns, mode):
     steps = [step for one, two in turns for step in (Step("expect", one), Step("send", two))]
-    follower, output = Follower(steps, Comparison(mode)), b""
+    follower, output = DialogueMatcher(steps, Comparison(mode)), b""
     for prompt, answer in turns:
         line = follower.next_line(output)
         assert line is None

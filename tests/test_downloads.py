@@ -16,7 +16,7 @@ from grader.core.errors import UserError
 from grader.submissions.archives import unpack
 from grader.submissions.budget import Budget
 from grader.submissions.class_folder import read_class
-from grader.submissions.known_names import Clues
+from grader.submissions.known_names import KnownNames
 
 RIGHT, HALF, WRONG = "read n; echo $((n * 2))", "echo 4", "echo no"
 SUITE = {"name": "Lab 1", "cases": [{"stdin": "2", "stdout": "4"}, {"stdin": "3", "stdout": "6"}]}
@@ -35,9 +35,9 @@ def gradebook(work):
     return (work.folder / "out/gradebook.csv").read_bytes()
 
 
-def roll(work, names, **clues):
+def roll(work, names, **known_names):
     folder = work.write(names if isinstance(names, dict) else dict.fromkeys(names, "x"), "class")
-    return read_class(folder, work.folder / "scratch", (), [], Clues(**clues))
+    return read_class(folder, work.folder / "scratch", (), [], KnownNames(**known_names))
 
 
 def files_by_id(found):
@@ -288,8 +288,8 @@ def test_a_folder_of_git_clones(work):
         (["Lab_2_ann_x_attempt_2026-03-04-12-00-00_a.py"], {"ids": {"ann_x"}}, {"ann_x": ["a.py"]}),
     ],
 )
-def test_a_name_that_can_be_read_in_two_ways(work, names, clues, expected):
-    assert files_by_id(roll(work, names, **clues)) == expected
+def test_a_name_that_can_be_read_in_two_ways(work, names, known_names, expected):
+    assert files_by_id(roll(work, names, **known_names)) == expected
 
 
 @pytest.mark.parametrize(
@@ -319,7 +319,7 @@ def test_every_entry_is_graded_or_noted_under_an_id_of_its_own(tmp_path_factory,
     folder = tmp_path_factory.mktemp("class")
     for name in (names := {*names, "a.py"} - {".."}):
         (folder / name).write_text("x")
-    found = read_class(folder, folder / "none", (), [], Clues()).submissions
+    found = read_class(folder, folder / "none", (), [], KnownNames()).submissions
     assert len({each.id for each in found}) == len(found)
     assert all(each.id and "/" not in part.name for each in found for part in each.parts)
     used = {path.name for each in found for path in each.sources}

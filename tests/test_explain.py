@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.core.encoding import decode, encode
-from grader.core.errors import Place
+from grader.core.errors import FileLocation
 from grader.core.languages import built_in
 from grader.core.model import Case
 from grader.core.text import clip, escape, is_invisible
@@ -38,7 +38,7 @@ def test_invisible_differences_pass_by_default_and_are_shown_under_exact(
 
 
 def test_the_terminal_says_truly_how_much_is_left_out():
-    case = Case("one", Place(Path()), stdin=b"y\n" * 5000, stdout=b"a")
+    case = Case("one", FileLocation(Path()), stdin=b"y\n" * 5000, stdout=b"a")
     text = shown(judge(case, Run(b"b", b"", 0, 0.0), built_in()["c"]))
     kept = 2 * text.count("| y\n")
     assert f"[… {10_000 - kept:,} characters left out …]" in text

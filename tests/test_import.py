@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from grader.commands.importers import import_from
 from grader.commands.importers.classroom.commands import NotUnderstood, understand
-from grader.commands.options import Observer, Running
+from grader.commands.options import ProgressReporter, RunOptions
 from grader.commands.output_folder import write_new
 from grader.core.errors import UserError
 from grader.suite.load import load_suite
@@ -22,7 +22,9 @@ LATEST = "problem_format_version: 2025-09\n"
 
 def imported(work, files, source=""):
     """The suite, and what was not carried over."""
-    draft = import_from(work.write(files, "old") / source, Running(), Observer(pytest.fail))
+    draft = import_from(
+        work.write(files, "old") / source, RunOptions(), ProgressReporter(pytest.fail)
+    )
     write_new(work.folder / "hw", draft.contents())
     return load_suite(work.folder / "hw/suite.yaml"), "\n".join(draft.omissions)
 
@@ -222,7 +224,7 @@ def test_what_the_latest_format_adds_is_carried(work):
 def test_what_cannot_be_imported_is_told_with_its_place(work, files, place, cause):
     with pytest.raises(UserError, match=cause) as caught:
         imported(work, files)
-    assert str(caught.value.place).endswith(place)
+    assert str(caught.value.location).endswith(place)
 
 
 def test_classrooms_tests_keep_their_comparisons_points_and_inputs(work):

@@ -281,7 +281,7 @@ def test_where_landlock_keeps_them_apart_a_program_has_unix_sockets_of_its_own(w
     for version in (6, 9):
         work.grade_class({"a.py": code}, setting=f"landlock-{version}")
         (case,) = work.submissions()["a"]["cases"]
-        has_sockets = min(version, work.machine.sandbox.mechanisms.landlock) >= 9
+        has_sockets = min(version, work.session.sandbox.mechanisms.landlock) >= 9
         expected = [] if has_sockets else ["crash", "confined"]
         assert [finding["kind"] for finding in case["findings"]] == expected
 

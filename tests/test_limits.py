@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from grader.core.errors import GraderFault
 from grader.core.model import Limits
-from grader.grading.session import open_machine
+from grader.grading.session import open_session
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Job
 
@@ -257,7 +257,7 @@ def test_one_that_queues_and_then_sleeps_for_ever_is_not_run_again(work):
 
 
 def test_a_program_that_never_gets_its_turn_is_no_timeout(work):
-    sandbox, bounds = work.machine.sandbox, replace(bounds_for(Limits()), backstop=0.05)
+    sandbox, bounds = work.session.sandbox, replace(bounds_for(Limits()), backstop=0.05)
     access = sandbox.access(frozenset(), frozenset())
     job = Job(("sh", "-c", "while :; do :; done"), work.folder, {}, access, bounds)
     with pytest.raises(GraderFault, match="less busy"):
@@ -266,9 +266,9 @@ def test_a_program_that_never_gets_its_turn_is_no_timeout(work):
 
 def test_cases_of_a_program_that_waits_for_ever_wait_side_by_side(tmp_path):
     code = "import sys, time; print(time.time(), file=sys.stderr, flush=True); time.sleep(999)"
-    with open_machine(1) as machine:
+    with open_session(1) as session:
         suite = {"limits": {"wall": "2s"}, "cases": [{"stdout": ""}] * 12}
-        grade = Workspace(tmp_path, machine).grade({"a.py": code}, suite)
+        grade = Workspace(tmp_path, session).grade({"a.py": code}, suite)
     assert {case.verdict for case in grade.cases} == {"timeout"}
     starts = sorted(float(case.evidence.stderr) for case in grade.cases)
     # One after another, no two could start within a limit of each other.

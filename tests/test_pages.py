@@ -65,13 +65,13 @@ def reports(tmp_path_factory):
 @pytest.fixture
 def visit(browser, reports):
     """Opens a page, and afterwards sees that it asked for nothing and logged nothing."""
-    trouble, pages = [], []
+    warning, pages = [], []
 
     def open_page(name, **options):
         page = browser.new_page(offline=True, **options)
-        page.on("pageerror", trouble.append)
-        page.on("console", trouble.append)
-        page.on("request", lambda sent: sent.is_navigation_request() or trouble.append(sent))
+        page.on("pageerror", warning.append)
+        page.on("console", warning.append)
+        page.on("request", lambda sent: sent.is_navigation_request() or warning.append(sent))
         page.goto((reports / name).as_uri())
         pages.append(page)
         return page
@@ -79,7 +79,7 @@ def visit(browser, reports):
     yield open_page
     for page in pages:
         page.close()
-    assert trouble == []
+    assert warning == []
 
 
 def names(page):

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from harness import need
 
-from grader.core.github_actions import without_commands
+from grader.core.github_actions import escape_workflow_commands
 from grader.report.step_summary import LARGEST
 
 IN_ACTIONS = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": "summary.md"}
@@ -35,18 +35,21 @@ def test_a_pipelines_commands_install_the_wheel_check_and_leave_what_it_publishe
 ):
     work.write(course.FILES, "hw")
     assert work.cli("export", platform.__name__, "hw", "-o", "repo").returncode == 0
-    repository, site = work.write({"abs.sh": course.NO_SIGN_IN_SHELL}, "repo"), work.folder / "site"
+    repository, location = (
+        work.write({"abs.sh": course.NO_SIGN_IN_SHELL}, "repo"),
+        work.folder / "site",
+    )
     commands, published = platform(repository)
-    path = os.pathsep.join(map(str, [site / "bin", Path(sys.executable).parent, os.defpath]))
+    path = os.pathsep.join(map(str, [location / "bin", Path(sys.executable).parent, os.defpath]))
     # The libraries are this environment's. tests/test_gradescope.py installs those too.
-    env = {"PATH": path, "PYTHONPATH": site, "PIP_TARGET": site, "PIP_NO_DEPS": "1"}
+    env = {"PATH": path, "PYTHONPATH": location, "PIP_TARGET": location, "PIP_NO_DEPS": "1"}
     env |= {"PIP_NO_INDEX": "1", "PIP_NO_COMPILE": "0", "GRADER_CACHE": work.folder / "cache"}
     ran = [
         subprocess.run(["bash", "-ec", command], cwd=repository, env=env, capture_output=True)
         for command in commands
     ]
     assert [each.returncode for each in ran] == [0] * len(ran[1:]) + [1], ran
-    assert (site / "bin/grader").exists() and course.HINT.encode() in ran[-1].stdout
+    assert (location / "bin/grader").exists() and course.HINT.encode() in ran[-1].stdout
     assert {"reports/index.html", "reports/junit.xml"} <= set(published)
     assert all((repository / name).is_file() for name in published)
     junit_schema.validate(repository / "reports/junit.xml")
@@ -82,9 +85,9 @@ def test_under_actions_a_programs_output_is_no_command_and_no_markup(work):
 @pytest.mark.parametrize("line", ["::a::", " \t::a::", "\u00a0::a::", "a ##[b]", ":\ufe0f:a::"])
 def test_each_spelling_of_a_command_is_broken_and_only_under_actions(monkeypatch, line):
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
-    assert without_commands(line) == line
+    assert escape_workflow_commands(line) == line
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
-    assert not re.search(r"^\s*::|##\[", without_commands(line).replace("\ufe0f", ""))
+    assert not re.search(r"^\s*::|##\[", escape_workflow_commands(line).replace("\ufe0f", ""))
 
 
 def test_the_summary_fits_in_what_the_step_has_left(work):

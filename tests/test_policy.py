@@ -112,7 +112,7 @@ def test_adjustments_come_after_lateness(work, table, score):
 def test_what_is_ambiguous_is_refused_with_its_row(work, table, line, cause):
     with pytest.raises(UserError, match=cause) as caught:
         outcome(work, table)
-    assert caught.value.place.line == line
+    assert caught.value.location.line == line
 
 
 def test_a_row_that_does_nothing_or_too_much_is_pointed_out(work):

@@ -10,7 +10,7 @@ from harness import eventually, need, snapshot, unavailable
 
 from grader.core.errors import UserError
 from grader.report.atomic_write import replace_report
-from grader.report.previous import Record
+from grader.report.previous import FolderRecord
 
 OK, NO = "echo ok", "echo no"
 
@@ -119,7 +119,7 @@ def test_an_interrupted_grading_goes_on_from_where_it_stopped(work, cache, numbe
 def test_a_kill_at_any_step_of_replacing_the_reports_loses_nothing(work, tmp_path):
     def write(folder, name):
         files = [(f"students/{name}.html", name.encode()), ("results.json", name.encode())]
-        replace_report(folder, files, Record())
+        replace_report(folder, files, FolderRecord())
 
     script = """import os, sys, pathlib
 from grader.report.earlier import Record

@@ -16,7 +16,7 @@ from grader.core.results import CaseResult, Evidence, Finding, Grade, Isolation,
 from grader.report.folder import write_class
 from grader.report.junit import junit_xml
 from grader.report.names import page_names
-from grader.report.previous import Record
+from grader.report.previous import FolderRecord
 
 NOISE = b"\xff\x00\x1b[1m]]>\r<i>x</i>&amp;\xef\xbf\xbe\xed\xa0\x80"
 SUITE = {
@@ -170,7 +170,7 @@ def test_each_student_has_a_page_of_their_own_on_any_disk(ids):
 
 
 def test_a_full_disk_leaves_the_earlier_reports_as_they_were(tmp_path, monkeypatch):
-    write_class(results_with("old"), "hw", tmp_path, Record())
+    write_class(results_with("old"), "hw", tmp_path, FolderRecord())
     before = snapshot(tmp_path)
 
     def fill_up(*_arguments):
@@ -179,5 +179,5 @@ def test_a_full_disk_leaves_the_earlier_reports_as_they_were(tmp_path, monkeypat
 
     monkeypatch.setattr("grader.report.folder.junit_xml", fill_up)
     with pytest.raises(OSError, match="No space"):
-        write_class(results_with("new"), "hw", tmp_path, Record())
+        write_class(results_with("new"), "hw", tmp_path, FolderRecord())
     assert snapshot(tmp_path) == before

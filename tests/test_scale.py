@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from grader.core.results import CaseResult, Evidence, Finding, Grade, Isolation, Results, Verdict
 from grader.report.folder import write_class
 from grader.report.junit import junit_xml
-from grader.report.previous import Record, read_earlier
-from grader.report.spool import Shelf
+from grader.report.previous import FolderRecord, read_earlier
+from grader.report.spool import EvidenceSpool
 
 
 def grade_with(name, texts):
@@ -35,12 +35,12 @@ def results_of(grades):
 
 def test_outputs_are_on_disk_from_grading_until_the_last_report(tmp_path):
     def peak_with(size):
-        shelf = Shelf()
+        spool = EvidenceSpool()
         gc.collect()
         tracemalloc.start()
         outputs = ([f"{n} {case}" + "x" * 4000 for case in range(20)] for n in range(size))
-        results = results_of(shelf.lighten(grade_with(f"s{n}", o)) for n, o in enumerate(outputs))
-        write_class(results, "hw", tmp_path, Record())
+        results = results_of(spool.store(grade_with(f"s{n}", o)) for n, o in enumerate(outputs))
+        write_class(results, "hw", tmp_path, FolderRecord())
         assert len(read_earlier(tmp_path).submissions) == size
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
@@ -56,7 +56,7 @@ def test_outputs_are_on_disk_from_grading_until_the_last_report(tmp_path):
 def test_with_a_full_disk_a_grade_keeps_its_outputs(monkeypatch):
     monkeypatch.setattr("tempfile.TemporaryFile", lambda buffering: open("/dev/full", "wb", 0))  # noqa: SIM115
     grade = grade_with("a", ["x"])
-    assert Shelf().lighten(grade) == grade
+    assert EvidenceSpool().store(grade) == grade
 
 
 @settings(max_examples=40)

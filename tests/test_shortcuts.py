@@ -9,7 +9,7 @@ from harness import kinds, need, said
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.core.errors import Place, Unrunnable
+from grader.core.errors import FileLocation, Unrunnable
 from grader.core.languages import built_in
 from grader.core.model import Case, Comparison
 from grader.core.results import Verdict
@@ -17,8 +17,8 @@ from grader.grading.build import Builder
 from grader.grading.build.headers import SharedHeaders, opening_headers
 from grader.grading.cache.entries import Cache
 from grader.grading.case_runner import attempt, attempt_in_a_row
-from grader.grading.pipeline import take_in
-from grader.grading.prepare import prepare_assignment
+from grader.grading.pipeline import stage_submission
+from grader.grading.prepare import prepare_suite
 from grader.judge import verdict as judging
 from grader.judge.compare import MODES
 from grader.sandbox.protocol import Run, Stop
@@ -31,11 +31,11 @@ FORGETS = "#include <cstdio>\nint main() { return std::vector<int>(2).size(); }"
 def program_of(work, suite, text, file="main.cpp"):
     home = work.folder / f"sample{len(list(work.folder.iterdir()))}"
     source = work.write({file: text}, home.name + "/source")
-    return take_in(suite, one_submission(source), home / "copy")[1]
+    return stage_submission(suite, one_submission(source), home / "copy")[1]
 
 
 def builder_for_a_class(work):
-    builder = Builder(work.machine.sandbox, Cache(), work.write({"scratch/.keep": ""}) / "scratch")
+    builder = Builder(work.session.sandbox, Cache(), work.write({"scratch/.keep": ""}) / "scratch")
     builder.headers.expected = 100
     return builder
 
@@ -53,7 +53,7 @@ def test_precompiled_headers_make_the_same_program_and_supply_nothing(work):
     with pytest.raises(Unrunnable, match="vector"):
         builder.build(program_of(work, suite, FORGETS), suite)
     logs = []
-    for each in (builder, work.machine.builder):  # This error's log leads through the headers.
+    for each in (builder, work.session.builder):  # This error's log leads through the headers.
         with pytest.raises(Unrunnable) as caught:
             each.build(program_of(work, suite, COUNTS.replace("N", '"x", 1, 2, 3')), suite)
         logs.append(caught.value.log)
@@ -112,8 +112,8 @@ def test_java_that_is_not_brief_gets_the_plain_command(work, verdicts_only):
         for n, way in (("a", "brief"), ("slow", "plain"), ("b", "plain"))
     ]
     suite = work.load({"limits": {"time": 5}, "cases": cases})
-    build = work.machine.builder.build(program_of(work, suite, code, "Main.java"), suite)
-    bench = prepare_assignment(suite, work.machine, True).programs.bench
+    build = work.session.builder.build(program_of(work, suite, code, "Main.java"), suite)
+    bench = prepare_suite(suite, work.session, True).programs.bench
     with mock.patch("grader.grading.run._BRIEF", 60):  # A busy machine must not decide it.
         tried = [attempt(build, bench, suite.cases[0])]
     tried += [attempt(build, bench, case) for case in suite.cases[1:]]
@@ -141,9 +141,9 @@ echo left | tee note ../note /dev/shm/note >> "$0"
         for n in ("a", "b", "crash", "much", "flood", "d")
     ]
     suite = work.load({"limits": {"output": "1 MB"}, "cases": cases})
-    build = work.machine.builder.build(program_of(work, suite, script + "\n", "main.sh"), suite)
+    build = work.session.builder.build(program_of(work, suite, script + "\n", "main.sh"), suite)
     bench, due, tried = (
-        prepare_assignment(suite, work.machine, True).programs.bench,
+        prepare_suite(suite, work.session, True).programs.bench,
         suite.cases,
         [],
     )
@@ -176,7 +176,7 @@ def test_a_class_with_twins_runs_each_program_once(work):
 def test_a_plainly_right_run_gets_what_a_trial_would_give(
     tmp_path_factory, text, mode, status, due, stop, stderr, points
 ):
-    place, how = Place(tmp_path_factory.getbasetemp()), Comparison(mode)
+    place, how = FileLocation(tmp_path_factory.getbasetemp()), Comparison(mode)
     case = Case("a", place, points=points, stdout=text, stderr=stderr, exit=due, compare=how)
     run, language = Run(text, b"", status, 0.1, memory=5, stop=stop), built_in()["c"]
     assert judging.judge(case, run, language) == judging._Trial(case, run, language, ()).result(

@@ -139,7 +139,7 @@ def test_a_wrong_suite_is_refused_with_line_cause_and_fix(work, text, line, caus
     with pytest.raises(UserError) as raised:
         work.load(text)
     error = raised.value
-    assert (error.place.path.name, error.place.line) == ("suite.yaml", line)
+    assert (error.location.path.name, error.location.line) == ("suite.yaml", line)
     assert cause in error.cause
     assert fix in error.fix
 

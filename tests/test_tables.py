@@ -85,7 +85,10 @@ def test_the_column_is_found_or_the_candidates_are_listed(tmp_path, titles, flag
     text = CANVAS.format(f"{titles},Current Score", "10,20")
     if chosen is not None:
         roster = roster_of(tmp_path, text, column=flag)
-        assert (roster.column.place, roster.students[0].maximum) == (3 + chosen, (10, 20)[chosen])
+        assert (roster.column.position, roster.students[0].maximum) == (
+            3 + chosen,
+            (10, 20)[chosen],
+        )
         return
     with pytest.raises(UserError) as caught:
         roster_of(tmp_path, text, column=flag)
@@ -110,7 +113,7 @@ def test_the_column_is_found_or_the_candidates_are_listed(tmp_path, titles, flag
 def test_a_roster_that_cannot_be_trusted_is_refused(tmp_path, content, line, cause):
     with pytest.raises(UserError, match=cause) as caught:
         roster_of(tmp_path, content)
-    assert caught.value.place.line == line
+    assert caught.value.location.line == line
 
 
 def test_between_two_students_nothing_is_guessed(tmp_path):

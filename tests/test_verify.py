@@ -140,4 +140,4 @@ def test_a_pasted_case_has_the_input_that_was_found(tmp_path_factory, text):
     (case,) = work.load(
         f"reference: a.pl\ncases:\n{case_entry(origin.generate, stdin, 'no')}\n"
     ).cases
-    assert case == replace(origin, name="no", stdin=stdin, generate=None, place=case.place)
+    assert case == replace(origin, name="no", stdin=stdin, generate=None, location=case.location)

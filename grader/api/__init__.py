@@ -19,7 +19,7 @@ from grader.api.types import (
 )
 from grader.commands.check import CheckRequest, check_submission, only_cases, write_report
 from grader.commands.grade import GradeRequest, grade_or_regrade
-from grader.commands.options import Observer, Running, machine_for
+from grader.commands.options import ProgressReporter, RunOptions, session_from_options
 from grader.commands.output_folder import writing_to
 from grader.core.errors import GraderFault, UserError
 from grader.report.folder import write_class
@@ -28,7 +28,7 @@ from grader.suite import load
 __all__ = ["CaseResult", "Finding", "Grade", "Results", "Suite", "check", "grade", "load_suite"]
 
 AnyPath = str | os.PathLike[str]
-_OBSERVER = Observer(lambda message: warnings.warn(message, RuntimeWarning, stacklevel=1))
+_REPORTER = ProgressReporter(lambda message: warnings.warn(message, RuntimeWarning, stacklevel=1))
 
 
 def load_suite(suite: AnyPath) -> Suite:
@@ -57,8 +57,8 @@ def check(
             if not (names := [cases] if isinstance(cases, str) else list(cases)):
                 raise UserError("cases is empty.", "Name a case, or leave it out to run all.")
             loaded = only_cases(loaded, names)
-        with machine_for(_running(jobs, cache, isolation), _OBSERVER) as machine:
-            results = check_submission(loaded, request, machine, _OBSERVER)
+        with session_from_options(_running(jobs, cache, isolation), _REPORTER) as session:
+            results = check_submission(loaded, request, session, _REPORTER)
         if request.output:
             write_report(results, request.output)
     return public_results(results).submissions[0]
@@ -83,7 +83,7 @@ def grade(
     request = GradeRequest(suite._argument, _path(submissions), folder, isolation, *tables)
     with _standard_errors():
         running = _running(jobs, cache, isolation)
-        results, record = grade_or_regrade(suite._loaded, request, running, _OBSERVER)
+        results, record = grade_or_regrade(suite._loaded, request, running, _REPORTER)
         if folder:
             with writing_to(folder):
                 notes = write_class(results, load.short_name(suite.path), folder, record)
@@ -91,10 +91,10 @@ def grade(
     return public_results(results)
 
 
-def _running(jobs: int | None, cache: bool, isolation: bool) -> Running:
+def _running(jobs: int | None, cache: bool, isolation: bool) -> RunOptions:
     if jobs is not None and jobs < 1:
         raise UserError(f"jobs cannot be {jobs}.", "Give 1 or more, or None for the usable cores.")
-    return Running(jobs, cache, isolation)
+    return RunOptions(jobs, cache, isolation)
 
 
 def _path(path: AnyPath) -> Path:

@@ -66,7 +66,9 @@ def public_suite(suite: model.Suite, argument: str) -> Suite:
         name=suite.name,
         path=suite.path,
         cases=tuple(case.name for case in suite.cases),
-        max_score=results.tidy(sum(results.tidy(case.points) for case in suite.cases)),
+        max_score=results.round_points(
+            sum(results.round_points(case.points) for case in suite.cases)
+        ),
         _loaded=suite,
         _argument=argument,
     )
@@ -77,7 +79,9 @@ def public_results(inner: results.Results) -> Results:
         suite=inner.suite,
         isolation=inner.isolation.level,
         notes=tuple(map(escape, inner.notes)),
-        submissions=tuple(_grade(grade.in_full(), inner.suite_argument) for grade in inner.grades),
+        submissions=tuple(
+            _grade(grade.with_details(), inner.suite_argument) for grade in inner.grades
+        ),
     )
 
 

@@ -13,7 +13,7 @@ from types import ModuleType
 
 from grader.cli.arguments import parser
 from grader.cli.status import Status
-from grader.core.github_actions import without_commands
+from grader.core.github_actions import escape_workflow_commands
 
 
 class _Terminated(KeyboardInterrupt):
@@ -81,5 +81,5 @@ def _terminate(number: int, _frame: object) -> None:
 
 
 def _complain(message: str, status: int) -> int:
-    print(without_commands(f"grader: {message}"), file=sys.stderr)
+    print(escape_workflow_commands(f"grader: {message}"), file=sys.stderr)
     return status

@@ -5,35 +5,35 @@ from argparse import Namespace
 from functools import partial
 
 from grader.cli.one_grade import show_grade
-from grader.cli.options import ON_TERMINAL, running_from
+from grader.cli.options import ON_TERMINAL, run_options_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, warn
 from grader.commands.check import CheckRequest, check_submission, only_cases, write_report
-from grader.commands.options import machine_for
+from grader.commands.options import session_from_options
 from grader.core.github_actions import is_in_actions
 from grader.core.results import Results
-from grader.grading.session import Machine
+from grader.grading.session import Session
 from grader.suite.load import find_suite, load_suite
 
 
 def run(options: Namespace) -> Status:
-    with machine_for(running_from(options), ON_TERMINAL) as machine:
+    with session_from_options(run_options_from(options), ON_TERMINAL) as session:
         if not options.watch:
-            return _check(options, machine)
+            return _check(options, session)
         from grader.cli.watch import keep_checking
 
-        check = partial(_check, options, machine)
+        check = partial(_check, options, session)
         return keep_checking(check, options.submission, find_suite(options.suite), options.output)
 
 
-def _check(options: Namespace, machine: Machine) -> Status:
+def _check(options: Namespace, session: Session) -> Status:
     suite = load_suite(find_suite(options.suite))
     if options.case:
         suite = only_cases(suite, options.case)
     request = CheckRequest(options.suite, options.submission, options.output)
-    results = check_submission(suite, request, machine, ON_TERMINAL)
+    results = check_submission(suite, request, session, ON_TERMINAL)
     terminal = Terminal()
-    show_grade(terminal, results, in_full=bool(options.case) or not terminal.is_interactive)
+    show_grade(terminal, results, with_details=bool(options.case) or not terminal.is_interactive)
     if is_in_actions() and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _add_to_summary(results, summary)
     if options.output:

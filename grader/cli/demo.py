@@ -9,19 +9,19 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.cli.grade import publish
-from grader.cli.options import ON_TERMINAL, running_from
+from grader.cli.options import ON_TERMINAL, run_options_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
 from grader.commands.grade import GradeRequest, grade_everyone
-from grader.commands.options import machine_for
+from grader.commands.options import session_from_options
 from grader.commands.output_folder import require_writable, shortest
 from grader.core import bundled
 from grader.core.languages import built_in
 from grader.core.results import Grade, Results
 from grader.core.text import listing
 from grader.grading.pipeline import try_language
-from grader.grading.session import Machine
-from grader.report.previous import Record
+from grader.grading.session import Session
+from grader.report.previous import FolderRecord
 from grader.report.redact import repeat_command
 from grader.suite.load import find_suite, load_suite
 
@@ -33,19 +33,19 @@ def run(options: Namespace) -> Status:
     assignment = bundled.DEMO
     # A folder of the same name here would be taken for the suite.
     suite = str(bundled.suites()[assignment]) if Path(assignment).exists() else assignment
-    with machine_for(running_from(options), ON_TERMINAL) as machine:
+    with session_from_options(run_options_from(options), ON_TERMINAL) as session:
         request = GradeRequest(suite, shortest(bundled.samples(assignment)), output)
-        results = grade_everyone(load_suite(find_suite(suite)), request, machine, ON_TERMINAL, [])
-        results = _less_missing_languages(results, machine)
-    status = publish(results, assignment, output, Record())
+        results = grade_everyone(load_suite(find_suite(suite)), request, session, ON_TERMINAL, [])
+        results = _less_missing_languages(results, session)
+    status = publish(results, assignment, output, FolderRecord())
     _suggest_a_check(results)
     return status
 
 
-def _less_missing_languages(results: Results, machine: Machine) -> Results:
+def _less_missing_languages(results: Results, session: Session) -> Results:
     for language in built_in().values():
         left_out = [g for g in results.grades if g.language == language.name and not g.complete]
-        if left_out and try_language(language, machine):
+        if left_out and try_language(language, session):
             note = (
                 f"Left out {listing(grade.name for grade in left_out)}: "
                 f"the {language.title} toolchain is missing or does not work. See `grader doctor`."
@@ -69,7 +69,7 @@ def _without(results: Results, left_out: list[Grade]) -> Results:
 
 
 def _suggest_a_check(results: Results) -> None:
-    for grade in map(Grade.in_full, results.grades):
+    for grade in map(Grade.with_details, results.grades):
         for case in grade.cases:
             if case.evidence and case.evidence.diff and not case.hidden:
                 terminal = Terminal()

@@ -11,23 +11,23 @@ from grader.core.languages.model import Language
 from grader.core.text import first_sentence, listing
 from grader.grading.isolation_probes import ends_detached_processes, try_isolation, try_limits
 from grader.grading.pipeline import try_language
-from grader.grading.session import Machine, open_machine
+from grader.grading.session import Session, open_session
 from grader.report import wording
 from grader.sandbox.protocol import Mechanisms
 
 
 def run(_options: Namespace) -> Status:
     languages = list(built_in().values())
-    with open_machine() as machine, progress("Trying languages", len(languages)) as advance:
+    with open_session() as session, progress("Trying languages", len(languages)) as advance:
         outcomes = []
-        for outcome in machine.crew.map(partial(_try, machine), languages):
+        for outcome in session.pool.map(partial(_try, session), languages):
             outcomes.append(outcome)
             advance()
-        isolation, limits = try_isolation(machine.sandbox), try_limits(machine.sandbox)
+        isolation, limits = try_isolation(session.sandbox), try_limits(session.sandbox)
         protections = {
             name: each not in isolation.missing for each, (name, _) in wording.PROTECTIONS.items()
         }
-        protections["Leftover processes"] = ends_detached_processes(machine.sandbox)
+        protections["Leftover processes"] = ends_detached_processes(session.sandbox)
     terminal = Terminal()
     terminal.line(f"grader {__version__}")
     terminal.line()
@@ -41,7 +41,7 @@ def run(_options: Namespace) -> Status:
     tone = "warning" if isolation.missing else "good"
     terminal.line(("Isolation: ", "strong"), (isolation.level, tone))
     terminal.prose(wording.exposure(isolation), indent="  ")
-    terminal.prose(_describe(machine.sandbox.mechanisms), indent="  ")
+    terminal.prose(_describe(session.sandbox.mechanisms), indent="  ")
     return Status.OK
 
 
@@ -66,7 +66,7 @@ def _describe(mechanisms: Mechanisms) -> str:
     return " ".join(filter(None, said))
 
 
-def _try(machine: Machine, language: Language) -> tuple[bool, str]:
-    if complaint := try_language(language, machine):
+def _try(session: Session, language: Language) -> tuple[bool, str]:
+    if complaint := try_language(language, session):
         return False, f"{first_sentence(complaint)}."
-    return True, machine.builder.toolchains.resolve(language, language.build or language.run)[0]
+    return True, session.builder.toolchains.resolve(language, language.build or language.run)[0]

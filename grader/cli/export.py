@@ -4,15 +4,15 @@ import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from grader.cli.options import ON_TERMINAL, running_from
+from grader.cli.options import ON_TERMINAL, run_options_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
 from grader.commands.export.destination import replace_pack, require_apart_from
 from grader.commands.export.installing import check_url
 from grader.commands.export.targets import bundle_for
 from grader.commands.export.zipping import zipped
-from grader.commands.isolation import announce_isolation, keeping_private
-from grader.commands.options import machine_for
+from grader.commands.isolation import announce_isolation, hide_paths
+from grader.commands.options import session_from_options
 from grader.commands.output_folder import require_writable, writing_to
 from grader.core.errors import UserError
 from grader.core.results import Withheld
@@ -40,11 +40,11 @@ def run(options: Namespace) -> Status:
     require_writable(folder)
     if is_pack:
         require_apart_from(suite, folder)
-    with machine_for(running_from(options), ON_TERMINAL) as machine:
-        suite = keeping_private(suite)
-        announce_isolation(suite, machine, ON_TERMINAL)
+    with session_from_options(run_options_from(options), ON_TERMINAL) as session:
+        suite = hide_paths(suite)
+        announce_isolation(suite, session, ON_TERMINAL)
         with ON_TERMINAL.progress("Exporting", 1):
-            bundle, withheld = bundle_for(target, suite, url, machine)
+            bundle, withheld = bundle_for(target, suite, url, session)
     with writing_to(folder):
         replace_pack(bundle, folder) if is_pack else replace_files(folder, [(_ZIP, zipped(bundle))])
     terminal = Terminal()

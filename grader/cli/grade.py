@@ -4,7 +4,7 @@ import operator
 from argparse import Namespace
 from pathlib import Path
 
-from grader.cli.options import ON_TERMINAL, running_from
+from grader.cli.options import ON_TERMINAL, run_options_from
 from grader.cli.status import Status
 from grader.cli.summary import show_class, show_files
 from grader.cli.terminal import Terminal
@@ -12,8 +12,8 @@ from grader.commands.grade import GradeRequest, grade_or_regrade
 from grader.commands.output_folder import writing_to
 from grader.core.file_lock import IMPORTING
 from grader.core.results import Results
-from grader.core.thread_pool import Crew
-from grader.report.previous import Record
+from grader.core.thread_pool import ThreadPool
+from grader.report.previous import FolderRecord
 from grader.suite.load import find_suite, load_suite, short_name
 
 
@@ -24,9 +24,9 @@ def run(options: Namespace) -> Status:
     request = GradeRequest(
         options.suite, options.submissions, output, not options.no_isolation, *further
     )
-    with Crew(1) as crew:
-        crew.map(operator.call, [_load_reports])  # while the first programs are built
-        results, record = grade_or_regrade(suite, request, running_from(options), ON_TERMINAL)
+    with ThreadPool(1) as pool:
+        pool.map(operator.call, [_load_reports])  # while the first programs are built
+        results, record = grade_or_regrade(suite, request, run_options_from(options), ON_TERMINAL)
     return publish(results, short_name(suite.path), output, record)
 
 
@@ -36,7 +36,7 @@ def _load_reports() -> None:
     templating.load_templates()
 
 
-def publish(results: Results, suite_name: str, output: Path, record: Record) -> Status:
+def publish(results: Results, suite_name: str, output: Path, record: FolderRecord) -> Status:
     from grader.report.folder import write_class
 
     terminal = Terminal()

@@ -4,7 +4,7 @@ import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from grader.cli.options import ON_TERMINAL, running_from
+from grader.cli.options import ON_TERMINAL, run_options_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
 from grader.commands.importers import import_from
@@ -19,7 +19,7 @@ def run(options: Namespace) -> Status:
     folder: Path = options.output
     require_writable(folder)
     require_no_suite(folder)
-    draft = import_from(options.source, running_from(options), ON_TERMINAL)
+    draft = import_from(options.source, run_options_from(options), ON_TERMINAL)
     write_new(folder, draft.contents())
     terminal, cases = Terminal(), count(len(draft.cases), "case")
     cases += f" ({sum('hidden' in case for case in draft.cases):,} hidden)"

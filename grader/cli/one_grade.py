@@ -5,13 +5,13 @@ from grader.core.results import CaseResult, Grade, Results, Verdict
 from grader.core.text import count, listing, quote
 from grader.report import wording
 from grader.report.failure import Line, block, describe_failure, quoted_log, sentence
-from grader.report.priority import first_to_mend, ways_in_order
+from grader.report.priority import first_to_fix, rank_causes
 from grader.report.redact import repeat_command
 
 _FAILURES_ON_A_SCREEN = 3
 
 
-def show_grade(terminal: Terminal, results: Results, in_full: bool) -> None:
+def show_grade(terminal: Terminal, results: Results, with_details: bool) -> None:
     grade = results.grades[0]
     language = f" ({wording.language_title(grade)})" if grade.language else ""
     terminal.line((results.suite, "strong"), f": {grade.name}{language}")
@@ -19,7 +19,7 @@ def show_grade(terminal: Terminal, results: Results, in_full: bool) -> None:
         terminal.prose(f"Note: {note}", "quiet")
     terminal.line()
     # With one case, or a failed build, there is only one thing to say, and it follows at once.
-    advice = first_to_mend(grade) if len(grade.cases) > 1 and not grade.problem else None
+    advice = first_to_fix(grade) if len(grade.cases) > 1 and not grade.problem else None
     if advice:
         terminal.prose(advice.heading, "strong")
         for line in advice.lines:
@@ -32,7 +32,7 @@ def show_grade(terminal: Terminal, results: Results, in_full: bool) -> None:
                 for remark in case.remarks:
                     terminal.prose(sentence(remark), "quiet", indent=" " * 22)
             terminal.line()
-        _explain_failures(terminal, results, grade, in_full)
+        _explain_failures(terminal, results, grade, with_details)
     elif grade.complete:
         terminal.line(("Build failed, so no case was run.", "bad"))
         terminal.failure([grade.problem, *quoted_log(grade.build_log)])
@@ -52,9 +52,11 @@ def _list_case(terminal: Terminal, case: CaseResult) -> None:
     )
 
 
-def _explain_failures(terminal: Terminal, results: Results, grade: Grade, in_full: bool) -> None:
-    ways = ways_in_order(grade)
-    shown = ways if in_full else ways[:_FAILURES_ON_A_SCREEN]
+def _explain_failures(
+    terminal: Terminal, results: Results, grade: Grade, with_details: bool
+) -> None:
+    ways = rank_causes(grade)
+    shown = ways if with_details else ways[:_FAILURES_ON_A_SCREEN]
     for way in shown:
         case = grade.cases[way[0]]
         _list_case(terminal, case)

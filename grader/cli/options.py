@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from grader.cli.terminal import progress, warn
-from grader.commands.options import Observer, Running
+from grader.commands.options import ProgressReporter, RunOptions
 
-ON_TERMINAL = Observer(warn, progress)
+ON_TERMINAL = ProgressReporter(warn, progress)
 
 
-def running_from(options: Namespace) -> Running:
-    return Running(options.jobs, not options.no_cache, not options.no_isolation)
+def run_options_from(options: Namespace) -> RunOptions:
+    return RunOptions(options.jobs, not options.no_cache, not options.no_isolation)

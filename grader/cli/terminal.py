@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
-from grader.core.github_actions import is_in_actions, without_commands
+from grader.core.github_actions import escape_workflow_commands, is_in_actions
 from grader.core.text import escape
 from grader.report.failure import Heading, Line, Quoted, plain
 
@@ -42,7 +42,10 @@ class Terminal:
 
                 self._console.print(RichText.assemble(*styled), soft_wrap=True)
             else:
-                print(without_commands("".join(text for text, _ in styled).rstrip(" ")), flush=True)
+                print(
+                    escape_workflow_commands("".join(text for text, _ in styled).rstrip(" ")),
+                    flush=True,
+                )
         except BrokenPipeError:  # As after `| head`. The exit status still counts.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
@@ -79,7 +82,7 @@ class Terminal:
 
 
 def warn(message: str) -> None:
-    print(without_commands(f"Warning: {message}"), file=sys.stderr, flush=True)
+    print(escape_workflow_commands(f"Warning: {message}"), file=sys.stderr, flush=True)
 
 
 @contextmanager

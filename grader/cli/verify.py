@@ -5,14 +5,14 @@ from argparse import Namespace
 from grader.cli.options import ON_TERMINAL
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
-from grader.commands.isolation import announce_isolation, keeping_private
+from grader.commands.isolation import announce_isolation, hide_paths
 from grader.commands.verify.checks import Verifier
 from grader.commands.verify.flaws import Check
-from grader.commands.verify.mutation import Mutation, Outcome
+from grader.commands.verify.mutation import MutantOutcome, Mutation
 from grader.core.model import Case
 from grader.core.results import HINTS
 from grader.core.text import count
-from grader.grading.session import Machine, open_machine
+from grader.grading.session import Session, open_session
 from grader.report.failure import describe_run
 from grader.report.snippets import case_entry
 from grader.suite.load import find_suite, load_suite
@@ -21,11 +21,11 @@ _FLAWS_IN_FULL = 3  # of each check
 
 
 def run(options: Namespace) -> Status:
-    suite = keeping_private(load_suite(find_suite(options.suite)))
+    suite = hide_paths(load_suite(find_suite(options.suite)))
     terminal = Terminal()
-    with open_machine(options.jobs, confine=not options.no_isolation) as machine:
-        announce_isolation(suite, machine, ON_TERMINAL)
-        verifier = Verifier(suite, machine)
+    with open_session(options.jobs, confine=not options.no_isolation) as session:
+        announce_isolation(suite, session, ON_TERMINAL)
+        verifier = Verifier(suite, session)
         with progress("Verifying", len(verifier.steps)) as advance:
             checks = verifier.run(advance)
         terminal.line((suite.name, "strong"), f": {count(len(suite.cases), 'case')}")
@@ -35,7 +35,7 @@ def run(options: Namespace) -> Status:
         flaws = sum(len(check.flaws) for check in checks)
         if options.mutate:
             terminal.line()
-            _mutate(terminal, verifier, machine)
+            _mutate(terminal, verifier, session)
     terminal.line()
     if flaws:
         terminal.line((f"The suite has {count(flaws, 'flaw')}.", "bad"))
@@ -62,11 +62,11 @@ def _show(terminal: Terminal, check: Check) -> None:
         terminal.prose(advice, "warning", indent="  ")
 
 
-def _mutate(terminal: Terminal, verifier: Verifier, machine: Machine) -> None:
+def _mutate(terminal: Terminal, verifier: Verifier, session: Session) -> None:
     if not verifier.can_mutate:
         terminal.prose("--mutate needs a reference that passes, and sound inputs.", "warning")
         return
-    mutation = Mutation(verifier.assignment, machine)
+    mutation = Mutation(verifier.prepared, session)
     if not mutation.mutants:
         terminal.prose(
             "--mutate found nothing to change. It knows the operators and numbers of Python, "
@@ -86,10 +86,12 @@ def _mutate(terminal: Terminal, verifier: Verifier, machine: Machine) -> None:
             f"Not counted: {unbuilt} that do not build, and {untried} not tried.", "quiet"
         )
     if survivors:
-        _show_survivors(terminal, survivors, verifier.assignment.suite.cases)
+        _show_survivors(terminal, survivors, verifier.prepared.suite.cases)
 
 
-def _show_survivors(terminal: Terminal, survivors: list[Outcome], cases: tuple[Case, ...]) -> None:
+def _show_survivors(
+    terminal: Terminal, survivors: list[MutantOutcome], cases: tuple[Case, ...]
+) -> None:
     terminal.prose("These survive. That is advice, not a flaw: some change nothing that matters.")
     taken = {case.name for case in cases}
     names = (name for n in range(1, 1 << 20) if (name := f"found by mutation {n}") not in taken)

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.commands.isolation import keeping_private, trying_isolation
-from grader.commands.options import Observer
+from grader.commands.isolation import hide_paths, probe_isolation
+from grader.commands.options import ProgressReporter
 from grader.commands.output_folder import require_writable, writing_to
 from grader.core.errors import UserError, suggest
 from grader.core.model import Submission, Suite
 from grader.core.results import Grade, Results
 from grader.core.text import listing, quote
 from grader.grading.pipeline import grade_submission
-from grader.grading.prepare import prepare_assignment
-from grader.grading.session import Machine
+from grader.grading.prepare import prepare_suite
+from grader.grading.session import Session
 from grader.report.redact import student_view
 from grader.submissions.single import one_submission
 from grader.suite.pack import STATEMENT_FOLDER
@@ -31,18 +31,18 @@ class CheckRequest(NamedTuple):
 
 
 def check_submission(
-    suite: Suite, request: CheckRequest, machine: Machine, observer: Observer
+    suite: Suite, request: CheckRequest, session: Session, reporter: ProgressReporter
 ) -> Results:
-    submission = _less_the_suite(one_submission(request.submission), suite)
+    submission = _exclude_suite_files(one_submission(request.submission), suite)
     if request.output:
         require_writable(request.output)
-    suite = keeping_private(suite, request.output, request.submission)
+    suite = hide_paths(suite, request.output, request.submission)
     with (
-        trying_isolation(suite, machine, observer) as isolation,
-        observer.progress("Checking", len(suite.cases)) as advance,
+        probe_isolation(suite, session, reporter) as isolation,
+        reporter.progress("Checking", len(suite.cases)) as advance,
     ):
-        assignment = prepare_assignment(suite, machine, reveal_hidden=False)
-        grade = student_view(grade_submission(assignment, submission, machine, advance))
+        prepared = prepare_suite(suite, session, reveal_hidden=False)
+        grade = student_view(grade_submission(prepared, submission, session, advance))
     grade = _with_note_on_neighbours(grade, submission.path)
     withheld = suite.pack.withheld if suite.pack else None
     return Results(suite.name, request.suite_argument, isolation(), (grade,), withheld=withheld)
@@ -65,7 +65,7 @@ def only_cases(suite: Suite, names: Collection[str]) -> Suite:
     return replace(suite, cases=cases, groups=tuple(replace(g, needs=()) for g in suite.groups))
 
 
-def _less_the_suite(submission: Submission, suite: Suite) -> Submission:
+def _exclude_suite_files(submission: Submission, suite: Suite) -> Submission:
     """Where a student works beside the suite, its programs must not pass for theirs."""
     folder, suite_file = submission.path.resolve(), suite.path.resolve()
     if not suite_file.is_relative_to(folder):

@@ -7,32 +7,38 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.commands.isolation import keeping_private, trying_isolation, warn_of_gaps
-from grader.commands.options import Observer, Running, machine_for
+from grader.commands.isolation import hide_paths, probe_isolation, warn_of_gaps
+from grader.commands.options import ProgressReporter, RunOptions, session_from_options
 from grader.commands.output_folder import (
     require_apart_from_reports,
     require_apart_from_students,
     require_writable,
     shortest,
 )
-from grader.core.errors import CLUSTER_IS_GONE, GraderFault, Place, UserError, is_about_a_full_disk
+from grader.core.errors import (
+    CLUSTER_IS_GONE,
+    FileLocation,
+    GraderFault,
+    UserError,
+    is_about_a_full_disk,
+)
 from grader.core.model import Submission, Suite
 from grader.core.results import Cluster, Grade, Isolation, Protection, Results, Verdict
 from grader.grading.cache.store import cache_folder
 from grader.grading.pipeline import grade_class
-from grader.grading.prepare import prepare_assignment
-from grader.grading.session import Machine
+from grader.grading.prepare import prepare_suite
+from grader.grading.session import Session
 from grader.judge.explain.clusters import find_clusters, find_suspects
 from grader.report import wording
 from grader.report.changes import compare_with
-from grader.report.previous import Record, is_same_suite, path_from, read_earlier, read_record
-from grader.report.spool import Shelf
+from grader.report.previous import FolderRecord, is_same_suite, path_from, read_earlier, read_record
+from grader.report.spool import EvidenceSpool
 from grader.sandbox.scratch import scratch_folder
 from grader.submissions.class_folder import read_class
 from grader.submissions.course.adjustments import read_adjustments
 from grader.submissions.course.course import Course
 from grader.submissions.course.roster import read_roster
-from grader.submissions.known_names import clues_from
+from grader.submissions.known_names import known_names_from
 from grader.submissions.links import refusing_false_links
 from grader.suite.load import short_name
 
@@ -49,8 +55,8 @@ class GradeRequest(NamedTuple):
 
 
 def grade_or_regrade(
-    suite: Suite, request: GradeRequest, running: Running, observer: Observer
-) -> tuple[Results, Record]:
+    suite: Suite, request: GradeRequest, running: RunOptions, reporter: ProgressReporter
+) -> tuple[Results, FolderRecord]:
     """It is a regrade if the output folder has a report on this suite. Nothing is written yet."""
     if request.column is not None and not request.roster:
         raise UserError("--column names a column of the roster.", "Add --roster and its file.")
@@ -64,15 +70,15 @@ def grade_or_regrade(
     earlier_folder = output if output and is_same_suite(output, suite.path, suite.name) else None
     adjustments = request.adjustments or (earlier_folder and _remembered(earlier_folder, notes))
     request = request._replace(adjustments=adjustments)
-    with machine_for(running, observer) as machine:
-        results = grade_everyone(suite, request, machine, observer, notes)
+    with session_from_options(running, reporter) as session:
+        results = grade_everyone(suite, request, session, reporter, notes)
     if earlier_folder and (earlier := read_earlier(earlier_folder)):
         _require_no_breakdown(results)
         results = replace(results, regrade=compare_with(earlier, results.grades))
     if not output:
-        return results, Record()
+        return results, FolderRecord()
     kept = path_from(output, adjustments) if adjustments and adjustments.is_file() else ""
-    return results, Record(suite=path_from(output, suite.path), adjustments=kept)
+    return results, FolderRecord(suite=path_from(output, suite.path), adjustments=kept)
 
 
 def _remembered(output: Path, notes: list[str]) -> Path | None:
@@ -83,7 +89,7 @@ def _remembered(output: Path, notes: list[str]) -> Path | None:
     if not path.is_file():
         cause = "the last grading took its adjustments from this file, which is gone."
         fix = "Give its new place with --adjustments. To drop them all, give an empty file."
-        raise UserError(cause, fix, Place(path))
+        raise UserError(cause, fix, FileLocation(path))
     notes.append(f"Applied the adjustments in {path.name}, as the last grading did.")
     return path
 
@@ -100,7 +106,11 @@ def _require_no_breakdown(results: Results) -> None:
 
 
 def grade_everyone(
-    suite: Suite, request: GradeRequest, machine: Machine, observer: Observer, notes: list[str]
+    suite: Suite,
+    request: GradeRequest,
+    session: Session,
+    reporter: ProgressReporter,
+    notes: list[str],
 ) -> Results:
     source, output = request.source, request.output
     tables = [path for path in (request.roster, request.adjustments) if path]
@@ -114,17 +124,19 @@ def grade_everyone(
     names = suite.name, short_name(suite.path)
     roster = read_roster(request.roster, names, request.column) if request.roster else None
     entries = read_adjustments(request.adjustments, notes) if request.adjustments else []
-    clues = clues_from(suite, roster.ids if roster else frozenset())
+    known_names = known_names_from(suite, roster.ids if roster else frozenset())
     with scratch_folder() as scratch:
-        roll = read_class(source, scratch, _not_students(suite, request, tables), notes, clues)
+        roll = read_class(
+            source, scratch, _not_students(suite, request, tables), notes, known_names
+        )
         found = [refusing_false_links(each, source, suite) for each in roll.submissions]
         course = Course(found, roll.platform, suite.late, roster, entries)
         theirs = (path for each in found for path in each.sources)
-        suite = keeping_private(suite, output, source, *tables, *theirs)
-        grades, isolation, troubles = _grade_all(
-            suite, course.submissions, request, machine, observer, notes
+        suite = hide_paths(suite, output, source, *tables, *theirs)
+        grades, isolation, warnings = _grade_all(
+            suite, course.submissions, request, session, reporter, notes
         )
-    notes += [*_doubts(grades, isolation), *sorted(troubles)]
+    notes += [*_doubts(grades, isolation), *sorted(warnings)]
     clusters = tuple(
         _with_program(cluster, course.submissions[cluster.members[0]], suite, not source.is_dir())
         for cluster in find_clusters(suite.cases, grades)
@@ -137,34 +149,36 @@ def _grade_all(
     suite: Suite,
     submissions: list[Submission],
     request: GradeRequest,
-    machine: Machine,
-    observer: Observer,
+    session: Session,
+    reporter: ProgressReporter,
     notes: list[str],
 ) -> tuple[tuple[Grade, ...], Isolation, set[str]]:
-    done, shelf = {}, Shelf()
+    done, spool = {}, EvidenceSpool()
 
     def keep(place: int, grade: Grade) -> None:
-        done[place] = shelf.lighten(grade)
+        done[place] = spool.store(grade)
         advance()
 
     with ExitStack() as stack:
         if not request.cluster:
             tried = stack.enter_context(
-                trying_isolation(suite, machine, observer, request.must_confine)
+                probe_isolation(suite, session, reporter, request.must_confine)
             )
-        advance = stack.enter_context(observer.progress("Grading", len(submissions)))
-        assignment = prepare_assignment(suite, machine, reveal_hidden=True)
+        advance = stack.enter_context(reporter.progress("Grading", len(submissions)))
+        prepared = prepare_suite(suite, session, reveal_hidden=True)
         if request.cluster:
-            from grader.grading.remote.dispatch import Plan, grade_on_cluster
+            from grader.grading.remote.dispatch import ClusterOptions, grade_on_cluster
 
-            plan = Plan(request.cluster, request.must_confine, machine.cache.serves, observer.warn)
-            isolation = grade_on_cluster(plan, assignment, submissions, keep, notes)
-            warn_of_gaps(isolation, suite, machine, observer)
+            options = ClusterOptions(
+                request.cluster, request.must_confine, session.cache.can_read, reporter.warn
+            )
+            isolation = grade_on_cluster(options, prepared, submissions, keep, notes)
+            warn_of_gaps(isolation, suite, session, reporter)
         else:
-            for graded in grade_class(assignment, submissions, machine):
+            for graded in grade_class(prepared, submissions, session):
                 isolation = tried()
                 keep(*graded)
-    return tuple(done[place] for place in range(len(done))), isolation, assignment.troubles
+    return tuple(done[place] for place in range(len(done))), isolation, prepared.warnings
 
 
 def _not_students(suite: Suite, request: GradeRequest, tables: list[Path]) -> tuple[Path, ...]:

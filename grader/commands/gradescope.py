@@ -5,15 +5,15 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from grader.commands.isolation import keeping_private
+from grader.commands.isolation import hide_paths
 from grader.core.errors import GraderFault, UserError
 from grader.core.model import Submission
 from grader.core.results import Grade
 from grader.core.text import listing
 from grader.grading.isolation_probes import within_reach
 from grader.grading.pipeline import grade_submission
-from grader.grading.prepare import prepare_assignment
-from grader.grading.session import open_machine
+from grader.grading.prepare import prepare_suite
+from grader.grading.session import open_session
 from grader.suite.load import load_suite
 
 RESULTS = Path("results", "results.json")
@@ -30,18 +30,18 @@ def close_to_others(root: Path) -> None:
 
 def grade_upload(root: Path) -> Grade:
     suite = load_suite(root / "source" / "suite.yaml")
-    suite = keeping_private(suite, *(root / name for name in _PRIVATE))
+    suite = hide_paths(suite, *(root / name for name in _PRIVATE))
     upload = Submission("submission", "submission", root / "submission", ".", is_from_platform=True)
     # A container sees all its host's cores, and may use only a part of one.
-    with open_machine(jobs=1, bare_account=True) as machine:
-        if reached := within_reach(machine.sandbox, suite.private, [suite.path, root / RESULTS]):
+    with open_session(jobs=1, bare_account=True) as session:
+        if reached := within_reach(session.sandbox, suite.private, [suite.path, root / RESULTS]):
             raise GraderFault(
                 f"a submission could open {listing(map(str, reached))}, so it was not run. "
                 "Start run_autograder as root, and have root own those folders."
             )
-        assignment = prepare_assignment(suite, machine, reveal_hidden=False)
+        prepared = prepare_suite(suite, session, reveal_hidden=False)
         # Their source must be gone from the account's folders before a submission has it.
         for referee in {case.referee for case in suite.cases if case.referee}:
             with suppress(UserError, GraderFault):  # Its cases will say so.
-                assignment.programs.built(referee)
-        return grade_submission(assignment, upload, machine, hidden_last=True)
+                prepared.programs.built(referee)
+        return grade_submission(prepared, upload, session, hidden_last=True)

@@ -6,28 +6,28 @@ from typing import NamedTuple
 
 from grader.core.text import escape
 from grader.grading.cache.entries import open_cache
-from grader.grading.session import Machine, open_machine
+from grader.grading.session import Session, open_session
 
 # Given a title and a number of steps, it yields a function to call after each.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 
 
-class Observer(NamedTuple):
+class ProgressReporter(NamedTuple):
     warn: Callable[[str], None]
     progress: Progress = lambda _title, _total: nullcontext(lambda: None)
 
 
-class Running(NamedTuple):
+class RunOptions(NamedTuple):
     jobs: int | None = None
     use_cache: bool = True
     confine: bool = True
 
 
 @contextmanager
-def machine_for(running: Running, observer: Observer) -> Iterator[Machine]:
-    troubles: list[str] = []
-    with open_cache(not running.use_cache, troubles) as cache:
-        for trouble in troubles:
-            observer.warn(f"{escape(trouble)} To have one, set GRADER_CACHE to another folder.")
-        with open_machine(running.jobs, running.confine, cache) as machine:
-            yield machine
+def session_from_options(running: RunOptions, reporter: ProgressReporter) -> Iterator[Session]:
+    warnings: list[str] = []
+    with open_cache(not running.use_cache, warnings) as cache:
+        for warning in warnings:
+            reporter.warn(f"{escape(warning)} To have one, set GRADER_CACHE to another folder.")
+        with open_session(running.jobs, running.confine, cache) as session:
+            yield session

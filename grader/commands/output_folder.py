@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from grader.core.errors import GraderFault, Place, UserError, is_about_a_full_disk
+from grader.core.errors import FileLocation, GraderFault, UserError, is_about_a_full_disk
 from grader.core.text import listing, quote
 from grader.submissions.junk import is_report
 from grader.suite.load import FILE_NAMES
@@ -21,9 +21,9 @@ def require_writable(output: Path) -> None:
     nearest = next(path for path in (output, *output.parents) if os.path.lexists(path))
     if not nearest.is_dir():
         cause = "the output goes in a folder, and this is not one."
-        raise UserError(cause, _ELSEWHERE, Place(nearest))
+        raise UserError(cause, _ELSEWHERE, FileLocation(nearest))
     if not os.access(nearest, os.W_OK | os.X_OK):
-        raise UserError("you may not write in this folder.", _ELSEWHERE, Place(nearest))
+        raise UserError("you may not write in this folder.", _ELSEWHERE, FileLocation(nearest))
 
 
 def require_apart_from_students(output: Path, submissions: Path) -> None:
@@ -36,14 +36,16 @@ def require_apart_from_students(output: Path, submissions: Path) -> None:
         is_unused = not entry.exists() or not any(entry.iterdir())
         if entry.name == "reports" or (entry == real and (is_unused or is_report(entry))):
             return
-    raise UserError("the reports would lie among the submissions.", _ELSEWHERE, Place(output))
+    raise UserError(
+        "the reports would lie among the submissions.", _ELSEWHERE, FileLocation(output)
+    )
 
 
 def require_apart_from_reports(output: Path, inputs: Iterable[Path]) -> None:
     for path in inputs:
         if path.resolve() in (output.resolve() / name for name in ("gradebook.csv", "grades.csv")):
             fix = "Give the file another name, or move it out of the report folder."
-            raise UserError("the reports would take this file's place.", fix, Place(path))
+            raise UserError("the reports would take this file's place.", fix, FileLocation(path))
 
 
 @contextmanager

@@ -12,7 +12,7 @@ DISK_IS_FULL = "The disk is full. Make room, and run this again."
 CLUSTER_IS_GONE = "The cluster cannot go on."
 
 
-class Place(NamedTuple):
+class FileLocation(NamedTuple):
     path: Path
     line: int | None = None
     excerpt: str = ""
@@ -24,14 +24,16 @@ class Place(NamedTuple):
 class UserError(Exception):
     """The call or an input file is wrong. Nothing is graded."""
 
-    def __init__(self, cause: str, fix: str, place: Place | None = None, detail: str = "") -> None:
-        super().__init__(cause, fix, place, detail)
-        self.cause, self.fix, self.place, self.detail = cause, fix, place, detail
+    def __init__(
+        self, cause: str, fix: str, location: FileLocation | None = None, detail: str = ""
+    ) -> None:
+        super().__init__(cause, fix, location, detail)
+        self.cause, self.fix, self.location, self.detail = cause, fix, location, detail
 
     def __str__(self) -> str:
-        lines = [f"{self.place}: {self.cause}" if self.place else self.cause]
-        if self.place and self.place.excerpt:
-            lines.append(f"  {self.place.line} | {escape(self.place.excerpt)}")
+        lines = [f"{self.location}: {self.cause}" if self.location else self.cause]
+        if self.location and self.location.excerpt:
+            lines.append(f"  {self.location.line} | {escape(self.location.excerpt)}")
         if self.detail:
             lines += [f"    {line}" for line in self.detail.rstrip("\n").split("\n")]
         lines.append(f"  Fix: {self.fix}")
@@ -50,7 +52,7 @@ class GraderFault(Exception):
     """Something that is no student's fault. The verdict is `error`, never a zero."""
 
 
-class BrokenReferee(GraderFault):
+class ValidatorBuildError(GraderFault):
     """A checker or an interactor that does not build. The details are for staff."""
 
     def __init__(self, role: str, flaw: UserError) -> None:
@@ -58,7 +60,7 @@ class BrokenReferee(GraderFault):
         self.flaw = flaw
 
 
-class Closed(BaseException):
+class SessionClosed(BaseException):
     """The machine was shut. Like KeyboardInterrupt, this must never become a verdict."""
 
 

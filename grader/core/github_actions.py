@@ -13,7 +13,7 @@ def is_in_actions() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
-def without_commands(text: str) -> str:
+def escape_workflow_commands(text: str) -> str:
     """Unlike `stop-commands`, this holds for both streams, in whatever order they are read."""
     if not is_in_actions():
         return text

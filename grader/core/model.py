@@ -9,9 +9,9 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from grader.core.errors import Place
+from grader.core.errors import FileLocation
 from grader.core.languages.model import Language
-from grader.core.results import Behaviour, Withheld
+from grader.core.results import FailureSignature, Withheld
 
 MEGABYTE = 1 << 20
 
@@ -55,7 +55,7 @@ class SuiteProgram(Struct, frozen=True):
 
     role: str
     path: Path
-    place: Place
+    location: FileLocation
     args: tuple[str, ...] = ()  # of a checker or an interactor, after the protocol's own
     terminal: bool = False  # of an interactor: the submission need not flush its output
 
@@ -72,7 +72,9 @@ class RecordedMistake(Struct, frozen=True):
     """A known mistake without its source."""
 
     hint: str
-    failures: dict[str, Behaviour | None]  # by the case's name; None if it left nothing to match
+    failures: dict[
+        str, FailureSignature | None
+    ]  # by the case's name; None if it left nothing to match
 
 
 class Pack(Struct, frozen=True):
@@ -108,7 +110,7 @@ class Call(Struct, frozen=True):
     names: tuple[str, ...]  # that it takes from outside itself
 
 
-class Called(Struct, frozen=True):
+class RequiredNames(Struct, frozen=True):
     """What a suite's cases call."""
 
     names: frozenset[str] = frozenset()
@@ -117,7 +119,7 @@ class Called(Struct, frozen=True):
 
 class Case(Struct, frozen=True):
     name: str
-    place: Place
+    location: FileLocation
     group: str | None = None
     points: float = 1
     hidden: bool = False
@@ -137,14 +139,14 @@ class Case(Struct, frozen=True):
     checker: SuiteProgram | None = None
     interactor: SuiteProgram | None = None  # It gets `stdin` and `stdout`, as files.
     limits: Limits = Limits()
-    validator: SuiteProgram | None = None
+    input_validator: SuiteProgram | None = None
     generate: Generation | None = None
     repeat: int = 0  # Cases that are the same to a program are told apart, so that each is run.
     # One plain case for each input that `generate` gave, shortest first, once they are made.
     generated: "tuple[Case, ...]" = ()
 
     @property
-    def plain_cases(self) -> "tuple[Case, ...]":
+    def instances(self) -> "tuple[Case, ...]":
         return self.generated or (self,)
 
     @property
@@ -182,7 +184,7 @@ class Late(Struct, frozen=True):
     due: datetime  # with no zone if the suite names none
     per_day: Penalty
     at_most: Penalty | None
-    place: Place
+    location: FileLocation
 
 
 class Suite(Struct, frozen=True):
@@ -210,15 +212,15 @@ class Suite(Struct, frozen=True):
     def own_programs(self) -> tuple[SuiteProgram, ...]:
         named = [self.reference, *(mistake.program for mistake in self.mistakes)]
         for case in self.cases:
-            named += [case.validator, case.generate.program if case.generate else None]
+            named += [case.input_validator, case.generate.program if case.generate else None]
             named += [case.checker, case.interactor]
         return tuple({(each.role, each.path): each for each in named if each}.values())
 
     @property
-    def called(self) -> Called:
+    def called(self) -> RequiredNames:
         calls = [case.call for case in self.cases if case.call]
         names = frozenset(name for call in calls for name in call.names)
-        return Called(names, len(calls) == len(self.cases))
+        return RequiredNames(names, len(calls) == len(self.cases))
 
 
 class Platform(StrEnum):

@@ -43,8 +43,8 @@ OUTPUT, ERROR_OUTPUT = "output", "error output"
 class Finding(Struct, frozen=True):
     kind: str
     message: str
-    gist: str = ""  # the cause in a few words, without its place; empty if it is not known
-    site: str = ""  # the file and line at fault
+    summary: str = ""  # the cause in a few words, without its place; empty if it is not known
+    location: str = ""  # the file and line at fault
     line: int = 0  # of the output
 
 
@@ -121,7 +121,7 @@ class Counterexample(Struct, frozen=True):
     evidence: Evidence
 
 
-class Behaviour(Struct, frozen=True):
+class FailureSignature(Struct, frozen=True):
     """What a failed run did, as far as the comparison can see. See `explain/behaviour.py`."""
 
     digest: str
@@ -141,7 +141,7 @@ class CaseResult(Struct, frozen=True):
     time: float | None = None  # CPU seconds
     memory: int | None = None
     evidence: Evidence | None = None
-    behaviour: Behaviour | None = None
+    signature: FailureSignature | None = None
     counterexample: Counterexample | None = None
     generated: bool = False
 
@@ -213,29 +213,31 @@ class Grade(Struct, frozen=True):
     is_late: bool = False
     adjustments: tuple[Adjustment, ...] = ()
     comment: str = ""
-    shelved: Callable[[], Details] | None = None  # In a class, a grade lacks these until asked.
+    load_details: Callable[[], Details] | None = (
+        None  # In a class, a grade lacks these until asked.
+    )
 
-    def in_full(self) -> "Grade":
-        if self.shelved is None:
+    def with_details(self) -> "Grade":
+        if self.load_details is None:
             return self
-        details = self.shelved()
+        details = self.load_details()
         cases = tuple(
             replace(case, evidence=evidence, counterexample=smallest)
             for case, (evidence, smallest) in zip(self.cases, details.runs, strict=True)
         )
-        return replace(self, cases=cases, build_log=details.build_log, shelved=None)
+        return replace(self, cases=cases, build_log=details.build_log, load_details=None)
 
     @property
     def case_score(self) -> float:
-        return tidy(sum(case.score for case in self.cases))
+        return round_points(sum(case.score for case in self.cases))
 
     @property
     def score(self) -> float:
-        return tidy(self.case_score + sum(each.points for each in self.adjustments))
+        return round_points(self.case_score + sum(each.points for each in self.adjustments))
 
     @property
     def max_score(self) -> float:
-        return tidy(sum(case.max_score for case in self.cases))
+        return round_points(sum(case.max_score for case in self.cases))
 
     @property
     def passed(self) -> int:
@@ -254,7 +256,10 @@ class Grade(Struct, frozen=True):
         totals: dict[str | None, tuple[float, float]] = {}
         for case in self.cases:
             score, maximum = totals.get(case.group, (0, 0))
-            totals[case.group] = (tidy(score + case.score), tidy(maximum + case.max_score))
+            totals[case.group] = (
+                round_points(score + case.score),
+                round_points(maximum + case.max_score),
+            )
         return totals
 
 
@@ -299,7 +304,7 @@ class SuspectCase(Struct, frozen=True):
     ran: int
 
 
-class Gap(Struct, frozen=True):
+class GradebookIssue(Struct, frozen=True):
     """A student or a submission about which something is said of the gradebook."""
 
     id: str
@@ -312,10 +317,10 @@ class Gradebook(Struct, frozen=True):
     column: str
     maximum: float | None
     filled: int
-    missing: tuple[Gap, ...]  # on the roster, with no submission
-    unmatched: tuple[Gap, ...]
-    left_alone: tuple[Gap, ...]
-    replaced: tuple[Gap, ...]  # whose cell held another number
+    missing: tuple[GradebookIssue, ...]  # on the roster, with no submission
+    unmatched: tuple[GradebookIssue, ...]
+    left_alone: tuple[GradebookIssue, ...]
+    replaced: tuple[GradebookIssue, ...]  # whose cell held another number
 
 
 class CaseChange(Struct, frozen=True):
@@ -360,7 +365,7 @@ class Results(Struct, frozen=True):
     withheld: Withheld | None = None
 
 
-def tidy(points: float) -> float:
+def round_points(points: float) -> float:
     """Points as people write them: 18 for 18.0, and 0.3 for 0.1 + 0.2."""
     if type(points) is int:
         return points

@@ -4,13 +4,13 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
-from grader.core.errors import Closed
+from grader.core.errors import SessionClosed
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
-class Crew:
+class ThreadPool:
     """A free thread takes from the oldest batch.
 
     So each keeps to a submission of its own while there are any left, and then they all help with
@@ -31,7 +31,7 @@ class Crew:
         batch = Batch(work, list(items), self._lock, is_member)
         with self._lock:
             if self._is_closed:
-                raise Closed
+                raise SessionClosed
             self._batches = [*(each for each in self._batches if each.left), batch]
             for _ in range(min(batch.left, self._size - len(self._threads))):
                 self._threads.append(threading.Thread(target=self._serve, daemon=True))
@@ -63,7 +63,7 @@ class Crew:
                 batch.drop()
             self._has_work.notify_all()
 
-    def __enter__(self) -> "Crew":
+    def __enter__(self) -> "ThreadPool":
         return self
 
     def __exit__(self, *_error: object) -> None:
@@ -138,6 +138,6 @@ class Batch(Generic[T, R]):
 
     def drop(self) -> None:
         """The caller holds the crew's lock."""
-        self._done |= dict.fromkeys(range(self._begun, len(self._items)), Closed())
+        self._done |= dict.fromkeys(range(self._begun, len(self._items)), SessionClosed())
         self._begun = len(self._items)
         self._has_result.notify()

@@ -10,20 +10,20 @@ from grader.core.errors import GraderFault, UserError
 from grader.core.model import Case, Suite
 from grader.core.results import Verdict
 from grader.core.text import quote
-from grader.grading.session import Machine
+from grader.grading.session import Session
 from grader.grading.suite_programs import SuitePrograms, why_it_fails
 
 
 @dataclass(frozen=True)
-class Assignment:
+class PreparedSuite:
     suite: Suite
     programs: SuitePrograms
     # What kept a failure from being looked into further. None of it touches a score.
-    troubles: set[str] = field(default_factory=set)
+    warnings: set[str] = field(default_factory=set)
 
 
-def prepare_assignment(suite: Suite, machine: Machine, reveal_hidden: bool) -> Assignment:
-    programs = SuitePrograms(suite, machine)
+def prepare_suite(suite: Suite, session: Session, reveal_hidden: bool) -> PreparedSuite:
+    programs = SuitePrograms(suite, session)
 
     def answered(case: Case) -> Case:
         if suite.reference is None or not case.leaves_answer_open:
@@ -38,25 +38,25 @@ def prepare_assignment(suite: Suite, machine: Machine, reveal_hidden: bool) -> A
             detail += f"The generated input:\n{output.evidence.stdin}"
         cause = f"the reference fails the case {quote(case.name)}: {output.verdict.label}."
         fix = "Mend the reference, or the case's input, exit or limits."
-        raise UserError(cause, fix, case.place, detail)
+        raise UserError(cause, fix, case.location, detail)
 
     generated = {
-        case.name: generated_cases(case, programs, machine, reveal_hidden or not case.hidden)
+        case.name: generated_cases(case, programs, session, reveal_hidden or not case.hidden)
         for case in suite.cases
         if case.generate or case.generated
     }
     plain = [each for case in suite.cases for each in generated.get(case.name, [case])]
-    done = machine.crew.map(answered, _told_apart(plain))
+    done = session.pool.map(answered, number_repeats(plain))
     cases = tuple(
         replace(case, generated=tuple(next(done) for _ in generated[case.name]))
         if case.name in generated
         else next(done)
         for case in suite.cases
     )
-    return Assignment(replace(suite, cases=cases), programs)
+    return PreparedSuite(replace(suite, cases=cases), programs)
 
 
-def _told_apart(cases: list[Case]) -> Iterator[Case]:
+def number_repeats(cases: list[Case]) -> Iterator[Case]:
     """A case may be repeated on purpose, to catch a program that is right only some of the time."""
     seen = Counter[object]()
     for case in cases:
@@ -66,13 +66,13 @@ def _told_apart(cases: list[Case]) -> Iterator[Case]:
 
 
 def generated_cases(
-    case: Case, programs: SuitePrograms, machine: Machine, reveal: bool = True
+    case: Case, programs: SuitePrograms, session: Session, reveal: bool = True
 ) -> list[Case]:
     """Each input once, shortest first."""
     if case.generate is None:
         return list(case.generated)
     sizes = range(1, case.generate.count + 1)
-    inputs = machine.crew.map(lambda size: programs.generate(case, size, size, reveal), sizes)
+    inputs = session.pool.map(lambda size: programs.generate(case, size, size, reveal), sizes)
     return [
         replace(case, stdin=each, generate=None) for each in sorted(dict.fromkeys(inputs), key=len)
     ]

@@ -11,7 +11,7 @@ from grader.core.errors import DISK_IS_FULL, GraderFault, Unrunnable
 from grader.core.model import MEGABYTE, Build, Case, SuiteProgram
 from grader.core.results import OUTPUT, file_stream
 from grader.grading.cache.entries import Cache
-from grader.grading.cache.runs import NotKept, Recipe, is_kept, recalled_or_run
+from grader.grading.cache.runs import CacheMiss, RunKey, cached_run, is_cached
 from grader.judge import validators
 from grader.judge.compare import compare
 from grader.kinds.jobs import job_for, referee_job, with_peer
@@ -52,18 +52,18 @@ def running_case(
         job = with_peer(job, referee_job(judging, case, case.stdout))
         builds.append(judging.identity)
     script = (case.dialogue, case.compare) if case.dialogue else None
-    recipe = Recipe(tuple(builds), case.repeat, script, case.typing)
+    recipe = RunKey(tuple(builds), case.repeat, script, case.typing)
 
     def execute() -> AbstractContextManager[Run]:
         if if_free:
-            raise NotKept
+            raise CacheMiss
         if done:
             return done
         if build.language.brief_run and case.asks_only_for_output:
             return _executing_briefly(build, case, job, bench.sandbox, mostly_idle)
         return _executing(job, bench.sandbox, mostly_idle)
 
-    with recalled_or_run(bench.cache, job, recipe, execute, _has_sound_peer) as run:
+    with cached_run(bench.cache, job, recipe, execute, _has_sound_peer) as run:
         checks = {}
         if judging and case.checker and not run.stop and run.status >= 0:
             for stream, answer, output in _to_check(case, run):
@@ -75,10 +75,10 @@ def run_in_a_row(build: Build, cases: list[Case], bench: Bench) -> list[Done]:
     """The runs of the first few, if any, which are yet to go through `running_case`."""
     with suppress(Unrunnable, GraderFault, OSError):  # Alone, each case gets its own verdict.
         if (jobs := list(_plain_new_jobs(build, cases, bench.cache)))[1:]:
-            with bench.sandbox.running_in_a_row(jobs) as runs:
+            with bench.sandbox.run_batch(jobs) as runs:
                 pairs = zip(runs, jobs, strict=False)
                 if not any(ran_out_of_room(run.stderr, job.bounds.disk) for run, job in pairs):
-                    return list(map(bench.sandbox.set_aside, runs))
+                    return list(map(bench.sandbox.spill_to_disk, runs))
     return []
 
 
@@ -88,7 +88,7 @@ def _plain_new_jobs(build: Build, cases: list[Case], cache: Cache) -> Iterator[J
         if case.generated or case.is_conversation or is_large or build.language.brief_run:
             return
         job = job_for(build, case)
-        if is_kept(cache, job, Recipe((build.identity,), case.repeat, None, case.typing)):
+        if is_cached(cache, job, RunKey((build.identity,), case.repeat, None, case.typing)):
             return
         yield job
 
@@ -99,9 +99,9 @@ def ask_referee(case: Case, answer: bytes | None, output: bytes, bench: Bench) -
     job = replace(referee_job(build, case, answer), stdin=output)
 
     def execute() -> AbstractContextManager[Run]:
-        return nullcontext(bench.sandbox.run_referee(job))
+        return nullcontext(bench.sandbox.run_validator(job))
 
-    with recalled_or_run(bench.cache, job, Recipe((build.identity,)), execute, _rules) as run:
+    with cached_run(bench.cache, job, RunKey((build.identity,)), execute, _rules) as run:
         return _tidied(run)
 
 
@@ -141,7 +141,7 @@ def _executing_briefly(
 
 
 def _rules(run: Run) -> bool:
-    return not validators.read_ruling(run).breakdown
+    return not validators.read_validator_result(run).breakdown
 
 
 def _has_sound_peer(run: Run) -> bool:
@@ -167,12 +167,12 @@ def _to_check(case: Case, run: Run) -> Iterator[tuple[str, bytes | None, bytes]]
         yield OUTPUT, case.stdout, run.stdout
 
 
-def only_waited(run: Run) -> bool:
+def timed_out_idle(run: Run) -> bool:
     """Whether many more runs like this one would be no burden side by side."""
     return run.stop is Stop.WAITING and run.cpu < 0.5 and (run.memory or 0) < _LITTLE_MEMORY
 
 
-def may_have_outrun_input(case: Case, run: Run) -> bool:
+def may_loop_at_eof(case: Case, run: Run) -> bool:
     runaway = run.stop in (Stop.CPU, Stop.OUTPUT, Stop.MEMORY, Stop.DISK)
     # One that waits anyway would seem to be waiting for input.
     is_testable = run.waited < _PROBE_WAIT / 2 and len(case.stdin) <= _PROBE_INPUT
@@ -188,5 +188,5 @@ def run_on_endless_input(build: Build, case: Case, bench: Bench) -> Run:
     bounds = replace(job.bounds, cpu=min(case.limits.time, _PROBE_CPU), waiting=_PROBE_WAIT)
     job = replace(job, bounds=bounds, endless_input=True)
     execute = partial(_executing, job, bench.sandbox, False)
-    with recalled_or_run(bench.cache, job, Recipe((build.identity,)), execute, bool) as run:
+    with cached_run(bench.cache, job, RunKey((build.identity,)), execute, bool) as run:
         return replace(run, stdout=b"", stderr=b"")

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.core.thread_pool import Crew
+from grader.core.thread_pool import ThreadPool
 from grader.grading.build import Builder
 from grader.grading.cache.entries import Cache
 from grader.sandbox.pool import SPARE_SLOTS, Sandbox, usable_cores
@@ -13,35 +13,39 @@ from grader.sandbox.scratch import remove_abandoned, scratch_folder
 
 
 @dataclass(frozen=True)
-class Machine:
+class Session:
     sandbox: Sandbox
     cache: Cache
     builder: Builder
-    crew: Crew
-    waiting_crew: Crew | None  # for programs that need no core
+    pool: ThreadPool
+    idle_pool: ThreadPool | None  # for programs that need no core
     scratch: Path  # for the builds of a suite's own programs
 
 
 @contextmanager
-def open_machine(
+def open_session(
     jobs: int | None = None,
     confine: bool = True,
     cache: Cache | None = None,
     bare_account: bool = False,
-) -> Iterator[Machine]:
+) -> Iterator[Session]:
     remove_abandoned()
     cache = cache or Cache()
     # Programs that can reach each other may share a file or a port: -j 1 is then one at a time.
     are_apart = confine and not bare_account
     may_overlap = are_apart or jobs != 1
     jobs = jobs or usable_cores()
-    with scratch_folder() as scratch, Crew(jobs) as crew, Crew(SPARE_SLOTS) as waiting_crew:
+    with (
+        scratch_folder() as scratch,
+        ThreadPool(jobs) as pool,
+        ThreadPool(SPARE_SLOTS) as idle_pool,
+    ):
         sandbox = Sandbox(jobs, confine, bare_account)
-        crews = crew, waiting_crew if may_overlap else None
+        pools = pool, idle_pool if may_overlap else None
         try:
-            crew.map(lambda _: sandbox.warm_up(), range(min(jobs, 2)))
-            yield Machine(sandbox, cache, Builder(sandbox, cache, scratch), *crews, scratch)
+            pool.map(lambda _: sandbox.warm_up(), range(min(jobs, 2)))
+            yield Session(sandbox, cache, Builder(sandbox, cache, scratch), *pools, scratch)
         finally:
-            crew.stop()
-            waiting_crew.stop()
+            pool.stop()
+            idle_pool.stop()
             sandbox.close()

@@ -9,19 +9,19 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.core.encoding import as_unix_text
-from grader.core.errors import BrokenReferee, GraderFault, Unrunnable, UserError
+from grader.core.errors import GraderFault, Unrunnable, UserError, ValidatorBuildError
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.memo import Memo
-from grader.core.model import TOOL_LIMITS, Build, Called, Case, Mistake, Suite, SuiteProgram
+from grader.core.model import TOOL_LIMITS, Build, Case, Mistake, RequiredNames, Suite, SuiteProgram
 from grader.core.results import CaseResult, Verdict
 from grader.core.text import quote
 from grader.grading.case_runner import attempt
 from grader.grading.run import Bench, running_case
-from grader.grading.session import Machine
+from grader.grading.session import Session
 from grader.judge.verdict import judge, not_run
-from grader.kinds.answers import as_question, with_answers
-from grader.submissions.program import Program, prepare
+from grader.kinds.answers import with_answers, without_checker
+from grader.submissions.program import Program, prepare_program
 from grader.submissions.single import one_submission
 
 _SOLUTIONS = ("reference", "mistake")
@@ -32,43 +32,43 @@ class SuitePrograms:
     def __init__(
         self,
         suite: Suite,
-        machine: Machine,
+        session: Session,
         lay_out: Callable[[SuiteProgram, Path], Program] | None = None,
     ) -> None:
         """`lay_out` serves where the suite's files are on another machine."""
-        self._suite, self._machine = suite, machine
+        self._suite, self._session = suite, session
         self.lay_out = lay_out or self._from_its_files
         self._builds = Memo[tuple[Program, Build]]()
         self._answers = Memo[bytes | None](lambda output: len(output or b"") < _SMALL)
         self._validity = Memo[bool]()
         self._mistakes = Memo[CaseResult]()
-        self.bench = Bench(machine.sandbox, machine.cache, self._referee)
+        self.bench = Bench(session.sandbox, session.cache, self._referee)
 
     def _referee(self, own: SuiteProgram) -> Build:
         try:
             return self.built(own)[1]
         except UserError as error:
-            raise BrokenReferee(own.role, error) from None
+            raise ValidatorBuildError(own.role, error) from None
 
     def built(self, own: SuiteProgram) -> tuple[Program, Build]:
         return self._builds.get(identity_of(own), lambda: self._build(own))
 
     def _build(self, own: SuiteProgram) -> tuple[Program, Build]:
-        home = Path(tempfile.mkdtemp(dir=self._machine.scratch))
+        home = Path(tempfile.mkdtemp(dir=self._session.scratch))
         try:
             program = self.lay_out(own, home / "copy")
-            return program, self._machine.builder.build(program, self._suite)
+            return program, self._session.builder.build(program, self._suite)
         except Unrunnable as error:
             cause = f"{own} cannot be run. {error.reason}"
-            raise UserError(cause, f"Mend the {own.role}.", own.place, error.log) from None
+            raise UserError(cause, f"Mend the {own.role}.", own.location, error.log) from None
         except GraderFault as error:
             raise GraderFault(f"{own} cannot be run. {error}") from None
 
     def _from_its_files(self, own: SuiteProgram, folder: Path) -> Program:
         suite, is_solution = self._suite, own.role in _SOLUTIONS
-        support, called = (suite.support, suite.called) if is_solution else ((), Called())
+        support, called = (suite.support, suite.called) if is_solution else ((), RequiredNames())
         languages = self._languages(is_solution)
-        return prepare(one_submission(own.path), languages, support, folder, [], called)
+        return prepare_program(one_submission(own.path), languages, support, folder, [], called)
 
     def _languages(self, is_solution: bool) -> tuple[Language, ...]:
         """Any language will do. Students' flags and drivers are only for solutions."""
@@ -94,7 +94,7 @@ class SuitePrograms:
         """The case with what the reference gives for it, or how that fails the rest of it."""
         assert self._suite.reference
         build = self.built(self._suite.reference)[1]
-        asked = as_question(case)
+        asked = without_checker(case)
         try:
             with running_case(build, asked, self.bench) as run:
                 result = judge(asked, run, build.language, build.sources)
@@ -115,7 +115,7 @@ class SuitePrograms:
 
     def refusal(self, validator: SuiteProgram, stdin: bytes) -> CaseResult | None:
         output = self.output_of(
-            validator, Case("", validator.place, stdin=stdin, limits=TOOL_LIMITS)
+            validator, Case("", validator.location, stdin=stdin, limits=TOOL_LIMITS)
         )
         return None if isinstance(output, bytes) else output
 
@@ -128,14 +128,14 @@ class SuitePrograms:
         assert case.generate
         own = case.generate.program
         seed = zlib.crc32(f"{number} {case.name}".encode()) >> 1
-        call = Case("", own.place, args=(str(seed), str(size)), limits=TOOL_LIMITS)
+        call = Case("", own.location, args=(str(seed), str(size)), limits=TOOL_LIMITS)
         output = self.output_of(own, call)
         if isinstance(output, bytes):
             return output if case.generate.binary else as_unix_text(output)
         raise UserError(
             f"{own} fails for the case {quote(case.name)}: {output.verdict.label}.",
             f"Mend it. It is run as: {own.path.name} {seed} {size} (a seed and a size).",
-            own.place,
+            own.location,
             why_it_fails(output) if reveal else "",
         )
 

@@ -5,14 +5,14 @@ from grader.core.model import Case, Value
 from grader.core.results import Evidence, Product
 from grader.core.text import clip
 from grader.judge.explain.diff import side_by_side
-from grader.judge.outputs import Wrong
+from grader.judge.outputs import WrongOutput
 from grader.judge.transcript import conversation_of
 from grader.kinds.call.values import literal
 from grader.sandbox.protocol import Run
 
 
 def evidence_of(
-    case: Case, run: Run, wrong: list[Wrong], returned: Value | None, steps_done: int
+    case: Case, run: Run, wrong: list[WrongOutput], returned: Value | None, steps_done: int
 ) -> Evidence:
     diffs = (side_by_side(each.difference, each.stream) for each in wrong if each.difference)
     values = [literal(value) if value else None for value in (case.returns, returned)]

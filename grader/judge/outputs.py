@@ -13,13 +13,13 @@ from grader.core.model import Case
 from grader.core.results import ERROR_OUTPUT, OUTPUT, Finding, file_stream
 from grader.core.text import cut_short, first_sentence
 from grader.judge.compare import Difference, compare
-from grader.judge.validators import Ruling
+from grader.judge.validators import ValidatorResult
 from grader.sandbox.protocol import Run
 
 _NOTICED = 8000  # bytes of the rest of a run that may explain a wrong output
 
 
-class Wrong(NamedTuple):
+class WrongOutput(NamedTuple):
     stream: str
     expected: bytes
     actual: bytes
@@ -27,21 +27,25 @@ class Wrong(NamedTuple):
     difference: Difference | None = None
 
 
-def wrong_outputs(case: Case, run: Run, rulings: Mapping[str, Ruling]) -> Iterator[Wrong]:
+def wrong_outputs(
+    case: Case, run: Run, rulings: Mapping[str, ValidatorResult]
+) -> Iterator[WrongOutput]:
     outputs = [(file_stream(n), n, due, run.files.get(n)) for n, due in case.output_files]
     outputs += [] if case.interactor else [(OUTPUT, "", case.stdout, run.stdout)]
     outputs += [(ERROR_OUTPUT, "", case.stderr, run.stderr)]
     for stream, file, expected, actual in outputs:
         if actual is None:
-            yield Wrong(stream, b"", b"", partial(_explain_absence, file, expected, case, run))
+            yield WrongOutput(
+                stream, b"", b"", partial(_explain_absence, file, expected, case, run)
+            )
         elif ruling := rulings.get(stream):
             if not ruling.accepts:
                 explain = partial(explain_rejection, ruling, stream, bool(actual.strip()))
-                yield Wrong(stream, b"", b"".join(actual.split()), explain)
+                yield WrongOutput(stream, b"", b"".join(actual.split()), explain)
         elif expected is not None and (difference := compare(expected, actual, case.compare)):
             explainer = _explain_file if file else _explain_stream
             explain = partial(explainer, file or stream, difference, case, run)
-            yield Wrong(stream, expected, actual, explain, difference)
+            yield WrongOutput(stream, expected, actual, explain, difference)
 
 
 def _explain_stream(stream: str, difference: Difference, case: Case, run: Run) -> list[Finding]:
@@ -61,9 +65,9 @@ def _explain_text(difference: Difference, stdin: str, **around: Any) -> list[Fin
     # Loaded with the first failure, so that a right program is checked sooner.
     with IMPORTING:
         from grader.judge.explain.output import explain_difference
-        from grader.judge.explain.output.whole_output import Surroundings
+        from grader.judge.explain.output.whole_output import OutputContext
 
-    return explain_difference(difference, Surroundings(stdin, **around))
+    return explain_difference(difference, OutputContext(stdin, **around))
 
 
 def _explain_file(name: str, difference: Difference, case: Case, run: Run) -> list[Finding]:
@@ -94,14 +98,14 @@ def _printed_instead(name: str, expected: bytes | None, case: Case, run: Run) ->
     return [Finding("wrong_stream", message, "the answer printed, not written")]
 
 
-def explain_rejection(ruling: Ruling, stream: str, has_text: bool) -> list[Finding]:
+def explain_rejection(ruling: ValidatorResult, stream: str, has_text: bool) -> list[Finding]:
     """Messages that differ only in their numbers are taken to have one cause."""
     findings = []
     if not has_text:
         nothing = "The program printed nothing." if stream == OUTPUT else f"The {stream} is empty."
         findings.append(Finding("no_output", nothing, "no output"))
     if said := ruling.to_student:
-        gist = re.sub(r"[0-9]+", "N", first_sentence(said.partition("\n")[0]))
+        summary = re.sub(r"[0-9]+", "N", first_sentence(said.partition("\n")[0]))
         where = "" if stream == OUTPUT else f"In the {stream}: "
-        findings.append(Finding("checker_message", where + said, cut_short(gist, 70)))
+        findings.append(Finding("checker_message", where + said, cut_short(summary, 70)))
     return findings or [Finding("wrong_value", f"The suite does not accept your {stream}.")]

@@ -9,7 +9,7 @@ from grader.core.results import CaseResult, Finding, Verdict
 from grader.core.text import quote
 
 
-def stages(suite: Suite) -> Iterator[list[Case]]:
+def cases_by_dependency(suite: Suite) -> Iterator[list[Case]]:
     """The cases in batches, each of which depends only on those before it."""
     depth: dict[str | None, int] = {None: 0}
     for group in suite.groups:

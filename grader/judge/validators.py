@@ -18,7 +18,7 @@ _TO_STUDENT, _TO_STAFF, _ERROR, _SHARE = FEEDBACK_FILES = tuple(
 _NUMBER = re.compile(r"\+?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 
-class Ruling(NamedTuple):
+class ValidatorResult(NamedTuple):
     accepts: bool
     share: float  # of the case's points
     to_student: str
@@ -34,7 +34,7 @@ def files_for(case: Case, answer: bytes | None) -> dict[str, bytes]:
     return {**dict(case.files), _INPUT: case.stdin, _ANSWER: answer or b"", _FEEDBACK: b""}
 
 
-def read_ruling(run: Run) -> Ruling:
+def read_validator_result(run: Run) -> ValidatorResult:
     def text(data: bytes) -> str:
         return clip(decode(as_unix_text(data)).strip(), 20, 2000)
 
@@ -46,8 +46,10 @@ def read_ruling(run: Run) -> Ruling:
         error += f"\nIt wrote {quote(share)}."
     if breakdown:
         said = "\n".join(filter(None, (to_staff, error.strip(), text(run.stderr))))
-        return Ruling(False, 0, "", said, breakdown)
-    return Ruling(is_accepted, float(share or 1) if is_accepted else 0, to_student, to_staff)
+        return ValidatorResult(False, 0, "", said, breakdown)
+    return ValidatorResult(
+        is_accepted, float(share or 1) if is_accepted else 0, to_student, to_staff
+    )
 
 
 def _breakdown(run: Run) -> str:

@@ -11,18 +11,18 @@ from grader.core.encoding import decode, encode
 from grader.core.file_lock import IMPORTING
 from grader.core.languages.model import Language
 from grader.core.model import Case
-from grader.core.results import ERROR_OUTPUT, OUTPUT, CaseResult, Finding, Verdict, tidy
+from grader.core.results import ERROR_OUTPUT, OUTPUT, CaseResult, Finding, Verdict, round_points
 from grader.judge import rulings
 from grader.judge.compare import MODES
 from grader.judge.explain import termination
 from grader.judge.explain.crashes import read_crash
-from grader.judge.explain.signature import behaviour_of
-from grader.judge.outputs import Wrong, wrong_outputs
-from grader.judge.validators import Ruling, read_ruling
+from grader.judge.explain.signature import signature_of
+from grader.judge.outputs import WrongOutput, wrong_outputs
+from grader.judge.validators import ValidatorResult, read_validator_result
 from grader.kinds.call import explain as calls
-from grader.kinds.call.driver import Report, read_report
+from grader.kinds.call.driver import CallReport, read_report
 from grader.kinds.call.values import compare_values, literal
-from grader.kinds.dialogue.matching import Follower, Progress
+from grader.kinds.dialogue.matching import DialogueMatcher, Progress
 from grader.sandbox.protocol import Run, Stop
 
 _STOP_VERDICTS = {
@@ -47,7 +47,7 @@ def judge(
 ) -> CaseResult:
     """A limit outranks a crash, and a crash outranks wrong output."""
     if _is_plainly_right(case, run):
-        earned = tidy(case.points)
+        earned = round_points(case.points)
         facts = Verdict.PASSED, earned, earned, (), run.cpu, run.memory
         return CaseResult(case.name, case.group, case.hidden, *facts)
     return _Trial(case, run, language, sources).result(outran_input)
@@ -61,28 +61,32 @@ def _is_plainly_right(case: Case, run: Run) -> bool:
 
 def not_run(case: Case, verdict: Verdict, reason: str, *more: Finding) -> CaseResult:
     findings = (Finding(verdict.value, reason), *more)
-    return CaseResult(case.name, case.group, case.hidden, verdict, 0, tidy(case.points), findings)
+    return CaseResult(
+        case.name, case.group, case.hidden, verdict, 0, round_points(case.points), findings
+    )
 
 
 class _Trial:
     def __init__(self, case: Case, run: Run, language: Language, sources: Sequence[Path]) -> None:
         self.case, self.run, self.language, self.sources = case, run, language, sources
-        self.report = read_report(run.files) if case.call else Report()
+        self.report = read_report(run.files) if case.call else CallReport()
         self.is_unfinished = bool(case.call) and not calls.is_finished(case, self.report)
         self.crashed = run.status < 0 or case.exit not in (None, run.status) or self.is_unfinished
         self.stop = run.stop or (Stop.MEMORY if self.crashed and self._is_out_of_memory() else None)
-        self.rulings = {stream: read_ruling(check) for stream, check in run.checks.items()}
+        self.rulings = {
+            stream: read_validator_result(check) for stream, check in run.checks.items()
+        }
         # In both of these, we ended it ourselves, for what it had printed or had not.
         if rulings.interactor_failed_first(run, bool(self.stop or self.crashed)) or (
             case.dialogue and run.stop is Stop.INPUT
         ):
             self.stop, self.crashed = None, False
         if run.peer and not (self.stop or self.crashed):
-            self.rulings = {OUTPUT: read_ruling(run.peer)}
+            self.rulings = {OUTPUT: read_validator_result(run.peer)}
         self.progress = self._progress() if case.dialogue else Progress(0, "")
 
     def result(self, outran_input: bool) -> CaseResult:
-        case, said = self.case, list[Ruling](self.rulings.values())
+        case, said = self.case, list[ValidatorResult](self.rulings.values())
         if broken := next((each for each in said if each.breakdown), None):
             reason = f"The suite's {case.referee and case.referee.role} {broken.breakdown}."
             reason += " The suite's author must mend it."
@@ -92,24 +96,26 @@ class _Trial:
             return self._failure(wrong, outran_input)
         return self._result(Verdict.PASSED, *rulings.credit(case, said))
 
-    def _wrong(self) -> Iterator[Wrong]:
+    def _wrong(self) -> Iterator[WrongOutput]:
         case, run, value = self.case, self.run, self.report.value
         if self.progress.done < len(case.dialogue):
             with IMPORTING:
                 from grader.kinds.dialogue.explain import explain_step
 
             explain = partial(explain_step, case, run, self.progress, self.language)
-            yield Wrong("dialogue", b"", encode(self.progress.rest), explain)
+            yield WrongOutput("dialogue", b"", encode(self.progress.rest), explain)
             return  # Whatever else is missing follows from that.
         if case.returns and value and (found := compare_values(case.returns, value, case.compare)):
             explain = partial(calls.explain_value, case, run, value, found)
             actual = b"" if value.kind == "None" else literal(value).encode(errors="replace")
-            yield Wrong("value", literal(case.returns).encode(errors="replace"), actual, explain)
+            yield WrongOutput(
+                "value", literal(case.returns).encode(errors="replace"), actual, explain
+            )
         if case.interactor and self.rulings:
             yield from rulings.wrong_interaction(self.rulings[OUTPUT], run)
         yield from wrong_outputs(case, run, self.rulings)
 
-    def _failure(self, wrong: list[Wrong], outran_input: bool) -> CaseResult:
+    def _failure(self, wrong: list[WrongOutput], outran_input: bool) -> CaseResult:
         with IMPORTING:
             from grader.judge.evidence import evidence_of
 
@@ -145,10 +151,10 @@ class _Trial:
         return replace(
             self._result(verdict, 0, findings),
             evidence=evidence_of(case, run, shown, self.report.value, self.progress.done),
-            behaviour=behaviour_of(case, outcome, printed, crash.cause if crash else ""),
+            signature=signature_of(case, outcome, printed, crash.cause if crash else ""),
         )
 
-    def _explain(self, wrong: list[Wrong]) -> list[Finding]:
+    def _explain(self, wrong: list[WrongOutput]) -> list[Finding]:
         """The findings on the output tell of the error output too, where the two are mixed up."""
         if misplaced := calls.returned_for_printed(self.case, self.run, self.report):
             return [misplaced]
@@ -159,13 +165,13 @@ class _Trial:
             each.kind in ("wrong_stream", "printed_not_returned") for each in findings
         )
         unexpected = "output where none is expected"
-        return [each for each in findings if not (is_misplaced and each.gist == unexpected)]
+        return [each for each in findings if not (is_misplaced and each.summary == unexpected)]
 
     def _result(self, verdict: Verdict, score: float, findings: list[Finding]) -> CaseResult:
         case, run = self.case, self.run
         everything = (*findings, *rulings.for_staff(self.rulings.values()))
         return CaseResult(
-            *(case.name, case.group, case.hidden, verdict, score, tidy(case.points)),
+            *(case.name, case.group, case.hidden, verdict, score, round_points(case.points)),
             *(everything, run.cpu, run.memory),
         )
 
@@ -175,7 +181,7 @@ class _Trial:
         if run.saw_end:
             return Progress(len(case.dialogue), "")
         typed_after = [each.after for each in run.typed]
-        return Follower(case.dialogue, case.compare, typed_after).progress(run.stdout)
+        return DialogueMatcher(case.dialogue, case.compare, typed_after).progress(run.stdout)
 
     def _is_out_of_memory(self) -> bool:
         pattern = self.language.symptoms.out_of_memory

@@ -10,7 +10,7 @@ from grader.kinds.call.values import is_literal, literal
 from grader.sandbox.protocol import Run
 
 
-def as_question(case: Case) -> Case:
+def without_checker(case: Case) -> Case:
     """A checker needs the answer before it can be asked, and allows others than the stated one."""
     if not case.checker:
         return case
@@ -31,7 +31,7 @@ def with_answers(case: Case, run: Run) -> Case:
             f"for {quote(case.name)}, the reference returns more than plain data, "
             "which cannot be compared.",
             "Make the call give numbers, text, lists or the like, as in list(…) or str(…).",
-            case.place,
+            case.location,
             "" if case.hidden else literal(returned, 200),
         )
     # A function that is there to print need not be told off for returning something too.

@@ -9,7 +9,7 @@ from grader.core.languages.commands import expand
 from grader.core.model import MEGABYTE, TOOL_LIMITS, Build, Case, Limits
 from grader.judge import validators
 from grader.kinds.call.driver import REPORT_FILE, calling
-from grader.kinds.dialogue.matching import Follower
+from grader.kinds.dialogue.matching import DialogueMatcher
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Bounds, Job
 
@@ -22,7 +22,7 @@ def job_for(build: Build, case: Case) -> Job:
         collect=tuple(name for name, _ in case.output_files),
     )
     if case.dialogue:
-        job = replace(job, script=Follower(case.dialogue, case.compare))
+        job = replace(job, script=DialogueMatcher(case.dialogue, case.compare))
     if case.dialogue or (case.interactor and case.interactor.terminal):
         job = _unbuffered(job, build)
     if case.call:

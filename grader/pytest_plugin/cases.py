@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 from grader.api.types import CaseResult, public_results
 from grader.commands.check import CheckRequest, check_submission
-from grader.commands.options import Observer, Running, machine_for
+from grader.commands.options import ProgressReporter, RunOptions, session_from_options
 from grader.core.errors import GraderFault, UserError
 from grader.core.file_lock import locked
-from grader.core.github_actions import without_commands
+from grader.core.github_actions import escape_workflow_commands
 from grader.core.model import Case
 from grader.core.results import Verdict
 from grader.report import wording
@@ -38,7 +38,7 @@ class Cases:
             self.suite = load_suite(find_suite(suite).absolute())
             one_submission(self._request.submission)
         except UserError as error:
-            raise pytest.UsageError(without_commands(str(error))) from None
+            raise pytest.UsageError(escape_workflow_commands(str(error))) from None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self) -> bool | None:
@@ -95,15 +95,17 @@ class Cases:
         """What a group needs counts as far as those cases are selected."""
         names = {item.case.name for item in self._items if isinstance(item, CaseItem)}
         suite = replace(self.suite, cases=tuple(c for c in self.suite.cases if c.name in names))
-        observer = Observer(lambda said: warnings.warn(said, pytest.PytestWarning, stacklevel=1))
+        reporter = ProgressReporter(
+            lambda said: warnings.warn(said, pytest.PytestWarning, stacklevel=1)
+        )
         try:
-            with machine_for(Running(), observer) as machine:
-                results = check_submission(suite, self._request, machine, observer)
+            with session_from_options(RunOptions(), reporter) as session:
+                results = check_submission(suite, self._request, session, reporter)
         except (UserError, GraderFault) as error:
             return str(error)
         grade = public_results(results).submissions[0]
         for note in grade.notes:
-            observer.warn(without_commands(note))
+            reporter.warn(escape_workflow_commands(note))
         return {case.name: case for case in grade.cases}
 
 
@@ -126,10 +128,10 @@ class CaseItem(pytest.Item):
         """A failure here is an error to pytest, as it is to us: no student's fault."""
         outcome = self.cases.outcome
         if isinstance(outcome, str):
-            pytest.fail(without_commands(outcome), pytrace=False)
+            pytest.fail(escape_workflow_commands(outcome), pytrace=False)
         self._result = outcome[self.case.name]
         if self._result.verdict == Verdict.ERROR:
-            pytest.fail(without_commands(self._result.explanation), pytrace=False)
+            pytest.fail(escape_workflow_commands(self._result.explanation), pytrace=False)
 
     def runtest(self) -> None:
         result = self._result
@@ -139,7 +141,7 @@ class CaseItem(pytest.Item):
         if result.verdict != Verdict.PASSED:
             # pytest's short summary has only the first line.
             text = result.explanation.replace(".\n", ". ", 1)
-            pytest.fail(without_commands(text), pytrace=False)
+            pytest.fail(escape_workflow_commands(text), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, (self.case.place.line or 1) - 1, self.name
+        return self.path, (self.case.location.line or 1) - 1, self.name

@@ -14,7 +14,7 @@ from grader.core.file_lock import locked
 from grader.report.previous import (
     PAGE_FOLDERS,
     RECORD,
-    Record,
+    FolderRecord,
     digest,
     looks_like_ours,
     parts_of,
@@ -34,7 +34,7 @@ def replace_files(folder: Path, files: Iterable[File]) -> None:
         drafts.put_in_place(list(drafts.digests))
 
 
-def replace_report(folder: Path, files: Iterable[File], record: Record) -> list[str]:
+def replace_report(folder: Path, files: Iterable[File], record: FolderRecord) -> list[str]:
     """Also removes what the last report had and this has not. Returns what the user should know."""
     with _drafting(folder) as drafts:
         earlier = read_record(folder).files
@@ -127,5 +127,5 @@ def _unlink(paths: Iterable[Path]) -> None:
             path.unlink()
 
 
-def _encoded(record: Record) -> bytes:
+def _encoded(record: FolderRecord) -> bytes:
     return json.dumps(msgspec.structs.asdict(record), indent=1).encode()

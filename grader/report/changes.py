@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.core.results import CaseChange, Change, Grade, Regrade, Verdict, tidy
+from grader.core.results import CaseChange, Change, Grade, Regrade, Verdict, round_points
 from grader.report.previous import Earlier, EarlierGrade
 
 
@@ -19,11 +19,11 @@ def compare_with(earlier: Earlier, grades: Sequence[Grade]) -> Regrade:
             changes.append(Change(grade.id, grade.name, "score", _score(old), score, cases, steps))
     changes += (Change(old.id, old.name, "gone", _score(old), None) for old in before.values())
     maximum = next((each.max_score for each in earlier.submissions), grades[0].max_score)
-    return Regrade(tuple(changes), tidy(maximum))
+    return Regrade(tuple(changes), round_points(maximum))
 
 
 def _score(grade: EarlierGrade) -> float | None:
-    return tidy(grade.score) if grade.complete else None
+    return round_points(grade.score) if grade.complete else None
 
 
 def _changed_steps(old: EarlierGrade, grade: Grade) -> tuple[str, ...]:
@@ -36,8 +36,12 @@ def _changed_cases(old: EarlierGrade, grade: Grade) -> Iterator[CaseChange]:
     before = {each.name: each for each in old.cases}
     for case in grade.cases:
         earlier = before.pop(case.name, None)
-        was = None if earlier is None or earlier.verdict == Verdict.ERROR else tidy(earlier.score)
+        was = (
+            None
+            if earlier is None or earlier.verdict == Verdict.ERROR
+            else round_points(earlier.score)
+        )
         now = None if case.verdict is Verdict.ERROR else case.score
         if was != now and (earlier or now):
             yield CaseChange(case.name, was, now)
-    yield from (CaseChange(e.name, tidy(e.score), None) for e in before.values() if e.score)
+    yield from (CaseChange(e.name, round_points(e.score), None) for e in before.values() if e.score)

@@ -12,8 +12,8 @@ from grader.report.grades_csv import grades_csv
 from grader.report.html import class_page, submission_page
 from grader.report.junit import junit_xml
 from grader.report.names import page_names
-from grader.report.previous import Record
-from grader.report.redact import handed_back
+from grader.report.previous import FolderRecord
+from grader.report.redact import for_student_page
 from grader.report.results_json import results_json
 
 
@@ -23,7 +23,7 @@ def write_check(results: Results, folder: Path) -> None:
     replace_files(folder, [("index.html", page.encode()), *_for_machines(results, [])])
 
 
-def write_class(results: Results, suite_name: str, folder: Path, record: Record) -> list[str]:
+def write_class(results: Results, suite_name: str, folder: Path, record: FolderRecord) -> list[str]:
     """`suite_name` stands for the suite in students' pages, which hold no path of the staff."""
     notes: list[str] = []
     about_files = replace_report(folder, _class_files(results, suite_name, notes), record)
@@ -34,8 +34,8 @@ def _class_files(results: Results, suite_name: str, notes: list[str]) -> Iterato
     pages = page_names(grade.id for grade in results.grades)
     for_students = Results(results.suite, suite_name, results.isolation, ())
     with closing(FeedbackZip()) as feedback:
-        for grade, page in zip(map(Grade.in_full, results.grades), pages, strict=True):
-            theirs = submission_page(for_students, handed_back(grade)).encode()
+        for grade, page in zip(map(Grade.with_details, results.grades), pages, strict=True):
+            theirs = submission_page(for_students, for_student_page(grade)).encode()
             yield f"students/{page}", theirs
             link = f"../students/{quote(page)}"
             yield f"staff/{page}", submission_page(results, grade, link).encode()

@@ -6,7 +6,7 @@ from grader.core.results import CaseResult, Grade, Verdict
 from grader.core.text import clip, escape
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log, sentence
-from grader.report.priority import MEND_THE_BUILD, first_to_mend
+from grader.report.priority import FIX_THE_BUILD, first_to_fix
 from grader.report.redact import repeat_command, student_view
 
 _PACK = "PACK"  # stands for the suite in a command that repeats a case
@@ -42,9 +42,9 @@ def _summary(grade: Grade) -> list[str]:
     visible = Grade(grade.id, grade.name, grade.origin, grade.language, seen)
     lines = [] if grade.complete else [_NOT_GRADED, wording.why_incomplete(grade)]
     if grade.problem and grade.complete:
-        lines += [MEND_THE_BUILD, grade.problem]
+        lines += [FIX_THE_BUILD, grade.problem]
         lines += map(plain, quoted_log(grade.build_log))
-    elif advice := first_to_mend(visible):
+    elif advice := first_to_fix(visible):
         lines += [advice.heading, *advice.lines]
     if seen and grade.complete:
         lines.append(

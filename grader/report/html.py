@@ -9,7 +9,7 @@ from markupsafe import Markup
 from grader.core.results import Grade, Results, Verdict
 from grader.core.text import escape
 from grader.report import statistics, wording
-from grader.report.priority import first_to_mend, ways_in_order
+from grader.report.priority import first_to_fix, rank_causes
 from grader.report.templating import TEMPLATES, environment
 
 _MOST_CELLS, _ROWS_A_PAGE = 12_000, 100  # A browser takes too long to lay out a larger table.
@@ -22,8 +22,8 @@ _MOST_EXAMPLES = 30  # Beyond these, the members' own pages have them.
 def submission_page(results: Results, grade: Grade, student_link: str = "") -> str:
     """With `student_link`, the page is the staff's, and leads to the one to hand back."""
     template = environment().get_template("submission.html")
-    ways = [] if grade.problem else ways_in_order(grade)
-    advice = first_to_mend(grade) if len(ways) > 1 and not student_link else None
+    ways = [] if grade.problem else rank_causes(grade)
+    advice = first_to_fix(grade) if len(ways) > 1 and not student_link else None
     return template.render(
         results=results, grade=grade, ways=ways, advice=advice, student_link=student_link
     )

@@ -30,7 +30,7 @@ def junit_xml(results: Results, notes: list[str], most_bytes: int = MOST_BYTES) 
     classes = distinct(escape(grade.id).replace(".", "_") for grade in results.grades)
     with SpooledTemporaryFile(1 << 20) as spool:
         for grade, classname in zip(results.grades, classes, strict=True):
-            suite = _suite(results, grade.in_full(), classname)
+            suite = _suite(results, grade.with_details(), classname)
             totals.update({total: int(suite.attrib[total]) for total in totals})
             seconds += float(suite.attrib["time"])
             ElementTree.indent(suite, level=1)

@@ -24,7 +24,7 @@ _MARKS = {
 }
 
 
-class Record(Struct, frozen=True):
+class FolderRecord(Struct, frozen=True):
     """Paths lead from the report folder, so that a course can be moved as a whole."""
 
     format: int = 1
@@ -55,8 +55,8 @@ class Earlier(Struct, frozen=True):
     submissions: list[EarlierGrade]
 
 
-def read_record(folder: Path) -> Record:
-    return _read(folder / RECORD, Record) or _record_from_results(folder)
+def read_record(folder: Path) -> FolderRecord:
+    return _read(folder / RECORD, FolderRecord) or _record_from_results(folder)
 
 
 def read_earlier(folder: Path) -> Earlier | None:
@@ -96,7 +96,7 @@ def digest(content: Iterable[bytes]) -> str:
     return hashed.hexdigest()[:24]
 
 
-def _record_from_results(folder: Path) -> Record:
+def _record_from_results(folder: Path) -> FolderRecord:
     """For a report that has none, or a damaged one."""
     earlier, files = read_earlier(folder), {}
     for page in page_names(each.id for each in earlier.submissions) if earlier else ():
@@ -104,7 +104,7 @@ def _record_from_results(folder: Path) -> Record:
             with suppress(OSError):
                 if looks_like_ours(folder / name):
                     files[name] = [digest(parts_of(folder / name))]
-    return Record(files=files)
+    return FolderRecord(files=files)
 
 
 def _read(path: Path, kind: type[T]) -> T | None:

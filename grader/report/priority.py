@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from grader.core.results import Grade, Verdict
 from grader.core.text import count, quote
-from grader.judge.explain.causes import by_way
+from grader.judge.explain.causes import group_by_cause
 from grader.report.failure import sentence
 
-MEND_THE_BUILD = "Mend this first: the build fails."
+FIX_THE_BUILD = "Mend this first: the build fails."
 
 
 class Advice(NamedTuple):
@@ -16,22 +16,22 @@ class Advice(NamedTuple):
     reminder: str = ""
 
 
-def ways_in_order(grade: Grade) -> list[list[int]]:
+def rank_causes(grade: Grade) -> list[list[int]]:
     """The cause that fails the most cases comes first, if the student can see it."""
 
     def rank(way: list[int]) -> tuple[bool, bool, int]:
         first = grade.cases[way[0]]
         return first.verdict is Verdict.ERROR, first.hidden, -len(way)
 
-    return sorted(by_way(grade.cases), key=rank)
+    return sorted(group_by_cause(grade.cases), key=rank)
 
 
-def first_to_mend(grade: Grade) -> Advice | None:
-    ways = ways_in_order(grade)
+def first_to_fix(grade: Grade) -> Advice | None:
+    ways = rank_causes(grade)
     if not ways or (case := grade.cases[ways[0][0]]).verdict is Verdict.ERROR:
         return None
     if grade.problem:
-        return Advice(MEND_THE_BUILD, (grade.problem,))
+        return Advice(FIX_THE_BUILD, (grade.problem,))
     said = dict.fromkeys((*case.causes[:1], *case.known_mistakes[:1]))
     said = said or dict.fromkeys(case.findings[:1])
     lines = [sentence(finding) for finding in said]

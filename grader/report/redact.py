@@ -17,7 +17,7 @@ def student_view(grade: Grade) -> Grade:
     return replace(grade, cases=tuple(map(_redacted, grade.cases)))
 
 
-def handed_back(grade: Grade) -> Grade:
+def for_student_page(grade: Grade) -> Grade:
     """The student's view of a grade that was made on somebody else's machine."""
     return replace(student_view(grade), origin=grade.own_name)
 

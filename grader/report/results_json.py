@@ -14,7 +14,7 @@ from grader.core.results import (
     Gradebook,
     Product,
     Results,
-    tidy,
+    round_points,
 )
 from grader.core.text import escape
 
@@ -43,7 +43,7 @@ def results_json(results: Results) -> Iterator[bytes]:
     if results.withheld:
         document["withheld"] = {
             "cases": results.withheld.cases,
-            "points": tidy(results.withheld.points),
+            "points": round_points(results.withheld.points),
         }
     if results.gradebook:
         document["gradebook"] = _gradebook(results.gradebook)
@@ -52,7 +52,7 @@ def results_json(results: Results) -> Iterator[bytes]:
     head, tail = _encoded(document).split(_SUBMISSIONS)
     yield head + _SUBMISSIONS
     for place, grade in enumerate(results.grades):
-        entry = b"\n" + _encoded(_submission(grade.in_full()))
+        entry = b"\n" + _encoded(_submission(grade.with_details()))
         yield b"," * bool(place) + entry.replace(b"\n", b"\n  ")
     yield b"\n " + tail + b"\n"
 

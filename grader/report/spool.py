@@ -14,21 +14,21 @@ from msgspec.structs import replace
 from grader.core.results import Details, Grade
 
 
-class Shelf:
+class EvidenceSpool:
     """Its file has no name, and goes when the last of its grades does."""
 
     def __init__(self) -> None:
         self._file: IO[bytes] | None = None
         self._lock = threading.Lock()
 
-    def lighten(self, grade: Grade) -> Grade:
+    def store(self, grade: Grade) -> Grade:
         """`Grade.in_full` undoes it. With a full disk, the grade stays as it is."""
         if grade.build_log or any(case.evidence for case in grade.cases):
             runs = [(case.evidence, case.counterexample) for case in grade.cases]
             with suppress(OSError):
-                shelved = partial(self._read, *self._write(Details(grade.build_log, runs)))
+                load_details = partial(self._read, *self._write(Details(grade.build_log, runs)))
                 cases = (replace(case, evidence=None, counterexample=None) for case in grade.cases)
-                return replace(grade, cases=tuple(cases), build_log="", shelved=shelved)
+                return replace(grade, cases=tuple(cases), build_log="", load_details=load_details)
         return grade
 
     def _write(self, details: Details) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from grader.core.results import CaseResult, Grade, Verdict, tidy
+from grader.core.results import CaseResult, Grade, Verdict, round_points
 
 _BANDS = 10
 
@@ -32,7 +32,7 @@ def summary(grades: Sequence[Grade]) -> Summary | None:
     scores = [grade.score for grade in grades if grade.complete]
     if not scores:
         return None
-    mean, middle = (tidy(round(average(scores), 1)) for average in (fmean, median))
+    mean, middle = (round_points(round(average(scores), 1)) for average in (fmean, median))
     return Summary(mean, middle, sum(score >= grades[0].max_score for score in scores))
 
 

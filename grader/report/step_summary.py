@@ -6,7 +6,7 @@ from grader.core.results import CaseResult, Results, Verdict
 from grader.core.text import count, cut_short, escape
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log
-from grader.report.priority import first_to_mend, ways_in_order
+from grader.report.priority import first_to_fix, rank_causes
 from grader.report.redact import repeat_command
 
 LARGEST = 1 << 20  # bytes that a step may write, or GitHub shows none
@@ -20,13 +20,13 @@ def step_summary(results: Results, room: int) -> bytes:
     if not grade.complete:
         outcome = wording.not_graded(grade)
     parts = [f"<h2>{_text(results.suite)}</h2>\n"]
-    if advice := first_to_mend(grade):
+    if advice := first_to_fix(grade):
         parts += [f"<h3>{_text(advice.heading)}</h3>\n", *map(_paragraph, advice.lines)]
     parts += map(_paragraph, (outcome, *(f"Note: {note}" for note in grade.notes)))
     parts += [_paragraph(wording.withheld(results.withheld))] if results.withheld else []
     if grade.build_log:
         parts.append(_quoted("\n".join(map(plain, quoted_log(grade.build_log)))))
-    for place, way in enumerate([] if grade.problem else ways_in_order(grade)):
+    for place, way in enumerate([] if grade.problem else rank_causes(grade)):
         case = grade.cases[way[0]]
         text = failure_text(case, repeat_command(results.suite_argument, grade, case), "")
         title = f"{_text(case.name)}: {case.verdict.label}"

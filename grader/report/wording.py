@@ -11,16 +11,16 @@ from grader.core.results import (
     Change,
     Cluster,
     Finding,
-    Gap,
     Grade,
     Gradebook,
+    GradebookIssue,
     Isolation,
     Protection,
     Results,
     SuspectCase,
     Verdict,
     Withheld,
-    tidy,
+    round_points,
 )
 from grader.core.text import count, listing, quote
 
@@ -124,7 +124,7 @@ def how_to_hint(cluster: Cluster) -> str:
 
 
 def withheld(hidden: Withheld) -> str:
-    cases, points = count(hidden.cases, "hidden case"), count(tidy(hidden.points), "point")
+    cases, points = count(hidden.cases, "hidden case"), count(round_points(hidden.points), "point")
     return f"This pack cannot see {cases}, worth {points}, which the real grade also counts."
 
 
@@ -141,7 +141,7 @@ def not_graded(grade: Grade) -> str:
     return f"Not graded, through no fault of yours: {why_incomplete(grade)}"
 
 
-def who(student: Grade | Gap | Change | Submission) -> str:
+def who(student: Grade | GradebookIssue | Change | Submission) -> str:
     """Two students may have one name."""
     return student.name if student.name == student.id else f"{student.name} ({student.id})"
 
@@ -160,7 +160,7 @@ def signed(points: float) -> str:
 
 
 def gradebook_summary(gradebook: Gradebook) -> str:
-    scale = f", out of {tidy(gradebook.maximum)}" if gradebook.maximum else ""
+    scale = f", out of {round_points(gradebook.maximum)}" if gradebook.maximum else ""
     column = quote(gradebook.column, 200)
     return f"gradebook.csv has {count(gradebook.filled, 'grade')} under {column}{scale}."
 

@@ -13,7 +13,7 @@ if sys.platform != "win32":
 _END_OF_INPUT = b"\x04"
 
 
-class Keyboard:
+class InputPipe:
     """It never blocks: what does not fit is kept for the next `flush`."""
 
     def __init__(self, terminal: bool, stack: ExitStack) -> None:

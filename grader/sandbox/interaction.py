@@ -13,7 +13,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from grader.sandbox.capture import Capture
-from grader.sandbox.input_pipe import Keyboard
+from grader.sandbox.input_pipe import InputPipe
 from grader.sandbox.link import Link
 from grader.sandbox.protocol import Job, Run, Script, Stop, Typed
 
@@ -34,8 +34,8 @@ class State(Enum):
 Look = Callable[[], State]
 
 
-class Talk(ABC):
-    def __init__(self, keyboard: Keyboard, output: Capture, most_turns: int | None) -> None:
+class Interaction(ABC):
+    def __init__(self, keyboard: InputPipe, output: Capture, most_turns: int | None) -> None:
         self.keyboard, self._output = keyboard, output
         self._typed: deque[Typed] = deque(maxlen=most_turns)
         self._turns = self._heard = 0
@@ -72,10 +72,10 @@ class Talk(ABC):
         self._state, self._since = State.BUSY, time.monotonic()
 
 
-class _Scripted(Talk):
+class _Scripted(Interaction):
     """A line is typed once the script has seen what it expects, and the program has paused."""
 
-    def __init__(self, keyboard: Keyboard, output: Capture, script: Script) -> None:
+    def __init__(self, keyboard: InputPipe, output: Capture, script: Script) -> None:
         super().__init__(keyboard, output, most_turns=None)
         self._script, self._asked_at = copy.deepcopy(script), time.monotonic()
         self._has_news = True
@@ -112,10 +112,10 @@ class _Scripted(Talk):
         return super().conclude(run)
 
 
-class _Linked(Talk):
+class _Linked(Interaction):
     """Each program's output is the other's input."""
 
-    def __init__(self, keyboard: Keyboard, output: Capture, link: Link, job: Job) -> None:
+    def __init__(self, keyboard: InputPipe, output: Capture, link: Link, job: Job) -> None:
         super().__init__(keyboard, output, _MOST_TURNS)
         self._link, self._approval, self._pause = link, job.approval, _LATER
         self._answered_at = 0.0
@@ -161,10 +161,10 @@ class _Linked(Talk):
         return super().conclude(run)
 
 
-def open_talk(
+def open_interaction(
     job: Job, output: Capture, connection: socket.socket | None, stack: ExitStack
-) -> Talk | None:
-    keyboard = partial(Keyboard, job.terminal, stack)
+) -> Interaction | None:
+    keyboard = partial(InputPipe, job.terminal, stack)
     if connection:
         return _Linked(keyboard(), output, Link(connection), job)
     return _Scripted(keyboard(), output, job.script) if job.script else None

@@ -14,9 +14,9 @@ from typing import IO
 
 from msgspec.structs import replace
 
-from grader.core.errors import Closed, GraderFault
+from grader.core.errors import GraderFault, SessionClosed
 from grader.core.model import Access
-from grader.core.thread_pool import Crew
+from grader.core.thread_pool import ThreadPool
 from grader.sandbox.access import access_to
 from grader.sandbox.protocol import (
     LARGE_OUTPUT,
@@ -28,7 +28,7 @@ from grader.sandbox.protocol import (
     Runner,
     Stop,
 )
-from grader.sandbox.shared_lock import Turns
+from grader.sandbox.shared_lock import SharedLock
 
 IS_PORTABLE = sys.platform != "linux"
 WANTED = Mechanisms()
@@ -36,9 +36,9 @@ SPARE_SLOTS = 16
 _MORE_PATIENCE_ALONE = 3
 
 
-class _Seat:
-    def __init__(self, is_referee: bool = False) -> None:
-        self.is_referee = is_referee
+class _Slot:
+    def __init__(self, is_validator: bool = False) -> None:
+        self.is_validator = is_validator
         self.runner: Runner | None = None  # started when it is first needed
 
     def vacate(self) -> None:
@@ -47,7 +47,7 @@ class _Seat:
             runner.close()
 
 
-_Slots = LifoQueue[_Seat]
+_Slots = LifoQueue[_Slot]
 
 
 class Sandbox:
@@ -61,14 +61,14 @@ class Sandbox:
         self.ended_from_outside = 0  # how often a run was
         self._mechanisms: list[Mechanisms] = []
         self._closed = threading.Event()
-        self._turns = Turns()
+        self._turns = SharedLock()
         self._large_output, self._working_out = threading.Lock(), threading.Lock()
         self._slots, self._spare_slots = _vacant(slots), _vacant(SPARE_SLOTS)
-        self._referee_slots = _vacant(slots + SPARE_SLOTS, is_referee=True)
+        self._validator_slots = _vacant(slots + SPARE_SLOTS, is_validator=True)
         if sys.platform == "linux" and not self._portable:
-            from grader.sandbox.linux.fork_server import take_nursery
+            from grader.sandbox.linux.fork_server import take_fork_server
 
-            self._nursery = take_nursery()
+            self._fork_server = take_fork_server()
 
     def access(self, needed: frozenset[Path], private: frozenset[Path]) -> Access:
         with self._working_out:  # The threads all ask for the same at once.
@@ -94,11 +94,11 @@ class Sandbox:
 
         A job that is expected to be `mostly_idle` needs no core, and takes a spare slot.
         """
-        with self.running_in_a_row([job], mostly_idle) as (run,):
+        with self.run_batch([job], mostly_idle) as (run,):
             yield run
 
     @contextmanager
-    def running_in_a_row(self, jobs: list[Job], mostly_idle: bool = False) -> Iterator[list[Run]]:
+    def run_batch(self, jobs: list[Job], mostly_idle: bool = False) -> Iterator[list[Run]]:
         """The first, and as many more as end quickly and by themselves: one message is cheaper."""
         slots = self._spare_slots if mostly_idle else self._slots
         with ExitStack() as in_use:
@@ -110,7 +110,7 @@ class Sandbox:
                 last = replace(last, attempts=2)
             yield [*runs, _unless_starved(last)]
 
-    def set_aside(self, run: Run) -> AbstractContextManager[Run]:
+    def spill_to_disk(self, run: Run) -> AbstractContextManager[Run]:
         """To be used after `running_in_a_row`. A large one waits on disk for its turn."""
         if run.size <= LARGE_OUTPUT:
             return nullcontext(run)
@@ -126,37 +126,37 @@ class Sandbox:
 
     def warm_up(self) -> None:
         """Start a runner ahead of need. Whatever goes wrong will again when it is needed."""
-        with self._seat(self._slots) as seat, suppress(GraderFault, EOFError, OSError):
+        with self._slot(self._slots) as slot, suppress(GraderFault, EOFError, OSError):
             if not self._closed.is_set():
-                seat.runner = seat.runner or self._start_runner(is_referee=False)
+                slot.runner = slot.runner or self._start_runner(is_validator=False)
 
-    def run_referee(self, job: Job) -> Run:
+    def run_validator(self, job: Job) -> Run:
         """For use inside `running`. It waits for nothing that another thread there could hold."""
-        with self._seat(self._referee_slots) as seat:
-            return _unless_starved(self._run(seat, [job], None)[0])
+        with self._slot(self._validator_slots) as slot:
+            return _unless_starved(self._run(slot, [job], None)[0])
 
     def _attempt(self, jobs: list[Job], slots: _Slots, in_use: ExitStack, alone: bool) -> list[Run]:
-        with self._seat(slots) as seat, self._turns.take(alone):
+        with self._slot(slots) as slot, self._turns.take(alone):
             if (job := jobs[0]).peer is None:
-                return self._run(seat, jobs, in_use)
-            with self._seat(self._referee_slots) as other, Crew(1) as crew:
+                return self._run(slot, jobs, in_use)
+            with self._slot(self._validator_slots) as other, ThreadPool(1) as pool:
                 ours, theirs = socket.socketpair()
-                pending = crew.map(lambda peer: self._run(other, [peer], None, theirs), [job.peer])
-                (run,) = self._run(seat, [replace(job, peer=None)], in_use, ours)
+                pending = pool.map(lambda peer: self._run(other, [peer], None, theirs), [job.peer])
+                (run,) = self._run(slot, [replace(job, peer=None)], in_use, ours)
                 (peer,) = next(pending)
             return [replace(run, peer=peer, crowded=run.crowded or peer.crowded)]
 
     @contextmanager
-    def _seat(self, slots: _Slots) -> Iterator[_Seat]:
-        seat = slots.get()
+    def _slot(self, slots: _Slots) -> Iterator[_Slot]:
+        slot = slots.get()
         try:
-            yield seat
+            yield slot
         finally:
-            slots.put(seat)
+            slots.put(slot)
 
     def _run(
         self,
-        seat: _Seat,
+        slot: _Slot,
         jobs: list[Job],
         in_use: ExitStack | None,
         link: socket.socket | None = None,
@@ -164,17 +164,17 @@ class Sandbox:
         try:
             with link or nullcontext():
                 if self._closed.is_set():
-                    raise Closed
+                    raise SessionClosed
                 if self._may_have_strays:
                     raise EOFError
-                seat.runner = seat.runner or self._start_runner(seat.is_referee)
-                replies = seat.runner.run(jobs, in_use, link)
+                slot.runner = slot.runner or self._start_runner(slot.is_validator)
+                replies = slot.runner.run(jobs, in_use, link)
         except EOFError:
-            seat.vacate()
+            slot.vacate()
             # What outlives its supervisor would share an account with the next program's files.
             self._may_have_strays = self.mechanisms.bare_account
             if self._closed.is_set():
-                raise Closed from None
+                raise SessionClosed from None
             raise GraderFault(
                 "The process that watches the program was stopped, by the program itself "
                 "or from outside. Read the program, then grade it again."
@@ -187,13 +187,13 @@ class Sandbox:
             self.ended_from_outside += 1
         return runs
 
-    def _start_runner(self, is_referee: bool) -> Runner:
+    def _start_runner(self, is_validator: bool) -> Runner:
         runner: Runner
         if sys.platform == "linux" and not self._portable:
             from grader.sandbox.linux.runner import SupervisedRunner
 
             shared = self._closed, self._large_output
-            runner = SupervisedRunner(self._nursery, self.wanted, *shared, is_referee)
+            runner = SupervisedRunner(self._fork_server, self.wanted, *shared, is_validator)
         else:
             from grader.sandbox.portable import PortableRunner
 
@@ -208,14 +208,14 @@ class Sandbox:
     def close(self) -> None:
         """End every running job, and refuse new ones."""
         self._closed.set()
-        for slots in (self._slots, self._spare_slots, self._referee_slots):
+        for slots in (self._slots, self._spare_slots, self._validator_slots):
             seats = [slots.get() for _ in range(slots.maxsize)]
-            with Crew(len(seats)) as crew:
-                list(crew.map(_Seat.vacate, (seat for seat in seats if seat.runner)))
-            for seat in seats:
-                slots.put(seat)
+            with ThreadPool(len(seats)) as pool:
+                list(pool.map(_Slot.vacate, (slot for slot in seats if slot.runner)))
+            for slot in seats:
+                slots.put(slot)
         if sys.platform == "linux" and not self._portable:
-            self._nursery.close()
+            self._fork_server.close()
 
 
 def _unless_starved(run: Run) -> Run:
@@ -227,10 +227,10 @@ def _unless_starved(run: Run) -> Run:
     return run
 
 
-def _vacant(count: int, is_referee: bool = False) -> _Slots:
+def _vacant(count: int, is_validator: bool = False) -> _Slots:
     slots: _Slots = LifoQueue(count)
     for _ in range(count):
-        slots.put(_Seat(is_referee))
+        slots.put(_Slot(is_validator))
     return slots
 
 

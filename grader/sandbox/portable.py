@@ -16,7 +16,7 @@ import psutil
 from grader.sandbox.capture import Capture
 from grader.sandbox.environment import environment
 from grader.sandbox.input_pipe import open_terminal
-from grader.sandbox.interaction import State, Talk, open_talk
+from grader.sandbox.interaction import Interaction, State, open_interaction
 from grader.sandbox.meter import Meter, Usage
 from grader.sandbox.protocol import UNCONFINED, Job, NotStarted, Replies, Run, Stop
 from grader.sandbox.scratch import scratch_folder
@@ -51,7 +51,7 @@ class PortableRunner:
             workspace, output = Workspace(root), Capture(job.bounds.output, stack)
             try:
                 workspace.fill(job)
-                talk = open_talk(job, output, link, stack)
+                talk = open_interaction(job, output, link, stack)
                 stdin = talk.keyboard.programs_end if talk else _open_input(job, stack)
                 program = _Program(job, workspace, output, stdin)
             except (OSError, ValueError) as error:
@@ -67,7 +67,7 @@ class PortableRunner:
             return talk.conclude(run) if talk else run
 
     def _watch(
-        self, program: "_Program", meter: Meter, output: Capture, talk: Talk | None
+        self, program: "_Program", meter: Meter, output: Capture, talk: Interaction | None
     ) -> Stop | None:
         def measure() -> Usage:
             usage = program.measure()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 
-class Turns:
+class SharedLock:
     def __init__(self) -> None:
         self._door = threading.Lock()
         self._left = threading.Condition()

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.core.errors import Place, Unrunnable, UserError
+from grader.core.errors import FileLocation, Unrunnable, UserError
 from grader.core.model import Platform, Submission
 from grader.core.text import count, escape
 from grader.sandbox.scratch import is_real_folder
 from grader.submissions.archives import LeftOut, archive_suffix, unpack
 from grader.submissions.budget import Budget
 from grader.submissions.junk import is_backup, is_document, is_generated, is_junk, is_report
-from grader.submissions.known_names import Clues
+from grader.submissions.known_names import KnownNames
 from grader.submissions.platforms import Download, recognise
 from grader.submissions.single import id_of
 
@@ -25,19 +25,23 @@ _MOST_WRAPPERS = 3
 _SHAPE = "Give a folder or archive with one file, folder or archive for each student."
 
 
-class Roll(NamedTuple):
+class ClassSubmissions(NamedTuple):
     submissions: list[Submission]
     platform: Platform | None = None
 
 
 def read_class(
-    path: Path, scratch: Path, not_students: tuple[Path, ...], notes: list[str], clues: Clues
-) -> Roll:
+    path: Path,
+    scratch: Path,
+    not_students: tuple[Path, ...],
+    notes: list[str],
+    known_names: KnownNames,
+) -> ClassSubmissions:
     """`not_students` are the suite, the reports and the like, which may lie in the class folder."""
     if not os.path.exists(path):
-        raise UserError("there is no such file or folder.", _SHAPE, Place(path))
+        raise UserError("there is no such file or folder.", _SHAPE, FileLocation(path))
     top, left_out = (path, []) if path.is_dir() else (scratch, _unpack_class(path, scratch, notes))
-    folder, download = _find_download(top, not_students, clues)
+    folder, download = _find_download(top, not_students, known_names)
     if not download and top is scratch:
         folder = _class_folder(scratch)
     if folder != top:
@@ -47,7 +51,7 @@ def read_class(
         notes += [f"Passed over {name}: it lies outside that folder." for name in beside]
     entries = _entries(folder, not_students, notes)
     if not entries:
-        raise UserError("there are no submissions here.", _SHAPE, Place(path))
+        raise UserError("there are no submissions here.", _SHAPE, FileLocation(path))
     if not download and len(entries) == 1 and entries[0].is_dir() and os.listdir(entries[0])[1:]:
         notes.append(
             f"{entries[0].name} is the only entry, and is graded as one student. "
@@ -60,7 +64,7 @@ def read_class(
         for each in submissions
     ]
     submissions = [_with_losses(each, scratch, left_out) for each in submissions]
-    return Roll(submissions, download.platform if download else None)
+    return ClassSubmissions(submissions, download.platform if download else None)
 
 
 def _entries(folder: Path, not_students: tuple[Path, ...], notes: list[str]) -> list[Path]:
@@ -76,13 +80,13 @@ def _entries(folder: Path, not_students: tuple[Path, ...], notes: list[str]) -> 
 
 
 def _find_download(
-    top: Path, not_students: tuple[Path, ...], clues: Clues
+    top: Path, not_students: tuple[Path, ...], known_names: KnownNames
 ) -> tuple[Path, Download | None]:
     """It may lie inside the folders that unpacking and packing put around it."""
     folder = top
     for _ in range(_MOST_WRAPPERS):
         entries = _entries(folder, not_students, [])
-        if download := recognise(folder, entries, clues):
+        if download := recognise(folder, entries, known_names):
             return folder, download
         inside = [entry for entry in entries if not _is_readme(entry)]
         if len(inside) != 1 or not is_real_folder(inside[0]):
@@ -118,12 +122,12 @@ def _one_for_each(entries: list[Path], taken: set[str]) -> list[Submission]:
 def _unpack_class(archive: Path, scratch: Path, notes: list[str]) -> list[LeftOut]:
     if not archive_suffix(archive.name):
         fix = f"{_SHAPE} For a single submission, use grader check."
-        raise UserError("this is not a folder or an archive.", fix, Place(archive))
+        raise UserError("this is not a folder or an archive.", fix, FileLocation(archive))
     try:
         left_out = unpack(archive, scratch, Budget(**_CLASS_BUDGET), for_a_class=True)
     except Unrunnable as error:
         fix = "Download it again, or unpack it yourself and give the folder."
-        raise UserError(error.reason, fix, Place(archive)) from None
+        raise UserError(error.reason, fix, FileLocation(archive)) from None
     for parts, reason, lost, is_too_much in left_out:
         if not is_too_much:
             notes.append(f"Left out {'/'.join(parts)}: {reason}.")

@@ -11,12 +11,12 @@ _FILE_NAME = re.compile(r"(?<![\w-])[\w-]{1,100}\.\w{1,8}")
 _MOST_READ = 1 << 16
 
 
-class Clues(NamedTuple):
+class KnownNames(NamedTuple):
     ids: frozenset[str] = frozenset()
     file_names: frozenset[str] = frozenset()
 
 
-def clues_from(suite: Suite, ids: frozenset[str]) -> Clues:
+def known_names_from(suite: Suite, ids: frozenset[str]) -> KnownNames:
     """A file's name counts if the reference has it, or a command, a case or a driver uses it."""
     words = [word for each in suite.languages for word in (*each.build, *each.run, *each.flags)]
     words += (word for case in suite.cases for word in case.args)
@@ -29,4 +29,4 @@ def clues_from(suite: Suite, ids: frozenset[str]) -> Clues:
                     words.append(text := decode(file.read(_MOST_READ)))
                 imported = re.findall(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)", text)
                 words += (name + path.suffix for name in imported)
-    return Clues(ids, frozenset(_FILE_NAME.findall(" ".join(words))))
+    return KnownNames(ids, frozenset(_FILE_NAME.findall(" ".join(words))))

@@ -8,7 +8,7 @@ from grader.core.encoding import decode, encode
 from grader.core.errors import Unrunnable
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
-from grader.core.model import Called, Submission
+from grader.core.model import RequiredNames, Submission
 from grader.submissions.entry import ambiguous, choose_entry, contenders, definitions, is_leftover
 from grader.submissions.notes import (
     nothing_to_run,
@@ -17,8 +17,8 @@ from grader.submissions.notes import (
     on_definitions,
     on_failed_build,
 )
-from grader.submissions.sources import SourceFile, language_of, mend_encoding
-from grader.submissions.staging import Stager, files_under, lay_over
+from grader.submissions.sources import SourceFile, language_of, normalize_source
+from grader.submissions.staging import Stager, copy_support_files, files_under
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,13 @@ class Program:
         return self.main not in self.own_files and not self.language.project_files
 
 
-def prepare(
+def prepare_program(
     submission: Submission,
     languages: tuple[Language, ...],
     support: tuple[Path, ...],
     target: Path,
     notes: list[str],
-    called: Called = Called(),
+    called: RequiredNames = RequiredNames(),
 ) -> Program:
     stager = Stager(submission, target, notes)
     root = stager.copy()
@@ -59,14 +59,14 @@ def prepare(
     language = _choose_language(files, called)
     notes += on_archives(root)
     _apply_removals(root, language)
-    laid = lay_over(root, support + language.support)
+    laid = copy_support_files(root, support + language.support)
     if language.project_files:  # Its sources need mending too, whether or not they are allowed.
         languages += tuple(built_in()[name] for name in language.builds)
     files = _source_files(root, languages)
     header_extensions = tuple(extension for each in languages for extension in each.headers)
     headers = [path for path in files_under(root) if path.name.lower().endswith(header_extensions)]
     for path in sorted({*headers, *(file.path for file in files)}):
-        mend_encoding(root, path, notes)
+        normalize_source(root, path, notes)
     if language.project_files:
         project = next(file.path for file in files if file.language is language)
         own = _own_files(files, headers, laid)
@@ -125,7 +125,7 @@ def _source_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFil
     ]
 
 
-def _choose_language(files: list[SourceFile], called: Called) -> Language:
+def _choose_language(files: list[SourceFile], called: RequiredNames) -> Language:
     files = [file for file in files if called.is_all and called.names & file.defines] or files
     projects = [file.language for file in files if file.language.project_files]
     found = contenders([file for file in files if not file.language.project_files])

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.model import Submission
 from grader.core.text import escape
 from grader.submissions.archives import archive_suffix
@@ -11,7 +11,7 @@ from grader.submissions.archives import archive_suffix
 
 def one_submission(path: Path, leave_out: tuple[Path, ...] = ()) -> Submission:
     if not os.path.exists(path):
-        raise UserError("there is no such file or folder.", "Check the path.", Place(path))
+        raise UserError("there is no such file or folder.", "Check the path.", FileLocation(path))
     name = id_of(Path(os.path.abspath(path)))
     return Submission(name, name, path, str(path), leave_out=leave_out)
 

@@ -107,7 +107,7 @@ def language_of(root: Path, path: Path, languages: tuple[Language, ...]) -> Lang
     return None
 
 
-def mend_encoding(root: Path, path: Path, notes: list[str]) -> None:
+def normalize_source(root: Path, path: Path, notes: list[str]) -> None:
     """Make a source file plain UTF-8 with LF, which every toolchain accepts."""
     original = (root / path).read_bytes()
     mended = as_unix_text(original)

@@ -152,7 +152,7 @@ def archives_under(folder: Path) -> list[Path]:
     return [path for path in files_under(folder) if archive_suffix(path.name)]
 
 
-def lay_over(folder: Path, support: Iterable[Path]) -> list[Path]:
+def copy_support_files(folder: Path, support: Iterable[Path]) -> list[Path]:
     """Copy support files in, in place of any of the same name, and return their new paths."""
     laid = []
     for source in support:

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import asdict, replace
 
 from grader.core.encoding import as_unix_text, decode, without_bom
-from grader.core.errors import Place
+from grader.core.errors import FileLocation
 from grader.core.model import Case
 from grader.core.text import escape, quote
 from grader.core.yaml_reader.nodes import Node, Scalar
@@ -47,7 +47,7 @@ class CaseReader:
         referee = settings.interactor or settings.checker
         case = Case(
             name=self._name(spec, node),
-            place=self._place(node),
+            location=self._place(node),
             group=spec.group or None,
             points=spec.points,
             hidden=spec.hidden,
@@ -62,7 +62,7 @@ class CaseReader:
             checker=None if settings.interactor else settings.checker,
             interactor=settings.interactor,
             limits=settings.limits,
-            validator=None if spec.dialogue else settings.validator,
+            input_validator=None if spec.dialogue else settings.input_validator,
             generate=read_generation(spec, node, bool(self._has_reference or referee)),
         )
         if not (spec.generate and spec.generate.inputs):
@@ -102,13 +102,13 @@ class CaseReader:
         self._names[name] = node.at("name")
         return name
 
-    def _place(self, node: Node) -> Place:
+    def _place(self, node: Node) -> FileLocation:
         """Count on from the last case: from the top each time would be quadratic."""
         low, high = sorted((self._offset, node.offset))
         lines = node.source.text.count("\n", low, high)
         self._line += lines if node.offset > self._offset else -lines
         self._offset = node.offset
-        return Place(node.source.path, self._line)
+        return FileLocation(node.source.path, self._line)
 
     def _stream(self, key: str, spec: CaseSpec, node: Node) -> bytes | None:
         text: str | None = getattr(spec, key)

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import datetime, tzinfo
 
-from grader.core.errors import Place, suggest
+from grader.core.errors import FileLocation, suggest
 from grader.core.model import Late, Penalty
 from grader.core.text import quote
 from grader.core.yaml_reader.nodes import Node
@@ -25,7 +25,7 @@ def read_late(spec: LateSpec | None, node: Node) -> Late | None:
         zone = _zone(spec.timezone, node.at("timezone"))
         due = due.astimezone(zone) if due.tzinfo else due.replace(tzinfo=zone)
     at_most = None if spec.at_most is None else _penalty(spec.at_most, node.at("at_most"))
-    place = Place(node.source.path, node.at("due").line)
+    place = FileLocation(node.source.path, node.at("due").line)
     return Late(due, _penalty(spec.per_day, node.at("per_day")), at_most, place)
 
 

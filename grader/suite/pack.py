@@ -25,7 +25,7 @@ def is_for_students(statement_file: PurePath) -> bool:
     return not _FOR_STAFF.search(str(statement_file))
 
 
-class Record(msgspec.Struct, frozen=True):
+class PackRecord(msgspec.Struct, frozen=True):
     format: int
     withheld: Withheld | None = None
     mistakes: tuple[RecordedMistake, ...] = ()
@@ -35,13 +35,13 @@ class Record(msgspec.Struct, frozen=True):
 def encode_record(
     withheld: Withheld | None, mistakes: Iterable[RecordedMistake], files: dict[str, str]
 ) -> bytes:
-    record = msgspec.to_builtins(Record(FORMAT, withheld, tuple(mistakes), files))
+    record = msgspec.to_builtins(PackRecord(FORMAT, withheld, tuple(mistakes), files))
     return json.dumps(record, indent=1).encode() + b"\n"
 
 
-def decode_record(data: bytes) -> Record | None:
+def decode_record(data: bytes) -> PackRecord | None:
     try:
-        return msgspec.convert(json.loads(without_bom(data)), Record)
+        return msgspec.convert(json.loads(without_bom(data)), PackRecord)
     except (ValueError, RecursionError):
         return None
 

@@ -3,7 +3,7 @@
 from msgspec import json
 from msgspec.structs import replace
 
-from grader.core.errors import Place
+from grader.core.errors import FileLocation
 from grader.core.model import Generation, Mistake, SuiteProgram
 from grader.core.text import quote
 from grader.core.yaml_reader.nodes import Node
@@ -16,7 +16,7 @@ _GIVEN_BY_GENERATING = ("stdin", "stdin_file", "stdout", "stdout_file", "returns
 
 
 def read_program(role: str, name: str, node: Node) -> SuiteProgram:
-    return SuiteProgram(role, named_path(name, node), Place(node.source.path, node.line))
+    return SuiteProgram(role, named_path(name, node), FileLocation(node.source.path, node.line))
 
 
 def read_validator(name: str | None, node: Node, outer: SuiteProgram | None) -> SuiteProgram | None:

@@ -28,7 +28,7 @@ _BYTES = {"b": 1} | {
 class Inherited(NamedTuple):
     compare: Comparison = Comparison()
     limits: Limits = Limits()
-    validator: SuiteProgram | None = None
+    input_validator: SuiteProgram | None = None
     checker: SuiteProgram | None = None
     interactor: SuiteProgram | None = None
 
@@ -39,7 +39,7 @@ def inherit(spec: Settings, node: Node, outer: Inherited) -> Inherited:
     return Inherited(
         _read_comparison(compare, node.at("compare"), outer.compare),
         _read_limits(spec.limits, node.at("limits"), outer.limits, isinstance(spec, SuiteSpec)),
-        read_validator(spec.validator, node.at("validator"), outer.validator),
+        read_validator(spec.validator, node.at("validator"), outer.input_validator),
         read_referee("checker", compare.checker if compare else None, node.at("compare"), checker),
         read_referee("interactor", spec.interactor, node, outer.interactor),
     )

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.commands.export.bundle import OWN_FOLDER, Bundle
 from grader.core.encoding import decode
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.model import Case, Suite, SuiteProgram
 from grader.core.text import listing, quote
 from grader.submissions.junk import is_junk
@@ -16,7 +16,7 @@ from grader.submissions.staging import files_under
 _NOTICED = 4096  # bytes of an input in which a file's name is looked for
 
 
-class Carrier:
+class AssetCopier:
     def __init__(self, suite: Suite, bundle: Bundle, for_students: bool) -> None:
         self._suite, self._bundle = suite, bundle
         self._secrets = _Secrets(suite) if for_students else None
@@ -73,8 +73,8 @@ class _Secrets:
         self._solutions = {each.path: str(each) for each in programs}
         self._solutions[suite.path.resolve()] = "the suite file"
         self._texts = {_read(each.path): str(each) for each in programs if each.path.is_file()}
-        hidden = [each for case in suite.cases if case.hidden for each in case.plain_cases]
-        seen = [each for case in suite.cases if not case.hidden for each in case.plain_cases]
+        hidden = [each for case in suite.cases if case.hidden for each in case.instances]
+        seen = [each for case in suite.cases if not case.hidden for each in case.instances]
         self._data = {*_data_of(hidden)} - {*_data_of(seen), b""}
         self._hidden_words, self._seen_words = _words_of(hidden), _words_of(seen)
         self._code = tuple(
@@ -86,7 +86,9 @@ class _Secrets:
         found = (name for each, name in self._solutions.items() if real.is_relative_to(each))
         if secret := next(found, None) or (content.strip() and self._texts.get(content)):
             cause = f"{title} has to go into the pack, and would give away {secret}."
-            raise UserError(cause, "Keep the two in separate files and folders.", Place(path))
+            raise UserError(
+                cause, "Keep the two in separate files and folders.", FileLocation(path)
+            )
 
     def is_of_hidden_case(self, path: Path, content: bytes) -> bool:
         """It holds such a case's data, or only such cases name it."""
@@ -120,8 +122,8 @@ def _words_of(cases: list[Case]) -> set[str]:
 def _read(path: Path) -> bytes:
     try:
         if not path.is_file():
-            raise UserError("this is no ordinary file.", "Remove it.", Place(path))
+            raise UserError("this is no ordinary file.", "Remove it.", FileLocation(path))
         return path.read_bytes()
     except OSError as error:
         cause = f"{quote(path.name)} cannot be read: {error.strerror}."
-        raise UserError(cause, "Check the file's permissions.", Place(path)) from None
+        raise UserError(cause, "Check the file's permissions.", FileLocation(path)) from None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from grader.commands.export.bundle import RECORD, Bundle
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.model import Suite
 from grader.core.text import listing, quote
 from grader.report.atomic_write import replace_files
@@ -23,7 +23,7 @@ def require_apart_from(suite: Suite, folder: Path) -> None:
     for path in (suite.path.resolve(), *(each.path for each in suite.own_programs)):
         if path.is_relative_to(real):
             cause = f"this folder is to be handed out, and it holds {quote(path.name)}."
-            raise UserError(cause, "Name a folder of its own with -o.", Place(folder))
+            raise UserError(cause, "Name a folder of its own with -o.", FileLocation(folder))
 
 
 def write_files(bundle: Bundle, folder: Path) -> None:
@@ -40,7 +40,9 @@ def replace_pack(bundle: Bundle, folder: Path) -> None:
     ours |= {n for n, data in bundle.files.items() if _digest_of(folder / n) == digest(data)}
     if theirs := [n for n in bundle.files if n not in ours and os.path.lexists(folder / n)]:
         cause = f"it has {listing(theirs)}, not as an export wrote that, so nothing was written."
-        raise UserError(cause, "Move that away, or name another folder with -o.", Place(folder))
+        raise UserError(
+            cause, "Move that away, or name another folder with -o.", FileLocation(folder)
+        )
     for name in sorted(earlier.keys() - bundle.files.keys()):
         if name in ours:
             (folder / name).unlink()

@@ -2,9 +2,9 @@
 
 from grader.commands.export.bundle import Bundle
 from grader.commands.export.destination import write_files
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.model import Case, Comparison, SuiteProgram
-from grader.core.results import tidy
+from grader.core.results import round_points
 from grader.core.text import quote
 from grader.kinds.call.values import compare_values
 from grader.sandbox.scratch import scratch_folder
@@ -20,16 +20,24 @@ def require_same_cases(bundle: Bundle, cases: list[Case]) -> None:
             copies = load_suite(folder / "copy" / "suite.yaml").cases
         except UserError as error:
             cause = f"the suite cannot be exported, as the copy would not load: {error.cause}"
-            raise UserError(cause, _SIMPLER, Place(cases[0].place.path)) from None
+            raise UserError(cause, _SIMPLER, FileLocation(cases[0].location.path)) from None
     for case, copy in zip(cases, copies, strict=True):
-        for one, other in zip(case.plain_cases, copy.plain_cases, strict=True):
+        for one, other in zip(case.instances, copy.instances, strict=True):
             if _essence(one) != _essence(other) or not _returns_alike(one, other):
                 cause = f"the case {quote(case.name)} cannot be exported as it is."
-                raise UserError(cause, _SIMPLER, case.place)
+                raise UserError(cause, _SIMPLER, case.location)
 
 
 def _essence(case: Case) -> object:
-    given = case.name, case.group, tidy(case.points), case.hidden, case.args, case.stdin, case.files
+    given = (
+        case.name,
+        case.group,
+        round_points(case.points),
+        case.hidden,
+        case.args,
+        case.stdin,
+        case.files,
+    )
     due = case.stdout, case.stderr, case.exit, case.output_files, case.dialogue, case.call
     return given, due, case.compare, case.limits, _called(case.checker), _called(case.interactor)
 

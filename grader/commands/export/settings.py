@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from msgspec.structs import asdict
 
-from grader.commands.export.assets import Carrier
+from grader.commands.export.assets import AssetCopier
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.model import Case, Group, Limits, SuiteProgram
@@ -14,7 +14,7 @@ from grader.suite.writing import Keys, OneLine
 _TIMES = ("time", "wall", "build")
 
 
-def compare_key(case: Case, carrier: Carrier) -> object:
+def compare_key(case: Case, assets: AssetCopier) -> object:
     """It names a mode, so it inherits nothing."""
     comparison, tolerance = case.compare, case.compare.tolerance
     keys = OneLine(mode=comparison.mode)
@@ -25,14 +25,14 @@ def compare_key(case: Case, carrier: Carrier) -> object:
     if comparison.ignore:
         keys["ignore"] = list(comparison.ignore)
     if case.checker:
-        keys["checker"] = referee_key(case.checker, carrier)
+        keys["checker"] = referee_key(case.checker, assets)
     return keys if len(keys) > 1 else comparison.mode
 
 
-def referee_key(program: SuiteProgram | None, carrier: Carrier) -> object:
+def referee_key(program: SuiteProgram | None, assets: AssetCopier) -> object:
     if program is None:
         return ""
-    keys = OneLine(program=carrier.referee(program))
+    keys = OneLine(program=assets.referee(program))
     keys |= {"args": list(program.args)} if program.args else {}
     keys |= {"terminal": True} if program.terminal else {}
     return keys if len(keys) > 1 else keys["program"]
@@ -65,17 +65,17 @@ def groups_key(groups: Iterable[Group], used: set[str | None]) -> Keys:
     return keys
 
 
-def languages_key(languages: tuple[Language, ...], carrier: Carrier) -> object:
-    keys = {each.name: OneLine(_overrides(each, carrier)) for each in languages}
+def languages_key(languages: tuple[Language, ...], assets: AssetCopier) -> object:
+    keys = {each.name: OneLine(_overrides(each, assets)) for each in languages}
     if any(keys.values()):
         return keys
     return [] if list(keys) == list(built_in()) else list(keys)
 
 
-def _overrides(language: Language, carrier: Carrier) -> Iterator[tuple[str, object]]:
+def _overrides(language: Language, assets: AssetCopier) -> Iterator[tuple[str, object]]:
     standard = built_in().get(language.name) or Language(language.name, language.name, ())
     for key in ("extensions", "flags", "build", "run"):
         if getattr(language, key) != getattr(standard, key):
             yield key, list(getattr(language, key))
-    if support := carrier.support(language.support):
+    if support := assets.support(language.support):
         yield "support", support

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from grader.commands.export.assets import Carrier, files_to_carry
+from grader.commands.export.assets import AssetCopier, files_to_carry
 from grader.commands.export.bundle import Bundle
 from grader.core.encoding import decode
 from grader.core.model import Suite
@@ -18,7 +18,7 @@ _DOCUMENTS = ("", ".md", ".txt", ".rst", ".html", ".pdf", ".tex")
 _PICTURE = re.compile(r"""(?:\]\(<?|src=["'])([^()<>"'\n]+\.(?:png|jpe?g|gif|svg|webp))""", re.I)
 
 
-def add_statement(bundle: Bundle, suite: Suite, carrier: Carrier) -> None:
+def add_statement(bundle: Bundle, suite: Suite, assets: AssetCopier) -> None:
     folder = suite.path.resolve().parent
     documents = [
         path
@@ -32,7 +32,7 @@ def add_statement(bundle: Bundle, suite: Suite, carrier: Carrier) -> None:
     found = found or [path for path in documents if path.stem.lower() in _NAMES]
     found += [*inside, *(picture for path in found for picture in _pictures(path))]
     names = [path.relative_to(folder).as_posix() for path in dict.fromkeys(found)]
-    if taken := [name for name in names if carrier.copy(folder / name, name, "the statement")]:
+    if taken := [name for name in names if assets.copy(folder / name, name, "the statement")]:
         bundle.notes.insert(0, f"The statement is {listing(taken, most=40)}.")
     else:
         bundle.notes.insert(0, "There is no statement. To have one, put a README.md by the suite.")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from grader.commands.export.assets import Carrier
+from grader.commands.export.assets import AssetCopier
 from grader.commands.export.bundle import OWN_FOLDER, RECORD, Bundle
 from grader.commands.export.settings import (
     compare_key,
@@ -17,10 +17,10 @@ from grader.core.encoding import decode
 from grader.core.errors import GraderFault
 from grader.core.languages.commands import paths_named_in
 from grader.core.model import Case, Limits, RecordedMistake, Suite
-from grader.core.results import Verdict, tidy
+from grader.core.results import Verdict, round_points
 from grader.core.text import listing
-from grader.grading.prepare import Assignment
-from grader.grading.session import Machine
+from grader.grading.prepare import PreparedSuite
+from grader.grading.session import Session
 from grader.kinds.call.values import as_source
 from grader.suite.load import FORMAT
 from grader.suite.writing import CaseFiles, Keys, OneLine, suite_text
@@ -28,7 +28,7 @@ from grader.suite.writing import CaseFiles, Keys, OneLine, suite_text
 _HEADING = "Written by grader export. A change here does not change the suite that it came from."
 
 
-def add_suite(bundle: Bundle, suite: Suite, cases: list[Case], carrier: Carrier) -> None:
+def add_suite(bundle: Bundle, suite: Suite, cases: list[Case], assets: AssetCopier) -> None:
     """`cases` are those of `suite` that go in."""
     files = CaseFiles(f"{OWN_FOLDER}/cases")
     usual = _most_usual(cases)
@@ -36,14 +36,14 @@ def add_suite(bundle: Bundle, suite: Suite, cases: list[Case], carrier: Carrier)
         "format": FORMAT,
         "name": suite.name,
         "pack": RECORD,
-        "compare": compare_key(usual, carrier),
-        "interactor": referee_key(usual.interactor, carrier),
+        "compare": compare_key(usual, assets),
+        "interactor": referee_key(usual.interactor, assets),
         "limits": limits_key(suite.limits, Limits()),
-        "languages": languages_key(suite.languages, carrier),
-        "support": carrier.support(suite.support),
+        "languages": languages_key(suite.languages, assets),
+        "support": assets.support(suite.support),
         "groups": groups_key(suite.groups, {case.group for case in cases}),
     }
-    entries = [_case_keys(case, usual, suite.limits, carrier, files) for case in cases]
+    entries = [_case_keys(case, usual, suite.limits, assets, files) for case in cases]
     bundle.add("suite.yaml", suite_text(_stated(keys), entries, [_HEADING]))
     bundle.files |= files.files
     if named := sorted({str(path) for each in suite.languages for path in paths_named_in(each)}):
@@ -58,7 +58,9 @@ def _most_usual(cases: list[Case]) -> Case:
     return next(case for case in cases if judging(case) == usual)
 
 
-def _case_keys(case: Case, usual: Case, limits: Limits, carrier: Carrier, files: CaseFiles) -> Keys:
+def _case_keys(
+    case: Case, usual: Case, limits: Limits, assets: AssetCopier, files: CaseFiles
+) -> Keys:
     keys = _stated(
         {
             "name": case.name,
@@ -73,10 +75,10 @@ def _case_keys(case: Case, usual: Case, limits: Limits, carrier: Carrier, files:
         }
     )
     if case.points != 1:
-        keys["points"] = tidy(case.points)
-    if (compare := compare_key(case, carrier)) != compare_key(usual, carrier):
+        keys["points"] = round_points(case.points)
+    if (compare := compare_key(case, assets)) != compare_key(usual, assets):
         keys["compare"] = compare
-    if (other := referee_key(case.interactor, carrier)) != referee_key(usual.interactor, carrier):
+    if (other := referee_key(case.interactor, assets)) != referee_key(usual.interactor, assets):
         keys["interactor"] = other
     if case.generated:
         numbered = enumerate(case.generated, 1)
@@ -86,7 +88,7 @@ def _case_keys(case: Case, usual: Case, limits: Limits, carrier: Carrier, files:
         keys |= _streams(case, case.name, files)
     if case.stderr is not None:
         keys["stderr"] = decode(case.stderr)
-    expects_more = case.is_conversation or case.plain_cases[0].stdout is not None
+    expects_more = case.is_conversation or case.instances[0].stdout is not None
     if case.exit != 0 or not expects_more:
         keys["exit"] = "any" if case.exit is None else case.exit
     return keys
@@ -107,16 +109,16 @@ def _stated(keys: Keys) -> Keys:
     return {key: value for key, value in keys.items() if value}
 
 
-def record_mistakes(assignment: Assignment, machine: Machine) -> Iterator[RecordedMistake]:
+def record_mistakes(prepared: PreparedSuite, session: Session) -> Iterator[RecordedMistake]:
     """On the visible cases alone. The hint of one that passes them all is about a hidden case."""
-    suite = assignment.suite
+    suite = prepared.suite
     yield from suite.pack.mistakes if suite.pack else ()
     visible = [case for case in suite.cases if not case.hidden]
     for mistake in (each for each in suite.mistakes if each.hint):
-        run = partial(assignment.programs.result_of, mistake)
-        results = machine.crew.map(run, visible)
+        run = partial(prepared.programs.result_of, mistake)
+        results = session.pool.map(run, visible)
         failed = [each for each in results if each.verdict is not Verdict.PASSED]
         if broken := next((each for each in failed if each.verdict is Verdict.ERROR), None):
             raise GraderFault(f"{mistake.program} cannot be run. {broken.findings[0].message}")
         if failed:
-            yield RecordedMistake(mistake.hint, {each.name: each.behaviour for each in failed})
+            yield RecordedMistake(mistake.hint, {each.name: each.signature for each in failed})

@@ -1,17 +1,17 @@
 """What each target of `grader export` consists of."""
 
 from grader.commands.export import installing
-from grader.commands.export.assets import Carrier
+from grader.commands.export.assets import AssetCopier
 from grader.commands.export.bundle import OWN_FOLDER, RECORD, Bundle
 from grader.commands.export.destination import digest
 from grader.commands.export.round_trip import require_same_cases
 from grader.commands.export.statement import add_statement
 from grader.commands.export.suite_writer import add_suite, record_mistakes
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.model import Case, Suite
-from grader.core.results import Withheld, tidy
-from grader.grading.prepare import Assignment, prepare_assignment
-from grader.grading.session import Machine
+from grader.core.results import Withheld, round_points
+from grader.grading.prepare import PreparedSuite, prepare_suite
+from grader.grading.session import Session
 from grader.sandbox.bounds import bounds_for
 from grader.suite.pack import encode_record
 
@@ -20,23 +20,23 @@ _GRADESCOPE_MINUTES, _GRADESCOPE_SHARE_OF_A_CORE = 10, 0.5
 
 
 def bundle_for(
-    target: str, suite: Suite, url: str | None, machine: Machine
+    target: str, suite: Suite, url: str | None, session: Session
 ) -> tuple[Bundle, Withheld | None]:
     for_students = target != "gradescope"
     if for_students and all(case.hidden for case in suite.cases):
         cause = "every case is hidden, so a pack would have nothing to check."
-        raise UserError(cause, "Make at least one case visible.", Place(suite.path))
-    assignment = prepare_assignment(suite, machine, reveal_hidden=True)
-    suite, bundle = assignment.suite, Bundle()
+        raise UserError(cause, "Make at least one case visible.", FileLocation(suite.path))
+    prepared = prepare_suite(suite, session, reveal_hidden=True)
+    suite, bundle = prepared.suite, Bundle()
     cases = [case for case in suite.cases if not (for_students and case.hidden)]
-    carrier = Carrier(suite, bundle, for_students)
-    add_suite(bundle, suite, cases, carrier)
-    referees = [assignment.programs.built(case.referee)[1] for case in cases if case.referee]
+    assets = AssetCopier(suite, bundle, for_students)
+    add_suite(bundle, suite, cases, assets)
+    referees = [prepared.programs.built(case.referee)[1] for case in cases if case.referee]
     install = installing.add_grader(bundle, url)
     if target != "student":
         installing.add_toolchains(bundle, (*suite.languages, *(each.language for each in referees)))
     if for_students:
-        add_statement(bundle, suite, carrier)
+        add_statement(bundle, suite, assets)
         bundle.add_template("CHECKING.md", "CHECKING.md", install=install)
         bundle.add(f"{OWN_FOLDER}/.gitattributes", b"* -text\n")  # Git must change no line ending.
     else:
@@ -44,7 +44,7 @@ def bundle_for(
     if target in _PIPELINES:
         values = {"install": install, "python": installing.PYTHON}
         bundle.add_template(_PIPELINES[target], f"{target}.yml", **values)
-    withheld = _add_record(bundle, assignment, cases, machine)
+    withheld = _add_record(bundle, prepared, cases, session)
     require_same_cases(bundle, cases)
     return bundle, withheld
 
@@ -64,12 +64,12 @@ def _add_autograder(bundle: Bundle, suite: Suite, install: str) -> None:
 
 
 def _add_record(
-    bundle: Bundle, assignment: Assignment, cases: list[Case], machine: Machine
+    bundle: Bundle, prepared: PreparedSuite, cases: list[Case], session: Session
 ) -> Withheld | None:
-    suite, kept = assignment.suite, {case.name for case in cases}
+    suite, kept = prepared.suite, {case.name for case in cases}
     points = [case.points for case in suite.cases if case.name not in kept]
-    withheld = Withheld(len(points), tidy(sum(points))) if points else None
+    withheld = Withheld(len(points), round_points(sum(points))) if points else None
     withheld = withheld or (suite.pack.withheld if suite.pack else None)
     digests = {name: digest(content) for name, content in bundle.files.items()}
-    bundle.add(RECORD, encode_record(withheld, record_mistakes(assignment, machine), digests))
+    bundle.add(RECORD, encode_record(withheld, record_mistakes(prepared, session), digests))
     return withheld

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from grader.commands.importers import classroom, kattis, pairs
 from grader.commands.importers.draft import Draft
-from grader.commands.importers.tree import Tree
-from grader.commands.options import Observer, Running
-from grader.core.errors import Place, Unrunnable, UserError
+from grader.commands.importers.tree import SourceTree
+from grader.commands.options import ProgressReporter, RunOptions
+from grader.core.errors import FileLocation, Unrunnable, UserError
 from grader.core.model import MEGABYTE
 from grader.core.text import first_sentence, listing
 from grader.sandbox.scratch import scratch_folder
@@ -20,27 +20,27 @@ SOURCES = "Name a folder of input and output files, a Kattis package, or an auto
 _MOST_BYTES, _MOST_FILES = 4096 * MEGABYTE, 100_000
 
 
-def import_from(source: Path, running: Running, observer: Observer) -> Draft:
+def import_from(source: Path, running: RunOptions, reporter: ProgressReporter) -> Draft:
     """The draft is known to load."""
     if not os.path.exists(source):
-        raise UserError("there is no such file or folder.", SOURCES, Place(source))
+        raise UserError("there is no such file or folder.", SOURCES, FileLocation(source))
     if source.is_file() and source.name == kattis.CONFIG:
         source = source.parent
     if found := classroom.find(source):
         draft = classroom.read(found)
     else:
         with _opened(source) as tree:
-            draft = _read_tree(tree, running, observer)
+            draft = _read_tree(tree, running, reporter)
     with draft.loaded():
         return draft
 
 
-def _read_tree(tree: Tree, running: Running, observer: Observer) -> Draft:
+def _read_tree(tree: SourceTree, running: RunOptions, reporter: ProgressReporter) -> Draft:
     if kattis.is_package(tree):
-        draft = kattis.read(tree, running, observer)
+        draft = kattis.read(tree, running, reporter)
     elif inner := [str(path.parent) for path in tree.files if path.name == kattis.CONFIG]:
         cause = f"it holds Kattis packages further in: {listing(inner)}."
-        raise UserError(cause, "Import one package at a time.", Place(tree.shown))
+        raise UserError(cause, "Import one package at a time.", FileLocation(tree.shown))
     else:
         draft = pairs.read(tree)
     for reason, names in tree.refused.items():
@@ -49,13 +49,13 @@ def _read_tree(tree: Tree, running: Running, observer: Observer) -> Draft:
 
 
 @contextmanager
-def _opened(source: Path) -> Iterator[Tree]:
+def _opened(source: Path) -> Iterator[SourceTree]:
     if source.is_dir():
-        yield Tree(source, source, source.resolve().name)
+        yield SourceTree(source, source, source.resolve().name)
         return
     suffix = archive_suffix(source.name) or ".kpp" * source.name.lower().endswith(".kpp")
     if not (suffix and source.is_file()):
-        raise UserError("this kind of file cannot be imported.", SOURCES, Place(source))
+        raise UserError("this kind of file cannot be imported.", SOURCES, FileLocation(source))
     with scratch_folder() as scratch:
         root = scratch / "unpacked"
         root.mkdir()
@@ -65,11 +65,11 @@ def _opened(source: Path) -> Iterator[Tree]:
             why = error.reason if isinstance(error, Unrunnable) else str(error.strerror)
             cause = f"it cannot be unpacked. {first_sentence(why)}."
             raise UserError(
-                cause, "Unpack it yourself, and name the folder.", Place(source)
+                cause, "Unpack it yourself, and name the folder.", FileLocation(source)
             ) from None
         if len(inside := list(root.iterdir())) == 1 and inside[0].is_dir():
             root = inside[0] if inside[0].name != "data" else root
-        tree = Tree(root, source, source.name[: -len(suffix)])
+        tree = SourceTree(root, source, source.name[: -len(suffix)])
         for each in left_out:
             tree.refused[each.reason].append("/".join(each.parts))
         try:

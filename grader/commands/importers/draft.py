@@ -69,7 +69,7 @@ class Draft:
                 suite = load_suite(scratch / "suite" / SUITE_FILE)
             except UserError as error:
                 cause = f"the suite that this would make is refused: {error.cause}"
-                detail = error.place.excerpt.strip() if error.place else ""
+                detail = error.location.excerpt.strip() if error.location else ""
                 fix = f"Change what is imported, so that this is not needed: {error.fix}"
                 raise UserError(cause, fix, detail=detail) from None
             yield suite

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from grader.commands.importers.draft import Draft
-from grader.commands.importers.tree import Name, Tree, natural_order
-from grader.core.errors import Place, UserError
+from grader.commands.importers.tree import Name, SourceTree, natural_order
+from grader.core.errors import FileLocation, UserError
 from grader.core.text import escape, listing
 from grader.suite.writing import Keys
 
@@ -47,7 +47,7 @@ class _Pair(NamedTuple):
     expected: Name
 
 
-def read(tree: Tree) -> Draft:
+def read(tree: SourceTree) -> Draft:
     left = [name for name in tree.files if tree.read(name, 4) != b"\x7fELF"]
     pairs: list[_Pair] = []
     for split in (_by_suffix, _by_folder, _by_word):
@@ -59,7 +59,7 @@ def read(tree: Tree) -> Draft:
         raise UserError(
             f"no input here has an expected output to go with it. {found}",
             "Name them as 1.in and 1.out (or 1.ans), or as input/1.txt and output/1.txt.",
-            Place(tree.shown),
+            FileLocation(tree.shown),
         )
     draft = Draft("a folder of inputs and outputs", tree.title)
     pairs.sort(key=lambda pair: [natural_order(part) for part in pair.name.parts])

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.submissions.junk import is_backup, is_generated, is_junk
 
 Name = PurePosixPath  # a path from the tree's top
@@ -14,7 +14,7 @@ TOP = Name()
 _MOST_FILES = 200_000  # Links to folders can multiply a few files without end.
 
 
-class Tree:
+class SourceTree:
     def __init__(self, root: Path, shown: Path, title: str) -> None:
         """`shown` is what the user named, which may be an archive that was unpacked to `root`."""
         self.root, self.shown, self.title = root, shown, title
@@ -50,7 +50,7 @@ class Tree:
 
     def relocated(self, error: UserError) -> UserError:
         """With the place as the user knows it."""
-        place = error.place
+        place = error.location
         if place and place.path.is_relative_to(self.root):
             place = place._replace(path=self.shown / place.path.relative_to(self.root))
         return UserError(error.cause, error.fix, place, error.detail)
@@ -77,11 +77,11 @@ class Tree:
                 self._files.add(name)
         if len(self._files) + len(self._children) > _MOST_FILES:
             cause = f"it holds more than {_MOST_FILES:,} files."
-            raise UserError(cause, "Name the folder of one assignment.", Place(self.shown))
+            raise UserError(cause, "Name the folder of one assignment.", FileLocation(self.shown))
 
     def _unreadable(self, name: Name, error: OSError) -> UserError:
         cause = f"it cannot be read: {error.strerror}."
-        return UserError(cause, "Check its permissions.", Place(self.root / name))
+        return UserError(cause, "Check its permissions.", FileLocation(self.root / name))
 
 
 def natural_order(text: str) -> list[tuple[str, int]]:

@@ -7,7 +7,7 @@ from grader.core.encoding import decode
 from grader.core.model import Case, Suite
 from grader.core.text import quote
 from grader.grading.run import Bench, ask_referee
-from grader.judge.validators import read_ruling
+from grader.judge.validators import read_validator_result
 
 _NONSENSE = {"no output": b"", "nonsense": b"What? -1 x 3.5\n"}
 
@@ -27,7 +27,7 @@ def on_cases(suite: Suite) -> Iterator[str]:
 
 def on_referees(suite: Suite, bench: Bench) -> Iterator[str]:
     """Every class has programs that print nothing, or nothing of use."""
-    plain = (each for case in suite.cases for each in case.plain_cases)
+    plain = (each for case in suite.cases for each in case.instances)
     for case in {case.referee: case for case in plain if case.referee}.values():
         yield from _on_referee(case, bench)
 
@@ -35,7 +35,7 @@ def on_referees(suite: Suite, bench: Bench) -> Iterator[str]:
 def _on_referee(case: Case, bench: Bench) -> Iterator[str]:
     answer = case.output_files[0][1] if case.output_files and case.checker else case.stdout
     for what, output in _NONSENSE.items():
-        ruling = read_ruling(ask_referee(case, answer, output, bench))
+        ruling = read_validator_result(ask_referee(case, answer, output, bench))
         where = f"In {quote(case.name)}, {case.referee}"
         if ruling.breakdown:
             yield f"{where} gives no ruling on {what}: it {ruling.breakdown}. Exit with 43 there."

@@ -11,15 +11,15 @@ from grader.commands.verify.reference import check_reference
 from grader.core.errors import UserError
 from grader.core.model import Case, Suite
 from grader.core.text import count, quote
-from grader.grading.prepare import Assignment, generated_cases
-from grader.grading.session import Machine
+from grader.grading.prepare import PreparedSuite, generated_cases
+from grader.grading.session import Session
 from grader.grading.suite_programs import SuitePrograms, why_it_fails
 
 
 class Verifier:
-    def __init__(self, suite: Suite, machine: Machine) -> None:
-        self._suite, self._machine = suite, machine
-        self._programs = SuitePrograms(suite, machine)
+    def __init__(self, suite: Suite, session: Session) -> None:
+        self._suite, self._session = suite, session
+        self._programs = SuitePrograms(suite, session)
         self._is_answered = True
         self.steps = (
             self._generators,
@@ -32,8 +32,8 @@ class Verifier:
         self.can_mutate = False
 
     @property
-    def assignment(self) -> Assignment:
-        return Assignment(self._suite, self._programs)
+    def prepared(self) -> PreparedSuite:
+        return PreparedSuite(self._suite, self._programs)
 
     def run(self, on_step: Callable[[], None]) -> list[Check]:
         checks = []
@@ -49,14 +49,14 @@ class Verifier:
         for case in self._suite.cases:
             if case.generate:
                 try:
-                    made = [generated_cases(case, self._programs, self._machine) for _ in range(2)]
+                    made = [generated_cases(case, self._programs, self._session) for _ in range(2)]
                 except UserError as error:
                     check.flaws.append(Flaw(error))
                     continue
                 if made[0] != made[1]:
                     cause = f"{case.generate.program} gives other inputs for the same seeds."
                     fix = "Seed its random numbers with its first argument."
-                    check.add(cause, fix, case.generate.program.place)
+                    check.add(cause, fix, case.generate.program.location)
                 elif not any(each.stdin for each in made[0]):
                     check.advice.append(f"{quote(case.name)} gets only empty input.")
                 elif len(made[0]) == 1 < case.generate.count:
@@ -70,8 +70,8 @@ class Verifier:
     def _reference(self) -> list[Check]:
         if not self._is_answered:
             return []
-        checks, self._suite = check_reference(self._suite, self._programs, self._machine)
-        plain = (each for case in self._suite.cases for each in case.plain_cases)
+        checks, self._suite = check_reference(self._suite, self._programs, self._session)
+        plain = (each for case in self._suite.cases for each in case.instances)
         lacks_answers = any(each.stdout is None and each.leaves_answer_open for each in plain)
         self._is_answered = not (checks and checks[0].flaws and lacks_answers)
         return checks
@@ -88,27 +88,27 @@ class Verifier:
 
     def _validators(self) -> list[Check]:
         check = Check("Inputs")
-        due = [case for case in self._suite.cases if case.validator]
-        for flaw in filter(None, self._machine.crew.map(self._refused, due)):
+        due = [case for case in self._suite.cases if case.input_validator]
+        for flaw in filter(None, self._session.pool.map(self._refused, due)):
             if all(flaw.error.args != each.error.args for each in check.flaws):
                 check.flaws.append(flaw)
-        total = sum(len(case.plain_cases) for case in due)
+        total = sum(len(case.instances) for case in due)
         check.summary = f"the validator accepts all {total}" if total > 1 else "it is valid" * total
         return [check]
 
     def _refused(self, case: Case) -> Flaw | None:
-        assert case.validator
+        assert case.input_validator
         try:
-            for plain in case.plain_cases:
-                if (refusal := self._programs.refusal(case.validator, plain.stdin)) is None:
+            for plain in case.instances:
+                if (refusal := self._programs.refusal(case.input_validator, plain.stdin)) is None:
                     continue
                 said = refusal.evidence and refusal.evidence.actual + refusal.evidence.stderr
                 detail = said or why_it_fails(refusal).strip() + "\n"
                 return Flaw(
                     UserError(
-                        f"{case.validator} refuses the input of {quote(case.name)}.",
+                        f"{case.input_validator} refuses the input of {quote(case.name)}.",
                         'Mend one of them. If it is malformed on purpose, add validator: "".',
-                        case.place,
+                        case.location,
                         detail + generated_input(case, plain),
                     )
                 )
@@ -117,7 +117,7 @@ class Verifier:
         return None
 
     def _mistakes(self) -> list[Check]:
-        return [check_mistakes(self._suite, self._programs, self._machine, self._is_answered)]
+        return [check_mistakes(self._suite, self._programs, self._session, self._is_answered)]
 
     def _advice(self) -> list[Check]:
         check = Check("Cases", advice=list(advice.on_cases(self._suite)))

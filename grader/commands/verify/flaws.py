@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.core.encoding import decode
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.model import Case
 from grader.core.results import CaseResult
 from grader.core.text import clip, quote
@@ -22,8 +22,8 @@ class Check:
     flaws: list[Flaw] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
 
-    def add(self, cause: str, fix: str, place: Place, detail: str = "") -> None:
-        self.flaws.append(Flaw(UserError(cause, fix, place, detail)))
+    def add(self, cause: str, fix: str, location: FileLocation, detail: str = "") -> None:
+        self.flaws.append(Flaw(UserError(cause, fix, location, detail)))
 
 
 def referee_flaw(case: Case, judged: str) -> UserError:
@@ -31,7 +31,7 @@ def referee_flaw(case: Case, judged: str) -> UserError:
     return UserError(
         f"{case.referee} gives no ruling on {judged} in {quote(case.name)}.",
         "Mend it. Whatever it is given, it must end with 42 for right or 43 for wrong.",
-        case.referee.place,
+        case.referee.location,
     )
 
 

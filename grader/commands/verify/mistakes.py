@@ -7,13 +7,13 @@ from grader.commands.verify.flaws import Check, Flaw, referee_flaw
 from grader.core.errors import GraderFault, UserError
 from grader.core.model import Case, Mistake, Suite
 from grader.core.results import CaseResult, Verdict
-from grader.grading.session import Machine
+from grader.grading.session import Session
 from grader.grading.suite_programs import SuitePrograms
 from grader.judge.explain.signature import fail_alike
 
 
 def check_mistakes(
-    suite: Suite, programs: SuitePrograms, machine: Machine, is_ready: bool
+    suite: Suite, programs: SuitePrograms, session: Session, is_ready: bool
 ) -> Check:
     check, cases = Check("Mistakes"), suite.cases
     if suite.mistakes and not is_ready:
@@ -22,7 +22,7 @@ def check_mistakes(
     seen: list[tuple[Mistake, list[CaseResult]]] = []
     for mistake in suite.mistakes:
         try:
-            results = list(machine.crew.map(partial(programs.result_of, mistake), cases))
+            results = list(session.pool.map(partial(programs.result_of, mistake), cases))
         except UserError as error:
             check.flaws.append(Flaw(error))
             continue
@@ -47,7 +47,7 @@ def _judge_mistake(
             raise GraderFault(f"{program} cannot be run. {result.findings[0].message}")
     failed = [each for each in results if each.loses_points]
     if not failed:
-        check.add(f"{program} passes every case.", "Add a case that it fails.", program.place)
+        check.add(f"{program} passes every case.", "Add a case that it fails.", program.location)
     elif all(each.hidden for each in failed):
         check.advice.append(f"Only hidden cases catch {program}, so students cannot see it fail.")
 
@@ -60,5 +60,5 @@ def _twins(
 ) -> Iterator[str]:
     for other, theirs in seen:
         alike = fail_alike(cases, results, theirs)
-        if alike and other.hint != mistake.hint and any(each.behaviour for each in results):
+        if alike and other.hint != mistake.hint and any(each.signature for each in results):
             yield f"No case tells {mistake.program} from {other.program}, so both hints are given."

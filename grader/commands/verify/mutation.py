@@ -12,10 +12,10 @@ from grader.core.errors import GraderFault, Unrunnable, UserError
 from grader.core.languages import built_in
 from grader.core.model import Build, Case
 from grader.core.results import Verdict
-from grader.grading.case_runner import Attempt, attempt
+from grader.grading.case_runner import CaseOutcome, attempt
 from grader.grading.diagnose.minimize import Shrinker
-from grader.grading.prepare import Assignment
-from grader.grading.session import Machine
+from grader.grading.prepare import PreparedSuite
+from grader.grading.session import Session
 from grader.sandbox.scratch import remove
 from grader.submissions.sources import language_of
 
@@ -23,7 +23,7 @@ MOST_MUTANTS = 200
 FURTHER_INPUTS = 100  # for each generated case
 
 
-class Outcome(NamedTuple):
+class MutantOutcome(NamedTuple):
     mutant: Mutant
     builds: bool = True
     is_caught: bool = True
@@ -33,10 +33,10 @@ class Outcome(NamedTuple):
 class Mutation:
     """Of a suite whose reference passes."""
 
-    def __init__(self, assignment: Assignment, machine: Machine) -> None:
-        assert assignment.suite.reference
-        self._assignment, self._machine = assignment, machine
-        self._program = assignment.programs.built(assignment.suite.reference)[0]
+    def __init__(self, prepared: PreparedSuite, session: Session) -> None:
+        assert prepared.suite.reference
+        self._prepared, self._session = prepared, session
+        self._program = prepared.programs.built(prepared.suite.reference)[0]
         self._texts, possible = {}, list[Mutant]()
         program, languages = self._program, tuple(built_in().values())
         for path in program.own_files:
@@ -50,29 +50,29 @@ class Mutation:
         self.possible, most = len(possible), min(len(possible), MOST_MUTANTS)
         self.mutants = [possible[number * len(possible) // most] for number in range(most)]
 
-    def run(self, on_tried: Callable[[], None]) -> list[Outcome]:
+    def run(self, on_tried: Callable[[], None]) -> list[MutantOutcome]:
         outcomes = []
-        for outcome in self._machine.crew.map(self._try, self.mutants):
+        for outcome in self._session.pool.map(self._try, self.mutants):
             outcomes.append(outcome)
             on_tried()
         return outcomes
 
-    def _try(self, mutant: Mutant) -> Outcome:
-        suite = self._assignment.suite
+    def _try(self, mutant: Mutant) -> MutantOutcome:
+        suite = self._prepared.suite
         edits = {mutant.path: encode(mutant.applied_to(self._texts[mutant.path]))}
         try:
-            build = self._machine.builder.build_copy(self._program, suite, edits)
+            build = self._session.builder.build_copy(self._program, suite, edits)
         except Unrunnable:
-            return Outcome(mutant, builds=False)
+            return MutantOutcome(mutant, builds=False)
         try:
             if any(self._run(build, case).result.loses_points for case in suite.cases):
-                return Outcome(mutant)
-            return Outcome(mutant, is_caught=False, telling=self._hunt(build))
+                return MutantOutcome(mutant)
+            return MutantOutcome(mutant, is_caught=False, telling=self._hunt(build))
         finally:
             remove(build.folder)
 
-    def _run(self, build: Build, case: Case) -> Attempt:
-        tried = attempt(build, self._assignment.programs.bench, case, probe=False)
+    def _run(self, build: Build, case: Case) -> CaseOutcome:
+        tried = attempt(build, self._prepared.programs.bench, case, probe=False)
         if tried.result.verdict is Verdict.ERROR:
             raise GraderFault(tried.result.findings[0].message)
         return tried
@@ -81,22 +81,22 @@ class Mutation:
         run = partial(self._run, build)
         for tried in map(run, self._further_cases):
             if tried.result.verdict.is_failure:
-                return (Shrinker(self._assignment.programs, run, tried).smallest() or tried).case
+                return (Shrinker(self._prepared.programs, run, tried).smallest() or tried).case
         return None
 
     @cached_property
     def _further_cases(self) -> list[Case]:
         """New seeds, at sizes up to twice the largest that the suite uses."""
         due = [(case, number) for case in self._generated() for number in range(FURTHER_INPUTS)]
-        made = filter(None, self._machine.crew.map(lambda pair: self._further(*pair), due))
+        made = filter(None, self._session.pool.map(lambda pair: self._further(*pair), due))
         return sorted(dict.fromkeys(made), key=lambda case: len(case.stdin))
 
     def _generated(self) -> Iterator[Case]:
-        return (case for case in self._assignment.suite.cases if case.generate)
+        return (case for case in self._prepared.suite.cases if case.generate)
 
     def _further(self, case: Case, number: int) -> Case | None:
         assert case.generate
-        programs, count = self._assignment.programs, case.generate.count
+        programs, count = self._prepared.programs, case.generate.count
         try:
             stdin = programs.generate(
                 case, count + 1 + number, 1 + number * 2 * count // FURTHER_INPUTS
@@ -104,7 +104,7 @@ class Mutation:
         except UserError:  # It need not cope with sizes that the suite never asks for.
             return None
         made = replace(case, stdin=stdin, generate=None, generated=())
-        if case.validator and not programs.is_valid(case.validator, stdin):
+        if case.input_validator and not programs.is_valid(case.input_validator, stdin):
             return None
         answered = programs.answered(made)
         return answered if isinstance(answered, Case) else None

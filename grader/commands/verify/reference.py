@@ -11,10 +11,10 @@ from grader.core.model import MEGABYTE, Build, Case, Suite
 from grader.core.results import CaseResult, Verdict
 from grader.core.text import count, quote, size
 from grader.grading.run import running_case
-from grader.grading.session import Machine
+from grader.grading.session import Session
 from grader.grading.suite_programs import SuitePrograms
 from grader.judge.verdict import judge, not_run
-from grader.kinds.answers import as_question
+from grader.kinds.answers import without_checker
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Run
 
@@ -30,7 +30,7 @@ class _Trial(NamedTuple):
 
 
 def check_reference(
-    suite: Suite, programs: SuitePrograms, machine: Machine
+    suite: Suite, programs: SuitePrograms, session: Session
 ) -> tuple[list[Check], Suite]:
     """The suite comes back with the reference's outputs filled in."""
     passes, repeats, limits = Check("Reference"), Check("Repeatable"), Check("Limits")
@@ -39,16 +39,16 @@ def check_reference(
         return [passes], suite
     if not suite.cases:  # Every one lost its generator.
         return [], suite
-    plain = [each for case in suite.cases for each in case.plain_cases]
+    plain = [each for case in suite.cases for each in case.instances]
     try:
         build = programs.built(suite.reference)[1]
-        done = iter(list(machine.crew.map(partial(_try, programs, build), plain)))
+        done = iter(list(session.pool.map(partial(_try, programs, build), plain)))
     except UserError as error:
         passes.flaws.append(Flaw(error))
         return [passes], suite
     cases = []
     for case in suite.cases:
-        trials = [next(done) for _ in case.plain_cases]
+        trials = [next(done) for _ in case.instances]
         _report(case, trials, passes, repeats, limits)
         answered = tuple(trial.case for trial in trials)
         cases.append(replace(case, generated=answered) if case.generated else answered[0])
@@ -64,7 +64,7 @@ def _try(programs: SuitePrograms, build: Build, case: Case) -> _Trial:
     results, runs = list[CaseResult](), list[_Usage]()
     try:
         answered = programs.answered(case) if case.leaves_answer_open else case
-        asked = answered if isinstance(answered, Case) else as_question(case)
+        asked = answered if isinstance(answered, Case) else without_checker(case)
         results += [answered] if isinstance(answered, CaseResult) else []
         while len(runs) < RUNS - (case.leaves_answer_open and not case.checker):
             with running_case(build, asked, programs.bench) as run:
@@ -121,7 +121,7 @@ def _report(case: Case, trials: list[_Trial], passes: Check, repeats: Check, lim
     if failure := next((trial.failure for trial in trials if trial.failure), None):
         how = "it gets only part of the points" if failure.is_partial else failure.verdict.label
         cause = f"the reference fails the case {name}: {how}."
-        error = UserError(cause, "Mend the reference, or the case.", case.place)
+        error = UserError(cause, "Mend the reference, or the case.", case.location)
         if case.referee and failure.verdict is Verdict.ERROR:
             error = referee_flaw(case, "the reference")
         passes.flaws.append(Flaw(error, failure))
@@ -129,9 +129,9 @@ def _report(case: Case, trials: list[_Trial], passes: Check, repeats: Check, lim
         repeats.add(
             f"the reference does not do the same in every run of {name}.",
             "Take out what depends on chance or the clock, or let compare ignore it.",
-            case.place,
+            case.location,
             generated_input(case, varying.case),
         )
     if strain := next((trial.strain for trial in trials if trial.strain), ""):
         fix = "Raise that limit to at least twice what it needs, or make the input smaller."
-        limits.add(f"on {name}, the reference needs {strain}.", fix, case.place)
+        limits.add(f"on {name}, the reference needs {strain}.", fix, case.location)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.core.encoding import as_unix_text, decode
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.model import MEGABYTE
 from grader.core.text import escape_character, line_number
 
@@ -28,7 +28,9 @@ class Source:
 
     def error(self, offset: int, cause: str, fix: str) -> UserError:
         excerpt = self.line_from(self.line_start(offset))[:100]
-        return UserError(cause, fix, Place(self.path, line_number(self.text, offset), excerpt))
+        return UserError(
+            cause, fix, FileLocation(self.path, line_number(self.text, offset), excerpt)
+        )
 
 
 def read_source(path: Path) -> Source:
@@ -37,13 +39,13 @@ def read_source(path: Path) -> Source:
             data = file.read(2 * LARGEST + 3)  # Room for the same text in UTF-16.
     except OSError as error:
         cause = f"the suite cannot be read: {error.strerror}."
-        raise UserError(cause, "Check the file's permissions.", Place(path)) from None
+        raise UserError(cause, "Check the file's permissions.", FileLocation(path)) from None
     text = as_unix_text(_utf16_without_bom(data)).replace(b"\r", b"\n")
     if len(text) > LARGEST or len(data) > 2 * LARGEST + 2:
         raise UserError(
             "the suite is larger than 16 MB.",
             "Move long inputs and outputs into files, and name them in stdin_file and stdout_file.",
-            Place(path),
+            FileLocation(path),
         )
     source = Source(path, decode(text).lstrip("\ufeff"))
     if not (bad := _FORBIDDEN.search(source.text)):

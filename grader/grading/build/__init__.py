@@ -12,12 +12,12 @@ from grader.core.encoding import decode
 from grader.core.errors import Unrunnable
 from grader.core.languages.commands import expand, paths_named_in
 from grader.core.model import Access, Build, Suite
-from grader.grading.build.compiler import Compiler, Outcome, build_limits, placeholders
+from grader.grading.build.compiler import BuildOutcome, Compiler, build_limits, placeholders
 from grader.grading.build.headers import SharedHeaders
 from grader.grading.build.products import remove_compiled_files
 from grader.grading.build.toolchains import Toolchains
 from grader.grading.cache.entries import Cache, key_of
-from grader.grading.cache.fingerprints import Stamps
+from grader.grading.cache.fingerprints import Fingerprints
 from grader.grading.cache.trees import Listing, apply, delta_since, list_tree
 from grader.sandbox.pool import Sandbox
 from grader.submissions.program import Program
@@ -27,7 +27,10 @@ class Builder:
     def __init__(self, sandbox: Sandbox, cache: Cache, scratch: Path) -> None:
         self.toolchains, self.headers = Toolchains(), SharedHeaders(scratch)
         self._sandbox, self._cache = sandbox, cache
-        self._compiler, self._stamps = Compiler(sandbox, self.toolchains, self.headers), Stamps()
+        self._compiler, self._fingerprints = (
+            Compiler(sandbox, self.toolchains, self.headers),
+            Fingerprints(),
+        )
 
     def build(
         self, program: Program, suite: Suite, on_compile: Callable[[], None] = lambda: None
@@ -41,7 +44,7 @@ class Builder:
         sources = list_tree(program.folder) if self._cache.is_on else {}
         identity = self._identity(program, sources, suite, access) if sources else ""
         with self._cache.claim(identity):
-            outcome = self._cache.get(identity, Outcome) if language.build else None
+            outcome = self._cache.get(identity, BuildOutcome) if language.build else None
             if outcome:
                 apply(outcome.delta, program.folder)
             else:
@@ -78,7 +81,7 @@ class Builder:
     def _identity(self, program: Program, sources: Listing, suite: Suite, access: Access) -> str:
         language = program.language
         needed, named = self.toolchains.needs(language), paths_named_in(language)
-        stamp = self._stamps.of(needed, named, access, suite.private)
+        stamp = self._fingerprints.of(needed, named, access, suite.private)
         # What is laid over the sources is among them already.
         plan = replace_field(program, folder=Path(), language=replace(language, support=()))
         confinement = self._sandbox.wanted, self._sandbox.find_mechanisms()

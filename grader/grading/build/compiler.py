@@ -17,20 +17,20 @@ from grader.grading.build.headers import HEADER, SharedHeaders
 from grader.grading.build.products import executables, made_executable
 from grader.grading.build.refusals import log_of, refusal_for
 from grader.grading.build.toolchains import Toolchains
-from grader.grading.cache.runs import is_its_own_doing
+from grader.grading.cache.runs import is_cacheable
 from grader.grading.cache.trees import Delta
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.pool import Sandbox
 from grader.sandbox.protocol import Job, Run
 from grader.sandbox.scratch import ran_out_of_room, scratch_folder
-from grader.submissions.program import Program, prepare
+from grader.submissions.program import Program, prepare_program
 
 _MEMORY = 4096 * MEGABYTE
 _PROGRAM = "./a.out"
 _COMMAND_NOT_FOUND = 127
 
 
-class Outcome(Struct, frozen=True):
+class BuildOutcome(Struct, frozen=True):
     program: bytes = b""  # what {program} stands for
     delta: Delta = Delta()
     refusal: tuple[bytes, bytes] | None = None  # the reason and the log
@@ -42,12 +42,12 @@ class Compiler:
         self._complaints: dict[tuple[str, tuple[str, ...], Access], str] = {}
         self._lock = threading.Lock()
 
-    def compile(self, program: Program, suite: Suite, access: Access) -> tuple[Outcome, bool]:
+    def compile(self, program: Program, suite: Suite, access: Access) -> tuple[BuildOutcome, bool]:
         """Also return whether it would be the same another time."""
         language, failure, made = program.language, None, _PROGRAM
         limits = build_limits(suite.limits)
         if self._compile_sooner(program, suite, access, limits):
-            return Outcome(encode(made)), True
+            return BuildOutcome(encode(made)), True
         before = executables(program.folder) if language.project_files else {}
         try:
             if failure := self._compile(program, access, limits):
@@ -56,9 +56,9 @@ class Compiler:
             if language.project_files and "{program}" in language.run:
                 made = made_executable(program.folder, before)
         except Unrunnable as error:
-            is_repeatable = failure is None or is_its_own_doing(failure)
-            return Outcome(refusal=(encode(error.reason), encode(error.log))), is_repeatable
-        return Outcome(encode(made)), True
+            is_repeatable = failure is None or is_cacheable(failure)
+            return BuildOutcome(refusal=(encode(error.reason), encode(error.log))), is_repeatable
+        return BuildOutcome(encode(made)), True
 
     def _compile(self, program: Program, access: Access, limits: Limits) -> Run | None:
         """Return the first attempt's failure, unless some choice of sources builds."""
@@ -144,7 +144,7 @@ class Compiler:
     def _complaint_about_echo(self, language: Language, access: Access) -> str:
         with scratch_folder() as home:
             sample = write_echo(language, home / "echo")
-            program = prepare(sample, (language,), (), home / "copy", [])
+            program = prepare_program(sample, (language,), (), home / "copy", [])
             failure = self._compile(program, access, build_limits(Limits()))
         return (log_of(failure).strip().split("\n")[0][:1000] or "nothing") if failure else ""
 

@@ -17,26 +17,26 @@ T = TypeVar("T")
 class Cache:
     """With no store it keeps nothing. One that `is_afresh` also drops what it would have served."""
 
-    def __init__(self, store: Store | None = None, is_afresh: bool = False) -> None:
-        self._store, self._is_afresh = store, is_afresh
-        self.session = secrets.token_hex(8)  # tells its own entries from earlier ones
+    def __init__(self, store: Store | None = None, refresh: bool = False) -> None:
+        self._store, self._refresh = store, refresh
+        self.writer = secrets.token_hex(8)  # tells its own entries from earlier ones
 
     @property
     def is_on(self) -> bool:
         return self._store is not None
 
     @property
-    def serves(self) -> bool:
-        return self.is_on and not self._is_afresh
+    def can_read(self) -> bool:
+        return self.is_on and not self._refresh
 
     def has(self, key: str) -> bool:
         return bool(self._store and self._store.has(key))
 
     def claim(self, key: str) -> AbstractContextManager[None]:
-        return self._store.claim(key) if self._store and not self._is_afresh else nullcontext()
+        return self._store.claim(key) if self._store and not self._refresh else nullcontext()
 
     def get(self, key: str, kind: type[T]) -> T | None:
-        if self._store and self._is_afresh:
+        if self._store and self._refresh:
             self._store.discard(key)
         elif self._store and (value := self._store.get(key)):
             with suppress(msgspec.DecodeError):
@@ -44,21 +44,21 @@ class Cache:
         return None
 
     def put(self, key: str, entry: object) -> None:
-        if self._store and not self._is_afresh:
+        if self._store and not self._refresh:
             with suppress(UnicodeError):  # as for a scratch folder whose name is not UTF-8
                 self._store.put(key, msgspec.msgpack.encode(entry))
 
 
 @contextmanager
-def open_cache(afresh: bool, troubles: list[str]) -> Iterator[Cache]:
+def open_cache(refresh: bool, warnings: list[str]) -> Iterator[Cache]:
     folder, store = cache_folder(), None
     try:
-        if not afresh or any(folder.glob("entries-*")):
+        if not refresh or any(folder.glob("entries-*")):
             store = Store(private_folder(folder))
     except OSError as error:
-        troubles += [] if afresh else [f"{folder} cannot hold the cache: {error.strerror}."]
+        warnings += [] if refresh else [f"{folder} cannot hold the cache: {error.strerror}."]
     try:
-        yield Cache(store, afresh)
+        yield Cache(store, refresh)
     finally:
         if store:
             store.settle()

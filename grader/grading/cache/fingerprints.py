@@ -26,7 +26,7 @@ _SCRIPT = 1 << 16  # A tool this small is read, since an edit may keep its size 
 _MOST_ENTRIES = 200_000
 
 
-class Stamps:
+class Fingerprints:
     """Each is taken once, however many programs are built with it."""
 
     def __init__(self) -> None:

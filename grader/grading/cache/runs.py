@@ -20,10 +20,10 @@ _SHORTAGE = re.compile(
 
 class _Entry(Struct, frozen=True):
     run: Run
-    session: str
+    writer: str
 
 
-class Recipe(Struct, frozen=True):
+class RunKey(Struct, frozen=True):
     """What decides a job's outcome, beside the job's own values."""
 
     builds: tuple[str, ...]  # the identities of its program and its peer's
@@ -32,15 +32,15 @@ class Recipe(Struct, frozen=True):
     typing: object = None  # only what that types
 
 
-class NotKept(Exception):
+class CacheMiss(Exception):
     """For a run that was wanted only if it costs nothing."""
 
 
 @contextmanager
-def recalled_or_run(
+def cached_run(
     cache: Cache,
     job: Job,
-    recipe: Recipe,
+    recipe: RunKey,
     execute: Callable[[], AbstractContextManager[Run]],
     is_sound: Callable[[Run], bool],
 ) -> Iterator[Run]:
@@ -59,22 +59,22 @@ def recalled_or_run(
                 else:
                     entry = None
             if entry:
-                run = replace(entry.run, attempts=0, is_earlier=entry.session != cache.session)
+                run = replace(entry.run, attempts=0, is_earlier=entry.writer != cache.writer)
             else:
                 run = in_use.enter_context(execute())
-                if is_its_own_doing(run) and is_sound(run):
+                if is_cacheable(run) and is_sound(run):
                     for key in filter(None, (exact, loose)):
-                        cache.put(key, _Entry(run, cache.session))
+                        cache.put(key, _Entry(run, cache.writer))
         yield run
 
 
-def is_kept(cache: Cache, job: Job, recipe: Recipe) -> bool:
-    return cache.serves and cache.has(_key(job, recipe))
+def is_cached(cache: Cache, job: Job, recipe: RunKey) -> bool:
+    return cache.can_read and cache.has(_key(job, recipe))
 
 
-def is_its_own_doing(run: Run) -> bool:
+def is_cacheable(run: Run) -> bool:
     """As opposed to that of a machine that was busy, or short of something."""
-    if run.peer and not is_its_own_doing(run.peer):
+    if run.peer and not is_cacheable(run.peer):
         return False
     if run.stop in (Stop.CPU, Stop.WALL, Stop.WAITING):
         if run.crowded or run.queued > max(2 * run.cpu, 0.5):
@@ -86,7 +86,7 @@ def is_its_own_doing(run: Run) -> bool:
     return not _SHORTAGE.search(run.stderr[-4000:] + run.stdout[-4000:] * bool(run.status))
 
 
-def _key(job: Job, recipe: Recipe) -> str:
+def _key(job: Job, recipe: RunKey) -> str:
     return key_of(recipe, _values(job), job.peer and _values(job.peer))
 
 

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from grader.core.file_lock import IMPORTING
 from grader.core.results import CaseResult, Finding
-from grader.grading.diagnose.context import Inquiry
+from grader.grading.diagnose.context import DiagnosisContext
 from grader.judge.explain.causes import with_known_swaps
 
 
-def diagnose(inquiry: Inquiry) -> None:
-    if not inquiry.failures():
+def diagnose(context: DiagnosisContext) -> None:
+    if not context.failures():
         return
     with IMPORTING:
         from grader.grading.diagnose.minimize import find_smallest
@@ -19,11 +19,11 @@ def diagnose(inquiry: Inquiry) -> None:
 
     for step in (match_mistakes, check_stability, look_with_sanitizers, find_smallest, _join_swaps):
         try:
-            step(inquiry)
+            step(context)
         except Exception as error:  # The grade stands without it.
-            inquiry.give_up("a failure is explained less well", error)
-    for name, case in inquiry.results.items():
-        inquiry.results[name] = replace(case, findings=_hints_in_place(case))
+            context.give_up("a failure is explained less well", error)
+    for name, case in context.results.items():
+        context.results[name] = replace(case, findings=_hints_in_place(case))
 
 
 def _hints_in_place(case: CaseResult) -> tuple[Finding, ...]:
@@ -34,11 +34,11 @@ def _hints_in_place(case: CaseResult) -> tuple[Finding, ...]:
     return (*rest[:place], *case.known_mistakes, *rest[place:])
 
 
-def _join_swaps(inquiry: Inquiry) -> None:
-    seen = [each for case in inquiry.results.values() if not case.hidden for each in case.findings]
-    for name, case in inquiry.results.items():
+def _join_swaps(context: DiagnosisContext) -> None:
+    seen = [each for case in context.results.values() if not case.hidden for each in case.findings]
+    for name, case in context.results.items():
         smallest = case.counterexample
         if smallest:
             smallest = replace(smallest, findings=with_known_swaps(smallest.findings, seen))
         findings = with_known_swaps(case.findings, seen)
-        inquiry.results[name] = replace(case, findings=findings, counterexample=smallest)
+        context.results[name] = replace(case, findings=findings, counterexample=smallest)

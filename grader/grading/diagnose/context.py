@@ -7,35 +7,35 @@ from msgspec.structs import replace
 from grader.core.errors import UserError, describe_fault
 from grader.core.model import Build, Case
 from grader.core.results import CaseResult, Finding
-from grader.grading.case_runner import Attempt
-from grader.grading.prepare import Assignment
+from grader.grading.case_runner import CaseOutcome
+from grader.grading.prepare import PreparedSuite
 from grader.grading.run import Bench
-from grader.grading.session import Machine
-from grader.judge.explain.causes import by_way
+from grader.grading.session import Session
+from grader.judge.explain.causes import group_by_cause
 from grader.submissions.program import Program
 
 
 @dataclass
-class Inquiry:
-    assignment: Assignment
-    machine: Machine
+class DiagnosisContext:
+    prepared: PreparedSuite
+    session: Session
     program: Program
     build: Build
-    attempts: list[Attempt]  # as they were judged
+    attempts: list[CaseOutcome]  # as they were judged
     results: dict[str, CaseResult]  # with what has been found out since
     builds: int = 0
     runs: int = 0
 
     @property
     def bench(self) -> Bench:
-        return self.assignment.programs.bench
+        return self.prepared.programs.bench
 
     def count_build(self) -> None:
         self.builds += 1
 
-    def failures(self) -> list[Attempt]:
+    def failures(self) -> list[CaseOutcome]:
         """One of each way of failing first, so that a budget is spread over the causes."""
-        groups = by_way([each.result for each in self.attempts])
+        groups = group_by_cause([each.result for each in self.attempts])
         places = [group[0] for group in groups] + [p for group in groups for p in group[1:]]
         failed = [self.attempts[place] for place in places if self.attempts[place].result.evidence]
         return sorted(failed, key=lambda each: each.case.hidden)
@@ -47,9 +47,9 @@ class Inquiry:
         self.results[case.name] = replace(result, findings=(*findings, *kept))
 
     def give_up(self, consequence: str, error: Exception) -> None:
-        cause = f"{error.place}: {error.cause}" if isinstance(error, UserError) else None
+        cause = f"{error.location}: {error.cause}" if isinstance(error, UserError) else None
         cause = cause or describe_fault(error)
-        self.assignment.troubles.add(f"{cause} So {consequence}; no score depends on that.")
+        self.prepared.warnings.add(f"{cause} So {consequence}; no score depends on that.")
 
     def has(self, case: Case, kind: str) -> bool:
         return any(each.kind == kind for each in self.results[case.name].findings)

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from grader.core.errors import GraderFault, UserError
 from grader.core.model import Case
 from grader.core.results import Verdict
-from grader.grading.case_runner import Attempt, attempt
-from grader.grading.diagnose.context import Inquiry
+from grader.grading.case_runner import CaseOutcome, attempt
+from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.suite_programs import SuitePrograms
 from grader.judge.compare import MODES, compare
-from grader.judge.explain.causes import fails_the_same_way
+from grader.judge.explain.causes import has_same_cause
 from grader.judge.explain.shrink import Shrink
 
 # Runs of the validator, the reference and the program all count, even if another submission has
@@ -32,17 +32,17 @@ class Shrinker:
     """For one failure."""
 
     def __init__(
-        self, programs: SuitePrograms, run: Callable[[Case], Attempt], failed: Attempt
+        self, programs: SuitePrograms, run: Callable[[Case], CaseOutcome], failed: CaseOutcome
     ) -> None:
         self._programs, self._run, self._failed = programs, run, failed
         self._best, self._left = failed, RUNS_A_CASE
         self.runs = 0
         self.passes = Shrink(self._is_valid, self._still_fails)
 
-    def smallest(self) -> Attempt | None:
+    def smallest(self) -> CaseOutcome | None:
         """None if no made-up input would be fair."""
         with suppress(_Spent):
-            if not (self._failed.case.validator and self._reference_decides()):
+            if not (self._failed.case.input_validator and self._reference_decides()):
                 return None
             self.passes.shrink(self._failed.case.stdin)
         return self._best
@@ -63,7 +63,7 @@ class Shrinker:
         return not (compare(*sides, case.compare) or compare(*sides[::-1], case.compare))
 
     def _is_valid(self, stdin: bytes) -> bool:
-        validator = self._failed.case.validator
+        validator = self._failed.case.input_validator
         self._pay(stdin)
         return bool(validator and self._programs.is_valid(validator, stdin))
 
@@ -75,7 +75,7 @@ class Shrinker:
         again = self._run(replace(case, stdout=answer))
         self.runs += again.runs
         self._left -= 0 if again.result.verdict in _QUICK else _RUNS_A_LIMIT
-        if is_same := fails_the_same_way(self._failed.result, again.result):
+        if is_same := has_same_cause(self._failed.result, again.result):
             self._best = again
         return is_same
 
@@ -89,34 +89,34 @@ class Shrinker:
         self._left -= 1 + len(stdin) // _BYTES_A_RUN
 
 
-def find_smallest(inquiry: Inquiry) -> None:
+def find_smallest(context: DiagnosisContext) -> None:
     """Never of a hidden case, so that nothing made from one can reach a student."""
     due = [
         each
-        for each in sorted(inquiry.failures(), key=lambda each: not each.result.generated)
-        if each.case.validator and not each.case.hidden
-        if not inquiry.has(each.case, "unstable_output")
+        for each in sorted(context.failures(), key=lambda each: not each.result.generated)
+        if each.case.input_validator and not each.case.hidden
+        if not context.has(each.case, "unstable_output")
     ]
     slow = [each for each in due if each.result.verdict not in _QUICK]
     due = [each for each in due if each not in slow[1:]][:MOST_CASES]
-    run = partial(attempt, inquiry.build, inquiry.bench, probe=False)
-    shrinkers = [Shrinker(inquiry.assignment.programs, run, each) for each in due]
+    run = partial(attempt, context.build, context.bench, probe=False)
+    shrinkers = [Shrinker(context.prepared.programs, run, each) for each in due]
     # What the first learns about a validator spares the others, which then go side by side.
-    firsts = {each.case.validator: place for place, each in reversed(list(enumerate(due)))}
+    firsts = {each.case.input_validator: place for place, each in reversed(list(enumerate(due)))}
     for places in (sorted(firsts.values()), sorted(set(range(len(due))) - set(firsts.values()))):
         for place in places:
-            first = shrinkers[firsts[due[place].case.validator]]
+            first = shrinkers[firsts[due[place].case.input_validator]]
             shrinkers[place].passes.refused_words = first.passes.refused_words
-        found = inquiry.machine.crew.map(lambda p: _try(inquiry, shrinkers[p]), places)
+        found = context.session.pool.map(lambda p: _try(context, shrinkers[p]), places)
         for best in filter(None, found):
             name, smallest = best.case.name, best.result.as_counterexample()
-            inquiry.results[name] = replace(inquiry.results[name], counterexample=smallest)
-    inquiry.runs += sum(each.runs for each in shrinkers)
+            context.results[name] = replace(context.results[name], counterexample=smallest)
+    context.runs += sum(each.runs for each in shrinkers)
 
 
-def _try(inquiry: Inquiry, shrinker: Shrinker) -> Attempt | None:
+def _try(context: DiagnosisContext, shrinker: Shrinker) -> CaseOutcome | None:
     try:
         return shrinker.smallest()
     except (UserError, GraderFault) as error:
-        inquiry.give_up("failing inputs are not made smaller", error)
+        context.give_up("failing inputs are not made smaller", error)
         return None

@@ -5,56 +5,58 @@ from typing import NamedTuple
 
 from grader.core.errors import GraderFault, UserError
 from grader.core.model import Case, Mistake, RecordedMistake
-from grader.core.results import Behaviour, CaseResult, Finding, Verdict
-from grader.grading.diagnose.context import Inquiry
-from grader.judge.explain.signature import are_alike
+from grader.core.results import CaseResult, FailureSignature, Finding, Verdict
+from grader.grading.diagnose.context import DiagnosisContext
+from grader.judge.explain.signature import signatures_match
 
 _FIRST_LOOKS = 3
 
 
 class _Outcome(NamedTuple):
     fails: bool
-    behaviour: Behaviour | None
+    signature: FailureSignature | None
 
 
-def _outcome(inquiry: Inquiry, mistake: Mistake | RecordedMistake, case: Case) -> _Outcome:
+def _outcome(context: DiagnosisContext, mistake: Mistake | RecordedMistake, case: Case) -> _Outcome:
     if isinstance(mistake, RecordedMistake):
         return _Outcome(case.name in mistake.failures, mistake.failures.get(case.name))
-    result = inquiry.assignment.programs.result_of(mistake, case)
-    return _Outcome(result.verdict is not Verdict.PASSED, result.behaviour)
+    result = context.prepared.programs.result_of(mistake, case)
+    return _Outcome(result.verdict is not Verdict.PASSED, result.signature)
 
 
-def match_mistakes(inquiry: Inquiry) -> None:
+def match_mistakes(context: DiagnosisContext) -> None:
     """A mistake is run on all cases only once it is seen to share a failure."""
-    suite, crew = inquiry.assignment.suite, inquiry.machine.crew
+    suite, pool = context.prepared.suite, context.session.pool
     by_name = {case.name: case for case in suite.cases}
     ran = [
         (by_name[each.case.name], each.result)
-        for each in inquiry.attempts
+        for each in context.attempts
         if each.result.verdict is not Verdict.ERROR
     ]
-    first = [(by_name[e.case.name], e.result) for e in inquiry.failures()[:_FIRST_LOOKS]]
+    first = [(by_name[e.case.name], e.result) for e in context.failures()[:_FIRST_LOOKS]]
     mistakes: list[Mistake | RecordedMistake] = [each for each in suite.mistakes if each.hint]
     mistakes += suite.pack.mistakes if suite.pack else ()
-    likely = list(crew.map(partial(_shares_a_failure, inquiry, first), mistakes))
+    likely = list(pool.map(partial(_shares_a_failure, context, first), mistakes))
     hints: dict[str, dict[str, Finding]] = {}
     for mistake in (each for each, is_likely in zip(mistakes, likely, strict=True) if is_likely):
-        theirs = list(crew.map(partial(_outcome, inquiry, mistake), (case for case, _ in ran)))
+        theirs = list(pool.map(partial(_outcome, context, mistake), (case for case, _ in ran)))
         for case in _explained(ran, theirs):
             hints.setdefault(case.name, {})[mistake.hint] = Finding("known_mistake", mistake.hint)
     for name, findings in hints.items():
-        inquiry.put_first(by_name[name], *findings.values())
+        context.put_first(by_name[name], *findings.values())
 
 
 def _shares_a_failure(
-    inquiry: Inquiry, failures: list[tuple[Case, CaseResult]], mistake: Mistake | RecordedMistake
+    context: DiagnosisContext,
+    failures: list[tuple[Case, CaseResult]],
+    mistake: Mistake | RecordedMistake,
 ) -> bool:
     try:
         for case, ours in failures:
-            if theirs := _outcome(inquiry, mistake, case).behaviour:
-                return are_alike(theirs, ours.behaviour, case.compare)
+            if theirs := _outcome(context, mistake, case).signature:
+                return signatures_match(theirs, ours.signature, case.compare)
     except (UserError, GraderFault) as error:
-        inquiry.give_up("its hint reaches nobody", error)
+        context.give_up("its hint reaches nobody", error)
     return False
 
 
@@ -67,12 +69,12 @@ def _explained(ran: list[tuple[Case, CaseResult]], theirs: list[_Outcome]) -> li
     for (case, ours), known in zip(ran, theirs, strict=True):
         if not known.fails:
             others.append(ours)
-        elif known.behaviour and are_alike(known.behaviour, ours.behaviour, case.compare):
+        elif known.signature and signatures_match(known.signature, ours.signature, case.compare):
             shared.append((case, ours))
         else:
             return []
     further = sum(each.verdict is not Verdict.PASSED for each in others)
     # Programs that crash, hang or stay silent on some case need have no mistake in common.
-    is_telling = any(result.behaviour and result.behaviour.is_telling for _, result in shared)
+    is_telling = any(result.signature and result.signature.is_telling for _, result in shared)
     is_same = not further or (is_telling and 2 * further < len(others))
     return [case for case, _ in shared] if is_same else []

@@ -3,11 +3,11 @@
 from itertools import cycle, islice
 
 from grader.core.results import Finding, Verdict
-from grader.grading.cache.runs import NotKept
+from grader.grading.cache.runs import CacheMiss
 from grader.grading.case_runner import attempt_again
-from grader.grading.diagnose.context import Inquiry
+from grader.grading.diagnose.context import DiagnosisContext
 from grader.judge.explain.output.phrases import is_about_form
-from grader.judge.explain.signature import are_alike
+from grader.judge.explain.signature import signatures_match
 
 _RUNS = 6
 _ADVICE = "Look for a variable that is used before it is set, random numbers, the clock or threads."
@@ -17,12 +17,12 @@ def unstable(observed: str) -> Finding:
     return Finding("unstable_output", f"{observed}. {_ADVICE}", "output that varies")
 
 
-def check_stability(inquiry: Inquiry) -> None:
+def check_stability(context: DiagnosisContext) -> None:
     due = [
         each
-        for each in inquiry.failures()
+        for each in context.failures()
         if each.result.verdict in (Verdict.WRONG_OUTPUT, Verdict.CRASHED)
-        and not inquiry.has(each.case, "known_mistake")
+        and not context.has(each.case, "known_mistake")
         and not each.case.interactor  # It may choose at random itself.
     ]
     # A slip of form seldom varies, so one more run is enough for it.
@@ -30,16 +30,18 @@ def check_stability(inquiry: Inquiry) -> None:
     runs = 1 if due and is_about_form(due[0].result.causes) else _RUNS
     due = due[: _RUNS // 2]
     for turn, each in enumerate(islice(cycle(due), runs)):
-        if inquiry.has(each.case, "unstable_output"):
+        if context.has(each.case, "unstable_output"):
             continue
         try:
-            rerun = attempt_again(inquiry.build, inquiry.bench, each, 1 + turn // len(due))
-        except NotKept:
+            rerun = attempt_again(context.build, context.bench, each, 1 + turn // len(due))
+        except CacheMiss:
             continue
-        again, inquiry.runs = rerun.result, inquiry.runs + rerun.runs
+        again, context.runs = rerun.result, context.runs + rerun.runs
         # Whether a limit is passed can turn on the machine.
         is_fair = again.verdict in (Verdict.PASSED, Verdict.WRONG_OUTPUT, Verdict.CRASHED)
-        if is_fair and not are_alike(each.result.behaviour, again.behaviour, each.case.compare):
+        if is_fair and not signatures_match(
+            each.result.signature, again.signature, each.case.compare
+        ):
             what = "passed" if again.verdict is Verdict.PASSED else "did something else"
             observed = f"The output varies between runs: given the same input again, it {what}"
-            inquiry.put_first(each.case, unstable(observed))
+            context.put_first(each.case, unstable(observed))

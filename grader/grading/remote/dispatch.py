@@ -11,10 +11,10 @@ from grader.core.languages.commands import paths_named_in
 from grader.core.model import Submission, Suite
 from grader.core.results import Grade, Isolation, Protection
 from grader.core.text import cut_short, listings_by_reason
-from grader.grading.pipeline import blank_grade, take_in, ungraded
-from grader.grading.prepare import Assignment
+from grader.grading.pipeline import empty_grade, grade_from_error, stage_submission
+from grader.grading.prepare import PreparedSuite
 from grader.grading.remote.connection import connected
-from grader.grading.remote.messages import Delivery, Order, Parcel, packed
+from grader.grading.remote.messages import PackedProgram, WorkerResult, WorkerSetup, packed
 from grader.grading.remote.workers import Gone, Workers
 from grader.grading.suite_programs import identity_of
 from grader.sandbox.scratch import scratch_folder
@@ -23,7 +23,7 @@ _TASKS_A_THREAD = 2  # so that none waits for the network
 _MOST_TRIES = 2
 
 
-class Plan(NamedTuple):
+class ClusterOptions(NamedTuple):
     address: str
     confine: bool
     use_cache: bool
@@ -31,20 +31,20 @@ class Plan(NamedTuple):
 
 
 def grade_on_cluster(
-    plan: Plan,
-    assignment: Assignment,
+    options: ClusterOptions,
+    prepared: PreparedSuite,
     submissions: Sequence[Submission],
     on_graded: Callable[[int, Grade], None],
     notes: list[str],
 ) -> Isolation:
     """Return what held on all the workers."""
-    order = _order(assignment, plan)
+    setup = _setup(prepared, options)
 
     async def grade_all() -> Isolation:
-        async with connected(plan.address) as client:
-            workers = Workers(client, order, plan.warn)
+        async with connected(options.address) as client:
+            workers = Workers(client, setup, options.warn)
             watching = asyncio.create_task(workers.watch())
-            dispatch = _Dispatch(assignment, workers)
+            dispatch = _Dispatch(prepared, workers)
             try:
                 await dispatch.run(submissions, on_graded)
             finally:
@@ -57,34 +57,36 @@ def grade_on_cluster(
     return asyncio.run(grade_all())
 
 
-def _order(assignment: Assignment, plan: Plan) -> Order:
-    suite = assignment.suite
+def _setup(prepared: PreparedSuite, options: ClusterOptions) -> WorkerSetup:
+    suite = prepared.suite
     named = {Path(word) for case in suite.cases for word in case.args if os.path.isabs(word)}
     named.update(*map(paths_named_in, suite.languages))
-    order = Order(suite, {}, frozenset(filter(os.path.exists, named)), plan.confine, plan.use_cache)
+    setup = WorkerSetup(
+        suite, {}, frozenset(filter(os.path.exists, named)), options.confine, options.use_cache
+    )
     for own in suite.own_programs:
         try:
             with scratch_folder() as home:
-                parcel = Parcel.of(assignment.programs.lay_out(own, home / "copy"))
-            order.programs[identity_of(own)] = parcel
+                program = PackedProgram.of(prepared.programs.lay_out(own, home / "copy"))
+            setup.programs[identity_of(own)] = program
         except (Unrunnable, UserError, GraderFault) as error:  # It may never be needed.
-            order.programs[identity_of(own)] = error
-    return order
+            setup.programs[identity_of(own)] = error
+    return setup
 
 
 def _packed_up(suite: Suite, submission: Submission) -> tuple[Grade, bytes]:
     """There is nothing to send if that grade is final."""
     try:
         with scratch_folder() as home:
-            grade, program = take_in(suite, submission, home / "copy")
-            return grade, packed((grade, Parcel.of(program))) if program else b""
+            grade, program = stage_submission(suite, submission, home / "copy")
+            return grade, packed((grade, PackedProgram.of(program))) if program else b""
     except OSError as error:
-        return ungraded(blank_grade(submission), suite, error), b""
+        return grade_from_error(empty_grade(submission), suite, error), b""
 
 
 class _Dispatch:
-    def __init__(self, assignment: Assignment, workers: Workers) -> None:
-        self._assignment, self._workers = assignment, workers
+    def __init__(self, prepared: PreparedSuite, workers: Workers) -> None:
+        self._prepared, self._workers = prepared, workers
         self._lacking: dict[str | None, dict[str, str]] = {}  # by language and worker, the reason
 
     def notes(self) -> list[str]:
@@ -115,7 +117,7 @@ class _Dispatch:
         await self._workers.changed.wait()
 
     async def _grade(self, submission: Submission) -> Grade:
-        suite, workers = self._assignment.suite, self._workers
+        suite, workers = self._prepared.suite, self._workers
         blank, work = await asyncio.to_thread(_packed_up, suite, submission)
         if not work:
             return blank
@@ -124,27 +126,27 @@ class _Dispatch:
             if not (able := workers.ready - lacking.keys()):
                 if workers.ready and not workers.on_trial:
                     reason = f"No worker of the cluster can run it. {min(lacking.values())}"
-                    return ungraded(blank, suite, GraderFault(reason))
+                    return grade_from_error(blank, suite, GraderFault(reason))
                 await self._news()
                 continue
-            delivery = await self._try(able - failed_on or able, blank, work)
-            if delivery and delivery.lacks_language:
-                lacking[delivery.worker] = delivery.grade.problem
-            elif delivery:
-                self._assignment.troubles.update(delivery.troubles)
-                is_sound = delivery.grade.is_judged and not delivery.is_doubtful
+            result = await self._try(able - failed_on or able, blank, work)
+            if result and result.lacks_language:
+                lacking[result.worker] = result.grade.problem
+            elif result:
+                self._prepared.warnings.update(result.warnings)
+                is_sound = result.grade.is_judged and not result.is_doubtful
                 if is_sound or (tries := tries + 1) == _MOST_TRIES:
-                    return delivery.grade
-                failed_on.add(delivery.worker)
+                    return result.grade
+                failed_on.add(result.worker)
                 await asyncio.sleep(1)  # If that worker is dying, let it be seen.
-        return ungraded(blank, suite, GraderFault(workers.end))
+        return grade_from_error(blank, suite, GraderFault(workers.end))
 
-    async def _try(self, among: set[str], blank: Grade, work: bytes) -> Delivery | None:
+    async def _try(self, among: set[str], blank: Grade, work: bytes) -> WorkerResult | None:
         try:
-            delivery: Delivery = await self._workers.grade(among, work)
+            result: WorkerResult = await self._workers.grade(among, work)
         except Gone:
             return None
         except Exception as error:  # as when each worker that took it died
             fault = GraderFault(f"The cluster could not grade it: {cut_short(repr(error), 200)}")
-            return Delivery("", ungraded(blank, self._assignment.suite, fault))
-        return delivery
+            return WorkerResult("", grade_from_error(blank, self._prepared.suite, fault))
+        return result

@@ -18,7 +18,7 @@ from grader.grading.cache.trees import Delta, apply, delta_since
 from grader.submissions.program import Program
 
 
-class Parcel(NamedTuple):
+class PackedProgram(NamedTuple):
     """A program that is ready to be built, with its files."""
 
     program: Program
@@ -26,7 +26,7 @@ class Parcel(NamedTuple):
     times: dict[bytes, int]  # make goes by these.
 
     @classmethod
-    def of(cls, program: Program) -> "Parcel":
+    def of(cls, program: Program) -> "PackedProgram":
         files = delta_since({}, program.folder)
         names = (name for name, kind, _ in files.made if kind != "link")
         times = {name: (program.folder / os.fsdecode(name)).stat().st_mtime_ns for name in names}
@@ -40,20 +40,20 @@ class Parcel(NamedTuple):
         return replace(self.program, folder=folder)
 
 
-class Order(NamedTuple):
+class WorkerSetup(NamedTuple):
     """What a worker needs once for a class."""
 
     suite: Suite  # with its answers
-    programs: dict[object, Parcel | Unrunnable | UserError | GraderFault]  # the suite's own
+    programs: dict[object, PackedProgram | Unrunnable | UserError | GraderFault]  # the suite's own
     outside: frozenset[Path]  # what the suite names by a full path, and does not bring along
     confine: bool
     use_cache: bool
 
 
-class Delivery(NamedTuple):
+class WorkerResult(NamedTuple):
     worker: str
     grade: Grade
-    troubles: frozenset[str] = frozenset()
+    warnings: frozenset[str] = frozenset()
     lacks_language: bool = False
     is_doubtful: bool = False  # Something outside ended a program meanwhile.
 
@@ -66,7 +66,7 @@ def unpacked(data: bytes) -> Any:
     return pickle.loads(zlib.decompress(data))
 
 
-def edition() -> str:
+def code_version() -> str:
     """Two checkouts may have one version number, and still grade differently."""
     return f"{grader.__version__} ({_digest_of_code()})"
 

@@ -12,7 +12,7 @@ from grader.core.errors import CLUSTER_IS_GONE, GraderFault, UserError
 from grader.core.results import Isolation
 from grader.core.text import cut_short, listings_by_reason
 from grader.grading.remote.connection import call, call_on_all
-from grader.grading.remote.messages import Order, edition, packed, unpacked
+from grader.grading.remote.messages import WorkerSetup, code_version, packed, unpacked
 
 _POLL, _SECONDS_TO_ANSWER, _PATIENCE = 0.5, 30, 30
 
@@ -22,11 +22,11 @@ class Gone(Exception):
 
 
 class Workers:
-    def __init__(self, client: Any, order: Order, warn: Callable[[str], None]) -> None:
+    def __init__(self, client: Any, setup: WorkerSetup, warn: Callable[[str], None]) -> None:
         self._client, self._warn, self._patience = client, warn, _patience()
         self._token = secrets.token_hex(8)
         # As a task, it goes from worker to worker, and the scheduler can make it again.
-        self._order = client.submit(bytes, packed(order), pure=False)
+        self._setup = client.submit(bytes, packed(setup), pure=False)
         self._threads: dict[str, int] = {}  # of all that are there now
         self._trials: dict[str, asyncio.Task[None]] = {}
         self._refused: dict[str, str] = {}
@@ -76,12 +76,12 @@ class Workers:
 
     async def _admit(self, address: str) -> None:
         try:
-            answer = await self._ask({address}, "admit", edition(), self._token, self._order)
+            answer = await self._ask({address}, "admit", code_version(), self._token, self._setup)
         except Gone:
             del self._trials[address]  # It may come back.
             return
         except (ImportError, AttributeError, TypeError):
-            answer = f"It does not have grader {edition()}. Install the same one there."
+            answer = f"It does not have grader {code_version()}. Install the same one there."
         except Exception as error:
             answer = f"It failed: {cut_short(repr(error), 200)}"
         if isinstance(answer, str):
@@ -93,7 +93,7 @@ class Workers:
 
     async def grade(self, among: set[str], work: bytes) -> Any:
         """When one of them dies, Dask itself gives its tasks to the others."""
-        return unpacked(await self._ask(among, "grade", self._token, self._order, work))
+        return unpacked(await self._ask(among, "grade", self._token, self._setup, work))
 
     async def _ask(self, among: set[str], name: str, *arguments: object) -> Any:
         try:

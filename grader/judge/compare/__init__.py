@@ -30,9 +30,9 @@ class Difference:
 
 def compare(expected: bytes, actual: bytes, comparison: Comparison) -> Difference | None:
     mode = MODES[comparison.mode]
-    wanted, found = decode(expected), less_ignored(decode(actual), comparison)
+    wanted, found = decode(expected), strip_ignored(decode(actual), comparison)
     if not mode.takes_pattern:
-        wanted = less_ignored(wanted, comparison)
+        wanted = strip_ignored(wanted, comparison)
     mismatch = mode.find(wanted, found, Equality(comparison))
     return None if mismatch is None else Difference(comparison, wanted, found, mismatch)
 
@@ -43,7 +43,7 @@ def forgives(comparison: Comparison, expected: str, actual: str) -> bool:
     return MODES[comparison.mode].find(expected, actual, Equality(comparison)) is None
 
 
-def less_ignored(text: str, comparison: Comparison) -> str:
+def strip_ignored(text: str, comparison: Comparison) -> str:
     if comparison.ignore and comparison.mode != "exact":
         text = text.replace("\r\n", "\n")  # So that `$` and `\n` in a pattern match either ending.
     for pattern in comparison.ignore:

@@ -39,7 +39,9 @@ class Mode:
     find: Callable[[str, str, Equality], Mismatch | None]
     # Given the expected output, all that the comparison sees of an output. Spacing aside,
     # one that only searches cannot tell what matters.
-    heeds: Callable[[str, str], Iterable[Unit]] = lambda _expected, text: matches(WORD, text)
+    significant_units: Callable[[str, str], Iterable[Unit]] = lambda _expected, text: matches(
+        WORD, text
+    )
     lines: Units | None = None  # set if outputs are compared line against line
     spacing_counts: bool = True
     takes_pattern: bool = False

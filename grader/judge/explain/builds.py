@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.core.languages.model import Symptoms
 from grader.core.text import cut_short
-from grader.judge.explain.locations import own_site, own_sites, short_lines
+from grader.judge.explain.locations import short_lines, student_location, student_locations
 
 _SEARCHED = 500_000  # characters
 _MENTION = r"^(?:In file included from +| +from +)?(?P<file>[^\s:][^:\n]*):(?P<line>\d+)[:,]"
@@ -28,14 +28,14 @@ def first_error(log: str, symptoms: Symptoms, sources: Sequence[Path]) -> tuple[
     preamble = _PREAMBLE.search(near)
     start -= len(preamble[0]) if preamble else 0
     parts = error.groupdict()
-    site = ""
+    location = ""
     if parts.get("file"):
-        mentions = list(own_sites(_MENTION, head[start : error.start()], sources))
-        site = own_site(parts["file"], parts["line"], sources) or "".join(mentions[-1:])
-        site = site or f"{parts['file']}, line {parts['line']}"
+        mentions = list(student_locations(_MENTION, head[start : error.start()], sources))
+        location = student_location(parts["file"], parts["line"], sources) or "".join(mentions[-1:])
+        location = location or f"{parts['file']}, line {parts['line']}"
     text = cut_short(parts["text"].strip().rstrip("."), 160)
     before = head.count("\n", 0, start)
     if re.search(r"\bwarning\b", head[:start], re.IGNORECASE):
         *warnings, rest = log.split("\n", before)
         log = "\n".join([rest.rstrip("\n"), "", "Before that, the build said:", *warnings, ""])
-    return f" at {site}: {text}" if site else f": {text}", log
+    return f" at {location}: {text}" if location else f": {text}", log

@@ -11,7 +11,7 @@ _ABOUT_VALUES = {"wrong_value", "substitution"}
 _AS_ELSEWHERE = "You print {} on line {}, as you do in other cases."
 
 
-def by_way(cases: Sequence[CaseResult]) -> list[list[int]]:
+def group_by_cause(cases: Sequence[CaseResult]) -> list[list[int]]:
     """The places of the failed cases, grouped by cause. Each group has its best example first."""
     groups: dict[Hashable, list[int]] = {}
     for place, case in enumerate(cases):
@@ -27,9 +27,9 @@ def _way(case: CaseResult) -> Hashable:
         return "hidden"
     deeper = [each for each in case.findings if each.kind == "undefined_behaviour"]
     causes = case.known_mistakes or deeper or [f for f in case.causes if f.kind != "lost_output"]
-    if any(each.kind == "wrong_value" and not each.gist for each in causes):
+    if any(each.kind == "wrong_value" and not each.summary for each in causes):
         return None
-    return case.verdict, frozenset((each.gist or each.message, each.site) for each in causes)
+    return case.verdict, frozenset((each.summary or each.message, each.location) for each in causes)
 
 
 def _bulk(case: CaseResult) -> tuple[bool, bool, int]:
@@ -38,7 +38,7 @@ def _bulk(case: CaseResult) -> tuple[bool, bool, int]:
     return case.hidden, is_stable, len(split_lines(case.evidence.stdin)) if case.evidence else 0
 
 
-def fails_the_same_way(original: CaseResult, smaller: CaseResult) -> bool:
+def has_same_cause(original: CaseResult, smaller: CaseResult) -> bool:
     """Whether a smaller input still shows what the student is told first."""
     if smaller.verdict is not original.verdict:
         return False
@@ -46,16 +46,19 @@ def fails_the_same_way(original: CaseResult, smaller: CaseResult) -> bool:
     if first.kind == "wrong_value":
         return any(each.kind in _ABOUT_VALUES for each in smaller.causes)
     if first.kind in ("substitution", "crash"):
-        return any((each.gist, each.site) == (first.gist, first.site) for each in smaller.causes)
+        return any(
+            (each.summary, each.location) == (first.summary, first.location)
+            for each in smaller.causes
+        )
     return any(each.kind == first.kind for each in smaller.causes)
 
 
 def with_known_swaps(findings: Sequence[Finding], seen: Sequence[Finding]) -> tuple[Finding, ...]:
     """A swap that is made once here is a substitution if another case has it again and again."""
-    swaps = {each.gist for each in seen if each.kind == "substitution"}
+    swaps = {each.summary for each in seen if each.kind == "substitution"}
     return tuple(
-        replace(each, kind="substitution", message=_AS_ELSEWHERE.format(each.gist, each.line))
-        if each.kind == "wrong_value" and each.gist in swaps
+        replace(each, kind="substitution", message=_AS_ELSEWHERE.format(each.summary, each.line))
+        if each.kind == "wrong_value" and each.summary in swaps
         else each
         for each in findings
     )

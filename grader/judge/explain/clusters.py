@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from grader.core.model import Case
 from grader.core.results import Cluster, Grade, SuspectCase, Verdict
 from grader.core.text import listing, quote
-from grader.judge.explain.signature import are_alike, fail_alike
+from grader.judge.explain.signature import fail_alike, signatures_match
 
 _WRONG_VALUES = "wrong values"
 _NOT_RUN = (Verdict.SKIPPED, Verdict.BUILD_FAILED, Verdict.ERROR)
@@ -15,7 +15,7 @@ _MOST_CAUSES = 3
 
 def find_clusters(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Cluster, ...]:
     def key(member: int) -> Hashable:
-        return tuple(each.behaviour and each.behaviour.digest for each in grades[member].cases)
+        return tuple(each.signature and each.signature.digest for each in grades[member].cases)
 
     def are_near(one: int, other: int) -> bool:
         return fail_alike(cases, grades[one].cases, grades[other].cases)
@@ -23,7 +23,7 @@ def find_clusters(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Clust
     failing = (
         member
         for member, grade in enumerate(grades)
-        if grade.is_judged and any(each.behaviour for each in grade.cases)
+        if grade.is_judged and any(each.signature for each in grade.cases)
     )
     return tuple(_cluster(members, grades) for members in _grouped(failing, key, are_near))
 
@@ -44,13 +44,15 @@ def _grouped(
 
 
 def _cluster(members: list[int], grades: Sequence[Grade]) -> Cluster:
-    results = grades[members[0]].in_full().cases
-    failed = [place for place, each in enumerate(results) if each.behaviour]
+    results = grades[members[0]].with_details().cases
+    failed = [place for place, each in enumerate(results) if each.signature]
     summary = summary_of(grades[members[0]])
 
     def unfitness_as_example(place: int) -> tuple[bool, int]:
         case = results[place]
-        shows_summary = any(each.gist and summary.startswith(each.gist) for each in case.causes)
+        shows_summary = any(
+            each.summary and summary.startswith(each.summary) for each in case.causes
+        )
         return not shows_summary, len(case.evidence.stdin) if case.evidence else 0
 
     failed.sort(key=unfitness_as_example)
@@ -60,22 +62,22 @@ def _cluster(members: list[int], grades: Sequence[Grade]) -> Cluster:
 
 def summary_of(grade: Grade) -> str:
     """Of one that has lost a case."""
-    failed = [case for case in grade.cases if case.behaviour]
+    failed = [case for case in grade.cases if case.signature]
     causes = [
-        (each.kind, each.gist or _WRONG_VALUES)
+        (each.kind, each.summary or _WRONG_VALUES)
         for case in failed
         for each in case.causes
-        if each.gist or each.kind == "wrong_value"
+        if each.summary or each.kind == "wrong_value"
     ]
-    values = {gist for kind, gist in causes if kind == "wrong_value"}
-    gists = Counter(
-        _WRONG_VALUES if kind == "wrong_value" and len(values) > 1 else gist
-        for kind, gist in causes
+    values = {summary for kind, summary in causes if kind == "wrong_value"}
+    summaries = Counter(
+        _WRONG_VALUES if kind == "wrong_value" and len(values) > 1 else summary
+        for kind, summary in causes
     )
     if not failed:
         return Verdict.BUILD_FAILED.label
     names = listing((quote(case.name, 30) for case in failed), most=2)
-    said = [gist for gist, _ in gists.most_common(_MOST_CAUSES)] or [failed[0].verdict.label]
+    said = [text for text, _ in summaries.most_common(_MOST_CAUSES)] or [failed[0].verdict.label]
     return f"{said[0]} in {names}" if said == [_WRONG_VALUES] else "; ".join(said)
 
 
@@ -88,14 +90,14 @@ def _suspect(case: Case, place: int, grades: Sequence[Grade]) -> SuspectCase | N
     results = [grade.cases[place] for grade in grades]
     ran = sum(each.verdict not in _NOT_RUN for each in results)
     wrong = {
-        member: each.behaviour
+        member: each.signature
         for member, each in enumerate(results)
-        if each.behaviour and each.verdict is Verdict.WRONG_OUTPUT
+        if each.signature and each.verdict is Verdict.WRONG_OUTPUT
     }
     groups = _grouped(
         wrong if 2 * len(wrong) > ran else (),
         lambda member: wrong[member].digest,
-        lambda one, other: are_alike(wrong[one], wrong[other], case.compare),
+        lambda one, other: signatures_match(wrong[one], wrong[other], case.compare),
     )
     if groups and len(groups[0]) > max(1, ran / 2):
         return SuspectCase(place, tuple(groups[0]), ran)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from grader.core.languages.model import Symptoms
 from grader.core.results import Finding
 from grader.core.text import cut_short
-from grader.judge.explain.locations import own_sites, short_lines
+from grader.judge.explain.locations import short_lines, student_locations
 
 # The keys that a language's `symptoms.meanings` may use.
-DEEDS = {
+CRASH_CAUSES = {
     "index": "used an index that is out of range",
     "key": "looked up a key that is not there",
     "division": "divided by zero",
@@ -43,7 +43,7 @@ _SIGNALS = {
     "SIGSYS": ("made a system call for another kind of processor", "must be built as 64-bit"),
     "SIGKILL": ("was killed", ""),
 }
-_CAUSES = {"SIGFPE": DEEDS["division"], "SIGSEGV": _BAD_MEMORY, "SIGBUS": _BAD_MEMORY}
+_CAUSES = {"SIGFPE": CRASH_CAUSES["division"], "SIGSEGV": _BAD_MEMORY, "SIGBUS": _BAD_MEMORY}
 _ENDS = 20_000  # characters
 
 
@@ -52,7 +52,7 @@ class Crash(NamedTuple):
     exception: str = ""
     text: str = ""
     deed: str = ""
-    site: str = ""
+    location: str = ""
 
     @property
     def name(self) -> str:
@@ -72,9 +72,9 @@ class Crash(NamedTuple):
             what, deed = f"{what} ({self.signal})", deed or ("" if self.exception else usual)
         said = ": ".join(filter(None, (self.exception, self.text)))
         cause = f"it {deed} ({said})" if deed and said else f"it {deed}" if deed else said
-        message = f"The program {what}" + (f" at {self.site}" if self.site else "")
+        message = f"The program {what}" + (f" at {self.location}" if self.location else "")
         message += f": {cause}." if cause else "."
-        return Finding("crash", message, f"a crash ({self.name})", self.site)
+        return Finding("crash", message, f"a crash ({self.name})", self.location)
 
 
 def read_crash(
@@ -93,17 +93,17 @@ def read_crash(
     said = f"{exception}: {text}"
     meant = (key for key, pattern in symptoms.meanings.items() if re.search(pattern, said))
     before, after = (
-        list(own_sites(symptoms.frame, part, sources))
+        list(student_locations(symptoms.frame, part, sources))
         for part in (stderr[: last.start()], stderr[last.start() :])
     )
-    sites = after + before[::-1]
-    deed = DEEDS.get(next(meant, ""), "")
-    return Crash(name, exception, cut_short(text.rstrip("."), 120), deed, "".join(sites[:1]))
+    locations = after + before[::-1]
+    deed = CRASH_CAUSES.get(next(meant, ""), "")
+    return Crash(name, exception, cut_short(text.rstrip("."), 120), deed, "".join(locations[:1]))
 
 
 def may_share_cause(one: str, other: str) -> bool:
     """A segmentation fault stands for several things that other languages tell apart."""
-    others = {DEEDS[key] for key in ("index", "null", "recursion")}
+    others = {CRASH_CAUSES[key] for key in ("index", "null", "recursion")}
     return one == other or (_BAD_MEMORY in (one, other) and not others.isdisjoint((one, other)))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 
-def own_site(file: str, line: str, sources: Sequence[Path]) -> str:
+def student_location(file: str, line: str, sources: Sequence[Path]) -> str:
     """Such as "main.c, line 7". Some runtimes give a file's name without its folder."""
     named = posixpath.normpath(file.replace("\\", "/"))
     paths = [source.as_posix() for source in sources]
@@ -15,11 +15,11 @@ def own_site(file: str, line: str, sources: Sequence[Path]) -> str:
     return f"{found[0] if len(found) == 1 else named}, line {line}" if found else ""
 
 
-def own_sites(pattern: str, text: str, sources: Sequence[Path]) -> Iterator[str]:
+def student_locations(pattern: str, text: str, sources: Sequence[Path]) -> Iterator[str]:
     """`pattern` captures a `file` and a `line`."""
     for match in re.finditer(pattern or "(?!)", text, re.MULTILINE):
-        if site := own_site(match["file"], match["line"], sources):
-            yield site
+        if location := student_location(match["file"], match["line"], sources):
+            yield location
 
 
 def short_lines(text: str) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.judge.explain.crashes import DEEDS
-from grader.judge.explain.locations import own_sites, short_lines
+from grader.judge.explain.crashes import CRASH_CAUSES
+from grader.judge.explain.locations import short_lines, student_locations
 
 # Leaks and a mismatched delete change no output. An abort or a trap must leave a trace too.
 OPTIONS = {
@@ -28,13 +28,13 @@ _DEEDS = {
     r"Assertion '__(?:n|pos) <": "used an index past the end of a vector, string or array",
     r"Assertion '!(?:this->)?empty": "took an element from an empty container",
     r"null pointer|points to the zero page": "used a null pointer",
-    r"division by zero": DEEDS["division"],
-    r"signed integer overflow|negation of|cannot be represented": DEEDS["overflow"],
+    r"division by zero": CRASH_CAUSES["division"],
+    r"signed integer overflow|negation of|cannot be represented": CRASH_CAUSES["overflow"],
     r"shift exponent": "shifted by more bits than the number has",
     r"variable length array bound": "declared an array whose size is not above zero",
     r"reached the end of a value-returning": "left a function without returning a value",
     r"not a valid value for type 'bool'": "used a bool that was never set",
-    r"stack-overflow": f"{DEEDS['recursion']}, or has a local array that is too large",
+    r"stack-overflow": f"{CRASH_CAUSES['recursion']}, or has a local array that is too large",
     r"heap-use-after-free": "used memory after freeing it",
     r"stack-use-after": "used a local variable after its function or block had ended",
     r"double-free": "freed the same memory twice",
@@ -48,16 +48,16 @@ _DEEDS = {
 _SEARCHED = 200_000  # characters
 
 
-class Report(NamedTuple):
-    site: str
+class SanitizerReport(NamedTuple):
+    location: str
     deed: str  # empty for an abort, whose cause the program's own message gives
 
     @property
-    def gist(self) -> str:
+    def summary(self) -> str:
         return f"it {re.split(r'[,(]', self.deed)[0].rstrip()}"
 
 
-def read_reports(stderr: str, sources: Sequence[Path]) -> list[Report]:
+def read_reports(stderr: str, sources: Sequence[Path]) -> list[SanitizerReport]:
     """Those that lead to the author's files, in the order in which they were made."""
     if len(stderr) > _SEARCHED:
         stderr = stderr[-_SEARCHED:]
@@ -66,11 +66,14 @@ def read_reports(stderr: str, sources: Sequence[Path]) -> list[Report]:
         trace = text.partition("\n\n")[0]  # Later traces say where the memory came from.
         found = ((re.search(pattern, trace, re.M), deed) for pattern, deed in _DEEDS.items())
         deed = next((deed.format(*match.groups()) for match, deed in found if match), pending)
-        sites = [*own_sites(_PLACE, trace, sources), *own_sites(_FRAME, trace, sources)]
+        locations = [
+            *student_locations(_PLACE, trace, sources),
+            *student_locations(_FRAME, trace, sources),
+        ]
         if "stack-overflow" in trace:  # The call that repeats says more than the last one.
-            sites = [site for site, _ in Counter(sites).most_common()]
+            locations = [location for location, _ in Counter(locations).most_common()]
         # The library's assertion has no trace: that comes with the abort that follows.
-        pending = "" if sites else deed
-        if sites:
-            reports.append(Report(sites[0], deed))
+        pending = "" if locations else deed
+        if locations:
+            reports.append(SanitizerReport(locations[0], deed))
     return reports

@@ -9,8 +9,8 @@ from itertools import chain, islice, repeat
 
 from grader.core.encoding import decode, encode
 from grader.core.model import Case, Comparison
-from grader.core.results import Behaviour, CaseResult
-from grader.judge.compare import MODES, forgives, less_ignored
+from grader.core.results import CaseResult, FailureSignature
+from grader.judge.compare import MODES, forgives, strip_ignored
 from grader.judge.compare.equality import Equality, split_numbers
 from grader.judge.explain.crashes import may_share_cause
 
@@ -18,9 +18,9 @@ _MOST_UNITS = 200_000  # Longer outputs are the same only if their bytes are.
 _MOST_NUMBERS = 64
 
 
-def behaviour_of(
+def signature_of(
     case: Case, outcome: str, wrong: list[tuple[bytes, bytes]], ending: str
-) -> Behaviour:
+) -> FailureSignature:
     """`wrong` has the expected and the actual text of each stream that does not pass."""
     digest = hashlib.blake2b(case.stdin, digest_size=12)
     digest.update(outcome.encode())
@@ -28,19 +28,22 @@ def behaviour_of(
     for expected, actual in wrong:
         digest.update(b"\0" + _as_seen(expected, actual, case.compare, numbers))
     is_telling = any(actual.strip() for _, actual in wrong)
-    return Behaviour(digest.hexdigest(), tuple(numbers[:_MOST_NUMBERS]), ending, is_telling)
+    return FailureSignature(digest.hexdigest(), tuple(numbers[:_MOST_NUMBERS]), ending, is_telling)
 
 
 def _as_seen(expected: bytes, actual: bytes, comparison: Comparison, numbers: list[str]) -> bytes:
     """Where numbers count by value, the wrong ones go to `numbers`, and leave a mark here."""
     mode, equality = MODES[comparison.mode], Equality(comparison)
-    wanted = less_ignored(decode(expected), comparison)
+    wanted = strip_ignored(decode(expected), comparison)
 
     def heeded(text: str) -> list[str]:
-        keys = [equality.fold(unit.key) for unit in islice(mode.heeds(wanted, text), _MOST_UNITS)]
+        keys = [
+            equality.fold(unit.key)
+            for unit in islice(mode.significant_units(wanted, text), _MOST_UNITS)
+        ]
         return sorted(keys) if forgives(comparison, "a\nb", "b\na") else keys
 
-    units = heeded(less_ignored(decode(actual), comparison))
+    units = heeded(strip_ignored(decode(actual), comparison))
     if len(units) == _MOST_UNITS or max(map(len, units), default=0) > 5 * _MOST_UNITS:
         return actual
     seen = "".join(f"{unit}\n" for unit in units)
@@ -57,7 +60,9 @@ def _as_seen(expected: bytes, actual: bytes, comparison: Comparison, numbers: li
     return encode("".join(pieces))
 
 
-def are_alike(one: Behaviour | None, other: Behaviour | None, comparison: Comparison) -> bool:
+def signatures_match(
+    one: FailureSignature | None, other: FailureSignature | None, comparison: Comparison
+) -> bool:
     """None stands for a run that passed."""
     if one is None or other is None:
         return one is other
@@ -70,4 +75,4 @@ def fail_alike(
     cases: Sequence[Case], ones: Sequence[CaseResult], others: Sequence[CaseResult]
 ) -> bool:
     pairs = zip(cases, ones, others, strict=True)
-    return all(are_alike(a.behaviour, b.behaviour, case.compare) for case, a, b in pairs)
+    return all(signatures_match(a.signature, b.signature, case.compare) for case, a, b in pairs)

@@ -14,12 +14,12 @@ _FOLDER = ".grader"
 REPORT_FILE = f"{_FOLDER}/{REPORT}"
 
 
-class Report(msgspec.Struct, frozen=True):
+class CallReport(msgspec.Struct, frozen=True):
     stage: str = ""  # importing, reading, missing, calling or returned
     value: Value | None = None
     name: str = ""  # that is missing
     known: tuple[str, ...] = ()
-    place: tuple[str, str] = ("", "")
+    location: tuple[str, str] = ("", "")
 
 
 def value_of(literal: object) -> Value:
@@ -45,14 +45,14 @@ def _source(name: str) -> bytes:
     return (files("grader.kinds.call.drivers") / name).read_bytes()
 
 
-def read_report(collected: Mapping[str, bytes]) -> Report:
+def read_report(collected: Mapping[str, bytes]) -> CallReport:
     """The student's code can reach the file, so it may hold anything."""
     data = collected.get(REPORT_FILE, b"")
     try:
-        report = msgspec.convert(json.loads(data), Report)
+        report = msgspec.convert(json.loads(data), CallReport)
     except (ValueError, RecursionError, msgspec.ValidationError):
-        return Report()
-    return report if report.stage != "returned" or _is_sane(report.value) else Report()
+        return CallReport()
+    return report if report.stage != "returned" or _is_sane(report.value) else CallReport()
 
 
 def _is_sane(value: Value | None, depth: int = 0) -> bool:

@@ -8,7 +8,7 @@ from grader.core.model import Case, Comparison, Value
 from grader.core.results import Finding
 from grader.core.text import common_prefix, count, cut_short, escape
 from grader.judge.compare import compare
-from grader.kinds.call.driver import Report
+from grader.kinds.call.driver import CallReport
 from grader.kinds.call.values import NUMBERS, ValueDifference, literal
 from grader.sandbox.protocol import Run
 
@@ -18,13 +18,13 @@ _KINDS |= {"None": "None", "bytes": "bytes", "other": "an object of another type
 _WIDTH = 100
 
 
-def is_finished(case: Case, report: Report) -> bool:
+def is_finished(case: Case, report: CallReport) -> bool:
     """A case that expects an exit status of its own expects the call to end the program."""
     may_exit = bool(case.exit) and case.returns is None
     return report.stage == "returned" or (report.stage == "calling" and may_exit)
 
 
-def explain_unfinished(report: Report, run: Run, has_other_cause: bool) -> list[Finding]:
+def explain_unfinished(report: CallReport, run: Run, has_other_cause: bool) -> list[Finding]:
     if report.stage == "missing":
         near = difflib.get_close_matches(report.name, report.known, n=1)
         near += [name for name in report.known if name.lower() == report.name.lower()]
@@ -33,11 +33,12 @@ def explain_unfinished(report: Report, run: Run, has_other_cause: bool) -> list[
         message = f"Your program has no {report.name} to call. {advice}"
         return [Finding("missing_name", message[:500], f"no {report.name[:60]}")]
     if report.stage == "reading":
-        site = cut_short("{}, line {}".format(*report.place), _WIDTH)
+        location = cut_short("{}, line {}".format(*report.location), _WIDTH)
         message = (
-            f"At {site}, your file asks for input as soon as it is imported, so no call was made."
+            f"At {location}, your file asks for input as soon as it is imported, "
+            "so no call was made."
         )
-        return [Finding("on_import", f"{message} {_GUARD}", "input read on import", site)]
+        return [Finding("on_import", f"{message} {_GUARD}", "input read on import", location)]
     if report.stage == "importing" and has_other_cause:
         message = "That happened while your file was being imported, so no call was made."
         return [Finding("on_import", f"{message} {_GUARD}", "code that runs on import")]
@@ -87,7 +88,7 @@ def explain_value(case: Case, run: Run, value: Value, found: ValueDifference) ->
     return [Finding("wrong_value", message)]
 
 
-def returned_for_printed(case: Case, run: Run, report: Report) -> Finding | None:
+def returned_for_printed(case: Case, run: Run, report: CallReport) -> Finding | None:
     value = report.value
     if (
         case.returns

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from grader.core.model import Comparison, Value
 from grader.core.text import cut_short
-from grader.judge.compare import less_ignored
+from grader.judge.compare import strip_ignored
 from grader.judge.compare.equality import Equality
 from grader.judge.compare.equality import value as number
 
@@ -28,7 +28,7 @@ def compare_values(
     if expected.kind != actual.kind or len(expected.items) != len(actual.items):
         return here
     if expected.kind == "str":
-        texts = (less_ignored(each.text, comparison) for each in (expected, actual))
+        texts = (strip_ignored(each.text, comparison) for each in (expected, actual))
         return None if equality.same(*texts) else here
     if expected.text != actual.text:
         return here

@@ -15,7 +15,7 @@ from grader.judge.compare.mode import SPACE
 from grader.judge.explain.output import explain_difference
 from grader.judge.explain.output.phrases import contrast
 from grader.judge.explain.output.scope import WINDOW
-from grader.judge.explain.output.whole_output import Surroundings
+from grader.judge.explain.output.whole_output import OutputContext
 from grader.kinds.dialogue.matching import Progress, find_text
 from grader.sandbox.protocol import Run, Stop
 
@@ -65,8 +65,8 @@ def _likely_cause(step: Step, rest: str, case: Case, run: Run) -> Finding | None
     difference = compare(encode(expected), encode(nearest), replace(case.compare, mode=mode))
     if not difference or fuzz.ratio(expected, nearest, processor=_folded) < _ALIKE:
         return None
-    cause = explain_difference(difference, Surroundings())[0]
-    return Finding(cause.kind, f"{contrast(expected, nearest)}.", cause.gist)
+    cause = explain_difference(difference, OutputContext())[0]
+    return Finding(cause.kind, f"{contrast(expected, nearest)}.", cause.summary)
 
 
 def _folded(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grader.core.encoding import decode, encode
 from grader.core.model import Comparison, Step
-from grader.judge.compare import forgives, less_ignored, patterns
+from grader.judge.compare import forgives, patterns, strip_ignored
 from grader.judge.compare.equality import NUMBER, Equality, split_numbers
 from grader.judge.compare.mode import SPACE
 
@@ -24,7 +24,7 @@ class Progress(NamedTuple):
     rest: str  # what has been printed since the last of them
 
 
-class Follower:
+class DialogueMatcher:
     """`typed_after` has, for each line sent so far, how much had been printed before it."""
 
     def __init__(
@@ -52,7 +52,7 @@ class Follower:
         self._done = place + 1
 
     def progress(self, output: bytes) -> Progress:
-        rest = less_ignored(decode(output[self._start :]), self._comparison)
+        rest = strip_ignored(decode(output[self._start :]), self._comparison)
         done = self._done
         while done < len(self._steps) and self._steps[done].kind != "send":
             if (end := _end_of(self._steps[done], rest, self._comparison)) is None:
@@ -74,7 +74,7 @@ def _end_of(step: Step, text: str, comparison: Comparison) -> int | None:
 
 def find_text(expected: str, text: str, comparison: Comparison) -> int | None:
     """Where the first occurrence ends, with the spacing and the numbers that the mode forgives."""
-    expected = less_ignored(expected, comparison)
+    expected = strip_ignored(expected, comparison)
     if forgives(comparison, "a", "a "):
         expected = expected.rstrip(SPACE) + "\n" * expected.rstrip(" \t").endswith("\n")
     if forgives(comparison, "a", " a"):

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from grader.sandbox.linux import policy, syscalls
-from grader.sandbox.linux.tree import Tree
+from grader.sandbox.linux.tree import ProcessTree
 
 _RECEIVE, _SEND, _HAND_OVER, _GO_ON = 0xC0502100, 0xC0182101, 0x40182103, 1
 _QUESTION, _ANSWER = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
@@ -23,7 +23,7 @@ _LONGEST_PATH, _TWO_TIMES = 4096, 32
 _ABOUT_A_PROCESS = f"{policy.SIGNALLING} {policy.ADJUSTING} setpriority".split()
 
 
-def answer(listener: int, scratch: Path, tree: Tree) -> None:
+def answer(listener: int, scratch: Path, tree: ProcessTree) -> None:
     question = bytearray(_QUESTION.size)
     with suppress(FileNotFoundError, InterruptedError):  # The caller is gone.
         fcntl.ioctl(listener, _RECEIVE, question)
@@ -61,7 +61,7 @@ def _hand_over_nameless_file(listener: int, ticket: int, flags: int, scratch: Pa
         os.close(descriptor)
 
 
-def _require_own(target: int, call: str, tree: Tree) -> None:
+def _require_own(target: int, call: str, tree: ProcessTree) -> None:
     """A program can join no group but those that it makes, so one member vouches for a group."""
     members = tree.members()
     if call == "kill" and target <= 0:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 R = TypeVar("R")
 
 
-class ThreadApart:
+class DedicatedThread:
     """An executor would do, at several times the cost of each call."""
 
     def __init__(self) -> None:

@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 from grader.sandbox.capture import Capture
 from grader.sandbox.input_pipe import open_terminal
-from grader.sandbox.interaction import State, Talk, open_talk
+from grader.sandbox.interaction import Interaction, State, open_interaction
 from grader.sandbox.linux import broker, proc, syscalls
-from grader.sandbox.linux.launcher import Cell
-from grader.sandbox.linux.tree import Tree
+from grader.sandbox.linux.launcher import ConfinedLauncher
+from grader.sandbox.linux.tree import ProcessTree
 from grader.sandbox.linux.waiting import state_of
 from grader.sandbox.meter import Meter, Usage
 from grader.sandbox.protocol import Job, NotStarted, Run, Stop
@@ -32,13 +32,15 @@ _COUNTING_ERROR = 2 << 20
 
 
 class Execution:
-    def __init__(self, job: Job, cell: Cell, processes: Tree, child_ended: int) -> None:
+    def __init__(
+        self, job: Job, cell: ConfinedLauncher, processes: ProcessTree, child_ended: int
+    ) -> None:
         self._job, self._cell, self._tree, self._child_ended = job, cell, processes, child_ended
         self._stack = ExitStack()
         self._output = Capture(job.bounds.output, self._stack)
         self._readers: list[int] = []
         self._descriptors: list[int] = []
-        self._talk: Talk | None = None
+        self._talk: Interaction | None = None
         self._tasks_at_end = 0
         self._grace: tuple[float, float] | None = None  # until what CPU time, and what time
 
@@ -48,7 +50,7 @@ class Execution:
             self._stack.callback(self._tidy_up)
             try:
                 self._cell.fill(job)
-                self._talk = open_talk(job, self._output, link, self._stack)
+                self._talk = open_interaction(job, self._output, link, self._stack)
                 streams = self._open_input(), self._open_output(job.terminal), self._open_output()
                 self._tree.begin(self._cell.start(job, *streams))
             except (OSError, ValueError) as error:

@@ -12,7 +12,7 @@ _SWARM = 64
 _LOWEST_PRIORITY = 19
 
 
-class Surge:
+class ForkBombGuard:
     def __init__(self) -> None:
         self.group = 0  # the program's
         self._tasks_before = proc.tasks_on_machine()

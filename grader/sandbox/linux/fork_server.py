@@ -17,7 +17,7 @@ _START = "from grader.sandbox.linux.fork_server_main import fork_on_request; for
 _PATIENCE = 120
 
 
-class Nursery:
+class ForkServer:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._start()
@@ -64,14 +64,14 @@ class Nursery:
         self._process.wait()
 
 
-_started_early: list[Nursery] = []
+_started_early: list[ForkServer] = []
 
 
 @contextmanager
 def starting_early() -> Iterator[None]:
     """It loads on another core meanwhile, for the first sandbox that needs one."""
     with suppress(OSError):  # The sandbox will try again, and say so.
-        _started_early.append(Nursery())
+        _started_early.append(ForkServer())
     try:
         yield
     finally:
@@ -79,5 +79,5 @@ def starting_early() -> Iterator[None]:
             _started_early.pop()._end()
 
 
-def take_nursery() -> Nursery:
-    return _started_early.pop() if _started_early else Nursery()
+def take_fork_server() -> ForkServer:
+    return _started_early.pop() if _started_early else ForkServer()

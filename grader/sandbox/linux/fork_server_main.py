@@ -36,13 +36,13 @@ def fork_on_request() -> None:
     os._exit(0)
 
 
-def _become_supervisor(requests: int, replies: int, hatch: int) -> NoReturn:
+def _become_supervisor(requests: int, replies: int, fd_socket: int) -> NoReturn:
     try:
         os.setsid()
         for standard, descriptor in enumerate((requests, replies)):
             os.dup2(descriptor, standard)
             os.close(descriptor)
-        if supervise(farewell := socket.socket(fileno=hatch)) == 0:
+        if supervise(farewell := socket.socket(fileno=fd_socket)) == 0:
             farewell.send(b".")
     finally:
         os._exit(0)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from grader.core.model import Access
 from grader.sandbox.environment import environment
 from grader.sandbox.linux import broker, identity, landlock, mounts, policy, proc, seccomp
-from grader.sandbox.linux.dedicated_thread import ThreadApart
+from grader.sandbox.linux.dedicated_thread import DedicatedThread
 from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms
 from grader.sandbox.workspace import WORKING_FOLDER, Workspace
 
@@ -26,7 +26,7 @@ _NO_CAP = 1 << 50
 _ROOM_FOR_OTHERS = 1024
 
 
-class Means(NamedTuple):
+class KernelFeatures(NamedTuple):
     """What this supervisor has found that it can do."""
 
     mechanisms: Mechanisms
@@ -35,17 +35,17 @@ class Means(NamedTuple):
     other_tasks: int | None  # what else the kernel's process limit counts; None: all the user's
 
 
-class Cell:
-    def __init__(self, folder: Path, access: Access, means: Means) -> None:
+class ConfinedLauncher:
+    def __init__(self, folder: Path, access: Access, means: KernelFeatures) -> None:
         self._access, self._means = access, means
         scratch, has_view = folder / "scratch", means.mechanisms.namespaces
         self.workspace = Workspace(
             mounts.in_memory(scratch) if has_view else scratch, partial(broker.unlock, scratch)
         )
-        self._view = mounts.View(folder / "view", access, self.workspace) if has_view else None
+        self._view = mounts.MountTree(folder / "view", access, self.workspace) if has_view else None
         self._home = mounts.HOME if has_view else self.workspace.home
         self.working_folder = str(self._home / WORKING_FOLDER)
-        self._thread = None if means.mechanisms == UNCONFINED else ThreadApart()
+        self._thread = None if means.mechanisms == UNCONFINED else DedicatedThread()
         self.listener = self._thread.call(self._confine) if self._thread else None
 
     def _confine(self) -> int | None:
@@ -92,7 +92,7 @@ class Cell:
 
 
 @contextmanager
-def _limited(job: Job, means: Means) -> Iterator[None]:
+def _limited(job: Job, means: KernelFeatures) -> Iterator[None]:
     """Set the limits that a program inherits. Each is one over, so that it is seen to pass."""
     if means.other_tasks is not None:
         others = threading.active_count() + means.other_tasks

@@ -24,7 +24,7 @@ def prepare(folder: Path) -> None:
     libc("mount", None, "/", None, _RECURSIVE | _PRIVATE, None)
     libc("mount", "proc", "/proc", "proc", _PLAIN | _NO_EXECUTE, None)
     scratch = Workspace(in_memory(in_memory(folder) / "scratch"))
-    View(folder / "trial", Access(readable=(Path("/etc").resolve(),)), scratch)
+    MountTree(folder / "trial", Access(readable=(Path("/etc").resolve(),)), scratch)
     os.chroot("/")
 
 
@@ -34,7 +34,7 @@ def in_memory(folder: Path) -> Path:
     return folder
 
 
-class View:
+class MountTree:
     def __init__(self, root: Path, access: Access, workspace: Workspace) -> None:
         self._root, self._workspace, self._cap = root, workspace, 0
         self._host_mounts = _mount_points()

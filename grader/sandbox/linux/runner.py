@@ -14,7 +14,7 @@ from grader.core.errors import GraderFault
 from grader.core.model import Access
 from grader.sandbox.linux import proc, tree
 from grader.sandbox.linux.channel import receive, send
-from grader.sandbox.linux.fork_server import Nursery
+from grader.sandbox.linux.fork_server import ForkServer
 from grader.sandbox.linux.syscalls import libc
 from grader.sandbox.protocol import LARGE_OUTPUT, Job, Mechanisms, Replies
 from grader.sandbox.scratch import scratch_folder
@@ -25,27 +25,27 @@ _M_MMAP_THRESHOLD = -3
 class SupervisedRunner:
     def __init__(
         self,
-        nursery: Nursery,
+        fork_server: ForkServer,
         wanted: Mechanisms,
         closed: threading.Event,
         large_output: threading.Lock,
-        is_referee: bool,
+        is_validator: bool,
     ) -> None:
         self._closed, self._large_output = closed, large_output
         self._cleanup = ExitStack()
         folder = self._cleanup.enter_context(scratch_folder())
         # It hands over the link to a peer, and brings word of a clean end.
-        self._hatch, their_hatch = socket.socketpair()
-        self._cleanup.enter_context(self._hatch)
+        self._fd_socket, their_socket = socket.socketpair()
+        self._cleanup.enter_context(self._fd_socket)
         (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
         self._requests, self._replies = open(requests, "wb"), open(replies, "rb")  # noqa: SIM115
         self._has_reply = select.poll()
         self._has_reply.register(replies, select.POLLIN)
         self._pid, self._access = 0, Access()
         try:
-            with their_hatch, open(their_input, "rb"), open(their_output, "wb"):
-                self._pid = nursery.fork([their_input, their_output, their_hatch.fileno()])
-            request = wanted, folder, is_referee
+            with their_socket, open(their_input, "rb"), open(their_output, "wb"):
+                self._pid = fork_server.fork([their_input, their_output, their_socket.fileno()])
+            request = wanted, folder, is_validator
             self.mechanisms: Mechanisms = self._ask(request, lambda _length: None)
         except EOFError:
             self.close()
@@ -65,7 +65,7 @@ class SupervisedRunner:
 
         if link:
             with suppress(OSError):  # If it is gone, asking finds that out.
-                socket.send_fds(self._hatch, [b"."], [link.fileno()])
+                socket.send_fds(self._fd_socket, [b"."], [link.fileno()])
         # Its many paths are slow to send, and mostly those of the job before.
         access = None if jobs[0].access == self._access else jobs[0].access
         self._access = jobs[0].access
@@ -91,8 +91,8 @@ class SupervisedRunner:
         self._replies.close()
         farewell = b""
         with suppress(OSError):
-            self._hatch.settimeout(5)
-            farewell = self._hatch.recv(1)
+            self._fd_socket.settimeout(5)
+            farewell = self._fd_socket.recv(1)
         if self._pid and not farewell:
             tree.end_session(self._pid)
         self._cleanup.close()

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.sandbox.linux import syscalls
-from grader.sandbox.linux.dedicated_thread import ThreadApart
+from grader.sandbox.linux.dedicated_thread import DedicatedThread
 
 ASK = 0x7FC00000  # The call waits for the supervisor's answer.
 _ALLOW, _KILL, _FAIL = 0x7FFF0000, 0x80000000, 0x00050000
@@ -84,7 +84,7 @@ def install(rules: list[Rule]) -> int | None:
 
 def accepts(rules: list[Rule]) -> bool:
     """Try them on a thread that then ends."""
-    thread = ThreadApart()
+    thread = DedicatedThread()
     try:
         listener = thread.call(lambda: install(rules))
     except OSError:

@@ -6,18 +6,18 @@ import time
 from contextlib import suppress
 
 from grader.sandbox.linux import proc
-from grader.sandbox.linux.fork_bomb_guard import Surge
+from grader.sandbox.linux.fork_bomb_guard import ForkBombGuard
 from grader.sandbox.linux.proc import Process
 
 _ANY_KIND_OF_CHILD = 0x40000000  # __WALL
 
 
-class Tree:
+class ProcessTree:
     """This process must adopt orphans. Then nothing ever enters or leaves its tree."""
 
     def __init__(self) -> None:
         self._outsiders: dict[int, int] = {}
-        self._surge = Surge()
+        self._surge = ForkBombGuard()
         self.begin(0)
 
     def begin(self, first: int) -> None:

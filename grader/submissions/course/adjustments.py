@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.text import listing, quote
 from grader.submissions.course.identity import Directory
 from grader.submissions.course.numbers import read_number
@@ -22,7 +22,7 @@ _LONGEST_EXTENSION = 3650
 
 
 class Entry(NamedTuple):
-    place: Place
+    location: FileLocation
     id: str
     points: float | None
     score: float | None
@@ -52,8 +52,8 @@ class Allowance:
     def add(self, entry: Entry) -> None:
         for earlier in self.entries:
             if clash := _clash(earlier, entry):
-                cause = f"this row and line {earlier.place.line} {clash} for one student."
-                raise UserError(cause, "Make one row of them.", entry.place)
+                cause = f"this row and line {earlier.location.line} {clash} for one student."
+                raise UserError(cause, "Make one row of them.", entry.location)
         self.entries.append(entry)
 
 
@@ -75,7 +75,9 @@ def assign(entries: Iterable[Entry], people: Directory[T]) -> dict[T | None, All
         found = people.with_id(entry.id) or people.with_name(entry.id)
         if len(found) > 1:
             cause = f"{quote(entry.id)} may be {listing(map(str, found), 'or')}."
-            raise UserError(cause, "Write an id or a name that only one of them has.", entry.place)
+            raise UserError(
+                cause, "Write an id or a name that only one of them has.", entry.location
+            )
         if found:
             allowances.setdefault(found[0], Allowance()).add(entry)
         else:
@@ -126,7 +128,7 @@ def _entry(table: Table, row: Row, places: dict[str, int]) -> Entry:
         cause = f"{before},{cells['comment']} may be one number, or a number and a comment."
         raise table.error(row, cause, "Write a decimal point, or put words in the comment.")
     comment = cells["comment"].replace("\r\n", "\n")
-    return Entry(table.place(row), cells["id"], points, score, days, comment, cells["roster_id"])
+    return Entry(table.location(row), cells["id"], points, score, days, comment, cells["roster_id"])
 
 
 def _clash(one: Entry, other: Entry) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from grader.core.model import Late, Platform, Submission
-from grader.core.results import Grade, Results, tidy
+from grader.core.results import Grade, Results, round_points
 from grader.core.text import listing, quote
 from grader.submissions.course import policy
 from grader.submissions.course.adjustments import Allowance, Entry, assign
@@ -81,7 +81,7 @@ class Course:
             yield f"With no id in common, the roster was matched by name for {names}."
         for holder, given in self._allowances.items():
             for entry in given.entries:
-                row = f"{entry.place.path.name}:{entry.place.line}"
+                row = f"{entry.location.path.name}:{entry.location.line}"
                 if holder is None:
                     yield f"{row} is not applied: no student goes by {quote(entry.id)}."
                 elif isinstance(holder, Student) and given.score is None:
@@ -89,7 +89,8 @@ class Course:
                 elif isinstance(holder, Student) and entry.comment:
                     yield f"The comment in {row} is on no page: its student has no submission."
                 elif (entry.score or 0) > max_score:
-                    yield f"{row} sets a score above the suite's maximum of {tidy(max_score)}."
+                    most = round_points(max_score)
+                    yield f"{row} sets a score above the suite's maximum of {most}."
         if self._participants() and not self._has_worksheet:
             yield (
                 "If the students handed in as groups, do not upload feedback.zip yet: "

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from grader.core.model import Platform
-from grader.core.results import Gap, Gradebook
+from grader.core.results import Gradebook, GradebookIssue
 from grader.core.text import as_cell, escape, quote
 from grader.submissions.course.matching import Matches
 from grader.submissions.course.numbers import is_number, is_same_number, write_number
@@ -28,30 +28,30 @@ def fill(
                 left_alone.append(_gap(student, reason))
             elif score is not None:
                 values[student.row] = _scaled(roster, student, score, max_score)
-                old, new = student.row[column.place], values[student.row]
+                old, new = student.row[column.position], values[student.row]
                 if is_number(old) and not is_same_number(old, new):
                     replaced.append(_gap(student, f"{old} to {new}"))
         elif student not in matches.in_doubt and student.person.name not in _CANVAS_TEST_STUDENT:
             missing.append(_gap(student, ""))
     filled = len(values)
-    if column.place >= len(header.cells):
+    if column.position >= len(header.cells):
         values = dict.fromkeys(roster.layout.rows, "") | values
         values[header] = roster.table.can_hold(as_cell(column.title))
     names = {each.id: each.name for each in matches.submissions}
     return Gradebook(
-        roster.table.with_column(column.place, values),
-        escape(header[column.place] or column.title),
+        roster.table.with_column(column.position, values),
+        escape(header[column.position] or column.title),
         next((each.maximum for each in roster.students if each.maximum), None),
         filled,
         tuple(missing),
-        tuple(Gap(each, names[each], why) for each, why in matches.unmatched.items()),
+        tuple(GradebookIssue(each, names[each], why) for each, why in matches.unmatched.items()),
         tuple(left_alone),
         tuple(replaced),
     )
 
 
 def _why_not(roster: Roster, student: Student, score: float | None) -> str:
-    present = student.row[roster.column.place]
+    present = student.row[roster.column.position]
     if not (is_number(present) or _AWAITS_A_GRADE.fullmatch(present)):
         return f"The cell says {quote(present)}."
     if student.row[roster.layout.unlocked].casefold() == "no":
@@ -67,5 +67,5 @@ def _scaled(roster: Roster, student: Student, score: float, max_score: float) ->
     return write_number(score, roster.decimal_mark)
 
 
-def _gap(student: Student, reason: str) -> Gap:
-    return Gap(student.id, student.person.name or student.id, reason)
+def _gap(student: Student, reason: str) -> GradebookIssue:
+    return GradebookIssue(student.id, student.person.name or student.id, reason)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.model import Platform
 from grader.submissions.course.numbers import is_number
 from grader.submissions.course.table import Row, Table
@@ -32,10 +32,10 @@ _PLAIN = re.compile(
 
 
 class Column(NamedTuple):
-    place: int
+    position: int
     title: str
     maximum: tuple[Row, str] | None = None  # and the row that states it
-    maximum_place: int | None = None  # where each row states its own
+    maximum_position: int | None = None  # where each row states its own
 
 
 class Layout(NamedTuple):
@@ -57,7 +57,7 @@ def find_layout(table: Table) -> Layout:
     raise UserError(
         "no row here is the header of a roster.",
         'Export the gradebook from your course platform, or begin the table with "id,name".',
-        table.place(table.rows[0]) if table.rows else Place(table.path),
+        table.location(table.rows[0]) if table.rows else FileLocation(table.path),
     )
 
 
@@ -159,7 +159,10 @@ def _plain(table: Table, header: Row) -> Layout | None:
     maxima = _where(header, lambda each: _MAXIMUM.fullmatch(each) or each.endswith(" max points"))
     columns = []
     for column in _titled(header, _PLAIN):
-        place, cells = column.place, [row[column.place] for row in rows if row[column.place]]
+        place, cells = (
+            column.position,
+            [row[column.position] for row in rows if row[column.position]],
+        )
         is_text = len(cells) * 2 > len(rows) and not any(is_number(c) or len(c) < 3 for c in cells)
         is_taken = place in (*ids, *names, *maxima) or _ABOUT_A_STUDENT.fullmatch(headings[place])
         if column.title and not (is_text or is_taken):

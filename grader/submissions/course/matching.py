@@ -121,7 +121,7 @@ class _Finder:
             cause = (
                 f"{len(found) or 'no'} students on the roster have the id {quote(entry.roster_id)}."
             )
-            raise UserError(cause, "Write an id that only one row of it has.", entry.place)
+            raise UserError(cause, "Write an id that only one row of it has.", entry.location)
         return _Claim(found, _Ground.DECISION)
 
     def with_group_members(self, submissions: Sequence[Submission]) -> Iterator[Submission]:
@@ -153,7 +153,7 @@ class _Finder:
     def _by_other_cell(self) -> dict[str, list[Student]]:
         """The heading of the column for groups is translated, so any before the grade may be it."""
         layout, found = self._roster.layout, dict[str, list[Student]]()
-        places = set(range(self._roster.column.place)) - {*layout.ids, *layout.names}
+        places = set(range(self._roster.column.position)) - {*layout.ids, *layout.names}
         for student in self._roster.students:
             for text in {" ".join(words_of(student.row[place])) for place in places} - {""}:
                 found.setdefault(text, []).append(student)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.core.errors import UserError
 from grader.core.model import Late, Penalty, Submission
-from grader.core.results import Adjustment, Grade, tidy
+from grader.core.results import Adjustment, Grade, round_points
 from grader.core.text import count, listing
 from grader.submissions.course.adjustments import Allowance
 
@@ -19,7 +19,7 @@ def require_clear_deadline(late: Late | None, submissions: Sequence[Submission])
     times = (each.submitted for each in submissions if each.submitted)
     if late and not late.due.tzinfo and any(time.tzinfo for time in times):
         cause = "the download's times have a time zone, and the deadline has none."
-        raise UserError(cause, "Under late, add, say, timezone: Europe/Berlin.", late.place)
+        raise UserError(cause, "Under late, add, say, timezone: Europe/Berlin.", late.location)
 
 
 def notes_on_lateness(late: Late | None, submissions: Sequence[Submission]) -> list[str]:
@@ -44,19 +44,19 @@ def adjusted(grade: Grade, submission: Submission, late: Late | None, given: All
         days, reason = _lateness(late, submission.submitted, given.extension_days)
         penalty = _penalty(late, days, grade.max_score)
         if days and penalty < days * _points(late.per_day, grade.max_score):
-            reason += f" At most {count(tidy(penalty), 'point')} can be lost for that."
-        steps += [Adjustment("late", tidy(-min(penalty, left)), reason)] if reason else []
+            reason += f" At most {count(round_points(penalty), 'point')} can be lost for that."
+        steps += [Adjustment("late", round_points(-min(penalty, left)), reason)] if reason else []
         is_late, left = days > 0, max(0, left - penalty)
     elif given.extension_days:
-        reason = f"An extension of {count(tidy(given.extension_days), 'day')} was granted."
+        reason = f"An extension of {count(round_points(given.extension_days), 'day')} was granted."
         steps.append(Adjustment("late", 0, reason))
     if changes := [each.points for each in given.entries if each.points]:
         total = max(sum(changes), -left)
         reason = "Adjusted by staff." + " A score stops at 0." * (total > sum(changes))
-        steps.append(Adjustment("points", tidy(total), reason))
+        steps.append(Adjustment("points", round_points(total), reason))
     if given.score is not None:
-        reason = f"Staff set the score to {tidy(given.score)}."
-        steps.append(Adjustment("score", tidy(given.score - left), reason))
+        reason = f"Staff set the score to {round_points(given.score)}."
+        steps.append(Adjustment("score", round_points(given.score - left), reason))
     return replace(
         grade,
         notes=tuple(notes),
@@ -75,7 +75,9 @@ def _lateness(late: Late, submitted: datetime, extension_days: float) -> tuple[i
     days = max(0, math.ceil((submitted.replace(tzinfo=None) - due) / _DAY))
     if not (days or extension_days):
         return 0, ""
-    extension = f" with an extension of {count(tidy(extension_days), 'day')}" * bool(extension_days)
+    extension = f" with an extension of {count(round_points(extension_days), 'day')}" * bool(
+        extension_days
+    )
     times = f"handed in {submitted:%Y-%m-%d %H:%M}, due {due:%Y-%m-%d %H:%M}{extension}"
     return days, f"{count(days, 'day')} late: {times}." if days else f"On time: {times}."
 

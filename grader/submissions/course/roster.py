@@ -52,8 +52,8 @@ def read_roster(path: Path, suite_names: Sequence[str], wanted: str | None) -> R
     layout = find_layout(table)
     column = _choose_column(table, layout, suite_names, wanted)
     people = ((row, _person(row, layout)) for row in layout.rows)
-    if not any(row[column.maximum_place] for row in layout.rows):
-        column = column._replace(maximum_place=None)
+    if not any(row[column.maximum_position] for row in layout.rows):
+        column = column._replace(maximum_position=None)
     students = tuple(
         Student(row, person, _maximum(table, column, row), row[layout.status].endswith(" late"))
         for row, person in people
@@ -62,7 +62,7 @@ def read_roster(path: Path, suite_names: Sequence[str], wanted: str | None) -> R
     if not students:
         raise table.error(layout.header, "the roster has no students.", "Export it again.")
     samples = [each.maximum[1] for each in layout.columns if each.maximum]
-    places = [column.maximum_place, column.place, *(each.place for each in layout.columns)]
+    places = [column.maximum_position, column.position, *(each.position for each in layout.columns)]
     samples += (row[place] for place in places for row in layout.rows)
     return Roster(table, layout, column, students, decimal_mark(table, samples))
 
@@ -76,8 +76,8 @@ def _person(row: Row, layout: Layout) -> Person:
 
 
 def _maximum(table: Table, column: Column, row: Row) -> float | None:
-    row, text = column.maximum or (row, row[column.maximum_place])
-    is_stated = text or column.maximum_place is not None
+    row, text = column.maximum or (row, row[column.maximum_position])
+    is_stated = text or column.maximum_position is not None
     return read_number(text, "the maximum", table, row) if is_stated else None
 
 
@@ -86,7 +86,7 @@ def _choose_column(
 ) -> Column:
     header, columns = layout.header, layout.columns
     if wanted is not None:
-        found = [each for each in columns if heading(header[each.place]) == heading(wanted)]
+        found = [each for each in columns if heading(header[each.position]) == heading(wanted)]
         found = found or _called(columns, [wanted])
     elif layout.platform is Platform.MOODLE:
         found = columns
@@ -103,7 +103,7 @@ def _choose_column(
     if not columns:
         fix = "Create the assignment on the platform, and export the gradebook again."
         raise table.error(header, cause, fix if layout.platform else "Add an empty one.")
-    titles = [header[each.place] for each in found or columns]
+    titles = [header[each.position] for each in found or columns]
     shown = "".join(f"\n    {escape(title)}" for title in titles[:_MOST_CANDIDATES])
     more = f"\n    and {len(titles) - _MOST_CANDIDATES} more" * (len(titles) > _MOST_CANDIDATES)
     raise table.error(header, cause, f"Add --column, with one of these in quotes:{shown}{more}")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.core.encoding import encoding_of
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.model import MEGABYTE
 from grader.core.text import cut_short
 
@@ -54,12 +54,12 @@ class Table:
     delimiter: str
     rows: tuple[Row, ...]  # less the empty ones
 
-    def place(self, row: Row) -> Place:
+    def location(self, row: Row) -> FileLocation:
         excerpt = self.text[row.cells[0].start : row.cells[-1].end]
-        return Place(self.path, row.line, cut_short(excerpt, 100))
+        return FileLocation(self.path, row.line, cut_short(excerpt, 100))
 
     def error(self, row: Row, cause: str, fix: str) -> UserError:
-        return UserError(cause, fix, self.place(row))
+        return UserError(cause, fix, self.location(row))
 
     def below(self, header: Row) -> list[Row]:
         """A row with more cells than the header has shifted, and none of them can be trusted."""
@@ -104,7 +104,9 @@ def read_table(path: Path) -> Table:
     try:
         text = data.decode(encoding, _errors(encoding))
     except UnicodeDecodeError:
-        raise UserError("this file is cut short.", "Save it again as CSV.", Place(path)) from None
+        raise UserError(
+            "this file is cut short.", "Save it again as CSV.", FileLocation(path)
+        ) from None
     declared = _DECLARATION.match(text)
     assert declared
     readings = {
@@ -124,10 +126,10 @@ def _read(path: Path) -> bytes:
             data = file.read(_LARGEST + 1)
     except OSError as error:
         cause = f"this table cannot be read: {error.strerror}."
-        raise UserError(cause, "Check the path.", Place(path)) from None
+        raise UserError(cause, "Check the path.", FileLocation(path)) from None
     if data.startswith(_WORKBOOKS) or len(data) > _LARGEST:
         fix = "In your spreadsheet program, save it as CSV."
-        raise UserError("this is not a table in plain text.", fix, Place(path))
+        raise UserError("this is not a table in plain text.", fix, FileLocation(path))
     return data
 
 

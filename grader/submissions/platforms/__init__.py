@@ -9,9 +9,9 @@ from unicodedata import normalize
 from grader.core.model import Part, Platform, Submission
 from grader.core.text import escape, listing
 from grader.submissions.junk import is_junk
-from grader.submissions.known_names import Clues
+from grader.submissions.known_names import KnownNames
 from grader.submissions.platforms import blackboard, brightspace, canvas, github, gradescope, moodle
-from grader.submissions.platforms.entry import Piece
+from grader.submissions.platforms.entry import DownloadEntry
 
 # Those whose names are easiest to mistake come last.
 _READERS = {
@@ -31,10 +31,10 @@ class Download(NamedTuple):
     others: list[Path]  # entries that it does not explain
 
 
-def recognise(folder: Path, entries: Sequence[Path], clues: Clues) -> Download | None:
+def recognise(folder: Path, entries: Sequence[Path], known_names: KnownNames) -> Download | None:
     for platform, read in _READERS.items():
-        pieces = read(folder, entries, clues)
-        students: dict[str, list[Piece]] = {}
+        pieces = read(folder, entries, known_names)
+        students: dict[str, list[DownloadEntry]] = {}
         for piece in pieces:
             students.setdefault(piece.id, []).append(piece)
         own_files = [piece.entry for piece in students.pop("", [])]
@@ -45,7 +45,7 @@ def recognise(folder: Path, entries: Sequence[Path], clues: Clues) -> Download |
     return None
 
 
-def _gathered(pieces: list[Piece]) -> Submission:
+def _gathered(pieces: list[DownloadEntry]) -> Submission:
     notes, fault = [], next((piece.fault for piece in pieces if piece.fault), "")
     times = {piece.submitted for piece in pieces}
     if len(times) > 1 and None in times:
@@ -74,14 +74,14 @@ def _gathered(pieces: list[Piece]) -> Submission:
     )
 
 
-def _file_names(pieces: list[Piece]) -> set[str]:
+def _file_names(pieces: list[DownloadEntry]) -> set[str]:
     folders = (piece.entry for piece in pieces if piece.file == "" and piece.entry.is_dir())
     names = {path.name for folder in folders for path in folder.iterdir()}
     names |= {piece.file for piece in pieces if piece.file}
     return {name for name in names if not is_junk(name)}
 
 
-def _parts(pieces: list[Piece], notes: list[str]) -> tuple[Part, ...]:
+def _parts(pieces: list[DownloadEntry], notes: list[str]) -> tuple[Part, ...]:
     parts: list[Part] = []
     for piece in pieces:
         if piece.file is None or is_junk(piece.file):

@@ -7,8 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.core.encoding import as_unix_text, decode
-from grader.submissions.known_names import Clues
-from grader.submissions.platforms.entry import Piece, plain_name, shared_start
+from grader.submissions.known_names import KnownNames
+from grader.submissions.platforms.entry import DownloadEntry, plain_name, shared_start
 
 # The word "attempt" and the receipt's labels vary with the language.
 _ENTRY = re.compile(r"(.+_.+?)_[^\W\d_]+_([0-9]{4}(?:-[0-9]{2}){5})(?:_(.+)|\.txt)", re.DOTALL)
@@ -17,7 +17,7 @@ _FILE = re.compile(r"^(?=[ \t]+[^:\n]+: *(.+)\n[ \t]+[^:\n]+: *(.+))", re.MULTIL
 _LONGEST_RECEIPT = 1 << 20
 
 
-def read(_folder: Path, entries: Sequence[Path], clues: Clues) -> list[Piece]:
+def read(_folder: Path, entries: Sequence[Path], known_names: KnownNames) -> list[DownloadEntry]:
     found = [(entry, match) for entry in entries if (match := _ENTRY.fullmatch(entry.name))]
     students: dict[str, tuple[str, str]] = {}
     originals: dict[tuple[str, str], str] = {}
@@ -31,12 +31,12 @@ def read(_folder: Path, entries: Sequence[Path], clues: Clues) -> list[Piece]:
             originals |= {(match[1], new.strip()): old for old, new in _FILE.findall(receipt)}
     stems = {match[1] for _, match in found}
     known = (stem.removesuffix(username) for stem, (username, _) in students.items())
-    assignment = next(known, "") or _assignment(stems, clues)
+    assignment = next(known, "") or _prepared(stems, known_names)
     pieces = []
     for entry, match in found:
         stem, time, name = match.groups()
         username = stem.removeprefix(assignment) if stem.startswith(assignment) else stem
-        piece = Piece(entry, *students.get(stem, (username, "")), None, _time(time))
+        piece = DownloadEntry(entry, *students.get(stem, (username, "")), None, _time(time))
         if name is not None:
             name = plain_name(name) or entry.name
             original = plain_name(originals.get((stem, entry.name), "")) or name
@@ -46,12 +46,13 @@ def read(_folder: Path, entries: Sequence[Path], clues: Clues) -> list[Piece]:
     return pieces
 
 
-def _assignment(stems: set[str], clues: Clues) -> str:
+def _prepared(stems: set[str], known_names: KnownNames) -> str:
     """With no receipt: what all have in front. Both it and a username may hold underscores."""
     shared = shared_start(stems)
     choices = [shared[: match.end()] for match in re.finditer("_", shared)][::-1]
     return max(
-        choices or [""], key=lambda choice: sum(s.removeprefix(choice) in clues.ids for s in stems)
+        choices or [""],
+        key=lambda choice: sum(s.removeprefix(choice) in known_names.ids for s in stems),
     )
 
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from grader.submissions.known_names import Clues
-from grader.submissions.platforms.entry import Piece, plain_name
+from grader.submissions.known_names import KnownNames
+from grader.submissions.platforms.entry import DownloadEntry, plain_name
 
 _ENTRY = re.compile(r"([0-9]+)-[0-9]+ - (.+?) - ([^-]*[0-9]{4},?\s[^-]+?)(?: - (.+))?", re.DOTALL)
 _MONTHS = "january february march april may june july august september october november december"
@@ -18,16 +18,16 @@ _DATE = re.compile(
 )
 
 
-def read(_folder: Path, entries: Sequence[Path], _clues: Clues) -> list[Piece]:
+def read(_folder: Path, entries: Sequence[Path], _clues: KnownNames) -> list[DownloadEntry]:
     found = [(entry, match) for entry in entries if (match := _ENTRY.fullmatch(entry.name))]
     attempts = Counter(number for number, _ in {(match[1], match[3]) for _, match in found})
-    pieces = [Piece(entry, "", "", None) for entry in entries if entry.name == "index.html"]
+    pieces = [DownloadEntry(entry, "", "", None) for entry in entries if entry.name == "index.html"]
     for entry, match in found:
         number, who, date, file = match.groups("")
         *usernames, name = sorted(who.split(" - ")[:2], key=lambda part: " " in part)
         usernames += (word for word in name.split()[:1] if word.islower() or word.isdecimal())
         file = plain_name(file) or ("" if entry.is_dir() else entry.name)
-        piece = Piece(entry, number, name, file, _time(date), aliases=tuple(usernames))
+        piece = DownloadEntry(entry, number, name, file, _time(date), aliases=tuple(usernames))
         if piece.submitted is None and attempts[number] > 1:
             fault = f'Which attempt is the latest is not clear from "{date}". Remove the others.'
             piece = piece._replace(fault=fault)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from grader.core.encoding import as_unix_text, decode
 from grader.submissions.archives import archive_suffix
-from grader.submissions.known_names import Clues
-from grader.submissions.platforms.entry import Piece, plain_name
+from grader.submissions.known_names import KnownNames
+from grader.submissions.platforms.entry import DownloadEntry, plain_name
 
 _AFTER_NAME = re.compile(r"(_LATE)?_([1-9][0-9]*)_(?:([1-9][0-9]*)_(.+)|(?:text|link)\.html)", re.S)
 _ANONYMOUS = re.compile(r"(LATE_)?anon_([0-9A-Za-z]+)_(?:([0-9]+)_(.+)|(?:text|link)\.html)", re.S)
@@ -29,19 +29,19 @@ class _Upload(NamedTuple):
     file: str  # empty for a text entry or a link
 
 
-def read(_folder: Path, entries: Sequence[Path], clues: Clues) -> list[Piece]:
+def read(_folder: Path, entries: Sequence[Path], known_names: KnownNames) -> list[DownloadEntry]:
     readings = [found for entry in entries if (found := list(_readings(entry)))]
     clear = [found[0] for found in readings if len(found) == 1 and found[0].attachment]
-    uploads = [_likeliest(found, clear, clues) for found in readings]
-    if not _is_plausible(uploads, len(entries), clues):
+    uploads = [_likeliest(found, clear, known_names) for found in readings]
+    if not _is_plausible(uploads, len(entries), known_names):
         return []
     students: defaultdict[tuple[str, str], list[_Upload]] = defaultdict(list)
     for upload in uploads:
         students[upload.user, upload.name].append(upload)
     users = Counter(user for user, _ in students)
-    expected = clues.file_names | {upload.file for upload in uploads}
+    expected = known_names.file_names | {upload.file for upload in uploads}
     return [
-        Piece(
+        DownloadEntry(
             upload.entry,
             user if users[user] == 1 else f"{name}_{user}",
             name,
@@ -68,7 +68,7 @@ def _readings(entry: Path) -> Iterator[_Upload]:
             yield _Upload(entry, name, bool(late), user, attachment, file)
 
 
-def _likeliest(readings: list[_Upload], clear: list[_Upload], clues: Clues) -> _Upload:
+def _likeliest(readings: list[_Upload], clear: list[_Upload], known_names: KnownNames) -> _Upload:
     """Go by the roster, and then by how long the ids of the others are."""
     if len(readings) == 1:
         return readings[0]
@@ -78,17 +78,17 @@ def _likeliest(readings: list[_Upload], clear: list[_Upload], clues: Clues) -> _
     def oddness(reading: _Upload) -> tuple[bool, float]:
         user, attachment = len(reading.user), len(reading.attachment)
         if users is None or attachments is None:
-            return reading.user not in clues.ids, user < 3 <= attachment
+            return reading.user not in known_names.ids, user < 3 <= attachment
         unlike = abs(user - users) + bool(attachment) * abs(attachment - attachments)
-        return reading.user not in clues.ids, unlike
+        return reading.user not in known_names.ids, unlike
 
     return min(readings, key=oddness)
 
 
-def _is_plausible(uploads: list[_Upload], entries: int, clues: Clues) -> bool:
+def _is_plausible(uploads: list[_Upload], entries: int, known_names: KnownNames) -> bool:
     """Names such as alice_2026_1_hw.py or lab_3_17_alice.py must not merge a class into one."""
     users, names = {each.user for each in uploads}, {each.name for each in uploads}
-    if users & clues.ids or any(each.is_late for each in uploads):
+    if users & known_names.ids or any(each.is_late for each in uploads):
         return True
     kinds = {Path(each.file).suffix for each in uploads}
     has_main = any(each.file.lower().startswith("main") for each in uploads)

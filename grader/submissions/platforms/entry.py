@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grader.core.text import common_prefix
 
 
-class Piece(NamedTuple):
+class DownloadEntry(NamedTuple):
     entry: Path
     id: str
     name: str

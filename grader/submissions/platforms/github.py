@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.submissions.known_names import Clues
-from grader.submissions.platforms.entry import Piece, shared_start
+from grader.submissions.known_names import KnownNames
+from grader.submissions.platforms.entry import DownloadEntry, shared_start
 
 
-def read(folder: Path, entries: Sequence[Path], _clues: Clues) -> list[Piece]:
+def read(folder: Path, entries: Sequence[Path], _clues: KnownNames) -> list[DownloadEntry]:
     """The folder's name stays the id. Students can set a commit's time, so none is taken."""
     name = Path(os.path.abspath(folder)).name
     folders = [entry for entry in entries if entry.is_dir()]
@@ -23,6 +23,6 @@ def read(folder: Path, entries: Sequence[Path], _clues: Clues) -> list[Piece]:
         return []
     logins = (entry.name.removeprefix(prefix) for entry in clones)
     return [
-        Piece(entry, entry.name, entry.name, "", aliases=(login,))
+        DownloadEntry(entry, entry.name, entry.name, "", aliases=(login,))
         for entry, login in zip(clones, logins, strict=True)
     ]

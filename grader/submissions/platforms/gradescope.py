@@ -11,9 +11,9 @@ import yaml
 from msgspec import Struct, ValidationError, convert, field
 
 from grader.core.encoding import without_bom
-from grader.core.errors import Place, UserError
-from grader.submissions.known_names import Clues
-from grader.submissions.platforms.entry import Piece, plain_name
+from grader.core.errors import FileLocation, UserError
+from grader.submissions.known_names import KnownNames
+from grader.submissions.platforms.entry import DownloadEntry, plain_name
 
 _METADATA = "submission_metadata.yml"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -30,7 +30,7 @@ class _Record(Struct):
     created_at: str = field(name=":created_at", default="")
 
 
-def read(folder: Path, entries: Sequence[Path], _clues: Clues) -> list[Piece]:
+def read(folder: Path, entries: Sequence[Path], _clues: KnownNames) -> list[DownloadEntry]:
     """Each member of a group gets a submission."""
     if folder / _METADATA not in entries:
         return []
@@ -45,7 +45,7 @@ def read(folder: Path, entries: Sequence[Path], _clues: Clues) -> list[Piece]:
         else piece
         for piece in pieces
     ]
-    return [*pieces, Piece(folder / _METADATA, "", "", None)]
+    return [*pieces, DownloadEntry(folder / _METADATA, "", "", None)]
 
 
 def _records(folder: Path) -> dict[str, _Record]:
@@ -54,12 +54,12 @@ def _records(folder: Path) -> dict[str, _Record]:
         return convert(data or {}, dict[str, _Record])
     except (yaml.YAMLError, ValidationError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
-        place = Place(Path(_METADATA), mark and mark.line + 1)
+        place = FileLocation(Path(_METADATA), mark and mark.line + 1)
         fix = "Export the submissions again. Without this file, nobody's name is known."
         raise UserError("this is not as Gradescope writes it.", fix, place) from None
 
 
-def _pieces(folder: Path, key: str, record: _Record) -> Iterator[Piece]:
+def _pieces(folder: Path, key: str, record: _Record) -> Iterator[DownloadEntry]:
     entry = folder / (plain_name(key) or "_")
     file = "" if entry.is_dir() else entry.name
     fault = "" if entry.exists() else f"The export lists {key}, but lacks it. Export it again."
@@ -69,7 +69,7 @@ def _pieces(folder: Path, key: str, record: _Record) -> Iterator[Piece]:
         name, sid, email = (_or_empty(text) for text in (member.name, member.sid, member.email))
         identifier = sid or email or (f"{key} {name}" if note else key)
         submitted = _time(record.created_at)
-        yield Piece(entry, identifier, name, file, submitted, False, (email,), note, fault)
+        yield DownloadEntry(entry, identifier, name, file, submitted, False, (email,), note, fault)
 
 
 def _or_empty(text: str) -> str:

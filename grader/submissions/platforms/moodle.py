@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.submissions.known_names import Clues
-from grader.submissions.platforms.entry import Piece, plain_name
+from grader.submissions.known_names import KnownNames
+from grader.submissions.platforms.entry import DownloadEntry, plain_name
 
 # The default group has no number.
 _ENTRY = re.compile(r"(.*?)(?:_([0-9]+))?_assignsubmission_([a-z0-9]+)(?:_(.*))?", re.DOTALL)
 
 
-def read(_folder: Path, entries: Sequence[Path], _clues: Clues) -> list[Piece]:
+def read(_folder: Path, entries: Sequence[Path], _clues: KnownNames) -> list[DownloadEntry]:
     pieces = []
     for entry in entries:
         if match := _ENTRY.fullmatch(entry.name):
             name, number, plugin, file = match.groups("")
             file = plain_name(file) or ("" if entry.is_dir() else entry.name)
-            piece = Piece(entry, number or name or entry.name, name, file)
+            piece = DownloadEntry(entry, number or name or entry.name, name, file)
             if plugin != "file":
                 what = "online text" if plugin == "onlinetext" else f'entry "{plugin}"'
                 piece = piece._replace(file=None, note=f"Passed over the {what}: only files count.")

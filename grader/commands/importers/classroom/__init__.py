@@ -13,9 +13,9 @@ import regex
 from grader.commands.importers.classroom.commands import Invocation, NotUnderstood, understand
 from grader.commands.importers.classroom.programs import choose_programs
 from grader.commands.importers.draft import Draft
-from grader.commands.importers.tree import Name, Tree
-from grader.core.errors import Place, UserError
-from grader.core.results import tidy
+from grader.commands.importers.tree import Name, SourceTree
+from grader.core.errors import FileLocation, UserError
+from grader.core.results import round_points
 from grader.core.text import count, escape, listing, quote
 from grader.core.yaml_reader.source import Source, read_source
 from grader.judge.compare.patterns import compiled
@@ -52,7 +52,7 @@ def find(source: Path) -> Path | None:
     if os.path.isfile(source / _WORKFLOW):
         cause = f"Classroom's tests are in this workflow, and only an {_FILE} can be imported."
         fix = "If the repository has files of inputs and outputs, name their folder."
-        raise UserError(cause, fix, Place(source / _WORKFLOW))
+        raise UserError(cause, fix, FileLocation(source / _WORKFLOW))
     return None
 
 
@@ -62,7 +62,7 @@ def read(path: Path) -> Draft:
     is_in_repository = folder.parts[-2:] == _USUAL.parent.parts
     top = folder.parent.parent if is_in_repository else folder
     draft = Draft(f"GitHub Classroom's {_FILE}", top.name if path.name == _FILE else path.stem)
-    tree = Tree(top, top, top.name) if is_in_repository else None
+    tree = SourceTree(top, top, top.name) if is_in_repository else None
     dropped: defaultdict[str, list[_Test]] = defaultdict(list)
     understood, built = [], dict[str, str]()
     for test in tests:
@@ -87,7 +87,7 @@ def read(path: Path) -> Draft:
     if not draft.cases:
         fix = "Write the cases by hand. For Python functions, a case can have call and returns."
         detail = "\n".join(draft.omissions)
-        raise UserError("no test here gives a program an input.", fix, Place(path), detail)
+        raise UserError("no test here gives a program an input.", fix, FileLocation(path), detail)
     for key in ("compare", "limits"):
         draft.hoist(key)
     return draft
@@ -126,10 +126,12 @@ def _as_typed(value: object) -> object:
 
 
 def _points(points: float) -> Keys:
-    return {} if points == 1 else {"points": tidy(points)}
+    return {} if points == 1 else {"points": round_points(points)}
 
 
-def _add_case(draft: Draft, test: _Test, call: Invocation, keys: Keys, tree: Tree | None) -> None:
+def _add_case(
+    draft: Draft, test: _Test, call: Invocation, keys: Keys, tree: SourceTree | None
+) -> None:
     stdin = (call.stdin or test.input or "").encode()
     if call.stdin_file:
         if (content := _in_repository(tree, call.folder / call.stdin_file)) is None:
@@ -163,7 +165,9 @@ def _expectation(test: _Test) -> tuple[str | None, object]:
     return pattern, OneLine(mode="regex", ignore=_TRIMMED)
 
 
-def _named_files(draft: Draft, call: Invocation, tree: Tree | None) -> list[tuple[str, bytes]]:
+def _named_files(
+    draft: Draft, call: Invocation, tree: SourceTree | None
+) -> list[tuple[str, bytes]]:
     files = []
     for word in call.args:
         if (content := _in_repository(tree, call.folder / word)) is not None:
@@ -173,5 +177,5 @@ def _named_files(draft: Draft, call: Invocation, tree: Tree | None) -> list[tupl
     return files
 
 
-def _in_repository(tree: Tree | None, name: Name) -> bytes | None:
+def _in_repository(tree: SourceTree | None, name: Name) -> bytes | None:
     return tree.read(name) if tree and tree.is_file(name) else None

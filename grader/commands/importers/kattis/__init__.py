@@ -3,26 +3,26 @@
 from grader.commands.importers.draft import Draft
 from grader.commands.importers.kattis import cases, programs, timing, validators
 from grader.commands.importers.kattis.package import CONFIG, Package
-from grader.commands.importers.tree import TOP, Name, Tree
-from grader.commands.options import Observer, Running
+from grader.commands.importers.tree import TOP, Name, SourceTree
+from grader.commands.options import ProgressReporter, RunOptions
 from grader.suite.pack import STATEMENT_FOLDER, is_for_students
 
 __all__ = ["CONFIG", "is_package", "read"]
 _STATEMENTS = ("statement", "problem_statement")
 
 
-def is_package(tree: Tree) -> bool:
+def is_package(tree: SourceTree) -> bool:
     has_the_layout = all(tree.is_folder(Name(name)) for name in ("data/secret", "submissions"))
     return tree.is_file(Name(CONFIG)) or has_the_layout
 
 
-def read(tree: Tree, running: Running, observer: Observer) -> Draft:
+def read(tree: SourceTree, running: RunOptions, reporter: ProgressReporter) -> Draft:
     package = Package(tree)
     validator = validators.carry(package)
     cases.carry(package, validator)
     accepted = programs.carry(package)
     _carry_statement(package)
-    timing.settle(package, accepted, running, observer)
+    timing.settle(package, accepted, running, reporter)
     _name_the_rest(package)
     return package.draft
 

@@ -6,8 +6,8 @@ from grader.commands.importers.kattis.scoring import score
 from grader.commands.importers.kattis.validators import Validator
 from grader.commands.importers.tree import Name
 from grader.core.encoding import as_unix_text
-from grader.core.errors import Place, UserError
-from grader.core.results import tidy
+from grader.core.errors import FileLocation, UserError
+from grader.core.results import round_points
 from grader.core.text import escape
 from grader.suite.writing import Keys
 
@@ -19,7 +19,7 @@ def carry(package: Package, validator: Validator) -> None:
     tops = read_folders(package, needs_answers=not validator.program)
     if not tops:
         fix = "Put pairs such as 1.in and 1.ans in data/sample and data/secret."
-        raise UserError("the package has no test case.", fix, Place(tree.shown))
+        raise UserError("the package has no test case.", fix, FileLocation(tree.shown))
     scoring = score(package, tops)
     for top in tops:
         for folder in top.walk():
@@ -27,7 +27,7 @@ def carry(package: Package, validator: Validator) -> None:
                 keys: Keys = {"group": scoring.group_of[name]}
                 keys |= {"hidden": True} if top.name == "secret" else {}
                 if (points := scoring.points.get(name, 1)) != 1:
-                    keys["points"] = tidy(points)
+                    keys["points"] = round_points(points)
                 _add_case(package, folder, name, keys, validator)
     if any(scoring.groups.values()):
         draft.keys["groups"] = scoring.groups

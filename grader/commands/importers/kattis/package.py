@@ -4,7 +4,7 @@ import re
 
 from grader.commands.importers.draft import Draft
 from grader.commands.importers.kattis.settings import Setting, read_settings
-from grader.commands.importers.tree import Name, Tree
+from grader.commands.importers.tree import Name, SourceTree
 from grader.core.encoding import encode
 from grader.core.text import quote
 
@@ -17,7 +17,7 @@ _IMPOSSIBLE = {
 
 
 class Package:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: SourceTree) -> None:
         self.tree, self.seen = tree, set[Name]()
         self.config = self.settings(Name(CONFIG))
         version = self.config.at("problem_format_version").text() or "legacy"

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from grader.commands.importers.tree import Name, Tree
+from grader.commands.importers.tree import Name, SourceTree
 from grader.core.errors import UserError
 from grader.core.text import quote
 from grader.core.yaml_reader.nodes import List, Map, Node, Scalar, compose, is_blank
@@ -63,5 +63,5 @@ class Setting(NamedTuple):
         return self.node.error(f"{self.key or 'this file'} {cause}", fix)
 
 
-def read_settings(tree: Tree, name: Name) -> Setting:
+def read_settings(tree: SourceTree, name: Name) -> Setting:
     return Setting(compose(read_source(tree.root / name))) if tree.is_file(name) else Setting()

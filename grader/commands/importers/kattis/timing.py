@@ -5,12 +5,12 @@ import math
 from grader.commands.importers.kattis.package import Package
 from grader.commands.importers.kattis.settings import Setting
 from grader.commands.importers.tree import Name
-from grader.commands.isolation import announce_isolation, keeping_private
-from grader.commands.options import Observer, Running, machine_for
+from grader.commands.isolation import announce_isolation, hide_paths
+from grader.commands.options import ProgressReporter, RunOptions, session_from_options
 from grader.core.results import Grade, Verdict
 from grader.core.text import quote
 from grader.grading.pipeline import grade_submission
-from grader.grading.prepare import prepare_assignment
+from grader.grading.prepare import prepare_suite
 from grader.submissions.single import one_submission
 from grader.suite.writing import OneLine
 
@@ -18,7 +18,9 @@ _SECONDS_TO_MEASURE = 30
 _MEMORY_MB = 1024  # The format leaves it to the judge, and this is Kattis's.
 
 
-def settle(package: Package, accepted: list[str], running: Running, observer: Observer) -> None:
+def settle(
+    package: Package, accepted: list[str], running: RunOptions, reporter: ProgressReporter
+) -> None:
     """Set the limits, and make the quickest accepted submission the reference."""
     draft, given = package.draft, package.config.at("limits")
     stated = (given.at("time_limit") or package.settings(Name(".timelimit"))).number(0)
@@ -29,7 +31,7 @@ def settle(package: Package, accepted: list[str], running: Running, observer: Ob
             limits[ours] = f"{given.at(theirs).number(0):g}{unit}"
     draft.keys["limits"] = limits
     factor, step = _margin(package, given)
-    times = _slowest_cases(package, accepted, running, observer) if accepted else {}
+    times = _slowest_cases(package, accepted, running, reporter) if accepted else {}
     if times:
         draft.keys["reference"] = min(times, key=times.__getitem__)
     if stated:
@@ -54,20 +56,20 @@ def _margin(package: Package, limits: Setting) -> tuple[float, float]:
 
 
 def _slowest_cases(
-    package: Package, accepted: list[str], running: Running, observer: Observer
+    package: Package, accepted: list[str], running: RunOptions, reporter: ProgressReporter
 ) -> dict[str, float]:
     """For each that passes. One at a time, so that none slows another."""
     times = {}
-    with package.draft.loaded() as suite, machine_for(running, observer) as machine:
-        suite = keeping_private(suite, package.tree.root)
-        announce_isolation(suite, machine, observer, required=running.confine)
-        assignment = prepare_assignment(suite, machine, reveal_hidden=True)
-        with observer.progress("Timing the accepted submissions", len(accepted)) as advance:
+    with package.draft.loaded() as suite, session_from_options(running, reporter) as session:
+        suite = hide_paths(suite, package.tree.root)
+        announce_isolation(suite, session, reporter, required=running.confine)
+        prepared = prepare_suite(suite, session, reveal_hidden=True)
+        with reporter.progress("Timing the accepted submissions", len(accepted)) as advance:
             for path in accepted:
                 submission = one_submission(suite.path.parent / path)
-                grade = grade_submission(assignment, submission, machine)
-                if trouble := _trouble(grade):
-                    package.draft.omit(f"{path} as a right solution: {trouble}")
+                grade = grade_submission(prepared, submission, session)
+                if warning := _trouble(grade):
+                    package.draft.omit(f"{path} as a right solution: {warning}")
                 else:
                     times[path] = max(case.time or 0 for case in grade.cases)
                 advance()

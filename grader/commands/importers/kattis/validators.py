@@ -7,7 +7,7 @@ from grader.commands.importers.kattis.programs import why_unusable
 from grader.commands.importers.kattis.settings import Setting
 from grader.commands.importers.tree import Name
 from grader.core.encoding import decode, encode
-from grader.core.errors import Place, UserError
+from grader.core.errors import FileLocation, UserError
 from grader.core.text import listing, quote
 from grader.suite.writing import Keys, OneLine
 
@@ -42,17 +42,17 @@ def carry(package: Package) -> Validator:
     if not found and (is_interactive or "custom" in package.kinds):
         cause = "the package needs an output validator, and has none."
         raise UserError(
-            cause, "Put it in output_validator/ or output_validators/.", Place(tree.shown)
+            cause, "Put it in output_validator/ or output_validators/.", FileLocation(tree.shown)
         )
     if not found:
         return Validator()
     if len(found) > 1:
         cause = f"a case can have one checker, and there are {listing(map(str, found))}."
-        raise UserError(cause, "Keep one, or join them in one program.", Place(tree.shown))
+        raise UserError(cause, "Keep one, or join them in one program.", FileLocation(tree.shown))
     if reason := why_unusable(package, found[0]):
         fix = "Make it plain sources in a language that `grader doctor` lists."
         cause = f"the output validator cannot be used: {reason}."
-        raise UserError(cause, fix, Place(tree.root / found[0]))
+        raise UserError(cause, fix, FileLocation(tree.root / found[0]))
     target = Name("interactor" if is_interactive else "checker")
     if tree.is_file(found[0]):
         target /= found[0].name

@@ -15,7 +15,7 @@ from grader.judge.explain.output.phrases import Remark, as_findings
 from grader.judge.explain.output.tokens import Excerpt, Shape, Token, Tokens
 from grader.judge.explain.output.whitespace import Gaps
 from grader.judge.explain.output.whole_output import (
-    Surroundings,
+    OutputContext,
     explain_as_a_whole,
     last_resort,
     stray_values,
@@ -24,7 +24,7 @@ from grader.judge.explain.output.whole_output import (
 _NEAR = 8  # lines
 
 
-def explain_difference(difference: Difference, around: Surroundings) -> list[Finding]:
+def explain_difference(difference: Difference, around: OutputContext) -> list[Finding]:
     findings = explain_as_a_whole(difference, around)
     findings = findings or _in_detail(difference, around) or [last_resort(difference)]
     if not around.is_error_output:
@@ -37,7 +37,7 @@ def explain_difference(difference: Difference, around: Surroundings) -> list[Fin
     ]
 
 
-def _in_detail(difference: Difference, around: Surroundings) -> list[Finding]:
+def _in_detail(difference: Difference, around: OutputContext) -> list[Finding]:
     comparison = difference.comparison
     if difference.mode.takes_pattern:
         return []
@@ -79,7 +79,7 @@ def _values(difference: Difference) -> list[Finding]:
 
 
 def _study(
-    difference: Difference, wanted: Excerpt, found: Excerpt, around: Surroundings, by_line: bool
+    difference: Difference, wanted: Excerpt, found: Excerpt, around: OutputContext, by_line: bool
 ) -> list[Finding]:
     comparison, remarks = difference.comparison, list[Remark]()
     equality = Equality(comparison)
@@ -138,7 +138,7 @@ def _trusted(edits: list[Edit], wanted: Excerpt, found: Excerpt) -> list[Edit]:
 
 
 def _on_streams(
-    edits: list[Edit], wanted: Excerpt, found: Excerpt, around: Surroundings
+    edits: list[Edit], wanted: Excerpt, found: Excerpt, around: OutputContext
 ) -> Iterator[Remark]:
     here, there = around.names
     for side, sort, text, used, due in (

@@ -54,7 +54,7 @@ class Content:
             and (self._found.is_whole or not occurs(swap[0], self._found.text))
         }
 
-    def _wrong_value(self, wrong: list[Edit], edits: list[Edit], gist: str) -> Remark:
+    def _wrong_value(self, wrong: list[Edit], edits: list[Edit], summary: str) -> Remark:
         first = wrong[0]
         in_line = [e for e in edits if e.context is first.context and e.line == first.line]
         start = end = in_line.index(first)
@@ -79,32 +79,36 @@ class Content:
         if len(others) == 1 and first.line not in others:
             more = f" (line {min(others)} differs too)"
         sentence = f"On line {first.line}, {contrast(wanted, found)}{more}"
-        return Remark("wrong_value", first.line, sentence, gist)
+        return Remark("wrong_value", first.line, sentence, summary)
 
     def _remark(self, edit: Edit) -> Remark | None:
         expected, actual = self._texts(edit)
         line = edit.line
         match edit.sort:
             case Sort.CASE:
-                kind, gist = "letter_case", "other capitals"
+                kind, summary = "letter_case", "other capitals"
                 said = f"Line {line} differs in capital and small letters"
             case Sort.NUMBER_FORMAT:
-                kind, gist = "number_format", "numbers in another form"
+                kind, summary = "number_format", "numbers in another form"
                 said = f"Line {line} writes a number in another form"
             case Sort.SPELLING:
-                kind, gist = "spelling", f"{quote(actual)} instead of {quote(expected)}"
+                kind, summary = "spelling", f"{quote(actual)} instead of {quote(expected)}"
                 said = f"Line {line} spells a word differently"
             case Sort.RESPACED if ("\n" in expected) != ("\n" in actual) and self._by_line:
-                kind, gist = "line_breaks", "other line breaks"
+                kind, summary = "line_breaks", "other line breaks"
                 said = f"Line {line} is broken differently"
             case Sort.RESPACED:
-                kind, gist, said = "spacing", "other spacing", f"Line {line} is spaced differently"
+                kind, summary, said = (
+                    "spacing",
+                    "other spacing",
+                    f"Line {line} is spaced differently",
+                )
                 if not self._by_line:
                     expected, actual = (" ".join(text.split()) for text in (expected, actual))
                 if any(each.strip(SPACE) for each in map(self._found.gap_after, edit.found[:-1])):
                     return None  # An unseen character splits it, and has its own finding.
             case Sort.COLLECTION:
-                kind, gist = "extra_text", "a whole list in place of its items"
+                kind, summary = "extra_text", "a whole list in place of its items"
                 said = f"Line {line} shows a whole list or tuple in place of its items"
             case Sort.PUNCTUATION:
                 return self._punctuation(edit, line)
@@ -116,19 +120,19 @@ class Content:
                 return self._missing(edit, line)
             case _:
                 return None
-        return Remark(kind, line, f"{said}: {contrast(expected, actual)}", gist)
+        return Remark(kind, line, f"{said}: {contrast(expected, actual)}", summary)
 
     def _punctuation(self, edit: Edit, line: int) -> Remark:
         expected, actual = self._texts(edit)
         place = _beside(edit)
         if not actual:
-            said, gist = f"{quote(expected)} is missing {place}", f"a missing {quote(expected)}"
+            said, summary = f"{quote(expected)} is missing {place}", f"a missing {quote(expected)}"
         elif not expected:
-            said, gist = f"no {quote(actual)} is expected {place}", f"a stray {quote(actual)}"
+            said, summary = f"no {quote(actual)} is expected {place}", f"a stray {quote(actual)}"
         else:
             said = f"{place}, {contrast(expected, actual)}"
-            gist = f"{quote(actual)} instead of {quote(expected)}"
-        return Remark("spelling", line, f"Line {line} is punctuated differently: {said}", gist)
+            summary = f"{quote(actual)} instead of {quote(expected)}"
+        return Remark("spelling", line, f"Line {line} is punctuated differently: {said}", summary)
 
     def _missing(self, edit: Edit, line: int) -> Remark:
         text = quote(self._wanted.spelt(edit.wanted))
@@ -137,8 +141,8 @@ class Content:
             sentence = f"Line {line} stops {_beside(edit)}, but {text} is expected to follow"
             return Remark("missing_text", line, sentence, "a line that stops early")
         sentence = f"Line {line} lacks {text} {_beside(edit)}"
-        gist = f"a missing {text}" if is_prose(edit.wanted) else "a missing value"
-        return Remark("missing_text", line, sentence, gist)
+        summary = f"a missing {text}" if is_prose(edit.wanted) else "a missing value"
+        return Remark("missing_text", line, sentence, summary)
 
     def _order(self, edit: Edit) -> Remark:
         one, other = (
@@ -174,12 +178,12 @@ def extra_text(text: str, tokens: Tokens, line: int) -> Remark:
         return Remark("extra_text", line, sentence, "extra values")
     runs = groupby(tokens, lambda token: token.shape)
     words = next(list(run) for shape, run in runs if shape is Shape.WORD)
-    gist = f"the extra text {quote(' '.join(token.text for token in words), 30)}"
+    summary = f"the extra text {quote(' '.join(token.text for token in words), 30)}"
     if is_prompt(tokens):
         sentence += ": print no prompt or label that the task does not ask for"
     elif tokens[0].opens_line and tokens[-1].closes_line:
         sentence += ": if it is a heading or is there for debugging, take it out"
-    return Remark("extra_text", line, sentence, gist)
+    return Remark("extra_text", line, sentence, summary)
 
 
 def _beside(edit: Edit) -> str:

@@ -46,8 +46,8 @@ def odd_lines(
             remark = chatter or _extra(tokens, found, is_last, ordered)
         else:
             continue
-        if remark.gist not in said:
-            said.add(remark.gist)
+        if remark.summary not in said:
+            said.add(remark.summary)
             yield remark
 
 

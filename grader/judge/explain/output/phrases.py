@@ -25,21 +25,21 @@ class Remark(NamedTuple):
     kind: str
     line: int
     sentence: str  # without its full stop
-    gist: str
+    summary: str
 
 
 def as_findings(remarks: Iterable[Remark], saw_all: bool) -> list[Finding]:
     """A difference that recurs is said once, with the other lines that have it."""
     by_cause: dict[tuple[str, str], list[Remark]] = {}
     for remark in remarks:
-        by_cause.setdefault((remark.kind, remark.gist), []).append(remark)
+        by_cause.setdefault((remark.kind, remark.summary), []).append(remark)
     findings = []
     for kind in _ORDER:
         causes = [found for (each, _), found in by_cause.items() if each == kind]
         for first, *rest in causes[:_MOST_OF_A_KIND]:
             others = sorted({remark.line for remark in rest} - {first.line})
             message = f"{first.sentence}{_also(others, saw_all)}."
-            findings.append(Finding(kind, message, first.gist, line=first.line))
+            findings.append(Finding(kind, message, first.summary, line=first.line))
     return findings
 
 

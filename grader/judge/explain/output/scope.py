@@ -72,7 +72,7 @@ def heeded_values(difference: Difference) -> tuple[Excerpt, Excerpt]:
     sides = []
     skip = max(0, difference.mismatch.position - _MOST_VALUES // 2)
     for text in (difference.expected, difference.actual):
-        units = difference.mode.heeds(difference.expected, text)
+        units = difference.mode.significant_units(difference.expected, text)
         spans = [unit[:2] for unit in islice(units, skip, skip + _MOST_VALUES + 1)]
         start = spans[0][0] if skip and spans else 0
         cut = len(spans) > _MOST_VALUES

@@ -136,9 +136,9 @@ class Gaps:
         wanted, found = expected.count("\n"), actual.count("\n")
         line = self._found.tokens[-1].line if self._found.tokens else 1
         if edits and bool(wanted) != bool(found):
-            must, gist = ("must", "no") if wanted else ("must not", "a")
+            must, summary = ("must", "no") if wanted else ("must not", "a")
             sentence = f"The last line, line {line}, {must} end with a newline"
-            yield Remark("final_newline", line, sentence, f"{gist} newline at the end")
+            yield Remark("final_newline", line, sentence, f"{summary} newline at the end")
             wanted, found = max(wanted, 1), max(found, 1)
         if wanted != found:
             yield _blank(found - wanted, "at the end of the output", line)
@@ -173,10 +173,10 @@ def _spacing(left: Token, right: Token, expected: str, actual: str) -> Remark:
 def _blank(surplus: int, place: str, line: int) -> Remark:
     amount = count(abs(surplus), "blank line") if abs(surplus) > 1 else "a blank line"
     if surplus > 0:
-        sentence, gist = f"You print {amount} too many {place}", "a blank line too many"
+        sentence, summary = f"You print {amount} too many {place}", "a blank line too many"
     else:
-        sentence, gist = f"Your output lacks {amount} {place}", "a missing blank line"
-    return Remark("blank_lines", line, sentence, gist)
+        sentence, summary = f"Your output lacks {amount} {place}", "a missing blank line"
+    return Remark("blank_lines", line, sentence, summary)
 
 
 def _instead(expected: str, actual: str) -> str:

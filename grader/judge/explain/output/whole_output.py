@@ -21,7 +21,7 @@ _MOST_SORTED = 1 << 20  # characters
 _MOST_STRAYS = 20
 
 
-class Surroundings(NamedTuple):
+class OutputContext(NamedTuple):
     """The rest of a run. Of the input and of what is expected, the start is enough."""
 
     stdin: str = ""
@@ -36,7 +36,7 @@ class Surroundings(NamedTuple):
         return names[::-1] if self.is_error_output else names
 
 
-def explain_as_a_whole(difference: Difference, around: Surroundings) -> list[Finding]:
+def explain_as_a_whole(difference: Difference, around: OutputContext) -> list[Finding]:
     expected, actual, comparison = difference.expected, difference.actual, difference.comparison
     other, (here, there) = around.other_stream, around.names
 

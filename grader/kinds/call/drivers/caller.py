@@ -112,7 +112,7 @@ class _Caller:
 
     def _before_reading(self) -> None:
         if self._is_importing:
-            self._say("reading", place=_place(sys._getframe()))
+            self._say("reading", location=_place(sys._getframe()))
             os._exit(1)  # An exception could be caught, and the question asked for ever.
 
     def _say(self, stage: str, **details: object) -> None:
