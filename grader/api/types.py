@@ -109,7 +109,7 @@ def _case(case: results.CaseResult, grade: results.Grade, suite_argument: str) -
         score=case.score,
         max_score=case.max_score,
         findings=tuple(
-            Finding(kind=each.kind, message=escape(each.message, keep="\n\t"))
+            Finding(kind=each.kind.value, message=escape(each.message, keep="\n\t"))
             for each in case.findings
         ),
         explanation="" if is_passed else failure_text(case, command, grade.build_log),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Literal
 
 from msgspec import Struct
@@ -35,13 +35,65 @@ class Verdict(StrEnum):
         return self not in (Verdict.PASSED, Verdict.SKIPPED)
 
 
-HINTS = ("known_mistake", "hint")
-FOR_STAFF = "judge_message"
+class FindingKind(StrEnum):
+    """The kinds of finding that any case can get. Their names are stored in results.json."""
+
+    # The output is wrong.
+    NO_OUTPUT = auto()
+    WRONG_STREAM = auto()
+    LINE_ORDER = auto()
+    WORD_ORDER = auto()
+    SUBSTITUTION = auto()
+    INVISIBLE_BYTES = auto()
+    EXTRA_TEXT = auto()
+    MISSING_LINES = auto()
+    EXTRA_LINES = auto()
+    MISSING_TEXT = auto()
+    LINE_BREAKS = auto()
+    SPELLING = auto()
+    NUMBER_FORMAT = auto()
+    LETTER_CASE = auto()
+    SPACING = auto()
+    TRAILING_SPACE = auto()
+    BLANK_LINES = auto()
+    LINE_ENDINGS = auto()
+    FINAL_NEWLINE = auto()
+    WRONG_VALUE = auto()
+    MISSING_FILE = auto()
+    # The program ended badly.
+    CRASH = auto()
+    UNDEFINED_BEHAVIOUR = auto()
+    UNSTABLE_OUTPUT = auto()
+    TIMEOUT = auto()
+    MEMORY_LIMIT = auto()
+    OUTPUT_LIMIT = auto()
+    DISK_LIMIT = auto()
+    PROCESS_LIMIT = auto()
+    WAITING_FOR_INPUT = auto()
+    END_OF_INPUT = auto()
+    LOST_OUTPUT = auto()
+    CONFINED = auto()
+    LEFT_RUNNING = auto()
+    # The suite, or one of its programs, has something to say.
+    KNOWN_MISTAKE = auto()
+    HINT = auto()
+    CHECKER_MESSAGE = auto()
+    JUDGE_MESSAGE = auto()
+    PARTIAL_CREDIT = auto()
+    ALL_OR_NOTHING = auto()
+    # The case was not run, or not graded.
+    BUILD_FAILED = auto()
+    SKIPPED = auto()
+    ERROR = auto()
+
+
+HINTS = (FindingKind.KNOWN_MISTAKE, FindingKind.HINT)
+FOR_STAFF = FindingKind.JUDGE_MESSAGE
 OUTPUT, ERROR_OUTPUT = "output", "error output"
 
 
 class Finding(Struct, frozen=True):
-    kind: str
+    kind: StrEnum  # a FindingKind, or one that a kind of case defines for itself
     message: str
     summary: str = ""  # the cause in a few words, without its place; empty if it is not known
     location: str = ""  # the file and line at fault
@@ -160,7 +212,7 @@ class CaseResult(Struct, frozen=True):
 
     @property
     def known_mistakes(self) -> tuple[Finding, ...]:
-        return tuple(each for each in self.findings if each.kind == "known_mistake")
+        return tuple(each for each in self.findings if each.kind == FindingKind.KNOWN_MISTAKE)
 
     @property
     def causes(self) -> tuple[Finding, ...]:
@@ -169,7 +221,7 @@ class CaseResult(Struct, frozen=True):
 
     @property
     def is_partial(self) -> bool:
-        return any(each.kind == "partial_credit" for each in self.findings)
+        return any(each.kind == FindingKind.PARTIAL_CREDIT for each in self.findings)
 
     @property
     def loses_points(self) -> bool:
@@ -179,7 +231,9 @@ class CaseResult(Struct, frozen=True):
     def remarks(self) -> tuple[Finding, ...]:
         """What a checker or an interactor says of a case that passed."""
         is_passed = self.verdict is Verdict.PASSED
-        return tuple(each for each in self.findings if is_passed and each.kind != "all_or_nothing")
+        return tuple(
+            each for each in self.findings if is_passed and each.kind != FindingKind.ALL_OR_NOTHING
+        )
 
 
 class Adjustment(Struct, frozen=True):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.core.encoding import decode
 from grader.core.file_lock import IMPORTING
 from grader.core.model import Case
-from grader.core.results import ERROR_OUTPUT, OUTPUT, Finding, file_stream
+from grader.core.results import ERROR_OUTPUT, OUTPUT, Finding, FindingKind, file_stream
 from grader.core.text import cut_short, first_sentence
 from grader.judge.compare import Difference, compare
 from grader.judge.validators import ValidatorResult
@@ -73,11 +73,11 @@ def _explain_text(difference: Difference, stdin: str, **around: Any) -> list[Fin
 def _explain_file(name: str, difference: Difference, case: Case, run: Run) -> list[Finding]:
     if not run.files[name]:
         message = f"The file {name} is empty. If you write to it, close it before the program ends."
-        empty = Finding("no_output", message, "an empty file")
+        empty = Finding(FindingKind.NO_OUTPUT, message, "an empty file")
         return _printed_instead(name, dict(case.output_files)[name], case, run) or [empty]
     if run.files[name] == dict(case.files).get(name):
         message = f"The file {name} is just as it was given, but it must be changed."
-        return [Finding("no_output", message, "an unchanged file")]
+        return [Finding(FindingKind.NO_OUTPUT, message, "an unchanged file")]
     findings = _explain_text(difference, decode(case.stdin[:_NOTICED]))
     return [replace(each, message=f"In the file {name}: {each.message}") for each in findings]
 
@@ -87,7 +87,7 @@ def _explain_absence(name: str, expected: bytes | None, case: Case, run: Run) ->
         f"The program did not write the file {name}. It must be an ordinary file in the folder "
         "where the program runs, with just that name, capitals included."
     )
-    missing = Finding("missing_file", message, "a missing file")
+    missing = Finding(FindingKind.MISSING_FILE, message, "a missing file")
     return [missing, *_printed_instead(name, expected, case, run)]
 
 
@@ -95,7 +95,7 @@ def _printed_instead(name: str, expected: bytes | None, case: Case, run: Run) ->
     if not (expected and expected.strip()) or compare(expected, run.stdout, case.compare):
         return []
     message = f"You print the right text to standard output, but it is expected in the file {name}."
-    return [Finding("wrong_stream", message, "the answer printed, not written")]
+    return [Finding(FindingKind.WRONG_STREAM, message, "the answer printed, not written")]
 
 
 def explain_rejection(ruling: ValidatorResult, stream: str, has_text: bool) -> list[Finding]:
@@ -103,9 +103,11 @@ def explain_rejection(ruling: ValidatorResult, stream: str, has_text: bool) -> l
     findings = []
     if not has_text:
         nothing = "The program printed nothing." if stream == OUTPUT else f"The {stream} is empty."
-        findings.append(Finding("no_output", nothing, "no output"))
+        findings.append(Finding(FindingKind.NO_OUTPUT, nothing, "no output"))
     if said := ruling.to_student:
         summary = re.sub(r"[0-9]+", "N", first_sentence(said.partition("\n")[0]))
         where = "" if stream == OUTPUT else f"In the {stream}: "
-        findings.append(Finding("checker_message", where + said, cut_short(summary, 70)))
-    return findings or [Finding("wrong_value", f"The suite does not accept your {stream}.")]
+        findings.append(Finding(FindingKind.CHECKER_MESSAGE, where + said, cut_short(summary, 70)))
+    return findings or [
+        Finding(FindingKind.WRONG_VALUE, f"The suite does not accept your {stream}.")
+    ]

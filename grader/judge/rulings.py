@@ -5,7 +5,7 @@ from functools import partial
 
 from grader.core.encoding import encode
 from grader.core.model import Case
-from grader.core.results import FOR_STAFF, OUTPUT, Finding, round_points
+from grader.core.results import FOR_STAFF, OUTPUT, Finding, FindingKind, round_points
 from grader.core.text import count
 from grader.judge.outputs import WrongOutput, explain_rejection
 from grader.judge.validators import ACCEPTS, ValidatorResult
@@ -35,14 +35,14 @@ def credit(case: Case, rulings: Iterable[ValidatorResult]) -> tuple[float, list[
     rulings = list(rulings)
     share = min((each.share for each in rulings), default=1)
     said = dict.fromkeys(each.to_student for each in rulings if each.to_student)
-    findings = [Finding("checker_message", message) for message in said]
+    findings = [Finding(FindingKind.CHECKER_MESSAGE, message) for message in said]
     score = round_points(case.points * share)
     if share < 1:
         message = (
             f"The answer is accepted, but earns only {score} of {count(case.points, 'point')}."
         )
-        findings.insert(0, Finding("partial_credit", message))
-        findings += [Finding("hint", case.hint)] if case.hint else []
+        findings.insert(0, Finding(FindingKind.PARTIAL_CREDIT, message))
+        findings += [Finding(FindingKind.HINT, case.hint)] if case.hint else []
     return score, findings
 
 

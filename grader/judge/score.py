@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from grader.core.model import Case, Suite
-from grader.core.results import CaseResult, Finding, Verdict
+from grader.core.results import CaseResult, Finding, FindingKind, Verdict
 from grader.core.text import quote
 
 
@@ -46,4 +46,6 @@ def _forfeit(result: CaseResult) -> CaseResult:
     if result.verdict is not Verdict.PASSED:
         return result
     reason = f"The group {quote(result.group or '')} gives points only when all its cases pass."
-    return replace(result, score=0, findings=(Finding("all_or_nothing", reason), *result.findings))
+    return replace(
+        result, score=0, findings=(Finding(FindingKind.ALL_OR_NOTHING, reason), *result.findings)
+    )

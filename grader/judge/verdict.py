@@ -11,7 +11,15 @@ from grader.core.encoding import decode, encode
 from grader.core.file_lock import IMPORTING
 from grader.core.languages.model import Language
 from grader.core.model import Case
-from grader.core.results import ERROR_OUTPUT, OUTPUT, CaseResult, Finding, Verdict, round_points
+from grader.core.results import (
+    ERROR_OUTPUT,
+    OUTPUT,
+    CaseResult,
+    Finding,
+    FindingKind,
+    Verdict,
+    round_points,
+)
 from grader.judge import rulings
 from grader.judge.compare import MODES
 from grader.judge.explain import termination
@@ -60,7 +68,7 @@ def _is_plainly_right(case: Case, run: Run) -> bool:
 
 
 def not_run(case: Case, verdict: Verdict, reason: str, *more: Finding) -> CaseResult:
-    findings = (Finding(verdict.value, reason), *more)
+    findings = (Finding(FindingKind(verdict.value), reason), *more)
     return CaseResult(
         case.name, case.group, case.hidden, verdict, 0, round_points(case.points), findings
     )
@@ -141,7 +149,7 @@ class _Trial:
         if self.is_unfinished:
             findings += calls.explain_unfinished(self.report, run, bool(stop or crash))
         if case.hint:
-            findings.append(Finding("hint", case.hint))
+            findings.append(Finding(FindingKind.HINT, case.hint))
         # How much of its output a crash leaves depends on the language.
         is_cut_short = bool(stop or (self.crashed and crash))
         outcome = f"{verdict} {'' if is_cut_short or not self.crashed else run.status}"
@@ -162,7 +170,7 @@ class _Trial:
         due = [each for each in wrong if each.stream != ERROR_OUTPUT or OUTPUT not in streams]
         findings = [finding for each in due for finding in each.explain()]
         is_misplaced = any(
-            each.kind in ("wrong_stream", "printed_not_returned") for each in findings
+            each.kind in (FindingKind.WRONG_STREAM, "printed_not_returned") for each in findings
         )
         unexpected = "output where none is expected"
         return [each for each in findings if not (is_misplaced and each.summary == unexpected)]

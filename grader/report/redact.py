@@ -4,12 +4,19 @@ import shlex
 
 from msgspec.structs import replace
 
-from grader.core.results import FOR_STAFF, HINTS, CaseResult, Grade
+from grader.core.results import FOR_STAFF, HINTS, CaseResult, FindingKind, Grade
 from grader.core.text import as_argument
 
 # These are worded from the suite or the build alone, never from a case's input or output.
 _HARMLESS_FINDINGS = frozenset(
-    {*HINTS, "build_failed", "skipped", "error", "all_or_nothing", "partial_credit"}
+    {
+        *HINTS,
+        FindingKind.BUILD_FAILED,
+        FindingKind.SKIPPED,
+        FindingKind.ERROR,
+        FindingKind.ALL_OR_NOTHING,
+        FindingKind.PARTIAL_CREDIT,
+    }
 )
 
 

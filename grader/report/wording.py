@@ -11,6 +11,7 @@ from grader.core.results import (
     Change,
     Cluster,
     Finding,
+    FindingKind,
     Grade,
     Gradebook,
     GradebookIssue,
@@ -99,7 +100,7 @@ def further_hints(cases: Sequence[CaseResult], way: list[int]) -> list[tuple[str
         hints |= {
             f.message: case.name
             for f in case.findings
-            if f.kind == "hint" and f.message not in hints
+            if f.kind == FindingKind.HINT and f.message not in hints
         }
     return [(name, hint) for hint, name in hints.items() if name != cases[way[0]].name]
 
@@ -108,7 +109,12 @@ def group_notes(grade: Grade, group: str | None) -> list[str]:
     """Why its cases were skipped, or earn nothing."""
     members = [case for case in grade.cases if case.group == group]
     skipped = members[0].findings[:1] if members[0].verdict is Verdict.SKIPPED else ()
-    forfeits = [each for case in members for each in case.findings if each.kind == "all_or_nothing"]
+    forfeits = [
+        each
+        for case in members
+        for each in case.findings
+        if each.kind == FindingKind.ALL_OR_NOTHING
+    ]
     return [each.message for each in (*skipped, *forfeits[:1])]
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from grader.core.file_lock import IMPORTING
-from grader.core.results import CaseResult, Finding
+from grader.core.results import CaseResult, Finding, FindingKind
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.judge.explain.causes import with_known_swaps
 
@@ -30,7 +30,7 @@ def _hints_in_place(case: CaseResult) -> tuple[Finding, ...]:
     """A known mistake's hint follows the first finding, unless that only shows a wrong value."""
     said = {each.message for each in case.known_mistakes}
     rest = [each for each in case.findings if each.message not in said]
-    place = int(bool(rest) and rest[0].kind != "wrong_value")
+    place = int(bool(rest) and rest[0].kind != FindingKind.WRONG_VALUE)
     return (*rest[:place], *case.known_mistakes, *rest[place:])
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from grader.core.errors import UserError, describe_fault
 from grader.core.model import Build, Case
-from grader.core.results import CaseResult, Finding
+from grader.core.results import CaseResult, Finding, FindingKind
 from grader.grading.case_runner import CaseOutcome
 from grader.grading.prepare import PreparedSuite
 from grader.grading.run import Bench
@@ -51,5 +51,5 @@ class DiagnosisContext:
         cause = cause or describe_fault(error)
         self.prepared.warnings.add(f"{cause} So {consequence}; no score depends on that.")
 
-    def has(self, case: Case, kind: str) -> bool:
+    def has(self, case: Case, kind: FindingKind) -> bool:
         return any(each.kind == kind for each in self.results[case.name].findings)

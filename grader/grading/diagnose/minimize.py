@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.core.errors import GraderFault, UserError
 from grader.core.model import Case
-from grader.core.results import Verdict
+from grader.core.results import FindingKind, Verdict
 from grader.grading.case_runner import CaseOutcome, attempt
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.suite_programs import SuitePrograms
@@ -95,7 +95,7 @@ def find_smallest(context: DiagnosisContext) -> None:
         each
         for each in sorted(context.failures(), key=lambda each: not each.result.generated)
         if each.case.input_validator and not each.case.hidden
-        if not context.has(each.case, "unstable_output")
+        if not context.has(each.case, FindingKind.UNSTABLE_OUTPUT)
     ]
     slow = [each for each in due if each.result.verdict not in _QUICK]
     due = [each for each in due if each not in slow[1:]][:MOST_CASES]

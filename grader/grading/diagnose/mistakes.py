@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.core.errors import GraderFault, UserError
 from grader.core.model import Case, Mistake, RecordedMistake
-from grader.core.results import CaseResult, FailureSignature, Finding, Verdict
+from grader.core.results import CaseResult, FailureSignature, Finding, FindingKind, Verdict
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.judge.explain.signature import signatures_match
 
@@ -41,7 +41,9 @@ def match_mistakes(context: DiagnosisContext) -> None:
     for mistake in (each for each, is_likely in zip(mistakes, likely, strict=True) if is_likely):
         theirs = list(pool.map(partial(_outcome, context, mistake), (case for case, _ in ran)))
         for case in _explained(ran, theirs):
-            hints.setdefault(case.name, {})[mistake.hint] = Finding("known_mistake", mistake.hint)
+            hints.setdefault(case.name, {})[mistake.hint] = Finding(
+                FindingKind.KNOWN_MISTAKE, mistake.hint
+            )
     for name, findings in hints.items():
         context.put_first(by_name[name], *findings.values())
 

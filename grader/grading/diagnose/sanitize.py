@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.core.encoding import decode
 from grader.core.errors import GraderFault, Unrunnable
 from grader.core.model import MEGABYTE, Build
-from grader.core.results import Finding, Verdict
+from grader.core.results import Finding, FindingKind, Verdict
 from grader.grading.case_runner import CaseOutcome, fingerprint_of
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.diagnose.stability import unstable
@@ -75,7 +75,7 @@ def _look(
         again = judge(case, run, build.language) if is_new else None
     if failed.result.verdict is Verdict.CRASHED:
         return run.attempts, _about_crash(context, failed, reports)
-    is_stable = not (context.has(case, "unstable_output") or case.interactor)
+    is_stable = not (context.has(case, FindingKind.UNSTABLE_OUTPUT) or case.interactor)
     if (
         again
         and again.verdict is not Verdict.ERROR
@@ -106,4 +106,4 @@ def _about_crash(
 
 def _undefined(report: SanitizerReport) -> Finding:
     message = f"At {report.location}, the program {report.deed}, which can make it do anything."
-    return Finding("undefined_behaviour", message, report.summary, report.location)
+    return Finding(FindingKind.UNDEFINED_BEHAVIOUR, message, report.summary, report.location)

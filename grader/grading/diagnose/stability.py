@@ -2,7 +2,7 @@
 
 from itertools import cycle, islice
 
-from grader.core.results import Finding, Verdict
+from grader.core.results import Finding, FindingKind, Verdict
 from grader.grading.cache.runs import CacheMiss
 from grader.grading.case_runner import attempt_again
 from grader.grading.diagnose.context import DiagnosisContext
@@ -14,7 +14,7 @@ _ADVICE = "Look for a variable that is used before it is set, random numbers, th
 
 
 def unstable(observed: str) -> Finding:
-    return Finding("unstable_output", f"{observed}. {_ADVICE}", "output that varies")
+    return Finding(FindingKind.UNSTABLE_OUTPUT, f"{observed}. {_ADVICE}", "output that varies")
 
 
 def check_stability(context: DiagnosisContext) -> None:
@@ -22,7 +22,7 @@ def check_stability(context: DiagnosisContext) -> None:
         each
         for each in context.failures()
         if each.result.verdict in (Verdict.WRONG_OUTPUT, Verdict.CRASHED)
-        and not context.has(each.case, "known_mistake")
+        and not context.has(each.case, FindingKind.KNOWN_MISTAKE)
         and not each.case.interactor  # It may choose at random itself.
     ]
     # A slip of form seldom varies, so one more run is enough for it.
@@ -30,7 +30,7 @@ def check_stability(context: DiagnosisContext) -> None:
     runs = 1 if due and is_about_form(due[0].result.causes) else _RUNS
     due = due[: _RUNS // 2]
     for turn, each in enumerate(islice(cycle(due), runs)):
-        if context.has(each.case, "unstable_output"):
+        if context.has(each.case, FindingKind.UNSTABLE_OUTPUT):
             continue
         try:
             rerun = attempt_again(context.build, context.bench, each, 1 + turn // len(due))

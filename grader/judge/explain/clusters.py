@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from grader.core.model import Case
-from grader.core.results import Cluster, Grade, SuspectCase, Verdict
+from grader.core.results import Cluster, FindingKind, Grade, SuspectCase, Verdict
 from grader.core.text import listing, quote
 from grader.judge.explain.signature import fail_alike, signatures_match
 
@@ -67,11 +67,11 @@ def summary_of(grade: Grade) -> str:
         (each.kind, each.summary or _WRONG_VALUES)
         for case in failed
         for each in case.causes
-        if each.summary or each.kind == "wrong_value"
+        if each.summary or each.kind == FindingKind.WRONG_VALUE
     ]
-    values = {summary for kind, summary in causes if kind == "wrong_value"}
+    values = {summary for kind, summary in causes if kind == FindingKind.WRONG_VALUE}
     summaries = Counter(
-        _WRONG_VALUES if kind == "wrong_value" and len(values) > 1 else summary
+        _WRONG_VALUES if kind == FindingKind.WRONG_VALUE and len(values) > 1 else summary
         for kind, summary in causes
     )
     if not failed:

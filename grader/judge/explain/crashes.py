@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.core.languages.model import Symptoms
-from grader.core.results import Finding
+from grader.core.results import Finding, FindingKind
 from grader.core.text import cut_short
 from grader.judge.explain.locations import short_lines, student_locations
 
@@ -74,7 +74,7 @@ class Crash(NamedTuple):
         cause = f"it {deed} ({said})" if deed and said else f"it {deed}" if deed else said
         message = f"The program {what}" + (f" at {self.location}" if self.location else "")
         message += f": {cause}." if cause else "."
-        return Finding("crash", message, f"a crash ({self.name})", self.location)
+        return Finding(FindingKind.CRASH, message, f"a crash ({self.name})", self.location)
 
 
 def read_crash(

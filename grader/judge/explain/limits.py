@@ -3,7 +3,7 @@
 import re
 
 from grader.core.model import Limits
-from grader.core.results import Finding
+from grader.core.results import Finding, FindingKind
 from grader.core.text import count, size
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Run, Stop
@@ -29,47 +29,47 @@ _OUT_OF_BOUNDS = {
 def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:
     kind, message = {
         Stop.CPU: (
-            "timeout",
+            FindingKind.TIMEOUT,
             f"The program used more than its {count(limits.time, 'second')} of computing time. "
             "Look for a loop that never ends, or for a faster method.",
         ),
         Stop.WAITING: (
-            "timeout",
+            FindingKind.TIMEOUT,
             "The program sat idle without finishing, so it was stopped. "
             "Is it asleep, or waiting for something that never comes?",
         ),
         Stop.WALL: (
-            "timeout",
+            FindingKind.TIMEOUT,
             f"The program had not finished after {count(bounds_for(limits).wall, 'second')}, "
             "so it was stopped. Look for a loop that never ends.",
         ),
         Stop.INPUT: (
-            "waiting_for_input",
+            FindingKind.WAITING_FOR_INPUT,
             "The program is waiting for input, but it is its turn to print, or to end. If it has "
             "printed, end the line and flush the output: fflush(stdout) in C, endl in C++, "
             "flush() in most other languages.",
         ),
         Stop.FILE: (
-            "output_limit",
+            FindingKind.OUTPUT_LIMIT,
             f"What the program wrote to its files, or returned, is over {size(limits.output)}.",
         ),
         Stop.MEMORY: (
-            "memory_limit",
+            FindingKind.MEMORY_LIMIT,
             f"The program needed more than its {size(limits.memory)} of memory. "
             "Look for something that keeps growing, or for a very large array.",
         ),
         Stop.OUTPUT: (
-            "output_limit",
+            FindingKind.OUTPUT_LIMIT,
             f"The program printed more than {size(limits.output)}, so it was stopped. "
             "Look for a loop that prints and never ends.",
         ),
         Stop.DISK: (
-            "disk_limit",
+            FindingKind.DISK_LIMIT,
             f"The program wrote {_too_many_files(limits)}, so it was stopped. "
             "Look for a loop that writes files and never ends.",
         ),
         Stop.PROCESSES: (
-            "process_limit",
+            FindingKind.PROCESS_LIMIT,
             f"The program had {_too_many_tasks(limits)}, so it was stopped. "
             "Look for a loop that keeps starting new ones.",
         ),
@@ -91,12 +91,20 @@ def explain_refusal(run: Run, limits: Limits) -> list[Finding]:
     """What the kernel refuses, a program sees as an ordinary error, and may fail of."""
     said = run.stderr[-4000:]
     if re.search(_NO_TASK, said):
-        return [Finding("process_limit", f"A program may not have {_too_many_tasks(limits)}.")]
+        return [
+            Finding(FindingKind.PROCESS_LIMIT, f"A program may not have {_too_many_tasks(limits)}.")
+        ]
     if re.search(_NO_ROOM, said):
-        return [Finding("disk_limit", f"A program may not write {_too_many_files(limits)}.")]
+        return [
+            Finding(FindingKind.DISK_LIMIT, f"A program may not write {_too_many_files(limits)}.")
+        ]
     for pattern, reason in _OUT_OF_BOUNDS.items():
         if run.confined and re.search(pattern, said):
-            return [Finding("confined", f"A program is kept apart from the computer: {reason}")]
+            return [
+                Finding(
+                    FindingKind.CONFINED, f"A program is kept apart from the computer: {reason}"
+                )
+            ]
     return []
 
 

@@ -5,7 +5,7 @@ import re
 from grader.core.encoding import decode
 from grader.core.languages.model import Language
 from grader.core.model import Case
-from grader.core.results import Finding
+from grader.core.results import Finding, FindingKind
 from grader.judge.explain.crashes import Crash
 from grader.judge.explain.limits import explain_refusal, explain_stopped_run
 from grader.sandbox.protocol import Run, Stop
@@ -21,7 +21,9 @@ def explain_stop(
             "waiting for a value that never comes, make the loop stop at the end of the input too. "
             "If it should have stopped sooner, check the loop's counter."
         )
-        findings.append(Finding("end_of_input", advice, "a loop that runs on after the input"))
+        findings.append(
+            Finding(FindingKind.END_OF_INPUT, advice, "a loop that runs on after the input")
+        )
     return findings + (_lost_output(case, run, language) if stop is not Stop.OUTPUT else [])
 
 
@@ -41,7 +43,7 @@ def explain_crash(
             advice = "It asks for input, but a function gets its values from its parameters."
         elif output_is_right or (case.stdout and run.stdout.startswith(case.stdout.rstrip())):
             advice += ' If that read is only for a "Press Enter" at the end, take it out.'
-        findings.insert(1, Finding("end_of_input", advice))
+        findings.insert(1, Finding(FindingKind.END_OF_INPUT, advice))
     return findings
 
 
@@ -52,7 +54,7 @@ def _wrong_status(case: Case, run: Run, language: Language, output_is_right: boo
     elif output_is_right and case.stdout is not None:
         message += " What it printed is right, so check what is given to exit or returned by main."
         message = f"{message} {language.exit_advice}".rstrip()
-    return Finding("crash", message, "a wrong exit status")
+    return Finding(FindingKind.CRASH, message, "a wrong exit status")
 
 
 def explain_early_end(run: Run) -> list[Finding]:
@@ -60,7 +62,7 @@ def explain_early_end(run: Run) -> list[Finding]:
         "The program ended while a process that it had started was still running, so that one was "
         "stopped. If it had more to print, make the program wait for it."
     )
-    return [Finding("left_running", message)] if run.left_running else []
+    return [Finding(FindingKind.LEFT_RUNNING, message)] if run.left_running else []
 
 
 def _lost_output(case: Case, run: Run, language: Language) -> list[Finding]:
@@ -70,4 +72,4 @@ def _lost_output(case: Case, run: Run, language: Language) -> list[Finding]:
         "Whatever it printed last may be missing here: output waits in a buffer, and is lost "
         "when a program is cut short. To see how far it gets, flush the output after each line."
     )
-    return [Finding("lost_output", message)]
+    return [Finding(FindingKind.LOST_OUTPUT, message)]

@@ -1,11 +1,12 @@
 """Findings about a call of a function: why it was not made, or what is wrong with its value."""
 
 import difflib
+from enum import StrEnum, auto
 from unicodedata import normalize
 
 from grader.core.encoding import encode
 from grader.core.model import Case, Comparison, Value
-from grader.core.results import Finding
+from grader.core.results import Finding, FindingKind
 from grader.core.text import common_prefix, count, cut_short, escape
 from grader.judge.compare import compare
 from grader.kinds.call.driver import CallReport
@@ -16,6 +17,17 @@ _GUARD = 'Move the code that is not part of a function under: if __name__ == "__
 _KINDS = dict.fromkeys(NUMBERS, "a number") | {"str": "text", "bool": "True or False"}
 _KINDS |= {"None": "None", "bytes": "bytes", "other": "an object of another type"}
 _WIDTH = 100
+
+
+class CallFinding(StrEnum):
+    """The kinds of finding that only a call case can get."""
+
+    ON_IMPORT = auto()
+    MISSING_NAME = auto()
+    NO_RETURN = auto()
+    WRONG_TYPE = auto()
+    PRINTED_NOT_RETURNED = auto()
+    RETURNED_NOT_PRINTED = auto()
 
 
 def is_finished(case: Case, report: CallReport) -> bool:
@@ -31,27 +43,29 @@ def explain_unfinished(report: CallReport, run: Run, has_other_cause: bool) -> l
         advice = "Define it at the top level of your file, with no indentation."
         advice = f"You have {near[0]}: the name must be just as in the task." if near else advice
         message = f"Your program has no {report.name} to call. {advice}"
-        return [Finding("missing_name", message[:500], f"no {report.name[:60]}")]
+        return [Finding(CallFinding.MISSING_NAME, message[:500], f"no {report.name[:60]}")]
     if report.stage == "reading":
         location = cut_short("{}, line {}".format(*report.location), _WIDTH)
         message = (
             f"At {location}, your file asks for input as soon as it is imported, "
             "so no call was made."
         )
-        return [Finding("on_import", f"{message} {_GUARD}", "input read on import", location)]
+        return [
+            Finding(CallFinding.ON_IMPORT, f"{message} {_GUARD}", "input read on import", location)
+        ]
     if report.stage == "importing" and has_other_cause:
         message = "That happened while your file was being imported, so no call was made."
-        return [Finding("on_import", f"{message} {_GUARD}", "code that runs on import")]
+        return [Finding(CallFinding.ON_IMPORT, f"{message} {_GUARD}", "code that runs on import")]
     if report.stage == "importing":
         message = "Your file ends the program as soon as it is imported, so no call was made."
-        return [Finding("on_import", f"{message} {_GUARD}", "an exit on import")]
+        return [Finding(CallFinding.ON_IMPORT, f"{message} {_GUARD}", "an exit on import")]
     if has_other_cause:
         return []
     message = (
         f"The call never returned: it ended the program, with exit status {run.status}. "
         "Leave a function with return, not with exit()."
     )
-    return [Finding("crash", message, "an exit in place of a return")]
+    return [Finding(FindingKind.CRASH, message, "an exit in place of a return")]
 
 
 def explain_value(case: Case, run: Run, value: Value, found: ValueDifference) -> list[Finding]:
@@ -59,19 +73,19 @@ def explain_value(case: Case, run: Run, value: Value, found: ValueDifference) ->
     wanted, given = literal(case.returns, _WIDTH), literal(value, _WIDTH)
     if value.kind == "None" and _is_printed(case.returns, run.stdout, Comparison()):
         message = f"You print {wanted}, but the function must return it. Use return, not print."
-        return [Finding("printed_not_returned", message, "a value printed, not returned")]
+        return [Finding(CallFinding.PRINTED_NOT_RETURNED, message, "a value printed, not returned")]
     if value.kind == "None":
         message = (
             f"The call returns None, but {wanted} is expected. "
             "A function returns None when it ends without reaching a return with a value."
         )
-        return [Finding("no_return", message, "no value returned")]
+        return [Finding(CallFinding.NO_RETURN, message, "no value returned")]
     message = f"The call returns {given}, but {wanted} is expected."
     one, other = found.expected, found.actual
     there = f"At {cut_short(found.path, _WIDTH)}, it has" if found.path else "That is"
     if _kind(one) != _kind(other):
         message += f" {there} {_kind(other)}, not {_kind(one)}."
-        return [Finding("wrong_type", message, f"{_kind(other)} instead of {_kind(one)}")]
+        return [Finding(CallFinding.WRONG_TYPE, message, f"{_kind(other)} instead of {_kind(one)}")]
     if len(one.items) != len(other.items):
         message += f" {there} {count(len(other.items), 'item')}, not {len(one.items):,}."
     elif found.path:
@@ -82,10 +96,18 @@ def explain_value(case: Case, run: Run, value: Value, found: ValueDifference) ->
     if normalize("NFC", wanted) == normalize("NFC", given) and wanted != given:
         message += f" They only look the same: yours is {given!a}, not {wanted!a}."
     if one.kind == "str" and one.text.casefold() == other.text.casefold():
-        return [Finding("letter_case", f"{message} Only the capitals differ.", "other capitals")]
+        return [
+            Finding(
+                FindingKind.LETTER_CASE, f"{message} Only the capitals differ.", "other capitals"
+            )
+        ]
     if _kind(one) == "a number" and _is_rounding(one.text, other.text):
-        return [Finding("number_format", f"{message} They differ only by rounding.", "rounding")]
-    return [Finding("wrong_value", message)]
+        return [
+            Finding(
+                FindingKind.NUMBER_FORMAT, f"{message} They differ only by rounding.", "rounding"
+            )
+        ]
+    return [Finding(FindingKind.WRONG_VALUE, message)]
 
 
 def returned_for_printed(case: Case, run: Run, report: CallReport) -> Finding | None:
@@ -98,7 +120,7 @@ def returned_for_printed(case: Case, run: Run, report: CallReport) -> Finding | 
     ):
         return None
     message = "The call returns the right text, but the function must print it."
-    return Finding("returned_not_printed", message, "text returned, not printed")
+    return Finding(CallFinding.RETURNED_NOT_PRINTED, message, "text returned, not printed")
 
 
 def _is_printed(value: Value, output: bytes | None, comparison: Comparison) -> bool:

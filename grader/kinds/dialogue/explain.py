@@ -1,6 +1,7 @@
 """Findings about the step at which a dialogue went wrong."""
 
 import re
+from enum import StrEnum, auto
 
 from msgspec.structs import replace
 from rapidfuzz import fuzz
@@ -8,7 +9,7 @@ from rapidfuzz import fuzz
 from grader.core.encoding import decode, encode
 from grader.core.languages.model import Language
 from grader.core.model import Case, Step
-from grader.core.results import Finding
+from grader.core.results import Finding, FindingKind
 from grader.core.text import quote
 from grader.judge.compare import compare
 from grader.judge.compare.mode import SPACE
@@ -23,6 +24,12 @@ _ALIKE = 60  # out of 100
 _WORD_PART = re.compile(f"[^{SPACE}]{{0,20}}")
 
 
+class DialogueFinding(StrEnum):
+    """The kinds of finding that only a dialogue can get."""
+
+    UNREAD_INPUT = auto()
+
+
 def describe_step(step: Step) -> str:
     text = quote(step.text.rstrip("\n"), 200)
     if step.kind == "send":
@@ -35,19 +42,19 @@ def explain_step(case: Case, run: Run, progress: Progress, language: Language) -
     due = f"At step {number}, the program should {describe_step(step)}, but"
     if step.kind == "send":
         message = f"{due} it ended without reading it."
-        return [Finding("unread_input", message, "input that is not read")]
+        return [Finding(DialogueFinding.UNREAD_INPUT, message, "input that is not read")]
     is_waiting = run.stop is Stop.INPUT
     if cause := _likely_cause(step, progress.rest, case, run):
-        waits = Finding("waiting_for_input", "The program then waits for input.")
+        waits = Finding(FindingKind.WAITING_FOR_INPUT, "The program then waits for input.")
         return [replace(cause, message=f"At step {number}, {cause.message}"), *[waits] * is_waiting]
     if not is_waiting:
         message = f"{due} it ended without doing so."
-        return [Finding("missing_text", message, "a dialogue that ends too soon")]
+        return [Finding(FindingKind.MISSING_TEXT, message, "a dialogue that ends too soon")]
     message = f"{due} it is waiting for input."
     if not progress.rest.strip(SPACE):
         message += " Does it read before it prints, or read more than it should? "
         message += language.prompt_advice
-    return [Finding("waiting_for_input", message.rstrip(), "a wait for input")]
+    return [Finding(FindingKind.WAITING_FOR_INPUT, message.rstrip(), "a wait for input")]
 
 
 def _likely_cause(step: Step, rest: str, case: Case, run: Run) -> Finding | None:
@@ -56,7 +63,7 @@ def _likely_cause(step: Step, rest: str, case: Case, run: Run) -> Finding | None
         return None
     if find_text(step.text, decode(run.stderr[-WINDOW:]), case.compare) is not None:
         message = f"you print {quote(expected)} to the error output (stderr), not standard output."
-        return Finding("wrong_stream", message, "the answer on the wrong stream")
+        return Finding(FindingKind.WRONG_STREAM, message, "the answer on the wrong stream")
     near = fuzz.partial_ratio_alignment(expected, rest, processor=_folded, score_cutoff=_ALIKE)
     if not (near and rest.strip(SPACE)):
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from grader.core.results import Finding
+from grader.core.results import Finding, FindingKind
 from grader.core.text import quote
 from grader.judge.compare import Difference, forgives
 from grader.judge.compare.equality import Equality
@@ -31,7 +31,7 @@ def explain_difference(difference: Difference, around: OutputContext) -> list[Fi
         return findings
     return [
         each
-        if each.kind == "wrong_stream"
+        if each.kind == FindingKind.WRONG_STREAM
         else replace(each, message=f"In the error output: {each.message}")
         for each in findings
     ]
@@ -148,4 +148,6 @@ def _on_streams(
         if strays := lines.take_strays(edits, sort, text[: scope.WINDOW]):
             line = quote(side.line_around(strays[0].start).lstrip())
             sentence = f"You print {line} to {used}, but it is expected on {due}"
-            yield Remark("wrong_stream", strays[0].line, sentence, "lines on the wrong stream")
+            yield Remark(
+                FindingKind.WRONG_STREAM, strays[0].line, sentence, "lines on the wrong stream"
+            )

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from grader.core.results import FindingKind
 from grader.core.text import quote
 from grader.judge.compare.mode import SPACE, WORD
 from grader.judge.explain.output.align import is_prompt
@@ -79,27 +80,30 @@ class Content:
         if len(others) == 1 and first.line not in others:
             more = f" (line {min(others)} differs too)"
         sentence = f"On line {first.line}, {contrast(wanted, found)}{more}"
-        return Remark("wrong_value", first.line, sentence, summary)
+        return Remark(FindingKind.WRONG_VALUE, first.line, sentence, summary)
 
     def _remark(self, edit: Edit) -> Remark | None:
         expected, actual = self._texts(edit)
         line = edit.line
         match edit.sort:
             case Sort.CASE:
-                kind, summary = "letter_case", "other capitals"
+                kind, summary = FindingKind.LETTER_CASE, "other capitals"
                 said = f"Line {line} differs in capital and small letters"
             case Sort.NUMBER_FORMAT:
-                kind, summary = "number_format", "numbers in another form"
+                kind, summary = FindingKind.NUMBER_FORMAT, "numbers in another form"
                 said = f"Line {line} writes a number in another form"
             case Sort.SPELLING:
-                kind, summary = "spelling", f"{quote(actual)} instead of {quote(expected)}"
+                kind, summary = (
+                    FindingKind.SPELLING,
+                    f"{quote(actual)} instead of {quote(expected)}",
+                )
                 said = f"Line {line} spells a word differently"
             case Sort.RESPACED if ("\n" in expected) != ("\n" in actual) and self._by_line:
-                kind, summary = "line_breaks", "other line breaks"
+                kind, summary = FindingKind.LINE_BREAKS, "other line breaks"
                 said = f"Line {line} is broken differently"
             case Sort.RESPACED:
                 kind, summary, said = (
-                    "spacing",
+                    FindingKind.SPACING,
                     "other spacing",
                     f"Line {line} is spaced differently",
                 )
@@ -108,7 +112,7 @@ class Content:
                 if any(each.strip(SPACE) for each in map(self._found.gap_after, edit.found[:-1])):
                     return None  # An unseen character splits it, and has its own finding.
             case Sort.COLLECTION:
-                kind, summary = "extra_text", "a whole list in place of its items"
+                kind, summary = FindingKind.EXTRA_TEXT, "a whole list in place of its items"
                 said = f"Line {line} shows a whole list or tuple in place of its items"
             case Sort.PUNCTUATION:
                 return self._punctuation(edit, line)
@@ -132,17 +136,19 @@ class Content:
         else:
             said = f"{place}, {contrast(expected, actual)}"
             summary = f"{quote(actual)} instead of {quote(expected)}"
-        return Remark("spelling", line, f"Line {line} is punctuated differently: {said}", summary)
+        return Remark(
+            FindingKind.SPELLING, line, f"Line {line} is punctuated differently: {said}", summary
+        )
 
     def _missing(self, edit: Edit, line: int) -> Remark:
         text = quote(self._wanted.spelt(edit.wanted))
         goes_on = any(token.line == line for token in self._found.unseen)
         if edit.follows and edit.follows.closes_line and self._by_line and not goes_on:
             sentence = f"Line {line} stops {_beside(edit)}, but {text} is expected to follow"
-            return Remark("missing_text", line, sentence, "a line that stops early")
+            return Remark(FindingKind.MISSING_TEXT, line, sentence, "a line that stops early")
         sentence = f"Line {line} lacks {text} {_beside(edit)}"
         summary = f"a missing {text}" if is_prose(edit.wanted) else "a missing value"
-        return Remark("missing_text", line, sentence, summary)
+        return Remark(FindingKind.MISSING_TEXT, line, sentence, summary)
 
     def _order(self, edit: Edit) -> Remark:
         one, other = (
@@ -163,7 +169,7 @@ class Content:
         else:
             first = contrast(one[unlike[0]].text, other[unlike[0]].text)
             sentence = f"You print the right {things} in {order} order: on line {line}, {first}"
-        return Remark("word_order", line, sentence, "words in another order")
+        return Remark(FindingKind.WORD_ORDER, line, sentence, "words in another order")
 
 
 def is_labelled(tokens: Tokens) -> bool:
@@ -175,7 +181,7 @@ def is_labelled(tokens: Tokens) -> bool:
 def extra_text(text: str, tokens: Tokens, line: int) -> Remark:
     sentence = f"On line {line}, {quote(text)} is not part of the expected output"
     if not is_labelled(tokens):
-        return Remark("extra_text", line, sentence, "extra values")
+        return Remark(FindingKind.EXTRA_TEXT, line, sentence, "extra values")
     runs = groupby(tokens, lambda token: token.shape)
     words = next(list(run) for shape, run in runs if shape is Shape.WORD)
     summary = f"the extra text {quote(' '.join(token.text for token in words), 30)}"
@@ -183,7 +189,7 @@ def extra_text(text: str, tokens: Tokens, line: int) -> Remark:
         sentence += ": print no prompt or label that the task does not ask for"
     elif tokens[0].opens_line and tokens[-1].closes_line:
         sentence += ": if it is a heading or is there for debugging, take it out"
-    return Remark("extra_text", line, sentence, summary)
+    return Remark(FindingKind.EXTRA_TEXT, line, sentence, summary)
 
 
 def _beside(edit: Edit) -> str:
@@ -208,7 +214,7 @@ def _substitution(expected: str, actual: str, line: int) -> Remark:
     sentence = (
         f"You print {_bare(actual)} wherever {_bare(expected)} is expected, as on line {line}"
     )
-    return Remark("substitution", line, sentence, _swap_gist(expected, actual))
+    return Remark(FindingKind.SUBSTITUTION, line, sentence, _swap_gist(expected, actual))
 
 
 def _swap_gist(expected: str, actual: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from grader.core.results import FindingKind
 from grader.core.text import count, quote
 from grader.judge.explain.output.align import Pair, is_prompt
 from grader.judge.explain.output.content import extra_text, is_labelled, occurs
@@ -22,7 +23,7 @@ def line_order(pairs: list[Pair], wanted: Excerpt) -> Remark:
     due, (_, printed) = next(p for p in zip(in_order, pairs, strict=True) if p[0] is not p[1][0])
     line = printed[0].line
     sentence = f"Your lines come {order}: line {line} should be {quote(wanted.spelt(due))}"
-    return Remark("line_order", line, sentence, "lines in another order")
+    return Remark(FindingKind.LINE_ORDER, line, sentence, "lines in another order")
 
 
 def odd_lines(
@@ -61,8 +62,8 @@ def _missing(tokens: Tokens, wanted: Excerpt, is_last: bool) -> Remark:
         what += f" and the {count(lines - 1, 'line') if lines > 2 else 'line'} after it"
     if is_last and (wanted.reaches_end or wanted.cut):
         sentence = f"Your output ends too soon: it lacks {what}"
-        return Remark("missing_lines", first, sentence, "output that ends too soon")
-    return Remark("missing_lines", first, f"Your output lacks {what}", "missing lines")
+        return Remark(FindingKind.MISSING_LINES, first, sentence, "output that ends too soon")
+    return Remark(FindingKind.MISSING_LINES, first, f"Your output lacks {what}", "missing lines")
 
 
 def _chatter(tokens: Tokens, wanted: Excerpt, found: Excerpt, is_last: bool) -> Remark | None:
@@ -86,12 +87,12 @@ def _extra(tokens: Tokens, found: Excerpt, is_last: bool, ordered: bool) -> Rema
     earlier = found.tokens[max(0, place - len(tokens)) : place]
     if keys(earlier) == keys(tokens) and earlier[0].opens_line and is_prose(tokens):
         sentence = f"{lines} repeat{'s' * (first == last)} what you printed just before"
-        return Remark("extra_lines", first, sentence, "repeated lines")
+        return Remark(FindingKind.EXTRA_LINES, first, sentence, "repeated lines")
     if is_last:
         sentence = f"From line {first}, you print more than is expected: {quote(text)}"
-        return Remark("extra_lines", first, sentence, "extra lines at the end")
+        return Remark(FindingKind.EXTRA_LINES, first, sentence, "extra lines at the end")
     start = " is not expected:" if lines == f"Line {first}" else " are not expected, from"
-    return Remark("extra_lines", first, f"{lines}{start} {quote(text)}", "extra lines")
+    return Remark(FindingKind.EXTRA_LINES, first, f"{lines}{start} {quote(text)}", "extra lines")
 
 
 def take_strays(edits: list[Edit], sort: Sort, other_stream: str) -> Tokens:

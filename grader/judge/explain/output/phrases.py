@@ -4,17 +4,33 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from grader.core.results import Finding
+from grader.core.results import Finding, FindingKind
 from grader.core.text import common_prefix, count, is_invisible, listing, quote
 
 # Most useful first: what changes the whole output, then its words, then its form.
 _OF_FORM = (
-    *("line_breaks", "spelling", "number_format", "letter_case", "line_endings", "blank_lines"),
-    *("spacing", "trailing_space", "final_newline"),
+    FindingKind.LINE_BREAKS,
+    FindingKind.SPELLING,
+    FindingKind.NUMBER_FORMAT,
+    FindingKind.LETTER_CASE,
+    FindingKind.LINE_ENDINGS,
+    FindingKind.BLANK_LINES,
+    FindingKind.SPACING,
+    FindingKind.TRAILING_SPACE,
+    FindingKind.FINAL_NEWLINE,
 )
 _ORDER = (
-    *("wrong_stream", "line_order", "word_order", "substitution", "invisible_bytes", "extra_text"),
-    *("missing_lines", "extra_lines", "missing_text", *_OF_FORM, "wrong_value"),
+    FindingKind.WRONG_STREAM,
+    FindingKind.LINE_ORDER,
+    FindingKind.WORD_ORDER,
+    FindingKind.SUBSTITUTION,
+    FindingKind.INVISIBLE_BYTES,
+    FindingKind.EXTRA_TEXT,
+    FindingKind.MISSING_LINES,
+    FindingKind.EXTRA_LINES,
+    FindingKind.MISSING_TEXT,
+    *_OF_FORM,
+    FindingKind.WRONG_VALUE,
 )
 _MOST_PLACES, _MOST_OF_A_KIND = 3, 2
 
@@ -22,7 +38,7 @@ _MOST_PLACES, _MOST_OF_A_KIND = 3, 2
 class Remark(NamedTuple):
     """One difference at one place."""
 
-    kind: str
+    kind: FindingKind
     line: int
     sentence: str  # without its full stop
     summary: str
@@ -30,7 +46,7 @@ class Remark(NamedTuple):
 
 def as_findings(remarks: Iterable[Remark], saw_all: bool) -> list[Finding]:
     """A difference that recurs is said once, with the other lines that have it."""
-    by_cause: dict[tuple[str, str], list[Remark]] = {}
+    by_cause: dict[tuple[FindingKind, str], list[Remark]] = {}
     for remark in remarks:
         by_cause.setdefault((remark.kind, remark.summary), []).append(remark)
     findings = []
@@ -45,7 +61,7 @@ def as_findings(remarks: Iterable[Remark], saw_all: bool) -> list[Finding]:
 
 def is_about_form(findings: Iterable[Finding]) -> bool:
     """Whether the program worked out the right things, and only writes them wrongly."""
-    return all(each.kind in (*_OF_FORM, "wrong_stream") for each in findings)
+    return all(each.kind in (*_OF_FORM, FindingKind.WRONG_STREAM) for each in findings)
 
 
 def _also(lines: list[int], saw_all: bool) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from grader.core.model import Comparison
+from grader.core.results import FindingKind
 from grader.core.text import count, quote
 from grader.judge.compare import forgives
 from grader.judge.compare.mode import SPACE
@@ -44,7 +45,9 @@ class Gaps:
             shown = quote(f"…{line[skip:]}" if skip else line)
             sentence = f"{whose} {token.line} has a character that cannot be seen"
             sentence += f", shown here as {quote(token.text)}: {shown}"
-            yield Remark("invisible_bytes", token.line, sentence, "characters that cannot be seen")
+            yield Remark(
+                FindingKind.INVISIBLE_BYTES, token.line, sentence, "characters that cannot be seen"
+            )
             return
 
     def _before(self, edit: Edit, previous: Edit | None) -> Iterator[Remark]:
@@ -74,20 +77,20 @@ class Gaps:
         between = f"between {quote(left.text)} and {quote(right.text)}"
         if actual == "\r":
             sentence = f"Line {left.line} has a carriage return (\\r) for the newline {between}"
-            return Remark("line_endings", left.line, sentence, "other line endings")
+            return Remark(FindingKind.LINE_ENDINGS, left.line, sentence, "other line endings")
         if right.opens_line:
             sentence = f"Line {left.line} ends too soon: no line break is expected {between}"
-            return Remark("line_breaks", left.line, sentence, "a line break too many")
+            return Remark(FindingKind.LINE_BREAKS, left.line, sentence, "a line break too many")
         if forgives(self._comparison, "a\nb", "a b"):
             return _spacing(left, right, " ", actual)
         sentence = f"On line {left.line}, a line break is missing {between}"
-        return Remark("line_breaks", left.line, sentence, "a missing line break")
+        return Remark(FindingKind.LINE_BREAKS, left.line, sentence, "a missing line break")
 
     def _indent(self, expected: str, actual: str, line: int) -> Iterator[Remark]:
         expected, actual = expected.rpartition("\n")[2], actual.rpartition("\n")[2]
         if self._counts(expected, actual, "a\n{}b"):
             sentence = f"Line {line} starts with {_instead(expected, actual)}"
-            yield Remark("spacing", line, sentence, "other indentation")
+            yield Remark(FindingKind.SPACING, line, sentence, "other indentation")
 
     def _blank_lines(self, expected: str, actual: str, below: Token) -> Iterator[Remark]:
         if (expected + actual).strip(SPACE):
@@ -117,11 +120,13 @@ class Gaps:
                 "a Windows line ending (\\r\\n)" if w else "a plain newline" for w in windows
             ]
             sentence = f"Line {line} has {endings[1]} where {endings[0]} is expected"
-            yield Remark("line_endings", line, sentence, "other line endings")
+            yield Remark(FindingKind.LINE_ENDINGS, line, sentence, "other line endings")
         expected, actual = (t.removesuffix("\r\n").removesuffix("\n") for t in (expected, actual))
         if self._counts(expected, actual, "a{}\nb"):
             sentence = f"Line {line} ends with {_instead(expected, actual)}"
-            yield Remark("trailing_space", line, sentence, "other spaces at the end of a line")
+            yield Remark(
+                FindingKind.TRAILING_SPACE, line, sentence, "other spaces at the end of a line"
+            )
 
     def _output_end(self, edits: list[Edit]) -> Iterator[Remark]:
         sides = self._wanted, self._found
@@ -138,7 +143,7 @@ class Gaps:
         if edits and bool(wanted) != bool(found):
             must, summary = ("must", "no") if wanted else ("must not", "a")
             sentence = f"The last line, line {line}, {must} end with a newline"
-            yield Remark("final_newline", line, sentence, f"{summary} newline at the end")
+            yield Remark(FindingKind.FINAL_NEWLINE, line, sentence, f"{summary} newline at the end")
             wanted, found = max(wanted, 1), max(found, 1)
         if wanted != found:
             yield _blank(found - wanted, "at the end of the output", line)
@@ -167,7 +172,7 @@ def _spacing(left: Token, right: Token, expected: str, actual: str) -> Remark:
         sentence = f"On line {right.line}, {_blanks(expected)} is missing {between}"
     elif not expected:
         sentence = f"On line {right.line}, there must be no space {between}"
-    return Remark("spacing", right.line, sentence, "other spacing")
+    return Remark(FindingKind.SPACING, right.line, sentence, "other spacing")
 
 
 def _blank(surplus: int, place: str, line: int) -> Remark:
@@ -176,7 +181,7 @@ def _blank(surplus: int, place: str, line: int) -> Remark:
         sentence, summary = f"You print {amount} too many {place}", "a blank line too many"
     else:
         sentence, summary = f"Your output lacks {amount} {place}", "a missing blank line"
-    return Remark("blank_lines", line, sentence, summary)
+    return Remark(FindingKind.BLANK_LINES, line, sentence, summary)
 
 
 def _instead(expected: str, actual: str) -> str:

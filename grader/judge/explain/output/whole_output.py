@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.core.encoding import encode
 from grader.core.model import Comparison
-from grader.core.results import Finding
+from grader.core.results import Finding, FindingKind
 from grader.core.text import count, line_number, quote
 from grader.judge.compare import Difference, compare, forgives
 from grader.judge.compare.equality import Equality
@@ -45,30 +45,30 @@ def explain_as_a_whole(difference: Difference, around: OutputContext) -> list[Fi
 
     def misdirected(used: str, due: str) -> list[Finding]:
         message = f"You print the right text to {used}, but it is expected on {due}."
-        return [Finding("wrong_stream", message, "the answer on the wrong stream")]
+        return [Finding(FindingKind.WRONG_STREAM, message, "the answer on the wrong stream")]
 
     if not expected.strip(SPACE) and actual.strip(SPACE):
         if passes(actual, around.expected_there):
             return misdirected(here, there)
         message = f"Nothing should be printed, but you print {_next_line(actual, 0)}."
-        return [Finding("extra_lines", message, "output where none is expected")]
+        return [Finding(FindingKind.EXTRA_LINES, message, "output where none is expected")]
     if other and actual.rstrip(SPACE)[-1:] in "?:>" and passes(other):  # At most a prompt is here.
         return misdirected(there, here)
     if expected.strip(SPACE) and not actual.strip(SPACE) and not _shares_a_line(expected, other):
         what = "only blank space" if actual else "nothing"
         aside = other.strip(SPACE) and not around.is_error_output
         where = " to standard output, which is where the answer must go" if aside else ""
-        return [Finding("no_output", f"The program printed {what}{where}.", "no output")]
+        return [Finding(FindingKind.NO_OUTPUT, f"The program printed {what}{where}.", "no output")]
     if difference.mode.takes_pattern and passes(actual, how=replace(comparison, ignore_case=True)):
         message = "Your output would match the pattern, but for capital and small letters."
-        return [Finding("letter_case", message, "other capitals")]
+        return [Finding(FindingKind.LETTER_CASE, message, "other capitals")]
     code = None if difference.mode.lines or len(actual) > _MOST_SORTED else COLOUR.search(actual)
     if code and passes(COLOUR.sub("", actual)):
         line = line_number(actual, code.start())
         message = (
             f"Line {line} has a code for the terminal, which cannot be seen: {quote(code[0])}."
         )
-        return [Finding("invisible_bytes", message, "characters that cannot be seen")]
+        return [Finding(FindingKind.INVISIBLE_BYTES, message, "characters that cannot be seen")]
     return _long_reordering(difference)
 
 
@@ -84,13 +84,13 @@ def _long_reordering(difference: Difference) -> list[Finding]:
     if not (found and is_ordered and WINDOW < max(map(len, texts)) <= _MOST_SORTED):
         return []
     lines = [list(filter(None, map(str.strip, text.split("\n")))) for text in texts]
-    for kind in ("line", "word"):
-        these, those = lines if kind == "line" else (text.split() for text in texts)
+    for unit, kind in (("line", FindingKind.LINE_ORDER), ("word", FindingKind.WORD_ORDER)):
+        these, those = lines if unit == "line" else (text.split() for text in texts)
         if len(these) == len(those) and these != those and sorted(these) == sorted(those):
             order = "reverse" if these == those[::-1] else "another"
             line = line_number(difference.actual, found.start)
-            message = f"You print the right {kind}s in {order} order, from line {line} on."
-            return [Finding(f"{kind}_order", message, f"{kind}s in another order")]
+            message = f"You print the right {unit}s in {order} order, from line {line} on."
+            return [Finding(kind, message, f"{unit}s in another order")]
     return []
 
 
@@ -105,7 +105,7 @@ def stray_values(difference: Difference) -> list[Finding]:
     if len(found) < len(wanted) and not skip:
         message = f"Your output has {count(len(found), 'number')}, but must end with "
         message += f"{len(wanted)}: {quote(' '.join(unit.key for unit in wanted))}."
-        return [Finding("missing_text", message, "too few numbers")]
+        return [Finding(FindingKind.MISSING_TEXT, message, "too few numbers")]
     same = Equality(difference.comparison).same_number
     for end in reversed(range(len(wanted), len(found))):
         pairs = zip(wanted, found[end - len(wanted) : end], strict=True)
@@ -119,7 +119,7 @@ def stray_values(difference: Difference) -> list[Finding]:
                 f"On line {line}, you go on to print {quote(found[end].key)}, "
                 "but no number may follow the expected ones."
             )
-            return [Finding("extra_text", message, "numbers after the answer")]
+            return [Finding(FindingKind.EXTRA_TEXT, message, "numbers after the answer")]
     return []
 
 
@@ -129,23 +129,27 @@ def last_resort(difference: Difference) -> Finding:
     wanted, found, _ = difference.mismatch
     if found and not found.key.strip(SPACE) and not (wanted and not wanted.key.strip(SPACE)):
         message = f"Line {line_number(actual, found.start)} is blank, which is not expected."
-        return Finding("blank_lines", message, "a blank line too many")
+        return Finding(FindingKind.BLANK_LINES, message, "a blank line too many")
     if wanted and not wanted.key.strip(SPACE) and not (found and not found.key.strip(SPACE)):
         message = f"Your output lacks the blank line {line_number(expected, wanted.start)}."
-        return Finding("blank_lines", message, "a missing blank line")
+        return Finding(FindingKind.BLANK_LINES, message, "a missing blank line")
     if wanted and found:
         pair = contrast(wanted.key.removesuffix("\n"), found.key.removesuffix("\n"))
-        return Finding("wrong_value", f"On line {line_number(actual, found.start)}, {pair}.")
+        return Finding(
+            FindingKind.WRONG_VALUE, f"On line {line_number(actual, found.start)}, {pair}."
+        )
     if wanted:
         line = line_number(expected, wanted.start)
         message = f"Your output lacks {_next_line(expected, wanted.start)} (expected line {line})."
-        return Finding("missing_lines", message, "missing lines")
+        return Finding(FindingKind.MISSING_LINES, message, "missing lines")
     if found:
         line = line_number(actual, found.start)
         message = f"Line {line} is not expected: {_next_line(actual, found.start)}."
-        return Finding("extra_lines", message, "extra lines")
+        return Finding(FindingKind.EXTRA_LINES, message, "extra lines")
     lack = "matches the pattern" if difference.mode.takes_pattern else "reads"
-    return Finding("wrong_value", f"No part of your output {lack} {quote(expected.rstrip())}.")
+    return Finding(
+        FindingKind.WRONG_VALUE, f"No part of your output {lack} {quote(expected.rstrip())}."
+    )
 
 
 def _next_line(text: str, start: int) -> str:
