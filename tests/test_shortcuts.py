@@ -9,9 +9,7 @@ from harness import kinds, need, said
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.core.errors import FileLocation, Unrunnable
-from grader.core.languages import built_in
-from grader.core.model import Case, Comparison
+from grader.core.errors import Unrunnable
 from grader.core.results import Verdict
 from grader.grading.build import Builder
 from grader.grading.build.headers import SharedHeaders, opening_headers
@@ -19,9 +17,6 @@ from grader.grading.cache.entries import Cache
 from grader.grading.case_runner import attempt, attempt_in_a_row
 from grader.grading.pipeline import stage_submission
 from grader.grading.prepare import prepare_suite
-from grader.judge import verdict as judging
-from grader.judge.compare import MODES
-from grader.sandbox.protocol import Run, Stop
 from grader.submissions.single import one_submission
 
 COUNTS = "#include <cstdio>\n#include <vector>\nint main() { return std::vector<int>(N).size(); }"
@@ -101,33 +96,13 @@ def test_only_the_includes_before_all_else_are_opening_headers(tmp_path_factory,
     assert opening_headers(source) == tuple(name.encode() for _, name in lines)
 
 
-def test_java_that_is_not_brief_gets_the_plain_command(work, verdicts_only):
+def test_a_java_program_gets_one_try(work):
     need("javac")
     code = """public class Main { public static void main(String[] a) throws Exception {
-        String command = String.join(" ", ProcessHandle.current().info().arguments().get());
-        if (a[0].equals("slow")) Thread.sleep(800);
-        System.out.println(command.contains("CompileThreshold") ? "brief" : "plain"); } }"""
-    cases = [
-        {"name": n, "args": [n], "stdout": way}
-        for n, way in (("a", "brief"), ("slow", "plain"), ("b", "plain"))
-    ]
-    suite = work.load({"limits": {"time": 5}, "cases": cases})
-    build = work.session.builder.build(program_of(work, suite, code, "Main.java"), suite)
-    bench = prepare_suite(suite, work.session, True).programs.bench
-    with mock.patch("grader.grading.run._BRIEF", 60):  # A busy machine must not decide it.
-        tried = [attempt(build, bench, suite.cases[0])]
-    tried += [attempt(build, bench, case) for case in suite.cases[1:]]
-    assert [(each.result.verdict, each.runs) for each in tried] == [
-        ("passed", n) for n in (1, 2, 1)
-    ]
-
-
-def test_a_wrong_output_of_java_is_always_the_plain_commands(work, verdicts_only):
-    need("javac")
-    code = """public class Main { public static void main(String[] a) {
-        String command = String.join(" ", ProcessHandle.current().info().arguments().get());
-        System.out.println(command.contains("CompileThreshold") ? "too deep" : "ok"); } }"""
-    assert work.case(code, "Main.java", stdout="ok").verdict == "passed"
+        System.out.println(new java.io.File(a[0]).createNewFile() ? "wrong" : "ok"); } }"""
+    suite = {"cases": [{"args": [str(work.folder / "tried")], "stdout": "ok"}]}
+    work.grade_class({"sample/Main.java": code}, suite, "--no-isolation")
+    assert work.scores() == {"sample": 0}
 
 
 def test_runs_in_a_row_are_those_of_one_at_a_time_and_share_nothing(work):
@@ -162,26 +137,6 @@ def test_a_class_with_twins_runs_each_program_once(work):
     assert work.grade_class(files, {"cases": cases}, "--no-isolation", "-j2").returncode == 0
     assert set(work.scores().values()) == {8}
     assert work.results()["work"]["runs"] == len(work.read("tally")) == 3 * 8
-
-
-@given(
-    text=st.binary(max_size=20),
-    mode=st.sampled_from(sorted(set(MODES) - {"regex"})),
-    status=st.sampled_from([0, 1, -11]),
-    due=st.sampled_from([0, 1, None]),
-    stop=st.sampled_from([None, Stop.CPU]),
-    stderr=st.sampled_from([None, b"x"]),
-    points=st.floats(0, 100),
-)
-def test_a_plainly_right_run_gets_what_a_trial_would_give(
-    tmp_path_factory, text, mode, status, due, stop, stderr, points
-):
-    place, how = FileLocation(tmp_path_factory.getbasetemp()), Comparison(mode)
-    case = Case("a", place, points=points, stdout=text, stderr=stderr, exit=due, compare=how)
-    run, language = Run(text, b"", status, 0.1, memory=5, stop=stop), built_in()["c"]
-    assert judging.judge(case, run, language) == judging._Trial(case, run, language, ()).result(
-        False
-    )
 
 
 def test_the_sanitizers_spare_the_rest_of_a_way_in_which_they_find_nothing(work):

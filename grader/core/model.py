@@ -4,10 +4,9 @@ from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 from pathlib import Path, PurePath
-from threading import Event
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from grader.core.errors import FileLocation
 from grader.core.languages.model import Language
@@ -154,12 +153,6 @@ class Case(Struct, frozen=True):
         return bool(self.dialogue or self.interactor)
 
     @property
-    def asks_only_for_output(self) -> bool:
-        """That, and an ordinary end."""
-        more = self.referee or self.dialogue or self.call or self.output_files or self.exit
-        return self.stdout is not None and self.stderr is None and not more
-
-    @property
     def typing(self) -> tuple[str, ...]:
         return tuple(step.text for step in self.dialogue if step.kind == "send")
 
@@ -284,4 +277,3 @@ class Build(Struct, frozen=True):
     main: Path = Path()
     definitions: dict[str, Path] = {}  # the file of each name that the suite calls
     identity: str = ""  # of all that went into it; empty if its runs are not to be cached
-    is_not_brief: Event = field(default_factory=Event)  # once a run has shown that

@@ -13,7 +13,6 @@ from grader.core.results import OUTPUT, file_stream
 from grader.grading.cache.entries import Cache
 from grader.grading.cache.runs import CacheMiss, RunKey, cached_run, is_cached
 from grader.judge import validators
-from grader.judge.compare import compare
 from grader.kinds.jobs import job_for, referee_job, with_peer
 from grader.sandbox.environment import without_folder
 from grader.sandbox.pool import Sandbox
@@ -22,7 +21,6 @@ from grader.sandbox.scratch import ran_out_of_room
 
 _PROBE_CPU, _PROBE_WAIT, _PROBE_INPUT = 0.5, 0.15, 16_384
 _MOST_IN_A_ROW, _LARGE_CASE = 64, 1 << 16
-_BRIEF = 0.6  # seconds
 _LITTLE_MEMORY = 64 * MEGABYTE
 
 Done = AbstractContextManager[Run]  # a run that was made ahead
@@ -59,8 +57,6 @@ def running_case(
             raise CacheMiss
         if done:
             return done
-        if build.language.brief_run and case.asks_only_for_output:
-            return _executing_briefly(build, case, job, bench.sandbox, mostly_idle)
         return _executing(job, bench.sandbox, mostly_idle)
 
     with cached_run(bench.cache, job, recipe, execute, _has_sound_peer) as run:
@@ -85,7 +81,7 @@ def run_in_a_row(build: Build, cases: list[Case], bench: Bench) -> list[Done]:
 def _plain_new_jobs(build: Build, cases: list[Case], cache: Cache) -> Iterator[Job]:
     for case in cases[:_MOST_IN_A_ROW]:
         is_large = len(case.stdin) + len(case.stdout or b"") > _LARGE_CASE
-        if case.generated or case.is_conversation or is_large or build.language.brief_run:
+        if case.generated or case.is_conversation or is_large:
             return
         job = job_for(build, case)
         if is_cached(cache, job, RunKey((build.identity,), case.repeat, None, case.typing)):
@@ -111,33 +107,6 @@ def _executing(job: Job, sandbox: Sandbox, mostly_idle: bool) -> Iterator[Run]:
         if ran_out_of_room(run.stderr, job.bounds.disk):
             raise GraderFault(DISK_IS_FULL)
         yield run
-
-
-@contextmanager
-def _executing_briefly(
-    build: Build, case: Case, job: Job, sandbox: Sandbox, mostly_idle: bool
-) -> Iterator[Run]:
-    """Such a run counts only if it is right, and so far within the limits that any would be.
-
-    Its stack fills sooner, and a program may swallow that.
-    """
-    assert case.stdout is not None
-    wasted = 0
-    if not build.is_not_brief.is_set():
-        command = (job.command[0], *build.language.brief_run, *job.command[1:])
-        full = job.bounds
-        times = {name: min(getattr(full, name) / 3, _BRIEF) for name in ("cpu", "waiting", "wall")}
-        brief = replace(
-            job, command=command, bounds=replace(full, memory=full.memory // 2, **times)
-        )
-        with _executing(brief, sandbox, mostly_idle) as run:
-            if run.succeeded and not compare(case.stdout, run.stdout, case.compare):
-                yield run
-                return
-        build.is_not_brief.set()
-        wasted = run.attempts
-    with _executing(job, sandbox, mostly_idle) as run:
-        yield replace(run, attempts=run.attempts + wasted)
 
 
 def _rules(run: Run) -> bool:

@@ -21,7 +21,6 @@ from grader.core.results import (
     round_points,
 )
 from grader.judge import rulings
-from grader.judge.compare import MODES
 from grader.judge.explain import termination
 from grader.judge.explain.crashes import read_crash
 from grader.judge.explain.signature import signature_of
@@ -54,17 +53,7 @@ def judge(
     outran_input: bool = False,
 ) -> CaseResult:
     """A limit outranks a crash, and a crash outranks wrong output."""
-    if _is_plainly_right(case, run):
-        earned = round_points(case.points)
-        facts = Verdict.PASSED, earned, earned, (), run.cpu, run.memory
-        return CaseResult(case.name, case.group, case.hidden, *facts)
     return _Trial(case, run, language, sources).result(outran_input)
-
-
-def _is_plainly_right(case: Case, run: Run) -> bool:
-    """Most runs are, and this is far quicker than a trial."""
-    is_same = run.stdout == case.stdout and MODES[case.compare.mode].lines is not None
-    return is_same and run.succeeded and case.asks_only_for_output
 
 
 def not_run(case: Case, verdict: Verdict, reason: str, *more: Finding) -> CaseResult:

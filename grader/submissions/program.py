@@ -1,8 +1,9 @@
 """Working out what to build from a submission: its language, entry point and sources."""
 
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
 
 from grader.core.encoding import decode, encode
 from grader.core.errors import Unrunnable
@@ -21,8 +22,7 @@ from grader.submissions.sources import SourceFile, language_of, normalize_source
 from grader.submissions.staging import Stager, copy_support_files, files_under
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(Struct, frozen=True):
     folder: Path
     language: Language
     main: Path
@@ -31,7 +31,7 @@ class Program:
     header_folders: tuple[Path, ...]
     own_files: tuple[Path, ...]  # the author's sources and headers, as opposed to the suite's
     advice: str = ""  # the likely cause, should the build fail
-    definitions: dict[str, Path] = field(default_factory=dict)
+    definitions: dict[str, Path] = {}
 
     @property
     def is_driven(self) -> bool:

@@ -54,8 +54,6 @@ def _override(language: Language, spec: LanguageSpec, node: Node) -> Language:
     for key in ("flags", "build", "run"):
         if (command := getattr(spec, key)) is not None:
             language = replace(language, **{key: _command(command, node.at(key))})
-    if spec.run is not None:
-        language = replace(language, brief_run=())
     if not language.run:
         raise node.at("run").error("run is empty.", "Give the command that starts the program.")
     if spec.flags and "{flags}" not in " ".join(language.build + language.run):

@@ -7,8 +7,6 @@ tools:
 build: [javac, -J-XX:TieredStopAtLevel=1, -J-XX:+UseSerialGC, -J-XX:-UsePerfData, -encoding, UTF-8, -proc:none, "{flags}", -d, ., "{sources}"]
 # Left to itself, the JVM sizes its heap by the machine and fills it with garbage.
 run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -Xms8m, "-Xmx{memory_mb}m", -Dfile.encoding=UTF-8, -Djava.io.tmpdir=.., -Duser.home=.., -Duser.language=en, -Duser.country=US, -cp, ., "{class}"]
-# A quarter of a brief run goes to compiling code that is about to end.
-brief_run: [-XX:CompileThresholdScaling=10]
 many_entries: true
 runtime_memory_mb: 96
 mutable: true

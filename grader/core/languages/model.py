@@ -53,8 +53,6 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     build: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
     build_header: tuple[str, ...] = ()  # as `build`, to precompile {main}; see build/headers.py
-    # Options of the runtime that make a brief run cheaper; see run.py.
-    brief_run: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()
     links: tuple[str, ...] = ()  # further extensions that are compiled along
     headers: tuple[str, ...] = ()

@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 from collections.abc import Callable
-from dataclasses import replace as replace_field
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -76,14 +75,14 @@ class Builder:
         for path, content in edits.items():
             (folder / path).unlink()
             (folder / path).write_bytes(content)
-        return self.build(replace_field(program, folder=folder), suite, on_compile)
+        return self.build(replace(program, folder=folder), suite, on_compile)
 
     def _identity(self, program: Program, sources: Listing, suite: Suite, access: Access) -> str:
         language = program.language
         needed, named = self.toolchains.needs(language), paths_named_in(language)
         stamp = self._fingerprints.of(needed, named, access, suite.private)
         # What is laid over the sources is among them already.
-        plan = replace_field(program, folder=Path(), language=replace(language, support=()))
+        plan = replace(program, folder=Path(), language=replace(language, support=()))
         confinement = self._sandbox.wanted, self._sandbox.find_mechanisms()
         tools = [self.toolchains.resolve(language, each) for each in (language.build, language.run)]
         limits = build_limits(suite.limits)

@@ -1,6 +1,5 @@
 """Finding the line: a failing C or C++ program is built again so that it checks itself."""
 
-from dataclasses import replace as replace_field
 from functools import partial
 from pathlib import Path
 
@@ -33,7 +32,7 @@ def look_with_sanitizers(context: DiagnosisContext) -> None:
     if not (due and language.sanitizers and "{flags}" in language.build):
         return
     flags, env = language.flags + language.sanitizers, language.env | OPTIONS
-    program = replace_field(context.program, language=replace(language, flags=flags, env=env))
+    program = replace(context.program, language=replace(language, flags=flags, env=env))
     suite = context.prepared.suite
     suite = replace(suite, private=suite.private | {_SYSTEMS_SYMBOLS})
     try:

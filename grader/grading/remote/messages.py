@@ -4,10 +4,11 @@ import hashlib
 import os
 import pickle
 import zlib
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 import grader
 from grader.core.errors import GraderFault, Unrunnable, UserError
