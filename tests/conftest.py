@@ -45,7 +45,7 @@ def portable_session():
         yield opened
 
 
-@pytest.fixture(params=["machine", "portable_machine"], ids=["native", "portable"])
+@pytest.fixture(params=["session", "portable_session"], ids=["native", "portable"])
 def on_each_runner(request, tmp_path):
     return Workspace(tmp_path, request.getfixturevalue(request.param))
 

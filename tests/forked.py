@@ -53,9 +53,7 @@ if os.environ.get("PRELOAD_GRADER"):
     import grader.cli.export
     import grader.cli.grade
     import grader.cli.verify  # noqa: F401
-    from grader.grading.diagnose import minimize, mistakes, sanitize, stability  # noqa: F401
-    from grader.judge import evidence  # noqa: F401
-    from grader.report import folder, templating  # noqa: F401
+    from grader.report import templating
 
     templating.load_templates()
     gc.freeze()

@@ -27,7 +27,8 @@ from grader.grading.build import Builder
 from grader.grading.isolation_probes import try_isolation
 from grader.grading.pipeline import grade_submission
 from grader.grading.prepare import prepare_suite
-from grader.judge.verdict import judge
+from grader.judge.verdict import Assessment, decide
+from grader.kinds.stdio.kind import Stdio
 from grader.report.failure import describe_failure, plain
 from grader.sandbox.protocol import Run
 from grader.submissions.single import one_submission
@@ -81,14 +82,15 @@ def judged(expected, actual, mode="lines", stderr=b"", due_stderr=None, stdin=b"
     )
     comparison = Comparison(mode, **options)
     case = Case(
-        "one",
-        FileLocation(Path()),
+        name="one",
+        location=FileLocation(Path()),
+        kind=Stdio(),
         stdin=stdin,
         stdout=expected,
         stderr=due_stderr,
         compare=comparison,
     )
-    return judge(case, Run(actual, stderr, 0, 0.0), built_in()["c"])
+    return decide(case, Run(actual, stderr, 0, 0.0), Assessment(), built_in()["c"])
 
 
 def shown(result):
@@ -192,7 +194,7 @@ class Workspace:
         with (
             chdir(self.folder),
             redirect_stdout(io.StringIO()) as said,
-            mock.patch("grader.commands.options.open_machine", self._lend_session),
+            mock.patch("grader.commands.options.open_session", self._lend_session),
             mock.patch("grader.commands.isolation.try_isolation", _isolation_of),
         ):
             status = grade.run(options)

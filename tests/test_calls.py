@@ -110,7 +110,9 @@ def f():
     seen = repr((files, sys.argv, os.environ, [o for o in gc.get_objects() if type(o) is dict]))
     return 'found' if 'zebra'[::-1] + str(7 * 6) in seen else 'not found'
 """
-    assert work.case(code, call="f()", returns="arbez42").evidence.returned.actual == "'not found'"
+    assert (
+        work.case(code, call="f()", returns="arbez42").evidence.sections[1].actual == "'not found'"
+    )
 
 
 def test_the_reference_gives_the_value_and_the_output(work):
@@ -198,7 +200,7 @@ def test_reports_show_the_call_and_both_values(work):
 )
 def test_returns_is_read_as_python_reads_it(work, typed, value):
     case = work.load(f"cases:\n  - call: f()\n    returns: {typed}\n").cases[0]
-    assert case.returns == value_of(value)
+    assert case.kind.returns == value_of(value)
 
 
 @pytest.mark.parametrize(
@@ -206,7 +208,7 @@ def test_returns_is_read_as_python_reads_it(work, typed, value):
     [
         ("cases: [{call: f(, returns: 1}]", "not a Python expression"),
         ("cases: [{call: f(1, 2), returns: 1}]", "comma"),
-        ("cases: [{call: 1 + 1, returns: 2}]", "no name"),
+        ("cases: [{call: 1 + 1, returns: 2}]", "not use any name"),
         ("cases: [{call: f(), returns: hello}]", "Put text in quotes"),
         ("cases: [{call: f(), returns: [a]}]", "not a Python literal"),
         ("cases: [{call: f(), returns: }]", "not a Python literal"),

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.core.languages import built_in
-from grader.core.model import Comparison, Step, Tolerance
+from grader.core.model import Comparison, Tolerance
 from grader.core.results import Verdict
-from grader.kinds.dialogue.matching import DialogueMatcher, find_text
+from grader.kinds.dialogue.matching import DialogueMatcher, Step, find_text
 
 GREETING = [{"expect": "Name? "}, {"send": "Sam"}, {"expect": "Hello, Sam!"}]
 GREETER = "print(f\"Hello, {input('Name? ')}!\")"

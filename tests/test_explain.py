@@ -1,18 +1,11 @@
-from pathlib import Path
-
 import pytest
 from harness import judged, shown
 from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.core.encoding import decode, encode
-from grader.core.errors import FileLocation
-from grader.core.languages import built_in
-from grader.core.model import Case
 from grader.core.text import clip, escape, is_invisible
 from grader.judge.compare import MODES
-from grader.judge.verdict import judge
-from grader.sandbox.protocol import Run
 
 
 def marked(line):
@@ -38,8 +31,7 @@ def test_invisible_differences_pass_by_default_and_are_shown_under_exact(
 
 
 def test_the_terminal_says_truly_how_much_is_left_out():
-    case = Case("one", FileLocation(Path()), stdin=b"y\n" * 5000, stdout=b"a")
-    text = shown(judge(case, Run(b"b", b"", 0, 0.0), built_in()["c"]))
+    text = shown(judged("a", "b", stdin=b"y\n" * 5000))
     kept = 2 * text.count("| y\n")
     assert f"[… {10_000 - kept:,} characters left out …]" in text
 

@@ -82,7 +82,7 @@ def test_setup_installs_the_grader_and_run_autograder_writes_gradescopes_results
         (0, 4, "failed", "after_published"),
     ]
     assert {each["output_format"] for each in (results, *tests.values())} == {"text"}
-    assert "<b>" in tests["negative"]["output"] and "Mend this first" in results["output"]
+    assert "<b>" in tests["negative"]["output"] and "Fix this first" in results["output"]
     assert course.HINT in tests["negative"]["output"]
     assert "987654" not in json.dumps(results) and "987654" in done.stdout
     assert results["stdout_visibility"] == "hidden" and "unseen" not in results["output"]

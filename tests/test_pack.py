@@ -41,7 +41,7 @@ def test_a_pack_keeps_every_secret_and_gives_the_suites_verdicts_and_hints(work)
     assert done.returncode == 1 and course.verdicts(work.submissions()["wrong"]) == due
     assert work.results()["withheld"] == {"cases": 1, "points": 4}
     advice = done.stdout.split("\n\n")[1]
-    assert advice.startswith('Mend this first: "negative"') and course.HINT in advice
+    assert advice.startswith('Fix this first: "negative"') and course.HINT in advice
     assert "1 hidden case" in done.stdout and "4 points" in done.stdout
 
     repeated = work.cli("check", "pack", "wrong.sh", "--case", "negative").stdout

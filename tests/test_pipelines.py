@@ -78,7 +78,7 @@ def test_under_actions_a_programs_output_is_no_command_and_no_markup(work):
     log = done.stdout + done.stderr
     assert "stop-commands" in log and not re.search(r"(?m)^\s*::|##\[", log)
     summary = work.read("summary.md")
-    assert "Mend this first" in summary and "&lt;img src=x&gt;" in summary
+    assert "Fix this first" in summary and "&lt;img src=x&gt;" in summary
     assert "<img" not in summary and "\n\n" not in summary.strip()
 
 
@@ -95,4 +95,4 @@ def test_the_summary_fits_in_what_the_step_has_left(work):
     work.write({"main.sh": "read n; yes $n | head -n 30", "summary.md": "a" * (LARGEST - 1500)})
     assert work.cli("check", "hw", "main.sh", env=IN_ACTIONS).returncode == 1
     summary = (work.folder / "summary.md").read_bytes()
-    assert len(summary) <= LARGEST and b"Mend this first" in summary and b"no room" in summary
+    assert len(summary) <= LARGEST and b"Fix this first" in summary and b"no room" in summary

@@ -186,7 +186,9 @@ def test_verify_advises_on_a_referee_that_a_class_would_break(work):
     cases += [{"dialogue": [{"send": "a"}]}, {"files": {"in": "lax.py"}, "stdout": "a"}]
     work.suite({"cases": cases})
     advice = work.cli("verify", "hw").stdout
-    assert "lax.py accepts nonsense" in advice and "frail.py gives no ruling on no output" in advice
+    assert (
+        "lax.py accepts nonsense" in advice and "frail.py gives no verdict on no output" in advice
+    )
     assert "expects nothing" in advice and "not the text of that file" in advice
 
 

@@ -14,9 +14,9 @@ from grader.core.results import Verdict
 from grader.grading.build import Builder
 from grader.grading.build.headers import SharedHeaders, opening_headers
 from grader.grading.cache.entries import Cache
-from grader.grading.case_runner import attempt, attempt_in_a_row
 from grader.grading.pipeline import stage_submission
 from grader.grading.prepare import prepare_suite
+from grader.grading.scheduler import _evaluate_batch
 from grader.submissions.single import one_submission
 
 COUNTS = "#include <cstdio>\n#include <vector>\nint main() { return std::vector<int>(N).size(); }"
@@ -116,15 +116,12 @@ echo left | tee note ../note /dev/shm/note >> "$0"
         for n in ("a", "b", "crash", "much", "flood", "d")
     ]
     suite = work.load({"limits": {"output": "1 MB"}, "cases": cases})
-    build = work.session.builder.build(program_of(work, suite, script + "\n", "main.sh"), suite)
-    bench, due, tried = (
-        prepare_suite(suite, work.session, True).programs.bench,
-        suite.cases,
-        [],
-    )
+    program = program_of(work, suite, script + "\n", "main.sh")
+    build = work.session.builder.build(program, suite)
+    runner, tried = prepare_suite(suite, work.session, True).programs.runner_for(program, build), []
     while due := list(suite.cases[len(tried) :]):
-        tried += (row := attempt_in_a_row(build, bench, due) or [attempt(build, bench, due[0])])
-        assert "flood" not in [each.case.name for each in row[:-1]]
+        tried += (batch := _evaluate_batch(runner, due) or [runner.evaluate(due[0])])
+        assert "flood" not in [each.case.name for each in batch[:-1]]
     verdicts = ["passed", "passed", "crashed", "passed", "output_limit", "passed"]
     assert [each.result.verdict for each in tried] == verdicts
     assert [each.runs for each in tried[:4]] == [1, 1, 1, 1]

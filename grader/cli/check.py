@@ -33,7 +33,7 @@ def _check(options: Namespace, session: Session) -> Status:
     request = CheckRequest(options.suite, options.submission, options.output)
     results = check_submission(suite, request, session, ON_TERMINAL)
     terminal = Terminal()
-    show_grade(terminal, results, with_details=bool(options.case) or not terminal.is_interactive)
+    show_grade(terminal, results, show_all=bool(options.case) or not terminal.is_interactive)
     if is_in_actions() and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _add_to_summary(results, summary)
     if options.output:

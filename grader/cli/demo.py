@@ -12,6 +12,7 @@ from grader.cli.grade import publish
 from grader.cli.options import ON_TERMINAL, run_options_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
+from grader.commands.doctor import try_language
 from grader.commands.grade import GradeRequest, grade_everyone
 from grader.commands.options import session_from_options
 from grader.commands.output_folder import require_writable, shortest
@@ -19,7 +20,6 @@ from grader.core import bundled
 from grader.core.languages import built_in
 from grader.core.results import Grade, Results
 from grader.core.text import listing
-from grader.grading.pipeline import try_language
 from grader.grading.session import Session
 from grader.report.previous import FolderRecord
 from grader.report.redact import repeat_command

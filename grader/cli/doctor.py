@@ -6,11 +6,11 @@ from functools import partial
 from grader import __version__
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
+from grader.commands.doctor import try_language
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.text import first_sentence, listing
 from grader.grading.isolation_probes import ends_detached_processes, try_isolation, try_limits
-from grader.grading.pipeline import try_language
 from grader.grading.session import Session, open_session
 from grader.report import wording
 from grader.sandbox.protocol import Mechanisms

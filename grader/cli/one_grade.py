@@ -11,7 +11,7 @@ from grader.report.redact import repeat_command
 _FAILURES_ON_A_SCREEN = 3
 
 
-def show_grade(terminal: Terminal, results: Results, with_details: bool) -> None:
+def show_grade(terminal: Terminal, results: Results, show_all: bool) -> None:
     grade = results.grades[0]
     language = f" ({wording.language_title(grade)})" if grade.language else ""
     terminal.line((results.suite, "strong"), f": {grade.name}{language}")
@@ -25,18 +25,18 @@ def show_grade(terminal: Terminal, results: Results, with_details: bool) -> None
         for line in advice.lines:
             terminal.prose(line, indent="  ")
         terminal.line()
-    if not grade.problem:
-        if len(grade.cases) > 1 or grade.passed:  # A lone failure is listed with its reasons.
-            for case in grade.cases:
-                _list_case(terminal, case)
-                for remark in case.remarks:
-                    terminal.prose(sentence(remark), "quiet", indent=" " * 22)
-            terminal.line()
-        _explain_failures(terminal, results, grade, with_details)
-    elif grade.complete:
-        terminal.line(("Build failed, so no case was run.", "bad"))
+    if grade.problem and grade.complete:
+        terminal.line(("The build failed, so the program was not run.", "bad"))
         terminal.failure([grade.problem, *quoted_log(grade.build_log)])
         terminal.line()
+    listed = [case for case in grade.cases if not grade.is_blocked(case)]
+    if len(listed) > 1 or grade.passed:  # A lone failure is listed with its reasons.
+        for case in listed:
+            _list_case(terminal, case)
+            for remark in case.remarks:
+                terminal.prose(sentence(remark), "quiet", indent=" " * 22)
+        terminal.line()
+    _explain_failures(terminal, results, grade, show_all)
     if advice:  # By now the top has scrolled away.
         terminal.prose(advice.reminder, "strong")
     _sum_up(terminal, results, grade)
@@ -52,11 +52,9 @@ def _list_case(terminal: Terminal, case: CaseResult) -> None:
     )
 
 
-def _explain_failures(
-    terminal: Terminal, results: Results, grade: Grade, with_details: bool
-) -> None:
+def _explain_failures(terminal: Terminal, results: Results, grade: Grade, show_all: bool) -> None:
     ways = rank_causes(grade)
-    shown = ways if with_details else ways[:_FAILURES_ON_A_SCREEN]
+    shown = ways if show_all else ways[:_FAILURES_ON_A_SCREEN]
     for way in shown:
         case = grade.cases[way[0]]
         _list_case(terminal, case)

@@ -40,8 +40,9 @@ def grade_upload(root: Path) -> Grade:
                 "Start run_autograder as root, and have root own those folders."
             )
         prepared = prepare_suite(suite, session, reveal_hidden=False)
-        # Their source must be gone from the account's folders before a submission has it.
-        for referee in {case.referee for case in suite.cases if case.referee}:
+        # Build the checkers first: their source must be gone from the account's folders
+        # before a submission runs under that account.
+        for program in {each for case in suite.cases for each in case.grading_programs}:
             with suppress(UserError, GraderFault):  # Its cases will say so.
-                prepared.programs.built(referee)
+                prepared.programs.runner(program)
         return grade_submission(prepared, upload, session, hidden_last=True)

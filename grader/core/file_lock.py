@@ -2,14 +2,9 @@
 
 import os
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-
-# For what is loaded on first use. Two threads that enter a package by different modules can
-# deadlock, which Python ends with an error.
-IMPORTING = threading.RLock()
 
 
 @contextmanager

@@ -1,10 +1,10 @@
-"""What goes into grading: suites, languages and submissions."""
+"""These frozen types are what goes into grading: suites, cases, submissions and builds."""
 
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 from pathlib import Path, PurePath
-from typing import Literal
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
@@ -16,27 +16,31 @@ MEGABYTE = 1 << 20
 
 
 class Limits(Struct, frozen=True):
+    """The limits say what one run of a program may use, in seconds and bytes."""
+
     time: float = 2.0  # CPU seconds
     memory: int = 256 * MEGABYTE
     output: int = 8 * MEGABYTE  # both streams together
-    wall: float | None = None  # None: it follows from `time`
+    wall: float | None = None  # None: it is worked out from `time`
     disk: int = 256 * MEGABYTE
     processes: int = 256  # threads count too
     build: float = 30.0
 
 
-# For a suite's generators, validators, checkers and interactors.
+# These limits apply to a suite's generators, validators, checkers and interactors.
 TOOL_LIMITS = Limits(time=10, memory=1024 * MEGABYTE, output=64 * MEGABYTE)
 
 
 class Tolerance(Struct, frozen=True):
-    """A number passes when it is within either bound."""
+    """A number passes when it is within either of these bounds."""
 
     absolute: Decimal = Decimal(0)
     relative: Decimal = Decimal(0)
 
 
 class Comparison(Struct, frozen=True):
+    """A comparison says which differences between two outputs count."""
+
     mode: str = "lines"
     ignore_case: bool = False
     tolerance: Tolerance | None = None
@@ -44,147 +48,146 @@ class Comparison(Struct, frozen=True):
 
 
 class Group(Struct, frozen=True):
+    """A group of cases can wait for other groups, and can be scored as a whole."""
+
     name: str
     needs: tuple[str, ...] = ()
     all_or_nothing: bool = False
 
 
 class SuiteProgram(Struct, frozen=True):
-    """A program of the suite's own, and the line that names it."""
+    """This is a program of the staff's, such as the reference or a checker."""
 
     role: str
     path: Path
-    location: FileLocation
-    args: tuple[str, ...] = ()  # of a checker or an interactor, after the protocol's own
-    terminal: bool = False  # of an interactor: the submission need not flush its output
+    location: FileLocation  # the line of the suite that names it
+    args: tuple[str, ...] = ()  # An output validator gets these after the protocol's own.
 
     def __str__(self) -> str:
-        return f"the {self.role}" + f" {self.path.name}" * (self.path.name != self.role)
+        if self.path.name == self.role:
+            return f"the {self.role}"
+        return f"the {self.role} {self.path.name}"
 
 
 class Mistake(Struct, frozen=True):
+    """A known mistake is a wrong solution, with a hint for students who fail in the same way."""
+
     program: SuiteProgram
     hint: str
 
 
 class RecordedMistake(Struct, frozen=True):
-    """A known mistake without its source."""
+    """A pack stores a known mistake in this form, without its source. Keep the field names."""
 
     hint: str
-    failures: dict[
-        str, FailureSignature | None
-    ]  # by the case's name; None if it left nothing to match
+    failures: dict[str, FailureSignature | None]  # by case name; None if the case was not run
 
 
 class Pack(Struct, frozen=True):
-    """What an exported suite knows of the one that it was made from."""
+    """A pack holds what an exported suite knows about the suite that it was made from."""
 
     withheld: Withheld | None = None
     mistakes: tuple[RecordedMistake, ...] = ()
-    folder: Path | None = None  # of its own files
+    folder: Path | None = None  # where the pack's own files are
 
 
 class Generation(Struct, frozen=True):
+    """A generation says which program makes a case's inputs, and how many."""
+
     program: SuiteProgram
     count: int
     binary: bool
-    other_keys: bytes = b"{}"  # those of its case, in JSON, for a plain case that is judged alike
-
-
-class Step(Struct, frozen=True):
-    kind: Literal["expect", "expect_regex", "send"]
-    text: str
-
-
-class Value(Struct, frozen=True, array_like=True):
-    """What a function returned, as data. No code of a student's takes part in comparing it."""
-
-    kind: str  # a built-in type's name, or "other"
-    text: str = ""
-    items: "tuple[Value, ...]" = ()  # of a dict, tuples of a key and its value
-
-
-class Call(Struct, frozen=True):
-    expression: str
-    names: tuple[str, ...]  # that it takes from outside itself
+    other_keys: bytes = b"{}"  # the case's other keys as JSON, to suggest a case like it
 
 
 class RequiredNames(Struct, frozen=True):
-    """What a suite's cases call."""
+    """These are the functions and classes that a suite's cases expect a submission to define."""
 
     names: frozenset[str] = frozenset()
-    is_all: bool = False  # No case starts the program as a whole.
+    is_all: bool = False  # No case starts the program as a whole, so it needs no entry point.
 
 
-class Case(Struct, frozen=True):
+class Needs(NamedTuple):
+    """These are the things that must exist before a case can be graded."""
+
+    programs: tuple[SuiteProgram, ...] = ()
+    names: tuple[str, ...] = ()  # that the submission must define
+    entry_point: bool = True
+
+
+class Kind(Protocol):
+    """This is all that `core` knows of a kind of case. `kinds.base.CaseKind` has the rest."""
+
+    @property
+    def needs(self) -> Needs:
+        """Return what a case of this kind needs."""
+
+
+class Case(Struct, frozen=True, kw_only=True):
+    """A case is one entry of a suite, with all that it inherits filled in."""
+
     name: str
     location: FileLocation
+    kind: Kind  # It also holds the keys that only this kind has, such as a dialogue's steps.
     group: str | None = None
     points: float = 1
     hidden: bool = False
     hint: str = ""
+
+    # The fields from here on are for kinds that run the program. First comes what it is given.
     args: tuple[str, ...] = ()
     stdin: bytes = b""
-    stdout: bytes | None = None  # None: not judged, or still to come from the reference
-    is_answered: bool = False  # `stdout` came from the reference
-    stderr: bytes | None = None
-    exit: int | None = 0  # None: any status, though no signal
     files: tuple[tuple[str, bytes], ...] = ()
-    output_files: tuple[tuple[str, bytes | None], ...] = ()  # None: to come from the reference
-    dialogue: tuple[Step, ...] = ()
-    call: Call | None = None
-    returns: Value | None = None
-    compare: Comparison = Comparison()
-    checker: SuiteProgram | None = None
-    interactor: SuiteProgram | None = None  # It gets `stdin` and `stdout`, as files.
     limits: Limits = Limits()
     input_validator: SuiteProgram | None = None
+    repeat: int = 0  # Cases with equal inputs get different numbers, so that each is really run.
+
+    # These say what the program must do.
+    stdout: bytes | None = None  # None: not judged, or still to come from the reference
+    is_answered: bool = False  # `stdout` came from the reference.
+    stderr: bytes | None = None
+    exit: int | None = 0  # None: any status, though no signal
+    output_files: tuple[tuple[str, bytes | None], ...] = ()  # None: to come from the reference
+    compare: Comparison = Comparison()
+    checker: SuiteProgram | None = None
+
     generate: Generation | None = None
-    repeat: int = 0  # Cases that are the same to a program are told apart, so that each is run.
-    # One plain case for each input that `generate` gave, shortest first, once they are made.
-    generated: "tuple[Case, ...]" = ()
+    generated: "tuple[Case, ...]" = ()  # one case for each generated input, shortest first
 
     @property
     def instances(self) -> "tuple[Case, ...]":
+        """Return the cases that are really run: the generated ones, or else this one."""
         return self.generated or (self,)
 
     @property
-    def is_conversation(self) -> bool:
-        return bool(self.dialogue or self.interactor)
-
-    @property
-    def typing(self) -> tuple[str, ...]:
-        return tuple(step.text for step in self.dialogue if step.kind == "send")
-
-    @property
-    def referee(self) -> SuiteProgram | None:
-        return self.interactor or self.checker
-
-    @property
-    def leaves_answer_open(self) -> bool:
-        """Whether a reference has anything to add."""
-        lacks_output = self.stdout is None and not self.is_conversation
-        lacks_file = any(text is None for _, text in self.output_files)
-        return lacks_output or lacks_file or bool(self.call and self.returns is None)
+    def grading_programs(self) -> tuple[SuiteProgram, ...]:
+        """Return the staff's programs that are run whenever a submission is graded on this case."""
+        return tuple(filter(None, (self.checker, *self.kind.needs.programs)))
 
 
 class Penalty(Struct, frozen=True):
+    """A penalty is a number of points, or a percentage of the suite's maximum."""
+
     amount: float
-    is_percentage: bool  # of the suite's maximum
+    is_percentage: bool
 
 
 class Late(Struct, frozen=True):
-    due: datetime  # with no zone if the suite names none
+    """The late policy has a deadline, and says what each day after it costs."""
+
+    due: datetime  # It has no time zone if the suite names none.
     per_day: Penalty
     at_most: Penalty | None
     location: FileLocation
 
 
-class Suite(Struct, frozen=True):
+class Suite(Struct, frozen=True, kw_only=True):
+    """A suite holds everything that a suite file says, checked and with its paths resolved."""
+
     name: str
     path: Path
     cases: tuple[Case, ...]
-    groups: tuple[Group, ...]  # each after those that it needs
+    groups: tuple[Group, ...] = ()  # Each group comes after those that it needs.
     languages: tuple[Language, ...]
     reference: SuiteProgram | None = None
     mistakes: tuple[Mistake, ...] = ()
@@ -196,27 +199,34 @@ class Suite(Struct, frozen=True):
 
     @property
     def programs(self) -> tuple[Path, ...]:
-        """Code of the staff's that could pass for a student's. A mistake may really be one's."""
+        """Return the paths of staff code that must not be taken for a student's.
+
+        Known mistakes are left out, because one may really be a student's submission.
+        """
         by_language = (path for language in self.languages for path in language.support)
         own = (each.path for each in self.own_programs if each.role != "mistake")
         return (*own, *self.support, *by_language)
 
     @property
     def own_programs(self) -> tuple[SuiteProgram, ...]:
+        """Return every program that the suite names, once for each role that it has."""
         named = [self.reference, *(mistake.program for mistake in self.mistakes)]
         for case in self.cases:
             named += [case.input_validator, case.generate.program if case.generate else None]
-            named += [case.checker, case.interactor]
+            named += case.grading_programs
         return tuple({(each.role, each.path): each for each in named if each}.values())
 
     @property
-    def called(self) -> RequiredNames:
-        calls = [case.call for case in self.cases if case.call]
-        names = frozenset(name for call in calls for name in call.names)
-        return RequiredNames(names, len(calls) == len(self.cases))
+    def required_names(self) -> RequiredNames:
+        """Return the names that the cases expect a submission to define."""
+        needs = [case.kind.needs for case in self.cases]
+        names = frozenset(name for each in needs for name in each.names)
+        return RequiredNames(names, is_all=not any(each.entry_point for each in needs))
 
 
 class Platform(StrEnum):
+    """These are the course platforms whose downloads the grader recognises."""
+
     CANVAS = "Canvas"
     MOODLE = "Moodle"
     BLACKBOARD = "Blackboard"
@@ -226,11 +236,15 @@ class Platform(StrEnum):
 
 
 class Part(Struct, frozen=True):
+    """A part is one of the files or folders that a platform's download has for a student."""
+
     source: Path
     name: str  # in the submission; empty for a folder that holds it
 
 
 class Submission(Struct, frozen=True):
+    """A submission says whose work this is and where it lies. Nothing is copied yet."""
+
     id: str
     name: str
     path: Path
@@ -247,18 +261,19 @@ class Submission(Struct, frozen=True):
 
     @property
     def sources(self) -> tuple[Path, ...]:
+        """Return the files and folders that make up the submission."""
         return tuple(part.source for part in self.parts) or (self.path,)
 
     @property
     def own_name(self) -> str:
-        """What the student would call it in a command."""
+        """Return the path that the student would type for it in a command."""
         if not self.parts:
             return PurePath(self.origin).name
         return (len(self.parts) == 1 and self.parts[0].name) or "."
 
 
 class Access(Struct, frozen=True, cache_hash=True):
-    """What a confined program may read. Of the real paths above a file, the nearest decides."""
+    """An access lists what a confined program may read. The nearest listed parent decides."""
 
     readable: tuple[Path, ...] = ()
     hidden: tuple[Path, ...] = ()
@@ -267,7 +282,7 @@ class Access(Struct, frozen=True, cache_hash=True):
 
 
 class Build(Struct, frozen=True):
-    """A program that is ready to run, in any copy of `folder`."""
+    """A build is a program that is ready to run, in any copy of `folder`."""
 
     language: Language
     folder: Path
@@ -276,4 +291,4 @@ class Build(Struct, frozen=True):
     sources: tuple[Path, ...] = ()  # the author's own, relative to `folder`
     main: Path = Path()
     definitions: dict[str, Path] = {}  # the file of each name that the suite calls
-    identity: str = ""  # of all that went into it; empty if its runs are not to be cached
+    identity: str = ""  # a digest of all that went into it; empty if its runs are not cached

@@ -129,41 +129,61 @@ def file_stream(name: str) -> str:
     return f"file {name}"
 
 
+class Text(Struct, frozen=True):
+    """This section of the evidence shows something that the program was given."""
+
+    key: str  # in results.json
+    title: str
+    text: str
+
+
+class ExpectedActual(Struct, frozen=True):
+    """This section of the evidence sets what was expected beside what the program produced."""
+
+    key: str  # in results.json
+    title: str  # It follows "Expected" and "Your", as in "return value".
+    expected: str | None
+    actual: str | None  # None: the program produced none
+
+
 class Turn(Struct, frozen=True):
+    """A turn is one piece of a transcript. An aside is the grader's own remark."""
+
     text: str
     kind: Literal["printed", "typed", "aside"]
 
 
-class Conversation(Struct, frozen=True):
+class Transcript(Struct, frozen=True):
+    """This section of the evidence shows what was printed and typed, in order."""
+
+    title: str
     turns: tuple[Turn, ...]
-    has_interactor: bool = False
-    step: int = 0  # of a dialogue: the first that was not done, counted from 1
+    step: int = 0  # the first step that was not done, counted from 1; 0 if there is none
     due: str = ""  # that step, in words
 
 
-class Product(Struct, frozen=True):
-    """A file that was to be written, or the value that was to be returned."""
-
-    expected: str | None
-    actual: str | None  # None: there is none
-    file: str = ""
+# A kind of case describes its evidence with these, and `report` alone renders and escapes them.
+Section = Text | ExpectedActual | Transcript
 
 
 class Evidence(Struct, frozen=True):
-    """What went into a failed run and what came out, cut to head and tail."""
+    """The evidence shows what went into a failed case and what came out. Long texts are cut."""
 
-    args: tuple[str, ...]
-    stdin: str
-    expected: str | None
-    actual: str
-    stderr: str
+    args: tuple[str, ...] = ()
+    stdin: str = ""
+    expected: str | None = None
+    actual: str | None = None  # None: the case does not run the program
+    stderr: str = ""
     diff: Diff | None = None
-    call: str = ""
     files: tuple[tuple[str, str], ...] = ()
-    output_files: tuple[Product, ...] = ()
-    returned: Product | None = None
-    conversation: Conversation | None = None
+    output_files: tuple[ExpectedActual, ...] = ()  # The key of each is the file's name.
     has_checker: bool = False  # What is expected is then only one of the right answers.
+    sections: tuple[Section, ...] = ()  # what the kind of case adds
+
+    @property
+    def transcript(self) -> Transcript | None:
+        """Return the transcript among the sections, if there is one."""
+        return next((each for each in self.sections if isinstance(each, Transcript)), None)
 
 
 class Counterexample(Struct, frozen=True):
@@ -258,7 +278,7 @@ class Grade(Struct, frozen=True):
     language: str | None
     cases: tuple[CaseResult, ...]
     notes: tuple[str, ...] = ()
-    problem: str = ""  # why no case was run
+    problem: str = ""  # why the program could not be run
     build_log: str = ""
     builds: int = 0
     runs: int = 0
@@ -280,6 +300,10 @@ class Grade(Struct, frozen=True):
             for case, (evidence, smallest) in zip(self.cases, details.runs, strict=True)
         )
         return replace(self, cases=cases, build_log=details.build_log, load_details=None)
+
+    def is_blocked(self, case: CaseResult) -> bool:
+        """Return True if the grade's `problem` is the reason for this result."""
+        return bool(self.problem and case.findings and case.findings[0].message == self.problem)
 
     @property
     def case_score(self) -> float:

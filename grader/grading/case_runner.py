@@ -1,96 +1,125 @@
-"""One built program on one case: run and judged."""
+"""This module grades one program on one case, by handing itself to the case's kind."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.core.errors import Unrunnable, ValidatorBuildError, describe_fault
-from grader.core.model import Build, Case
-from grader.core.results import FOR_STAFF, CaseResult, Finding, Verdict
-from grader.grading.run import (
-    Bench,
-    Done,
-    may_loop_at_eof,
-    run_in_a_row,
-    run_on_endless_input,
-    running_case,
-    timed_out_idle,
+from grader.core.errors import (
+    DISK_IS_FULL,
+    GraderFault,
+    Unrunnable,
+    ValidatorBuildError,
+    describe_fault,
 )
-from grader.judge.verdict import judge, not_run
-from grader.sandbox.protocol import Run, Stop
+from grader.core.languages.model import Language
+from grader.core.model import Build, Case, SuiteProgram
+from grader.core.results import FOR_STAFF, Finding, Verdict
+from grader.grading.cache.runs import cached_run
+from grader.grading.session import Session
+from grader.judge.validators import gave_verdict
+from grader.judge.verdict import not_run
+from grader.kinds.base import CaseOutcome, RunKey, kind_of
+from grader.sandbox.environment import without_folder
+from grader.sandbox.protocol import Job, Run
+from grader.sandbox.scratch import ran_out_of_room
+from grader.submissions.program import Program
+
+Execute = Callable[[Job], AbstractContextManager[Run]]
 
 
-class CaseOutcome(NamedTuple):
-    case: Case  # of a generated case, the plain one that decided it
-    result: CaseResult
-    runs: int = 1
-    status: int = 0
-    timed_out_idle: bool = False
-    fingerprint: int = 0  # of all that the run gave
-    is_earlier: bool = False
+class CaseRunner(Struct, frozen=True, kw_only=True):
+    """A runner gives a kind of case the program, the sandbox and the cache. It is a `Target`."""
+
+    session: Session
+    program: Program
+    built: Build | None  # None: the build failed, or no case needs it
+    find_staff_build: Callable[[SuiteProgram], Build]
+    execute: Execute | None = None  # If set, it replaces the sandbox's usual way to run a job.
+
+    def evaluate(self, case: Case) -> CaseOutcome:
+        """Grade the program on a case. Errors become results, and are not raised.
+
+        A generated case ends at its first failure, which is its smallest. If all its instances
+        pass, it gets the lowest score among them.
+        """
+        if not case.generated:
+            return self._evaluate_instance(case)
+        outcomes = []
+        for instance in case.generated:
+            outcomes.append(deciding := self._evaluate_instance(instance))
+            if deciding.result.verdict is not Verdict.PASSED:
+                break
+        else:
+            deciding = min(outcomes, key=lambda each: each.result.score)
+        result = replace(
+            deciding.result,
+            time=max(each.result.time or 0.0 for each in outcomes),
+            memory=max(each.result.memory or 0 for each in outcomes) or None,
+            counterexample=deciding.result.as_counterexample(),
+            generated=True,
+        )
+        return deciding._replace(result=result, runs=sum(each.runs for each in outcomes))
+
+    def _evaluate_instance(self, case: Case) -> CaseOutcome:
+        try:
+            return kind_of(case).evaluate(case, self)
+        except Unrunnable as error:
+            result = not_run(case, Verdict.BUILD_FAILED, error.reason)
+        except ValidatorBuildError as error:
+            result = not_run(case, Verdict.ERROR, str(error), Finding(FOR_STAFF, str(error.flaw)))
+        except Exception as error:
+            result = not_run(case, Verdict.ERROR, describe_fault(error))
+        return CaseOutcome(case, result)
+
+    # The rest is what a kind of case may ask of its target.
+
+    @property
+    def language(self) -> Language:
+        """Return the language that the program is written in."""
+        return self.program.language
+
+    def sources(self) -> Mapping[Path, bytes]:
+        """Read the author's own source files."""
+        return {path: (self.program.folder / path).read_bytes() for path in self.program.own_files}
+
+    def build(self) -> Build:
+        """Return the built program."""
+        assert self.built, "only a kind that sets runs_program may ask for the build"
+        return self.built
+
+    def staff_build(self, program: SuiteProgram) -> Build:
+        """Return one of the suite's own programs, which is built when it is first needed."""
+        return self.find_staff_build(program)
+
+    @contextmanager
+    def run(
+        self, job: Job, key: RunKey, is_valid: Callable[[Run], bool] = lambda _run: True
+    ) -> Iterator[Run]:
+        """Run a job in the sandbox, or take its run from the cache."""
+        with cached_run(self.session.cache, job, key, self._execute, is_valid) as run:
+            yield _without_scratch_paths(run)
+
+    def run_validator(self, job: Job, key: RunKey) -> Run:
+        """Run an output validator in the sandbox, or take its run from the cache."""
+
+        def execute(job: Job) -> AbstractContextManager[Run]:
+            return nullcontext(self.session.sandbox.run_validator(job))
+
+        with cached_run(self.session.cache, job, key, execute, gave_verdict) as run:
+            return _without_scratch_paths(run)
+
+    @contextmanager
+    def _execute(self, job: Job) -> Iterator[Run]:
+        with (self.execute or self.session.sandbox.running)(job) as run:
+            if ran_out_of_room(run.stderr, job.bounds.disk):
+                raise GraderFault(DISK_IS_FULL)
+            yield run
 
 
-def attempt(
-    build: Build, bench: Bench, case: Case, mostly_idle: bool = False, probe: bool = True
-) -> CaseOutcome:
-    """A generated case ends at its first failure, which is its smallest, or has its least score."""
-    runs, time, memory, last = 0, 0.0, 0, None
-    for plain in case.instances:
-        tried = _attempt_plain(build, bench, plain, mostly_idle, probe)
-        result, runs = tried.result, runs + tried.runs
-        time, memory = max(time, result.time or 0), max(memory, result.memory or 0)
-        if result.verdict is not Verdict.PASSED:
-            last = tried
-            break
-        last = tried if last is None or result.score < last.result.score else last
-    assert last
-    if not case.generated:
-        return last
-    result = last.result
-    found = result.as_counterexample()
-    result = replace(result, time=time, memory=memory or None, counterexample=found, generated=True)
-    return last._replace(result=result, runs=runs)
-
-
-def attempt_in_a_row(build: Build, bench: Bench, cases: list[Case]) -> list[CaseOutcome]:
-    """As many of the first as are quick, and not in the cache."""
-    row = zip(cases, run_in_a_row(build, cases, bench), strict=False)
-    return [_attempt_plain(build, bench, case, False, True, done) for case, done in row]
-
-
-def attempt_again(build: Build, bench: Bench, earlier: CaseOutcome, times: int) -> CaseOutcome:
-    """A long output is slow to judge, so the very same one is not judged twice.
-
-    A regrade is to cost nothing: for a run from an earlier one, this may raise NotKept.
-    """
-    case = replace(earlier.case, repeat=-times)
-    with running_case(build, case, bench, if_free=earlier.is_earlier) as run:
-        if fingerprint_of(run) != earlier.fingerprint:
-            result = judge(earlier.case, run, build.language, build.sources)
-            return CaseOutcome(earlier.case, result, run.attempts)
-    return earlier._replace(runs=run.attempts)
-
-
-def fingerprint_of(run: Run) -> int:
-    return hash((run.stdout, run.stderr, run.status, run.stop, *run.files.items()))
-
-
-def _attempt_plain(
-    build: Build, bench: Bench, case: Case, mostly_idle: bool, probe: bool, done: Done | None = None
-) -> CaseOutcome:
-    try:
-        with running_case(build, case, bench, mostly_idle, done=done) as run:
-            runs, outran_input = run.attempts, False
-            if probe and may_loop_at_eof(case, run):
-                again = run_on_endless_input(build, case, bench)
-                runs, outran_input = runs + again.attempts, again.stop is Stop.WAITING
-            result = judge(case, run, build.language, build.sources, outran_input)
-        facts = run.status, timed_out_idle(run), fingerprint_of(run), run.is_earlier
-        return CaseOutcome(case, result, runs, *facts)
-    except Unrunnable as error:
-        return CaseOutcome(case, not_run(case, Verdict.BUILD_FAILED, error.reason), runs=0)
-    except ValidatorBuildError as error:
-        detail = Finding(FOR_STAFF, str(error.flaw))
-        return CaseOutcome(case, not_run(case, Verdict.ERROR, str(error), detail), runs=0)
-    except Exception as error:
-        return CaseOutcome(case, not_run(case, Verdict.ERROR, describe_fault(error)))
+def _without_scratch_paths(run: Run) -> Run:
+    if run.peer:
+        run = replace(run, peer=_without_scratch_paths(run.peer))
+    return replace(run, stderr=without_folder(run.stderr, run.folder)) if run.stderr else run

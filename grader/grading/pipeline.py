@@ -1,4 +1,8 @@
-"""The one place that joins the stages: submission, build, run, judge, diagnose, score."""
+"""This module grades a submission. Read it from top to bottom to see how.
+
+The steps are: copy the files and find the program, build it, run and judge each case, look into
+the failures, and add up the score.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -6,18 +10,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.core.errors import FileLocation, GraderFault, Unrunnable, describe_fault
-from grader.core.languages.model import Language
-from grader.core.model import Case, Submission, Suite
+from grader.core.errors import GraderFault, Unrunnable, describe_fault
+from grader.core.model import Submission, Suite
 from grader.core.results import CaseResult, Grade, Verdict
-from grader.grading.build.compiler import write_echo
 from grader.grading.diagnose import diagnose
 from grader.grading.diagnose.context import DiagnosisContext
-from grader.grading.prepare import PreparedSuite, prepare_suite
+from grader.grading.prepare import PreparedSuite
 from grader.grading.scheduler import run_cases
 from grader.grading.session import Session
 from grader.judge.score import final_results
 from grader.judge.verdict import not_run
+from grader.kinds.base import kind_of
 from grader.sandbox.scratch import scratch_folder
 from grader.submissions.program import Program, prepare_program
 
@@ -25,7 +28,7 @@ from grader.submissions.program import Program, prepare_program
 def grade_class(
     prepared: PreparedSuite, submissions: Sequence[Submission], session: Session
 ) -> Iterator[tuple[int, Grade]]:
-    """Each grade as soon as it is made, with its submission's place."""
+    """Grade submissions in parallel, and yield each grade with its index as soon as it is ready."""
     session.builder.headers.expected = len(submissions)
     grade = partial(grade_submission, prepared, session=session)
     return session.pool.map(grade, submissions).as_finished()
@@ -38,7 +41,7 @@ def grade_submission(
     on_judged: Callable[[], None] = lambda: None,
     hidden_last: bool = False,
 ) -> Grade:
-    """Every fault is a verdict."""
+    """Grade one submission. Errors become `build_failed` or `error` results, and are not raised."""
     try:
         with scratch_folder() as home:
             grade, program = stage_submission(prepared.suite, submission, home / "copy")
@@ -49,21 +52,19 @@ def grade_submission(
         return grade_from_error(empty_grade(submission), prepared.suite, error)
 
 
-def empty_grade(submission: Submission) -> Grade:
-    who = submission.id, submission.name, submission.origin
-    return Grade(*who, None, (), submission.notes, own_name=submission.own_name)
-
-
 def stage_submission(
     suite: Suite, submission: Submission, folder: Path
 ) -> tuple[Grade, Program | None]:
-    """Lay out the program in `folder`. If there is none to build, the grade is final."""
+    """Copy a submission into `folder`, and find its language and entry point.
+
+    The grade that is returned has no cases yet, unless there is no program: then it is final.
+    """
     grade, notes = empty_grade(submission), list(submission.notes)
     try:
         if submission.fault:
             raise GraderFault(submission.fault)
         program = prepare_program(
-            submission, suite.languages, suite.support, folder, notes, suite.called
+            submission, suite.languages, suite.support, folder, notes, suite.required_names
         )
     except Exception as error:
         return grade_from_error(replace(grade, notes=tuple(notes)), suite, error), None
@@ -72,53 +73,71 @@ def stage_submission(
 
 def grade_program(
     prepared: PreparedSuite,
-    blank: Grade,
+    grade: Grade,
     program: Program,
     session: Session,
     on_judged: Callable[[], None] = lambda: None,
     hidden_last: bool = False,
 ) -> Grade:
-    """What this machine's threads and a cluster's workers alike do for each submission.
+    """Build a staged program, run its cases and fill in its grade. Cluster workers call this too.
 
     With `hidden_last`, no run that a student is shown comes after a hidden one. So even a program
-    that can keep what it reads cannot pass it on.
+    that can keep what it reads cannot pass a hidden input on.
     """
-    suite, builds = prepared.suite, []
+    suite, compilations = prepared.suite, []
+    results: dict[str, CaseResult] = {}
     try:
-        build = session.builder.build(program, suite, lambda: builds.append(program))
-        results: dict[str, CaseResult] = {}
-        run = partial(run_cases, prepared, build, session, on_judged, results)
-        with session.cache.claim(f"runs of {build.identity}"):  # A twin then finds them kept.
-            attempts = run(lambda case: not (hidden_last and case.hidden))
-        context = DiagnosisContext(prepared, session, program, build, attempts, results)
-        diagnose(context)
-        attempts += run(lambda case: case.name not in results) if hidden_last else []
+        # Build the program. If that fails, only the cases that would run it are lost.
+        build, to_run = None, [case for case in suite.cases if kind_of(case).runs_program]
+        try:
+            if to_run:
+                build = session.builder.build(program, suite, lambda: compilations.append(program))
+        except Unrunnable as error:
+            grade = replace(grade, problem=error.reason, build_log=error.log)
+            results = {c.name: not_run(c, Verdict.BUILD_FAILED, error.reason) for c in to_run}
+        runner = prepared.programs.runner_for(program, build)
+        remaining = replace(suite, cases=tuple(c for c in suite.cases if c.name not in results))
+
+        # Run and judge the cases. Identical submissions wait here, then reuse the cached runs.
+        run = partial(run_cases, runner, remaining, results, on_judged=on_judged)
+        with session.cache.claim(f"runs of {build.identity if build else ''}"):
+            outcomes = run(is_due=lambda case: not (hidden_last and case.hidden))
+
+        # Look into the failures. This adds findings to `results`, and never changes a verdict.
+        diagnosis = DiagnosisContext(prepared, runner, outcomes, results)
+        diagnose(diagnosis)
+        if hidden_last:
+            outcomes += run(is_due=lambda case: case.name not in results)
+
+        # Score.
         return replace(
-            blank,
-            cases=final_results(suite, context.results),
-            builds=len(builds) + context.builds,
-            runs=sum(each.runs for each in attempts) + context.runs,
+            grade,
+            cases=final_results(suite, results),
+            builds=len(compilations) + diagnosis.builds,
+            runs=sum(each.runs for each in outcomes) + diagnosis.runs,
         )
     except Exception as error:  # No submission may stop the class.
-        return grade_from_error(replace(blank, builds=len(builds)), suite, error)
+        return grade_from_error(replace(grade, builds=len(compilations)), suite, error)
 
 
-def grade_from_error(blank: Grade, suite: Suite, error: Exception) -> Grade:
-    """Only a program that cannot be run is its author's fault."""
+def empty_grade(submission: Submission) -> Grade:
+    """Return a grade that says only whose it is."""
+    return Grade(
+        id=submission.id,
+        name=submission.name,
+        origin=submission.origin,
+        language=None,
+        cases=(),
+        notes=submission.notes,
+        own_name=submission.own_name,
+    )
+
+
+def grade_from_error(grade: Grade, suite: Suite, error: Exception) -> Grade:
+    """Give every case the result that an error implies. Only `Unrunnable` costs points."""
     if isinstance(error, Unrunnable):
         verdict, problem, log = Verdict.BUILD_FAILED, error.reason, error.log
     else:
         verdict, problem, log = Verdict.ERROR, describe_fault(error), ""
     cases = tuple(not_run(case, verdict, problem) for case in suite.cases)
-    return replace(blank, cases=cases, problem=problem, build_log=log)
-
-
-def try_language(language: Language, session: Session) -> str:
-    """Build and run the language's echo program, and return what went wrong, if anything."""
-    line = "Grüße, 世界\n".encode()
-    with scratch_folder() as home:
-        case = Case("echo", FileLocation(home), stdin=line, stdout=line)
-        suite = Suite("echo", home, (case,), (), (language,))
-        prepared = prepare_suite(suite, session, reveal_hidden=True)
-        grade = grade_submission(prepared, write_echo(language, home / "echo"), session)
-    return " ".join(finding.message for finding in grade.cases[0].findings)
+    return replace(grade, cases=cases, problem=problem, build_log=log)

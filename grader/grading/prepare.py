@@ -1,4 +1,4 @@
-"""A suite made ready to grade with: its inputs generated and its answers filled in."""
+"""This module makes a suite ready to grade with: it generates inputs and fills in answers."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,32 +12,36 @@ from grader.core.results import Verdict
 from grader.core.text import quote
 from grader.grading.session import Session
 from grader.grading.suite_programs import SuitePrograms, why_it_fails
+from grader.kinds.base import kind_of
 
 
 @dataclass(frozen=True)
 class PreparedSuite:
+    """A prepared suite has every input and expected result, and can build its own programs."""
+
     suite: Suite
     programs: SuitePrograms
-    # What kept a failure from being looked into further. None of it touches a score.
+    # These say what kept a failure from being looked into further. No score depends on them.
     warnings: set[str] = field(default_factory=set)
 
 
 def prepare_suite(suite: Suite, session: Session, reveal_hidden: bool) -> PreparedSuite:
+    """Run the generators and the reference. Errors quote a hidden case only if that is allowed."""
     programs = SuitePrograms(suite, session)
 
-    def answered(case: Case) -> Case:
-        if suite.reference is None or not case.leaves_answer_open:
+    def complete(case: Case) -> Case:
+        if suite.reference is None or not kind_of(case).needs_reference(case):
             return case
-        output = programs.answered(case)
-        if isinstance(output, Case):
-            return output
-        if output.verdict is Verdict.ERROR:  # Its interactor is at fault.
-            raise GraderFault(output.findings[0].message)
-        detail = why_it_fails(output) if reveal_hidden or not case.hidden else ""
-        if detail and output.evidence and case.name in generated:
-            detail += f"The generated input:\n{output.evidence.stdin}"
-        cause = f"the reference fails the case {quote(case.name)}: {output.verdict.label}."
-        fix = "Mend the reference, or the case's input, exit or limits."
+        completed = programs.complete(case)
+        if isinstance(completed, Case):
+            return completed
+        if completed.verdict is Verdict.ERROR:  # Another program of the suite's is at fault.
+            raise GraderFault(completed.findings[0].message)
+        detail = why_it_fails(completed) if reveal_hidden or not case.hidden else ""
+        if detail and completed.evidence and case.name in generated:
+            detail += f"The generated input:\n{completed.evidence.stdin}"
+        cause = f"the reference fails the case {quote(case.name)}: {completed.verdict.label}."
+        fix = "Fix the reference, or the case's input, exit or limits."
         raise UserError(cause, fix, case.location, detail)
 
     generated = {
@@ -45,22 +49,25 @@ def prepare_suite(suite: Suite, session: Session, reveal_hidden: bool) -> Prepar
         for case in suite.cases
         if case.generate or case.generated
     }
-    plain = [each for case in suite.cases for each in generated.get(case.name, [case])]
-    done = session.pool.map(answered, number_repeats(plain))
+    instances = [each for case in suite.cases for each in generated.get(case.name, [case])]
+    finished = session.pool.map(complete, number_repeats(instances))
     cases = tuple(
-        replace(case, generated=tuple(next(done) for _ in generated[case.name]))
+        replace(case, generated=tuple(next(finished) for _ in generated[case.name]))
         if case.name in generated
-        else next(done)
+        else next(finished)
         for case in suite.cases
     )
     return PreparedSuite(replace(suite, cases=cases), programs)
 
 
 def number_repeats(cases: list[Case]) -> Iterator[Case]:
-    """A case may be repeated on purpose, to catch a program that is right only some of the time."""
+    """Number the cases that have equal inputs, so that the cache does not make one run of them.
+
+    A case may be repeated on purpose, to catch a program that is right only some of the time.
+    """
     seen = Counter[object]()
     for case in cases:
-        given = case.args, case.stdin, case.files, case.call, case.typing
+        given = case.args, case.stdin, case.files, kind_of(case).inputs
         yield replace(case, repeat=seen[given])
         seen[given] += 1
 
@@ -68,7 +75,7 @@ def number_repeats(cases: list[Case]) -> Iterator[Case]:
 def generated_cases(
     case: Case, programs: SuitePrograms, session: Session, reveal: bool = True
 ) -> list[Case]:
-    """Each input once, shortest first."""
+    """Return a case for each distinct generated input, shortest first."""
     if case.generate is None:
         return list(case.generated)
     sizes = range(1, case.generate.count + 1)

@@ -1,4 +1,4 @@
-"""The suite's own programs. Each is built when it is first needed, and confined like any other."""
+"""This module runs the staff's programs. Each is built when first needed, and is confined."""
 
 import hashlib
 import tempfile
@@ -16,11 +16,11 @@ from grader.core.memo import Memo
 from grader.core.model import TOOL_LIMITS, Build, Case, Mistake, RequiredNames, Suite, SuiteProgram
 from grader.core.results import CaseResult, Verdict
 from grader.core.text import quote
-from grader.grading.case_runner import attempt
-from grader.grading.run import Bench, running_case
+from grader.grading.case_runner import CaseRunner
 from grader.grading.session import Session
-from grader.judge.verdict import judge, not_run
-from grader.kinds.answers import with_answers, without_checker
+from grader.judge.verdict import not_run
+from grader.kinds.base import kind_of
+from grader.kinds.registry import DEFAULT_KIND
 from grader.submissions.program import Program, prepare_program
 from grader.submissions.single import one_submission
 
@@ -29,49 +29,58 @@ _SMALL = 4096  # bytes
 
 
 class SuitePrograms:
+    """This class builds and runs a suite's reference, generators, validators and mistakes."""
+
     def __init__(
         self,
         suite: Suite,
         session: Session,
-        lay_out: Callable[[SuiteProgram, Path], Program] | None = None,
+        stage: Callable[[SuiteProgram, Path], Program] | None = None,
     ) -> None:
-        """`lay_out` serves where the suite's files are on another machine."""
+        """Pass `stage` to supply the programs' files where the suite is on another machine."""
         self._suite, self._session = suite, session
-        self.lay_out = lay_out or self._from_its_files
-        self._builds = Memo[tuple[Program, Build]]()
+        self.stage = stage or self._stage_from_files
+        self._runners = Memo[CaseRunner]()
         self._answers = Memo[bytes | None](lambda output: len(output or b"") < _SMALL)
         self._validity = Memo[bool]()
         self._mistakes = Memo[CaseResult]()
-        self.bench = Bench(session.sandbox, session.cache, self._referee)
 
-    def _referee(self, own: SuiteProgram) -> Build:
+    def runner_for(self, program: Program, build: Build | None) -> CaseRunner:
+        """Return a runner that grades any program with this suite's checkers and interactors."""
+        return CaseRunner(
+            session=self._session, program=program, built=build, find_staff_build=self._staff_build
+        )
+
+    def runner(self, own: SuiteProgram) -> CaseRunner:
+        """Return the runner of one of the suite's programs, building it if that is still to do."""
+        return self._runners.get(identity_of(own), lambda: self._build(own))
+
+    def _staff_build(self, own: SuiteProgram) -> Build:
         try:
-            return self.built(own)[1]
+            return self.runner(own).build()
         except UserError as error:
             raise ValidatorBuildError(own.role, error) from None
 
-    def built(self, own: SuiteProgram) -> tuple[Program, Build]:
-        return self._builds.get(identity_of(own), lambda: self._build(own))
-
-    def _build(self, own: SuiteProgram) -> tuple[Program, Build]:
+    def _build(self, own: SuiteProgram) -> CaseRunner:
         home = Path(tempfile.mkdtemp(dir=self._session.scratch))
         try:
-            program = self.lay_out(own, home / "copy")
-            return program, self._session.builder.build(program, self._suite)
+            program = self.stage(own, home / "copy")
+            return self.runner_for(program, self._session.builder.build(program, self._suite))
         except Unrunnable as error:
             cause = f"{own} cannot be run. {error.reason}"
-            raise UserError(cause, f"Mend the {own.role}.", own.location, error.log) from None
+            raise UserError(cause, f"Fix the {own.role}.", own.location, error.log) from None
         except GraderFault as error:
             raise GraderFault(f"{own} cannot be run. {error}") from None
 
-    def _from_its_files(self, own: SuiteProgram, folder: Path) -> Program:
+    def _stage_from_files(self, own: SuiteProgram, folder: Path) -> Program:
         suite, is_solution = self._suite, own.role in _SOLUTIONS
-        support, called = (suite.support, suite.called) if is_solution else ((), RequiredNames())
+        support = suite.support if is_solution else ()
+        names = suite.required_names if is_solution else RequiredNames()
         languages = self._languages(is_solution)
-        return prepare_program(one_submission(own.path), languages, support, folder, [], called)
+        return prepare_program(one_submission(own.path), languages, support, folder, [], names)
 
     def _languages(self, is_solution: bool) -> tuple[Language, ...]:
-        """Any language will do. Students' flags and drivers are only for solutions."""
+        """Return every language. The suite's flags and drivers apply only to solutions."""
         standard = built_in()
         own = {each.name: each for each in self._suite.languages}
         if not is_solution:
@@ -83,76 +92,78 @@ class SuitePrograms:
             }
         return (*own.values(), *(each for name, each in standard.items() if name not in own))
 
-    def output_of(self, own: SuiteProgram, case: Case) -> bytes | CaseResult:
-        """What a generator or a validator prints, or how it fails."""
-        build = self.built(own)[1]
-        with running_case(build, case, self.bench) as run:
-            result = judge(case, run, build.language, build.sources)
-        return result if result.evidence else run.stdout
-
-    def answered(self, case: Case) -> Case | CaseResult:
-        """The case with what the reference gives for it, or how that fails the rest of it."""
+    def complete(self, case: Case) -> Case | CaseResult:
+        """Return the case with the reference's results filled in, or how the reference fails it."""
         assert self._suite.reference
-        build = self.built(self._suite.reference)[1]
-        asked = without_checker(case)
+        reference = self.runner(self._suite.reference)
         try:
-            with running_case(build, asked, self.bench) as run:
-                result = judge(asked, run, build.language, build.sources)
+            return kind_of(case).complete(case, reference)
         except Unrunnable as error:
             return not_run(case, Verdict.BUILD_FAILED, error.reason)
-        return with_answers(case, run) if result.verdict is Verdict.PASSED else result
 
     def answer(self, case: Case) -> bytes | None:
-        """The reference's output for a made-up input, if it copes with it."""
-        blank = replace(case, stdout=None)
+        """Return the reference's output for a made-up input, or None if it fails on that input."""
 
         def compute() -> bytes | None:
-            answered = self._suite.reference and self.answered(blank)
-            return answered.stdout if isinstance(answered, Case) else None
+            completed = self._suite.reference and self.complete(replace(case, stdout=None))
+            return completed.stdout if isinstance(completed, Case) else None
 
-        asked = case.args, case.files, case.stderr, case.exit, case.compare, case.limits
-        return self._answers.get((asked, _digest(case.stdin)), compute)
+        settings = case.args, case.files, case.stderr, case.exit, case.compare, case.limits
+        return self._answers.get((kind_of(case), settings, _digest(case.stdin)), compute)
 
     def refusal(self, validator: SuiteProgram, stdin: bytes) -> CaseResult | None:
-        output = self.output_of(
-            validator, Case("", validator.location, stdin=stdin, limits=TOOL_LIMITS)
-        )
+        """Return the failed run of an input validator, or None if it accepts the input."""
+        output = self._run_tool(validator, stdin=stdin)
         return None if isinstance(output, bytes) else output
 
     def is_valid(self, validator: SuiteProgram, stdin: bytes) -> bool:
+        """Return True if the input validator accepts the input. Each is asked only once."""
         key = validator.path, _digest(stdin)
         return self._validity.get(key, lambda: not self.refusal(validator, stdin))
 
     def generate(self, case: Case, number: int, size: int, reveal: bool = True) -> bytes:
-        """The seed comes from the case's name, so a hidden case never repeats a visible one."""
+        """Return one input from the case's generator.
+
+        The seed comes from the case's name, so a hidden case never repeats a visible one.
+        """
         assert case.generate
         own = case.generate.program
         seed = zlib.crc32(f"{number} {case.name}".encode()) >> 1
-        call = Case("", own.location, args=(str(seed), str(size)), limits=TOOL_LIMITS)
-        output = self.output_of(own, call)
+        output = self._run_tool(own, args=(str(seed), str(size)))
         if isinstance(output, bytes):
             return output if case.generate.binary else as_unix_text(output)
         raise UserError(
             f"{own} fails for the case {quote(case.name)}: {output.verdict.label}.",
-            f"Mend it. It is run as: {own.path.name} {seed} {size} (a seed and a size).",
+            f"Fix the generator. It is run as: {own.path.name} {seed} {size} (a seed and a size).",
             own.location,
             why_it_fails(output) if reveal else "",
         )
 
-    def result_of(self, mistake: Mistake, case: Case) -> CaseResult:
-        def compute() -> CaseResult:
-            build = self.built(mistake.program)[1]
-            return attempt(build, self.bench, case, probe=False).result
+    def _run_tool(
+        self, own: SuiteProgram, args: tuple[str, ...] = (), stdin: bytes = b""
+    ) -> bytes | CaseResult:
+        """Return what a generator or an input validator prints, or how it fails."""
+        runner, kind = self.runner(own), DEFAULT_KIND
+        case = Case(
+            name="", location=own.location, kind=kind, args=args, stdin=stdin, limits=TOOL_LIMITS
+        )
+        with kind.run(case, runner) as run:
+            result = kind.judge(case, run, runner)
+        return result if result.evidence else run.stdout
 
-        return self._mistakes.get((mistake.program.path, case.name), compute)
+    def result_of(self, mistake: Mistake, case: Case) -> CaseResult:
+        """Return how a known mistake does on a case. Each pair is graded only once."""
+        key = mistake.program.path, case.name
+        return self._mistakes.get(key, lambda: self.runner(mistake.program).evaluate(case).result)
 
 
 def identity_of(own: SuiteProgram) -> tuple[bool, Path]:
-    """Those with the same one are built once."""
+    """Return a key that is equal for programs that can share one build."""
     return own.role in _SOLUTIONS, own.path
 
 
 def why_it_fails(result: CaseResult) -> str:
+    """Return the first finding and the error output, as details for an error message."""
     return f"{result.findings[0].message}\n{result.evidence.stderr if result.evidence else ''}"
 
 

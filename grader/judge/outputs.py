@@ -1,46 +1,54 @@
-"""What is wrong with what a run printed and wrote."""
+"""This module compares what a run printed and wrote with what the case expects."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from enum import StrEnum
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.core.encoding import decode
-from grader.core.file_lock import IMPORTING
 from grader.core.model import Case
 from grader.core.results import ERROR_OUTPUT, OUTPUT, Finding, FindingKind, file_stream
 from grader.core.text import cut_short, first_sentence
 from grader.judge.compare import Difference, compare
+from grader.judge.explain.output import explain_difference
+from grader.judge.explain.output.whole_output import OutputContext
 from grader.judge.validators import ValidatorResult
 from grader.sandbox.protocol import Run
 
-_NOTICED = 8000  # bytes of the rest of a run that may explain a wrong output
+_CONTEXT_BYTES = 8000  # Only so much of the input and the other stream is searched for a cause.
 
 
 class WrongOutput(NamedTuple):
+    """A wrong output is one stream, file or value that is not what the case expects."""
+
     stream: str
     expected: bytes
     actual: bytes
-    explain: Callable[[], list[Finding]]  # This is slow, and a crash makes it needless.
+    explain: Callable[[], list[Finding]]  # Explaining is slow, and a crash makes it needless.
     difference: Difference | None = None
 
 
 def wrong_outputs(
-    case: Case, run: Run, rulings: Mapping[str, ValidatorResult]
+    case: Case, run: Run, validations: Mapping[str, ValidatorResult], judges_stdout: bool
 ) -> Iterator[WrongOutput]:
-    outputs = [(file_stream(n), n, due, run.files.get(n)) for n, due in case.output_files]
-    outputs += [] if case.interactor else [(OUTPUT, "", case.stdout, run.stdout)]
-    outputs += [(ERROR_OUTPUT, "", case.stderr, run.stderr)]
+    """Yield each wrong file, then the output, then the error output. Packs rely on that order."""
+    outputs = [
+        (file_stream(name), name, expected, run.files.get(name))
+        for name, expected in case.output_files
+    ]
+    if judges_stdout:
+        outputs.append((OUTPUT, "", case.stdout, run.stdout))
+    outputs.append((ERROR_OUTPUT, "", case.stderr, run.stderr))
     for stream, file, expected, actual in outputs:
         if actual is None:
-            yield WrongOutput(
-                stream, b"", b"", partial(_explain_absence, file, expected, case, run)
-            )
-        elif ruling := rulings.get(stream):
-            if not ruling.accepts:
-                explain = partial(explain_rejection, ruling, stream, bool(actual.strip()))
+            explain = partial(_explain_absence, file, expected, case, run)
+            yield WrongOutput(stream, b"", b"", explain)
+        elif validation := validations.get(stream):
+            if not validation.accepts:
+                explain = partial(explain_rejection, validation, stream, bool(actual.strip()))
                 yield WrongOutput(stream, b"", b"".join(actual.split()), explain)
         elif expected is not None and (difference := compare(expected, actual, case.compare)):
             explainer = _explain_file if file else _explain_stream
@@ -48,26 +56,33 @@ def wrong_outputs(
             yield WrongOutput(stream, expected, actual, explain, difference)
 
 
+def explain_outputs(wrong: list[WrongOutput]) -> list[Finding]:
+    """Return the findings about all the wrong outputs of one run."""
+    # Where the two streams are mixed up, the findings about the output already say so.
+    if any(each.stream == OUTPUT for each in wrong):
+        wrong = [each for each in wrong if each.stream != ERROR_OUTPUT]
+    findings = [finding for each in wrong for finding in each.explain()]
+    return without_stray_output(findings, FindingKind.WRONG_STREAM)
+
+
+def without_stray_output(findings: list[Finding], explained_by: StrEnum) -> list[Finding]:
+    """Drop the complaint about unexpected output if a finding of the given kind explains it."""
+    if all(each.kind != explained_by for each in findings):
+        return findings
+    return [each for each in findings if each.summary != "output where none is expected"]
+
+
 def _explain_stream(stream: str, difference: Difference, case: Case, run: Run) -> list[Finding]:
     is_error_output = stream == ERROR_OUTPUT
-    other, due = (run.stdout, case.stdout) if is_error_output else (run.stderr, case.stderr)
-    is_judged = due is not None and not compare(due, other, case.compare)
-    return _explain_text(
-        difference,
-        decode(case.stdin[:_NOTICED]),
-        other_stream="" if is_judged else decode(other),
-        expected_there=decode((due or b"")[:_NOTICED]),
+    other, expected = (run.stdout, case.stdout) if is_error_output else (run.stderr, case.stderr)
+    other_is_right = expected is not None and not compare(expected, other, case.compare)
+    context = OutputContext(
+        stdin=decode(case.stdin[:_CONTEXT_BYTES]),
+        other_stream="" if other_is_right else decode(other),
+        expected_there=decode((expected or b"")[:_CONTEXT_BYTES]),
         is_error_output=is_error_output,
     )
-
-
-def _explain_text(difference: Difference, stdin: str, **around: Any) -> list[Finding]:
-    # Loaded with the first failure, so that a right program is checked sooner.
-    with IMPORTING:
-        from grader.judge.explain.output import explain_difference
-        from grader.judge.explain.output.whole_output import OutputContext
-
-    return explain_difference(difference, OutputContext(stdin, **around))
+    return explain_difference(difference, context)
 
 
 def _explain_file(name: str, difference: Difference, case: Case, run: Run) -> list[Finding]:
@@ -78,7 +93,7 @@ def _explain_file(name: str, difference: Difference, case: Case, run: Run) -> li
     if run.files[name] == dict(case.files).get(name):
         message = f"The file {name} is just as it was given, but it must be changed."
         return [Finding(FindingKind.NO_OUTPUT, message, "an unchanged file")]
-    findings = _explain_text(difference, decode(case.stdin[:_NOTICED]))
+    findings = explain_difference(difference, OutputContext(decode(case.stdin[:_CONTEXT_BYTES])))
     return [replace(each, message=f"In the file {name}: {each.message}") for each in findings]
 
 
@@ -98,16 +113,18 @@ def _printed_instead(name: str, expected: bytes | None, case: Case, run: Run) ->
     return [Finding(FindingKind.WRONG_STREAM, message, "the answer printed, not written")]
 
 
-def explain_rejection(ruling: ValidatorResult, stream: str, has_text: bool) -> list[Finding]:
-    """Messages that differ only in their numbers are taken to have one cause."""
+def explain_rejection(validation: ValidatorResult, stream: str, has_text: bool) -> list[Finding]:
+    """Pass on an output validator's message. Messages that differ only in numbers are one cause."""
     findings = []
     if not has_text:
         nothing = "The program printed nothing." if stream == OUTPUT else f"The {stream} is empty."
         findings.append(Finding(FindingKind.NO_OUTPUT, nothing, "no output"))
-    if said := ruling.to_student:
-        summary = re.sub(r"[0-9]+", "N", first_sentence(said.partition("\n")[0]))
+    if message := validation.to_student:
+        summary = re.sub(r"[0-9]+", "N", first_sentence(message.partition("\n")[0]))
         where = "" if stream == OUTPUT else f"In the {stream}: "
-        findings.append(Finding(FindingKind.CHECKER_MESSAGE, where + said, cut_short(summary, 70)))
+        findings.append(
+            Finding(FindingKind.CHECKER_MESSAGE, where + message, cut_short(summary, 70))
+        )
     return findings or [
         Finding(FindingKind.WRONG_VALUE, f"The suite does not accept your {stream}.")
     ]

@@ -1,32 +1,27 @@
-"""What a program printed and what was typed into it, in the order of a terminal."""
+"""This module puts what a program printed and what was typed into the order of a terminal."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
 from grader.core.encoding import decode
-from grader.core.model import Case
-from grader.core.results import Conversation, Turn
+from grader.core.results import Turn
 from grader.core.text import clip
-from grader.kinds.dialogue.explain import describe_step
 from grader.sandbox.protocol import Run
 
 _FIRST, _LAST = 10, 30  # turns
 _GAP = Turn("[… earlier turns left out …]", "aside")
 
 
-def conversation_of(case: Case, run: Run, steps_done: int) -> Conversation:
+def turns_of(run: Run) -> tuple[Turn, ...]:
+    """Return the turns of an interactive run. Of a long one, only the start and end are kept."""
     # An interactor's line may arrive in pieces.
     joined = groupby(_turns(run), lambda turn: turn.kind)
     turns = [Turn(clip("".join(t.text for t in same), 26, 2100), kind) for kind, same in joined]
     if run.turns_left_out:
-        turns = [_GAP, *turns[2:][-_LAST:]]
-    elif len(turns) > _FIRST + _LAST + 1:
-        turns = [*turns[:_FIRST], _GAP, *turns[-_LAST:]]
-    # What a stopped program's output lacks may be what some of the steps expect.
-    if steps_done == len(case.dialogue) or run.left_out[0]:
-        return Conversation(tuple(turns), has_interactor=bool(case.interactor))
-    due = describe_step(case.dialogue[steps_done])
-    return Conversation(tuple(turns), step=steps_done + 1, due=due)
+        return (_GAP, *turns[2:][-_LAST:])
+    if len(turns) > _FIRST + _LAST + 1:
+        return (*turns[:_FIRST], _GAP, *turns[-_LAST:])
+    return tuple(turns)
 
 
 def _turns(run: Run) -> Iterator[Turn]:

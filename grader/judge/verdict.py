@@ -1,35 +1,31 @@
-"""From a run to its verdict. Pure: nothing is executed here."""
+"""This module decides the verdict of a finished run, and collects what the student is told."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.core.encoding import decode, encode
-from grader.core.file_lock import IMPORTING
+from grader.core.encoding import decode
 from grader.core.languages.model import Language
 from grader.core.model import Case
 from grader.core.results import (
-    ERROR_OUTPUT,
-    OUTPUT,
     CaseResult,
+    FailureSignature,
     Finding,
     FindingKind,
+    Section,
     Verdict,
     round_points,
 )
-from grader.judge import rulings
+from grader.judge import validators
+from grader.judge.evidence import evidence_of
 from grader.judge.explain import termination
-from grader.judge.explain.crashes import read_crash
+from grader.judge.explain.crashes import Crash, read_crash
 from grader.judge.explain.signature import signature_of
-from grader.judge.outputs import WrongOutput, wrong_outputs
-from grader.judge.validators import ValidatorResult, read_validator_result
-from grader.kinds.call import explain as calls
-from grader.kinds.call.driver import CallReport, read_report
-from grader.kinds.call.values import compare_values, literal
-from grader.kinds.dialogue.matching import DialogueMatcher, Progress
+from grader.judge.outputs import WrongOutput, explain_outputs, wrong_outputs
+from grader.judge.validators import ValidatorResult
 from grader.sandbox.protocol import Run, Stop
 
 _STOP_VERDICTS = {
@@ -45,141 +41,157 @@ _STOP_VERDICTS = {
 }
 
 
-def judge(
-    case: Case,
-    run: Run,
-    language: Language,
-    sources: Sequence[Path] = (),
-    outran_input: bool = False,
+class Assessment(Struct, frozen=True, kw_only=True):
+    """An assessment is what a kind of case has to say about one run. The default says nothing."""
+
+    mismatches: tuple[WrongOutput, ...] = ()  # apart from those in the streams and files
+    judges_stdout: bool = True  # False: the kind has judged it already
+    skips_outputs: bool = False  # Any wrong stream or file would only follow from the mismatches.
+    ended_by_grader: bool = False  # The way that it ended is then neither a crash nor a timeout.
+    # This is set if the program ended before it had done its task. It explains that, and is told
+    # whether a limit or a crash is already known to be the cause.
+    unfinished: Callable[[bool], list[Finding]] | None = None
+    validations: Mapping[str, ValidatorResult] = {}  # by the stream that was validated
+    explanation: Finding | None = None  # It replaces the findings about wrong outputs.
+    reword: Callable[[list[Finding]], list[Finding]] = list  # It adapts the general findings.
+    sections: tuple[Section, ...] = ()
+    # Student packs store a digest of these two, so their values must never change.
+    steps_done: int = 0
+    stage: str = ""
+
+
+def decide(
+    case: Case, run: Run, assessment: Assessment, language: Language, sources: Sequence[Path] = ()
 ) -> CaseResult:
-    """A limit outranks a crash, and a crash outranks wrong output."""
-    return _Trial(case, run, language, sources).result(outran_input)
+    """Return the result of a run. A limit outranks a crash, which outranks wrong output."""
+    validations = list(assessment.validations.values())
+    if broken := next((each for each in validations if each.error), None):
+        reason = f"The suite's {broken.role} {broken.error}. The suite's author must fix it."
+        return not_run(case, Verdict.ERROR, reason, *validators.staff_messages([broken]))
+
+    stop, crashed = _how_it_ended(case, run, assessment, language)
+    wrong = [] if stop or assessment.unfinished else _all_wrong_outputs(case, run, assessment)
+    if stop or crashed or wrong:
+        result = _Failure(
+            case=case,
+            run=run,
+            assessment=assessment,
+            language=language,
+            sources=sources,
+            stop=stop,
+            crashed=crashed,
+            wrong=wrong,
+        ).result()
+    else:
+        score, findings = validators.credit(case, validations)
+        result = result_of(case, Verdict.PASSED, *findings, score=score)
+    for_staff = validators.staff_messages(validations)
+    return replace(result, findings=(*result.findings, *for_staff), time=run.cpu, memory=run.memory)
 
 
-def not_run(case: Case, verdict: Verdict, reason: str, *more: Finding) -> CaseResult:
-    findings = (Finding(FindingKind(verdict.value), reason), *more)
+def result_of(
+    case: Case, verdict: Verdict, *findings: Finding, score: float | None = None
+) -> CaseResult:
+    """Return a result for the case. By default, a pass earns all its points and a failure none."""
+    if score is None:
+        score = case.points if verdict is Verdict.PASSED else 0
     return CaseResult(
-        case.name, case.group, case.hidden, verdict, 0, round_points(case.points), findings
+        name=case.name,
+        group=case.group,
+        hidden=case.hidden,
+        verdict=verdict,
+        score=round_points(score),
+        max_score=round_points(case.points),
+        findings=findings,
     )
 
 
-class _Trial:
-    def __init__(self, case: Case, run: Run, language: Language, sources: Sequence[Path]) -> None:
-        self.case, self.run, self.language, self.sources = case, run, language, sources
-        self.report = read_report(run.files) if case.call else CallReport()
-        self.is_unfinished = bool(case.call) and not calls.is_finished(case, self.report)
-        self.crashed = run.status < 0 or case.exit not in (None, run.status) or self.is_unfinished
-        self.stop = run.stop or (Stop.MEMORY if self.crashed and self._is_out_of_memory() else None)
-        self.rulings = {
-            stream: read_validator_result(check) for stream, check in run.checks.items()
-        }
-        # In both of these, we ended it ourselves, for what it had printed or had not.
-        if rulings.interactor_failed_first(run, bool(self.stop or self.crashed)) or (
-            case.dialogue and run.stop is Stop.INPUT
-        ):
-            self.stop, self.crashed = None, False
-        if run.peer and not (self.stop or self.crashed):
-            self.rulings = {OUTPUT: read_validator_result(run.peer)}
-        self.progress = self._progress() if case.dialogue else Progress(0, "")
+def not_run(case: Case, verdict: Verdict, reason: str, *more: Finding) -> CaseResult:
+    """Return the result of a case that was skipped, could not be built or could not be graded."""
+    return result_of(case, verdict, Finding(FindingKind(verdict.value), reason), *more)
 
-    def result(self, outran_input: bool) -> CaseResult:
-        case, said = self.case, list[ValidatorResult](self.rulings.values())
-        if broken := next((each for each in said if each.breakdown), None):
-            reason = f"The suite's {case.referee and case.referee.role} {broken.breakdown}."
-            reason += " The suite's author must mend it."
-            return not_run(case, Verdict.ERROR, reason, *rulings.for_staff([broken]))
-        wrong = [] if self.stop or self.is_unfinished else list(self._wrong())
-        if self.stop or self.crashed or wrong:
-            return self._failure(wrong, outran_input)
-        return self._result(Verdict.PASSED, *rulings.credit(case, said))
 
-    def _wrong(self) -> Iterator[WrongOutput]:
-        case, run, value = self.case, self.run, self.report.value
-        if self.progress.done < len(case.dialogue):
-            with IMPORTING:
-                from grader.kinds.dialogue.explain import explain_step
+def exits_as_expected(case: Case, run: Run) -> bool:
+    """Return True if the program ended with a status that the case allows, and not by a signal."""
+    return run.status >= 0 and case.exit in (None, run.status)
 
-            explain = partial(explain_step, case, run, self.progress, self.language)
-            yield WrongOutput("dialogue", b"", encode(self.progress.rest), explain)
-            return  # Whatever else is missing follows from that.
-        if case.returns and value and (found := compare_values(case.returns, value, case.compare)):
-            explain = partial(calls.explain_value, case, run, value, found)
-            actual = b"" if value.kind == "None" else literal(value).encode(errors="replace")
-            yield WrongOutput(
-                "value", literal(case.returns).encode(errors="replace"), actual, explain
-            )
-        if case.interactor and self.rulings:
-            yield from rulings.wrong_interaction(self.rulings[OUTPUT], run)
-        yield from wrong_outputs(case, run, self.rulings)
 
-    def _failure(self, wrong: list[WrongOutput], outran_input: bool) -> CaseResult:
-        with IMPORTING:
-            from grader.judge.evidence import evidence_of
+def _how_it_ended(
+    case: Case, run: Run, assessment: Assessment, language: Language
+) -> tuple[Stop | None, bool]:
+    """Return the limit that the program passed, if any, and whether it crashed."""
+    if assessment.ended_by_grader:
+        return None, False
+    crashed = assessment.unfinished is not None or not exits_as_expected(case, run)
+    pattern = language.symptoms.out_of_memory
+    if crashed and not run.stop and pattern and re.search(pattern, decode(run.stderr), re.M):
+        return Stop.MEMORY, crashed
+    return run.stop, crashed
 
-        case, run, language, stop = self.case, self.run, self.language, self.stop
+
+def _all_wrong_outputs(case: Case, run: Run, assessment: Assessment) -> list[WrongOutput]:
+    wrong = list(assessment.mismatches)
+    if not assessment.skips_outputs:
+        wrong += wrong_outputs(case, run, assessment.validations, assessment.judges_stdout)
+    return wrong
+
+
+class _Failure(Struct, frozen=True, kw_only=True):
+    """A failure is a run that passed a limit, crashed, or gave a wrong output."""
+
+    case: Case
+    run: Run
+    assessment: Assessment
+    language: Language
+    sources: Sequence[Path]
+    stop: Stop | None
+    crashed: bool
+    wrong: list[WrongOutput]
+
+    def result(self) -> CaseResult:
+        case, run, assessment = self.case, self.run, self.assessment
         crash = None
-        if not (stop or run.stop):
-            crash = read_crash(run.status, decode(run.stderr), language.symptoms, self.sources)
-        if stop:
-            verdict = _STOP_VERDICTS[stop]
-            findings = termination.explain_stop(stop, case, run, language, outran_input)
-        elif self.is_unfinished and not crash:
-            verdict, findings = Verdict.CRASHED, []
-        elif self.crashed:
-            is_right = not (wrong or case.referee or self.is_unfinished)
-            verdict = Verdict.CRASHED
-            findings = termination.explain_crash(crash, case, run, language, is_right)
-            findings += [] if crash else self._explain(wrong)
-        else:
-            verdict = Verdict.WRONG_OUTPUT
-            # Where any exit status will do, an exception still is why the output is wrong.
-            findings = [crash.finding()] if crash and not case.interactor else []
-            findings += self._explain(wrong) + termination.explain_early_end(run)
-        if self.is_unfinished:
-            findings += calls.explain_unfinished(self.report, run, bool(stop or crash))
+        if not (self.stop or run.stop or assessment.ended_by_grader):
+            crash = read_crash(run.status, decode(run.stderr), self.language.symptoms, self.sources)
+        verdict, findings = self._explain(crash)
+        if assessment.unfinished:
+            findings += assessment.unfinished(bool(self.stop or crash))
+        findings = assessment.reword(findings)
         if case.hint:
             findings.append(Finding(FindingKind.HINT, case.hint))
-        # How much of its output a crash leaves depends on the language.
-        is_cut_short = bool(stop or (self.crashed and crash))
-        outcome = f"{verdict} {'' if is_cut_short or not self.crashed else run.status}"
-        outcome += f" {self.progress.done} {self.report.stage}"
-        printed = [] if is_cut_short else [(each.expected, each.actual) for each in wrong]
-        shown = wrong if run.stdout or not self.crashed else []
+        shown = self.wrong if run.stdout or not self.crashed else []
         return replace(
-            self._result(verdict, 0, findings),
-            evidence=evidence_of(case, run, shown, self.report.value, self.progress.done),
-            signature=signature_of(case, outcome, printed, crash.cause if crash else ""),
+            result_of(case, verdict, *findings),
+            evidence=evidence_of(case, run, shown, assessment.sections, assessment.judges_stdout),
+            signature=self._signature(verdict, crash),
         )
 
-    def _explain(self, wrong: list[WrongOutput]) -> list[Finding]:
-        """The findings on the output tell of the error output too, where the two are mixed up."""
-        if misplaced := calls.returned_for_printed(self.case, self.run, self.report):
-            return [misplaced]
-        streams = {each.stream for each in wrong}
-        due = [each for each in wrong if each.stream != ERROR_OUTPUT or OUTPUT not in streams]
-        findings = [finding for each in due for finding in each.explain()]
-        is_misplaced = any(
-            each.kind in (FindingKind.WRONG_STREAM, "printed_not_returned") for each in findings
-        )
-        unexpected = "output where none is expected"
-        return [each for each in findings if not (is_misplaced and each.summary == unexpected)]
+    def _explain(self, crash: Crash | None) -> tuple[Verdict, list[Finding]]:
+        case, run, assessment, language = self.case, self.run, self.assessment, self.language
+        if self.stop:
+            verdict = _STOP_VERDICTS[self.stop]
+            return verdict, termination.explain_stop(self.stop, case, run, language)
+        if assessment.unfinished and not crash:
+            return Verdict.CRASHED, []
+        if self.crashed:
+            was_compared = assessment.judges_stdout and not (case.checker or assessment.unfinished)
+            is_right = was_compared and not self.wrong
+            findings = termination.explain_crash(crash, case, run, language, is_right)
+            return Verdict.CRASHED, findings if crash else findings + self._explain_outputs()
+        # If the case accepts any exit status, an exception is still why the output is wrong.
+        findings = [crash.finding()] if crash else []
+        findings += self._explain_outputs() + termination.explain_early_end(run)
+        return Verdict.WRONG_OUTPUT, findings
 
-    def _result(self, verdict: Verdict, score: float, findings: list[Finding]) -> CaseResult:
-        case, run = self.case, self.run
-        everything = (*findings, *rulings.for_staff(self.rulings.values()))
-        return CaseResult(
-            *(case.name, case.group, case.hidden, verdict, score, round_points(case.points)),
-            *(everything, run.cpu, run.memory),
-        )
+    def _explain_outputs(self) -> list[Finding]:
+        explanation = self.assessment.explanation
+        return [explanation] if explanation else explain_outputs(self.wrong)
 
-    def _progress(self) -> Progress:
-        """An end of input is typed only once every step is done."""
-        case, run = self.case, self.run
-        if run.saw_end:
-            return Progress(len(case.dialogue), "")
-        typed_after = [each.after for each in run.typed]
-        return DialogueMatcher(case.dialogue, case.compare, typed_after).progress(run.stdout)
-
-    def _is_out_of_memory(self) -> bool:
-        pattern = self.language.symptoms.out_of_memory
-        return bool(pattern and re.search(pattern, decode(self.run.stderr), re.MULTILINE))
+    def _signature(self, verdict: Verdict, crash: Crash | None) -> FailureSignature:
+        """Return the digest that packs store. The text that is hashed must never change."""
+        # How much of its output a crash leaves depends on the language, so none of it counts.
+        is_cut_short = bool(self.stop or (self.crashed and crash))
+        status = self.run.status if self.crashed and not is_cut_short else ""
+        outcome = f"{verdict} {status} {self.assessment.steps_done} {self.assessment.stage}"
+        printed = [] if is_cut_short else [(each.expected, each.actual) for each in self.wrong]
+        return signature_of(self.case, outcome, printed, crash.cause if crash else "")

@@ -1,62 +1,37 @@
-"""From a built program and a case to what the sandbox is asked to run."""
+"""This module describes the sandbox jobs that several kinds of case have in common."""
 
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from grader.core.errors import Unrunnable
 from grader.core.languages.commands import expand
-from grader.core.model import MEGABYTE, TOOL_LIMITS, Build, Case, Limits
+from grader.core.languages.model import Language
+from grader.core.model import MEGABYTE, TOOL_LIMITS, Build, Case, Limits, SuiteProgram
 from grader.judge import validators
-from grader.kinds.call.driver import REPORT_FILE, calling
-from grader.kinds.dialogue.matching import DialogueMatcher
+from grader.judge.validators import ValidatorResult
+from grader.kinds.base import RunKey, Target
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Bounds, Job
 
 
-def job_for(build: Build, case: Case) -> Job:
-    job = replace(
+def program_job(build: Build, case: Case) -> Job:
+    """Return the job that runs a program with the case's arguments, input and files."""
+    return replace(
         _bare_job(build, case.limits, case.args),
-        stdin=b"" if case.interactor else case.stdin,
+        stdin=case.stdin,
         files=dict(case.files),
         collect=tuple(name for name, _ in case.output_files),
     )
-    if case.dialogue:
-        job = replace(job, script=DialogueMatcher(case.dialogue, case.compare))
-    if case.dialogue or (case.interactor and case.interactor.terminal):
-        job = _unbuffered(job, build)
-    if case.call:
-        if not build.language.caller:
-            raise Unrunnable(
-                "This case calls a Python function, "
-                f"but the program is written in {build.language.title}."
-            )
-        command, files = calling(build, case.call, job.command)
-        collect = (REPORT_FILE, *job.collect)
-        job = replace(job, command=command, files=job.files | files, collect=collect)
-    return job
 
 
-def _bare_job(build: Build, limits: Limits, args: tuple[str, ...]) -> Job:
-    command, bounds = _fitted(build.command, limits, build.language.runtime_memory_mb)
-    return Job(command + args, build.folder, build.language.env, build.access, bounds)
+def unbuffered(job: Job, language: Language) -> Job:
+    """Return the job set up so that a prompt appears even if the program does not flush it."""
+    return replace(job, terminal=language.terminal, env=job.env | language.prompt_env)
 
 
-@lru_cache(maxsize=256)
-def _fitted(
-    command: tuple[str, ...], limits: Limits, runtime_mb: int
-) -> tuple[tuple[str, ...], Bounds]:
-    command = expand(command, {"memory_mb": [str(max(limits.memory // MEGABYTE, 8))]})
-    return command, bounds_for(replace(limits, memory=limits.memory + runtime_mb * MEGABYTE))
-
-
-def _unbuffered(job: Job, build: Build) -> Job:
-    return replace(job, terminal=build.language.terminal, env=job.env | build.language.prompt_env)
-
-
-def referee_job(build: Build, case: Case, answer: bytes | None) -> Job:
-    assert case.referee
-    job = _bare_job(build, TOOL_LIMITS, validators.arguments(case.referee))
+def validator_job(build: Build, validator: SuiteProgram, case: Case, answer: bytes | None) -> Job:
+    """Return the job that runs an output validator on the case."""
+    job = _bare_job(build, TOOL_LIMITS, validators.arguments(validator))
     return replace(
         job,
         bounds=replace(job.bounds, waiting=validators.IDLE_SECONDS),
@@ -66,10 +41,24 @@ def referee_job(build: Build, case: Case, answer: bytes | None) -> Job:
     )
 
 
-def with_peer(job: Job, peer: Job) -> Job:
-    """Neither is charged for the time that it waits for the other."""
-    ours, theirs = job.bounds, peer.bounds
-    backstop = ours.backstop + theirs.backstop
-    theirs = replace(theirs, waiting=theirs.waiting + ours.wall, wall=theirs.wall + ours.wall)
-    peer = replace(peer, bounds=replace(theirs, backstop=backstop), approval=validators.ACCEPTS)
-    return replace(job, bounds=replace(ours, backstop=backstop), peer=peer)
+def validate(
+    target: Target, validator: SuiteProgram, case: Case, answer: bytes | None, output: bytes
+) -> ValidatorResult:
+    """Have an output validator judge one finished output."""
+    build = target.staff_build(validator)
+    job = replace(validator_job(build, validator, case, answer), stdin=output)
+    run = target.run_validator(job, RunKey((build.identity,)))
+    return validators.read_validator_result(run, validator.role)
+
+
+def _bare_job(build: Build, limits: Limits, args: tuple[str, ...]) -> Job:
+    command, bounds = _apply_limits(build.command, limits, build.language.runtime_memory_mb)
+    return Job(command + args, build.folder, build.language.env, build.access, bounds)
+
+
+@lru_cache(maxsize=256)
+def _apply_limits(
+    command: tuple[str, ...], limits: Limits, runtime_mb: int
+) -> tuple[tuple[str, ...], Bounds]:
+    command = expand(command, {"memory_mb": [str(max(limits.memory // MEGABYTE, 8))]})
+    return command, bounds_for(replace(limits, memory=limits.memory + runtime_mb * MEGABYTE))

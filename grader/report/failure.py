@@ -8,16 +8,16 @@ from typing import NamedTuple
 from grader.core.results import (
     ERROR_OUTPUT,
     CaseResult,
-    Conversation,
     Diff,
     DiffLine,
     Evidence,
     Finding,
+    Transcript,
     Verdict,
 )
 from grader.core.text import escape
 from grader.report import sections
-from grader.report.invisible_chars import Piece, conversation_lines, diff_line, legend, text_lines
+from grader.report.invisible_chars import Piece, diff_line, legend, text_lines, transcript_lines
 from grader.report.wording import HIDDEN, SMALLER, labelled
 
 _ROWS_AFTER_FIRST_DIFFERENCE = 5
@@ -87,10 +87,10 @@ def plain(line: Line) -> str:
 
 
 def _evidence(evidence: Evidence, generated: bool) -> Iterator[Line]:
-    for exhibit in sections.given(evidence, generated):
-        yield from block(*exhibit)
-    if evidence.conversation:
-        yield from _conversation(evidence.conversation)
+    for given in sections.given(evidence, generated):
+        yield from block(*given)
+    if evidence.transcript:
+        yield from _transcript(evidence.transcript)
     diff = evidence.diff
     is_about_errors = diff and diff.stream == ERROR_OUTPUT
     if diff and is_about_errors:
@@ -113,9 +113,9 @@ def block(title: str, text: str, absence: str = "empty") -> Iterator[Line]:
     yield from map(Quoted, text_lines(text))
 
 
-def _conversation(conversation: Conversation) -> Iterator[Line]:
-    lines, title = conversation_lines(conversation), sections.conversation_title(conversation)
-    has_typing = any(turn.kind == "typed" for turn in conversation.turns)
+def _transcript(transcript: Transcript) -> Iterator[Line]:
+    lines, title = transcript_lines(transcript), transcript.title
+    has_typing = any(turn.kind == "typed" for turn in transcript.turns)
     note = ", with the program's input between « and »:" if has_typing else ":"
     yield Heading(title + note + " (nothing was printed)" * (not lines))
     for line in lines:
@@ -123,7 +123,7 @@ def _conversation(conversation: Conversation) -> Iterator[Line]:
         for is_typed, run in groupby(line, lambda piece: piece.role == "typed"):
             pieces += [*[Piece("«")] * is_typed, *run, *[Piece("»")] * is_typed]
         yield Quoted(pieces)
-    if step := sections.failed_step(conversation):
+    if step := sections.failed_step(transcript):
         yield f"    ✗ {step}"
 
 

@@ -22,8 +22,8 @@ _MOST_EXAMPLES = 30  # Beyond these, the members' own pages have them.
 def submission_page(results: Results, grade: Grade, student_link: str = "") -> str:
     """With `student_link`, the page is the staff's, and leads to the one to hand back."""
     template = environment().get_template("submission.html")
-    ways = [] if grade.problem else rank_causes(grade)
-    advice = first_to_fix(grade) if len(ways) > 1 and not student_link else None
+    ways = rank_causes(grade)
+    advice = first_to_fix(grade) if len(ways) > 1 and not (student_link or grade.problem) else None
     return template.render(
         results=results, grade=grade, ways=ways, advice=advice, student_link=student_link
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.core.results import Conversation, DiffLine, Evidence
+from grader.core.results import DiffLine, Evidence, Transcript
 from grader.core.text import reveal, split_lines
 from grader.report import sections
 
@@ -35,10 +35,10 @@ def text_lines(text: str) -> list[list[Piece]]:
     return [list(_pieces(line, marked=False, is_last=True)) for line in lines]
 
 
-def conversation_lines(conversation: Conversation) -> list[list[Piece]]:
+def transcript_lines(transcript: Transcript) -> list[list[Piece]]:
     """As on a terminal, what is typed goes on from the prompt."""
     lines: list[list[Piece]] = [[]]
-    for turn in conversation.turns:
+    for turn in transcript.turns:
         if turn.kind == "aside":
             lines += [[]] if lines[-1] else []
             lines[-1:] = [[Piece(turn.text, role=turn.kind)], []]
@@ -83,7 +83,7 @@ def all_signs(evidence: Evidence) -> Iterator[Piece]:
     sides = (side for pair in sections.outcomes(evidence) for side in pair.sides)
     for text in (*(each.text for each in (*sections.given(evidence), *sides)), evidence.stderr):
         yield from _signs_in_text(text)
-    for pieces in conversation_lines(evidence.conversation) if evidence.conversation else ():
+    for pieces in transcript_lines(evidence.transcript) if evidence.transcript else ():
         yield from (piece for piece in pieces if piece.sign)
     for row in evidence.diff.rows if evidence.diff else ():
         for line in filter(None, (row.expected, row.actual)):

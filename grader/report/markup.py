@@ -60,10 +60,11 @@ def _side(line: DiffLine | None, differs: bool, name: str) -> str:
 
 def verdict_cells(grade: Grade, page: str) -> Markup:
     """A student's row of the class's grid."""
-    cells, is_unbuilt = [], grade.problem and grade.is_judged
+    cells = []
     for number, case in enumerate(grade.cases, 1):
         verdict, sign = case.verdict, wording.SIGNS[case.verdict]
         if verdict.needs_explaining:
+            is_unbuilt = grade.is_blocked(case) and grade.is_judged
             target = f"staff/{_text(page)}#{'problem' if is_unbuilt else f'case-{number}'}"
             label = f"{_text(case.name)}: {verdict.label}"
             sign = f'<a href="{target}" aria-label="{label}">{sign}</a>'
@@ -80,7 +81,7 @@ def sign(verdict: Verdict) -> Markup:
 def case_items(grade: Grade, group: str | None) -> Markup:
     """A group's entries in a submission's list of cases."""
     numbered = ((n, case) for n, case in enumerate(grade.cases, 1) if case.group == group)
-    return Markup("\n".join(_case_item(n, case, bool(grade.problem)) for n, case in numbered))
+    return Markup("\n".join(_case_item(n, case, grade.is_blocked(case)) for n, case in numbered))
 
 
 def _case_item(number: int, case: CaseResult, is_unbuilt: bool) -> str:

@@ -10,10 +10,13 @@ from grader.core.results import (
     Change,
     Cluster,
     Evidence,
+    ExpectedActual,
     Grade,
     Gradebook,
-    Product,
     Results,
+    Section,
+    Text,
+    Transcript,
     round_points,
 )
 from grader.core.text import escape
@@ -120,25 +123,32 @@ def _case(case: CaseResult) -> dict[str, object]:
 
 
 def _evidence(evidence: Evidence) -> dict[str, object]:
-    entry: dict[str, object] = {
+    optional: dict[str, object] = {}
+    for section in evidence.sections:
+        optional |= _section(section)
+    optional["files"] = {name: _text(text) for name, text in evidence.files}
+    optional["output_files"] = {each.key: _sides(each) for each in evidence.output_files}
+    return {
         "stdin": _text(evidence.stdin),
-        **_sides(Product(evidence.expected, evidence.actual)),
+        **_sides(evidence),
         "stderr": _text(evidence.stderr),
+        **{key: value for key, value in optional.items() if value},
     }
-    talk = evidence.conversation
-    of_some_kinds = {
-        "call": _text(evidence.call),
-        "returns": evidence.returned and _sides(evidence.returned),
-        "files": {name: _text(text) for name, text in evidence.files},
-        "output_files": {each.file: _sides(each) for each in evidence.output_files},
-        "conversation": talk and [{"kind": t.kind, "text": _text(t.text)} for t in talk.turns],
-        "step": talk and talk.step,
-    }
-    return entry | {key: value for key, value in of_some_kinds.items() if value}
 
 
-def _sides(product: Product) -> dict[str, str | None]:
-    sides = {"expected": product.expected, "actual": product.actual}
+def _section(section: Section) -> dict[str, object]:
+    match section:
+        case Text():
+            return {section.key: _text(section.text)}
+        case ExpectedActual():
+            return {section.key: _sides(section)}
+        case Transcript():
+            turns = [{"kind": turn.kind, "text": _text(turn.text)} for turn in section.turns]
+            return {"conversation": turns, "step": section.step}
+
+
+def _sides(pair: Evidence | ExpectedActual) -> dict[str, str | None]:
+    sides = {"expected": pair.expected, "actual": pair.actual}
     return {key: None if text is None else _text(text) for key, text in sides.items()}
 
 

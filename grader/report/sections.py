@@ -1,38 +1,42 @@
-"""The texts that are shown of a failed run, with their titles, for the terminal and the pages."""
+"""This module picks and titles the texts that the terminal and the pages show of a failed case."""
 
 import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.core.results import OUTPUT, Conversation, Evidence, file_stream
+from grader.core.results import OUTPUT, Evidence, ExpectedActual, Text, Transcript
 from grader.core.text import count
 
 
-class Exhibit(NamedTuple):
+class Block(NamedTuple):
+    """A block is a piece of a program's text under a title."""
+
     title: str
     text: str
-    absence: str = "empty"  # what is said in place of no text
+    absence: str = "empty"  # what is shown if there is no text
 
 
-class Pair(NamedTuple):
-    """What was expected, if anything, and what came."""
+class BlockPair(NamedTuple):
+    """A pair shows what was expected, if anything, beside what the program produced."""
 
     stream: str
-    sides: list[Exhibit]
+    sides: list[Block]
 
 
-def given(evidence: Evidence, generated: bool = False) -> Iterator[Exhibit]:
-    if evidence.call:
-        yield Exhibit("Call", evidence.call)
+def given(evidence: Evidence, generated: bool = False) -> Iterator[Block]:
+    """Yield what the program was given."""
+    texts = [Block(each.title, each.text) for each in evidence.sections if isinstance(each, Text)]
+    yield from texts
     if evidence.args:
-        yield Exhibit("Arguments", shlex.join(evidence.args))
+        yield Block("Arguments", shlex.join(evidence.args))
     for name, text in evidence.files:
-        yield Exhibit(f"Given in the file {name}", text)
-    if evidence.conversation and evidence.stdin:
+        yield Block(f"Given in the file {name}", text)
+    has_other_input = texts or evidence.files or evidence.transcript
+    if evidence.transcript and evidence.stdin:
         title = "The smallest generated case that fails" if generated else "The case"
-        yield Exhibit(f"{title}, which the program does not get to see", evidence.stdin)
-    elif evidence.stdin or not (evidence.call or evidence.files or evidence.conversation):
-        yield Exhibit(_input_title(evidence.stdin, generated), evidence.stdin)
+        yield Block(f"{title}, which the program does not get to see", evidence.stdin)
+    elif evidence.stdin or (evidence.actual is not None and not has_other_input):
+        yield Block(_input_title(evidence.stdin, generated), evidence.stdin)
 
 
 def _input_title(stdin: str, generated: bool) -> str:
@@ -42,28 +46,27 @@ def _input_title(stdin: str, generated: bool) -> str:
     return f"{title}, with no newline at its end" if stdin and stdin[-1] != "\n" else title
 
 
-def outcomes(evidence: Evidence, whose: str = "Your") -> Iterator[Pair]:
-    def pair(stream: str, expected: str | None, actual: str | None, is_checked: bool) -> Pair:
-        due = f"One right {stream}" if is_checked else f"Expected {stream}"
-        sides = [] if expected is None else [Exhibit(due, expected)]
-        absence = "there is none" if actual is None else "empty"
-        return Pair(stream, [*sides, Exhibit(f"{whose} {stream}", actual or "", absence)])
+def outcomes(evidence: Evidence, whose: str = "Your") -> Iterator[BlockPair]:
+    """Yield each thing that the program produced, beside what was expected of it."""
 
-    if value := evidence.returned:
-        yield pair("return value", value.expected, value.actual, False)
+    def pair(stream: str, expected: str | None, actual: str | None, is_checked: bool) -> BlockPair:
+        title = f"One right {stream}" if is_checked else f"Expected {stream}"
+        sides = [] if expected is None else [Block(title, expected)]
+        absence = "there is none" if actual is None else "empty"
+        return BlockPair(stream, [*sides, Block(f"{whose} {stream}", actual or "", absence)])
+
+    values = [each for each in evidence.sections if isinstance(each, ExpectedActual)]
+    for value in values:
+        yield pair(value.title, value.expected, value.actual, is_checked=False)
     for file in evidence.output_files:
-        yield pair(file_stream(file.file), file.expected, file.actual, evidence.has_checker)
-    is_beside_the_point = (value or evidence.output_files) and not evidence.actual
-    is_shown_already = evidence.conversation and not evidence.diff
-    if not is_shown_already and (evidence.expected or not is_beside_the_point):
+        yield pair(file.title, file.expected, file.actual, is_checked=evidence.has_checker)
+    if evidence.actual is None or (evidence.transcript and not evidence.diff):
+        return  # Nothing was run, or the transcript shows the output already.
+    if evidence.expected or evidence.actual or not (values or evidence.output_files):
         is_checked = evidence.has_checker and bool(evidence.expected)
         yield pair(OUTPUT, evidence.expected, evidence.actual, is_checked)
 
 
-def conversation_title(conversation: Conversation) -> str:
-    return "The conversation" + " with the suite" * conversation.has_interactor
-
-
-def failed_step(conversation: Conversation) -> str:
-    due = f"Step {conversation.step} was due here: {conversation.due}."
-    return due if conversation.step else ""
+def failed_step(transcript: Transcript) -> str:
+    """Return the sentence about the step that was not done, or "" if there is none."""
+    return f"Step {transcript.step} was due here: {transcript.due}." if transcript.step else ""

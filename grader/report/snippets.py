@@ -6,8 +6,8 @@ import textwrap
 from grader.core.encoding import decode
 from grader.core.model import Generation
 from grader.core.results import Cluster
+from grader.core.yaml_writer import Unended, as_yaml
 from grader.suite.programs import UNWRITTEN_HINT
-from grader.suite.writing import Unended, as_yaml
 
 
 def _item(keys: dict[str, object]) -> str:

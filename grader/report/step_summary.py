@@ -26,7 +26,7 @@ def step_summary(results: Results, room: int) -> bytes:
     parts += [_paragraph(wording.withheld(results.withheld))] if results.withheld else []
     if grade.build_log:
         parts.append(_quoted("\n".join(map(plain, quoted_log(grade.build_log)))))
-    for place, way in enumerate([] if grade.problem else rank_causes(grade)):
+    for place, way in enumerate(rank_causes(grade)):
         case = grade.cases[way[0]]
         text = failure_text(case, repeat_command(results.suite_argument, grade, case), "")
         title = f"{_text(case.name)}: {case.verdict.label}"

@@ -102,7 +102,6 @@ class Run(Struct, frozen=True):
     turns_left_out: int = 0  # before those
     saw_end: bool = False  # It was still running when its input was ended.
     peer: "Run | None" = None
-    checks: "dict[str, Run]" = {}  # of a checker on each output, which no runner fills in
 
     @property
     def succeeded(self) -> bool:

@@ -1,4 +1,4 @@
-"""One entry of `cases`."""
+"""This module reads one entry of `cases`."""
 
 from functools import cache
 from pathlib import Path
@@ -7,28 +7,35 @@ from msgspec.structs import asdict, replace
 
 from grader.core.encoding import as_unix_text, decode, without_bom
 from grader.core.errors import FileLocation
+from grader.core.languages.model import Language
 from grader.core.model import Case
 from grader.core.text import escape, quote
-from grader.core.yaml_reader.nodes import Node, Scalar
+from grader.core.yaml_reader.nodes import Map, Node, Scalar
 from grader.core.yaml_reader.paths import named_path, read_file
+from grader.core.yaml_reader.programs import read_arguments
 from grader.judge.compare import MODES
 from grader.judge.compare.patterns import check_pattern
 from grader.judge.compare.search import pattern_in
+from grader.kinds.base import ParseContext, kind_of
+from grader.kinds.run_kind import RunKind, run_kind_of
 from grader.suite.case_files import (
-    read_call,
-    read_dialogue,
     read_files,
     read_output_files,
-    read_returns,
 )
-from grader.suite.programs import read_arguments, read_generation
-from grader.suite.schema import CaseSpec
+from grader.suite.kind_keys import Stated, parse_context, read_kind
+from grader.suite.programs import read_generation
+from grader.suite.schema import CaseSpec, InputSpec
 from grader.suite.settings import Inherited, inherit
+
+# Any case may have these keys. The other shared keys are about running the program.
+_GENERAL_KEYS = ("name", "group", "points", "hidden", "hint", "limits")
 
 
 class CaseReader:
-    def __init__(self, has_reference: bool) -> None:
-        self._has_reference = has_reference
+    """A reader turns the entries of one suite into cases, in order."""
+
+    def __init__(self, has_reference: bool, languages: tuple[Language, ...]) -> None:
+        self._has_reference, self._languages = has_reference, languages
         self._names: dict[str, Node] = {}
         # A large text or file that many cases share is held once.
         self._files: dict[tuple[Path, str], bytes] = {}
@@ -37,57 +44,74 @@ class CaseReader:
 
     @property
     def files(self) -> set[Path]:
+        """Return the files that the cases so far have taken their text from."""
         return {path for path, _role in self._files}
 
     def read(self, spec: CaseSpec, node: Node, outer: Inherited) -> Case:
-        if isinstance(spec.exit, int) and spec.exit > 255:
-            raise node.at("exit").error("no exit status is that large.", "Use 0 to 255, or any.")
+        """Return the case for an entry, given the settings of its group or suite."""
         settings = inherit(spec, node, outer)
-        _check_kind(spec, node, settings)
-        referee = settings.interactor or settings.checker
+        context = parse_context(spec, node, settings.kind_keys, self._languages)
+        kind = read_kind(context)
         case = Case(
             name=self._name(spec, node),
-            location=self._place(node),
+            location=self._location(node),
+            kind=kind,
             group=spec.group or None,
             points=spec.points,
             hidden=spec.hidden,
             hint=spec.hint.strip(),
+            limits=settings.limits,
+        )
+        if not kind.runs_program:
+            _refuse_run_keys(node)
+            return case
+        if isinstance(spec.exit, int) and spec.exit > 255:
+            raise node.at("exit").error("no exit status is that large.", "Use 0 to 255, or any.")
+        case = replace(
+            case,
             args=read_arguments(spec.args, node.at("args")),
             stderr=None if spec.stderr is None else self._encoded(spec.stderr),
             exit=None if spec.exit == "any" else spec.exit or 0,
             files=read_files(spec.files, node.at("files"), self._bytes_of),
-            dialogue=read_dialogue(spec.dialogue, node.at("dialogue")),
-            call=read_call(spec.call, node.at("call")),
             compare=settings.compare,
-            checker=None if settings.interactor else settings.checker,
-            interactor=settings.interactor,
-            limits=settings.limits,
-            input_validator=None if spec.dialogue else settings.input_validator,
-            generate=read_generation(spec, node, bool(self._has_reference or referee)),
+            checker=settings.checker if kind.uses_checker else None,
+            input_validator=settings.input_validator if kind.uses_input_validator else None,
         )
-        if not (spec.generate and spec.generate.inputs):
-            return self._with_streams(case, spec, node)
-        generated = []
-        for index, each in enumerate(spec.generate.inputs):
-            own = asdict(each) | {"binary": each.binary or spec.binary}
-            own["output_files"] = each.output_files or spec.output_files
-            place = node.at("generate", "inputs", index)
-            generated.append(self._with_streams(case, replace(spec, **own), place))
-        return replace(case, generated=tuple(generated))
+        case = replace(case, generate=read_generation(spec, node, self._can_judge(case)))
+        if spec.generate and spec.generate.inputs:
+            nodes = (node.at("generate", "inputs", i) for i in range(len(spec.generate.inputs)))
+            inputs = zip(spec.generate.inputs, nodes, strict=True)
+            return replace(case, generated=tuple(self._input(case, context, *i) for i in inputs))
+        return self._with_streams(case, spec, node)
+
+    def _input(self, case: Case, context: ParseContext, given: InputSpec, node: Node) -> Case:
+        """Return the instance of a case for one item of its `generate.inputs`."""
+        spec, kind = context.spec, kind_of(case)
+        own = {key: Stated(getattr(given, key), node.at(key)) for key in kind.keys.per_input}
+        if own:
+            kind = kind.parse(parse_context(spec, context.node, own, self._languages)) or kind
+        keys = asdict(given) | {
+            "binary": given.binary or spec.binary,
+            "output_files": given.output_files or spec.output_files,
+        }
+        return self._with_streams(replace(case, kind=kind), replace(spec, **keys), node)
 
     def _with_streams(self, case: Case, spec: CaseSpec, node: Node) -> Case:
-        can_be_open = bool(self._has_reference or case.referee)
         case = replace(
             case,
             stdin=self._stream("stdin", spec, node) or b"",
             stdout=self._stream("stdout", spec, node),
             output_files=read_output_files(
-                spec.output_files, node.at("output_files"), self._bytes_of, can_be_open
+                spec.output_files, node.at("output_files"), self._bytes_of, self._can_judge(case)
             ),
-            returns=read_returns(spec.returns, node.at("returns")),
         )
-        self._check_expectations(case, spec, node)
+        if kind := run_kind_of(case):
+            self._check_expectations(case, kind, spec, node)
         return case
+
+    def _can_judge(self, case: Case) -> bool:
+        """Return True if an output can be judged even though the case does not state it."""
+        return self._has_reference or kind_of(case).output_validator(case) is not None
 
     def _bytes_of(self, name: str, node: Node) -> bytes:
         return self._file(named_path(name, node), "", node)
@@ -102,8 +126,8 @@ class CaseReader:
         self._names[name] = node.at("name")
         return name
 
-    def _place(self, node: Node) -> FileLocation:
-        """Count on from the last case: from the top each time would be quadratic."""
+    def _location(self, node: Node) -> FileLocation:
+        """Return the node's line. It is counted on from the last case, to avoid quadratic time."""
         low, high = sorted((self._offset, node.offset))
         lines = node.source.text.count("\n", low, high)
         self._line += lines if node.offset > self._offset else -lines
@@ -131,21 +155,20 @@ class CaseReader:
             self._files[path, role] = clean(read_file(path, node))
         return self._files[path, role]
 
-    def _check_expectations(self, case: Case, spec: CaseSpec, node: Node) -> None:
+    def _check_expectations(self, case: Case, kind: RunKind, spec: CaseSpec, node: Node) -> None:
         stated = node.at("stdout")
         if self._has_reference and isinstance(stated, Scalar) and stated.plain and not stated.text:
             fix = 'Write stdout: "" for no output, or remove the key to use the reference\'s.'
             raise stated.error("stdout has no value.", fix)
         takes_pattern = MODES[case.compare.mode].takes_pattern
         if case.stdout is None and not self._has_reference:
-            others = (case.output_files, case.dialogue, case.returns, case.referee)
+            others = (case.output_files, case.checker, kind.has_expectations)
             if case.stderr is None and spec.exit is None and not any(others):
-                key = "returns or stdout" if case.call else 'stdout (stdout: "" for no output)'
                 raise node.error(
                     f"the case {quote(case.name)} expects nothing, and the suite has no reference.",
-                    f"Add {key}, or name a solution under reference.",
+                    f"Add {kind.expectation_keys}, or name a solution under reference.",
                 )
-        elif takes_pattern and not case.checker and replace(case, call=None).leaves_answer_open:
+        elif takes_pattern and not case.checker and kind.lacks_output(case):
             cause = "the reference's output cannot serve as a pattern."
             raise node.error(cause, "Give the pattern as stdout, or use another mode.")
         if takes_pattern:
@@ -155,23 +178,11 @@ class CaseReader:
                 check_pattern(pattern_in(decode(pattern or b"")), node.at("output_files", name))
 
 
-def _check_kind(spec: CaseSpec, node: Node, settings: Inherited) -> None:
-    if spec.returns is not None and spec.call is None:
-        raise node.at("returns").error(
-            "returns needs a call.", "Add one, such as call: area(3, 4)."
-        )
-    if spec.call and spec.call.isidentifier() and spec.args:
-        fix = f"Write call: {spec.call}(…), with the arguments between the brackets."
-        raise node.at("args").error("args are for the command line, not for a function.", fix)
-    kinds = [key for key in ("dialogue", "call") if getattr(spec, key) is not None]
-    if len(kinds) + bool(settings.interactor) > 1:
-        both = " and ".join([*kinds, "interactor"][:2])
-        fix = "Remove one." + ' interactor: "" lifts an outer one.' * bool(settings.interactor)
-        raise node.at(kinds[0]).error(f"a case cannot have both {both}.", fix)
-    for key in ("stdin", "stdin_file") if spec.dialogue else ():
-        if getattr(spec, key) is not None:
-            fix = "Remove it, and give the input with send."
-            raise node.at(key).error(f"a dialogue cannot have {key}.", fix)
+def _refuse_run_keys(node: Node) -> None:
+    for key in node.keys if isinstance(node, Map) else ():
+        if key in CaseSpec.__struct_fields__ and key not in _GENERAL_KEYS:
+            cause = f"this case does not run the program, so it cannot have {key}."
+            raise node.at(key).error(cause, "Remove it, or move it to a case of its own.")
 
 
 def _encode(text: str, ending: str = "") -> bytes:

@@ -1,4 +1,4 @@
-"""Reading nodes as the schema's types. Text stays as typed unless its key wants otherwise."""
+"""This module reads nodes as the schema's types. Text stays as typed, never guessed at."""
 
 import re
 from functools import cache
@@ -9,6 +9,8 @@ from msgspec import Struct, inspect
 from grader.core.errors import UserError, suggest
 from grader.core.text import listing, quote
 from grader.core.yaml_reader.nodes import List, Map, Node, Scalar, is_blank
+from grader.kinds.registry import KINDS
+from grader.suite.kind_keys import kind_synonyms, with_kind_keys
 from grader.suite.schema import FileSpec
 
 T = TypeVar("T", bound=Struct)
@@ -32,9 +34,6 @@ _SYNONYMS = {
     **dict.fromkeys(("timeout", "time_limit", "time", "memory"), "limits"),
     **dict.fromkeys(("exit_code", "returncode", "status"), "exit"),
     **dict.fromkeys(("tolerance", "ignore_case", "ignore", "mode", "checker"), "compare"),
-    **dict.fromkeys(("return", "result", "value"), "returns"),
-    **dict.fromkeys(("function", "expression"), "call"),
-    **dict.fromkeys(("steps", "interaction", "dialog"), "dialogue"),
     "tests": "cases",
     "solution": "reference",
 }
@@ -42,16 +41,19 @@ _type_info = cache(inspect.type_info)
 
 
 def convert(node: Node, kind: type[T]) -> T:
+    """Return the node as an instance of a spec, or raise an error that names the line."""
     converted: T = _convert(node, _type_info(kind), "the suite")
     return converted
 
 
-def without_metadata(kind: inspect.Type) -> inspect.Type:
-    return kind.type if isinstance(kind, inspect.Metadata) else kind
+def resolve_type(kind: inspect.Type) -> inspect.Type:
+    """Return a type without its description, and a spec with the keys of the kinds of case."""
+    kind = kind.type if isinstance(kind, inspect.Metadata) else kind
+    return _type_info(with_kind_keys(kind.cls)) if isinstance(kind, inspect.StructType) else kind
 
 
 def _convert(node: Node, kind: inspect.Type, what: str) -> Any:
-    kind = without_metadata(kind)
+    kind = resolve_type(kind)
     choices = kind.types if isinstance(kind, inspect.UnionType) else (kind,)
     for choice in choices:
         if (converted := _try(node, choice, what)) is not None:
@@ -103,10 +105,10 @@ def _struct(node: Map, kind: inspect.StructType) -> Any:
 def _fix_for_key(key: str, known: list[str]) -> str:
     if key != key.strip():
         return "Type the spaces around it again: these only look like spaces."
-    meant = _SYNONYMS.get(key.lower().replace("-", "_"))
+    meant = (_SYNONYMS | kind_synonyms()).get(key.lower().replace("-", "_"))
     if meant == "limits" and meant in known:
         return 'Did you mean "limits"? Write, say, limits: {time: 2s, memory: 256MB}.'
-    if key == "interactor":
+    if "mode" in known and any(key in kind.keys.inherited for kind in KINDS.values()):
         return 'It belongs beside "compare", not under it.'
     if meant == "compare" and meant in known:
         return f'It belongs under "compare". Write compare: {{{key}: …}}.'

@@ -1,6 +1,6 @@
-"""The JSON Schema of a suite file, from the types that the loader reads.
+"""This module writes the JSON Schema of a suite file from the types that the loader reads.
 
-msgspec's own would refuse what the loader takes as typed, such as `stdin: 5`.
+The schema that msgspec makes would refuse what the loader takes as typed, such as `stdin: 5`.
 """
 
 import json
@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import inspect
 
 from grader.judge.compare import MODES
-from grader.suite.convert import BOOLEANS, without_metadata
+from grader.suite.convert import BOOLEANS, resolve_type
 from grader.suite.schema import SuiteSpec
 
 Schema = dict[str, Any]
@@ -23,6 +23,7 @@ _PROGRAM_OR_INPUTS = {
 
 
 def json_schema() -> str:
+    """Return the text of suite.schema.json, which editors use to complete and check a suite."""
     definitions: Schema = {}
     _schema(inspect.type_info(SuiteSpec), "", definitions)
     document = {
@@ -35,7 +36,7 @@ def json_schema() -> str:
 
 
 def _schema(kind: inspect.Type, key: str, definitions: Schema) -> Schema:
-    match kind := without_metadata(kind):
+    match kind := resolve_type(kind):
         case inspect.UnionType():
             kinds = (each for each in kind.types if not isinstance(each, inspect.NoneType))
             choices = [_schema(each, key, definitions) for each in kinds]

@@ -13,14 +13,16 @@ from grader.core.model import Suite
 from grader.core.text import escape, listing, quote
 from grader.core.yaml_reader.nodes import List, Map, Node, Scalar, compose, is_blank
 from grader.core.yaml_reader.paths import named_paths
+from grader.core.yaml_reader.programs import read_program
 from grader.core.yaml_reader.source import read_source
 from grader.suite.cases import CaseReader
 from grader.suite.convert import convert
 from grader.suite.groups import read_groups
+from grader.suite.kind_keys import program_text_keys, raw_keys
 from grader.suite.languages import read_languages
 from grader.suite.late import read_late
 from grader.suite.pack import read_pack
-from grader.suite.programs import read_mistakes, read_program
+from grader.suite.programs import read_mistakes
 from grader.suite.schema import SuiteSpec
 from grader.suite.settings import Inherited, inherit
 
@@ -59,7 +61,7 @@ def short_name(path: Path) -> str:
 
 
 def load_suite(path: Path) -> Suite:
-    root = compose(read_source(path))
+    root = compose(read_source(path), program_text_keys(), set(raw_keys()))
     _check_outline(root)
     spec = convert(root, SuiteSpec)
     if not spec.cases:
@@ -71,7 +73,8 @@ def load_suite(path: Path) -> Suite:
     reference = None
     if spec.reference is not None:
         reference = read_program("reference", spec.reference, root.at("reference"))
-    reader = CaseReader(has_reference=reference is not None)
+    languages = read_languages(spec.languages, root.at("languages"))
+    reader = CaseReader(has_reference=reference is not None, languages=languages)
     suite = Suite(
         name=escape(spec.name.strip() or short_name(path)),
         path=path,
@@ -80,7 +83,7 @@ def load_suite(path: Path) -> Suite:
             for index, case in enumerate(spec.cases)
         ),
         groups=groups,
-        languages=read_languages(spec.languages, root.at("languages")),
+        languages=languages,
         reference=reference,
         mistakes=read_mistakes(spec.mistakes, root.at("mistakes")),
         support=named_paths(spec.support, root.at("support")),
@@ -88,10 +91,6 @@ def load_suite(path: Path) -> Suite:
         late=read_late(spec.late, root.at("late")),
         pack=read_pack(spec.pack, root.at("pack")),
     )
-    calling = next((index for index, case in enumerate(suite.cases) if case.call), None)
-    if calling is not None and not any(language.caller for language in suite.languages):
-        fix = "Add python to languages. For other languages, put a driver under support."
-        raise root.at("cases", calling, "call").error("call works only with Python.", fix)
     return replace(suite, private=_private(suite, reader.files))
 
 

@@ -1,55 +1,20 @@
-"""The keys that name programs of the suite's own, and give programs their arguments."""
+"""This module reads the keys `mistakes` and `generate`, which name programs of the staff's."""
 
 from msgspec import json
 from msgspec.structs import replace
 
-from grader.core.errors import FileLocation
-from grader.core.model import Generation, Mistake, SuiteProgram
-from grader.core.text import quote
+from grader.core.model import Generation, Mistake
 from grader.core.yaml_reader.nodes import Node
-from grader.core.yaml_reader.paths import named_path
-from grader.suite.schema import CaseSpec, CheckerSpec, InteractorSpec, MistakeSpec
+from grader.core.yaml_reader.programs import read_program
+from grader.kinds.registry import KINDS
+from grader.suite.schema import CaseSpec, MistakeSpec
 
 MOST_GENERATED = 1000
 UNWRITTEN_HINT = "Say here what to look for."
-_GIVEN_BY_GENERATING = ("stdin", "stdin_file", "stdout", "stdout_file", "returns", "dialogue")
-
-
-def read_program(role: str, name: str, node: Node) -> SuiteProgram:
-    return SuiteProgram(role, named_path(name, node), FileLocation(node.source.path, node.line))
-
-
-def read_validator(name: str | None, node: Node, outer: SuiteProgram | None) -> SuiteProgram | None:
-    """An empty name lifts the outer one, for cases whose input is meant to be malformed."""
-    if name is None:
-        return outer
-    return read_program("validator", name, node) if name else None
-
-
-def read_referee(
-    role: str, spec: str | CheckerSpec | None, parent: Node, outer: SuiteProgram | None
-) -> SuiteProgram | None:
-    if spec is None or spec == "":
-        return outer if spec is None else None
-    spec, node = CheckerSpec(spec) if isinstance(spec, str) else spec, parent.at(role)
-    args = read_arguments(spec.args, node.at("args"))
-    program = read_program(role, spec.program, node.at("program"))
-    terminal = isinstance(spec, InteractorSpec) and spec.terminal
-    return replace(program, args=args, terminal=terminal)
-
-
-def read_arguments(given: str | list[str], node: Node) -> tuple[str, ...]:
-    if isinstance(given, str):
-        if len(given.split()) > 1:
-            fix = f"Write args: [{', '.join(given.split())}], or [{quote(given)}] for a single one."
-            raise node.error("args must be a list.", fix)
-        given = [given] if given else []
-    if any("\0" in argument for argument in given):
-        raise node.error("an argument cannot hold the character \\0.", "Remove it.")
-    return tuple(given)
 
 
 def read_mistakes(specs: list[MistakeSpec], node: Node) -> tuple[Mistake, ...]:
+    """Read the known mistakes. A hint that is still the pasted placeholder counts as none."""
     mistakes = []
     for index, spec in enumerate(specs):
         if not spec.program:
@@ -61,9 +26,11 @@ def read_mistakes(specs: list[MistakeSpec], node: Node) -> tuple[Mistake, ...]:
 
 
 def read_generation(case: CaseSpec, node: Node, can_judge: bool) -> Generation | None:
+    """Check a case's `generate` key, and return its generator if it names one."""
     if case.generate is None:
         return None
-    for key in _GIVEN_BY_GENERATING:
+    of_kinds = (key for kind in KINDS.values() for key in kind.keys.per_input)
+    for key in ("stdin", "stdin_file", "stdout", "stdout_file", *of_kinds):
         if getattr(case, key) is not None:
             fix = "Remove it: the generator gives the inputs, and the reference their outputs."
             raise node.at(key).error(f"a generated case cannot have {key}.", fix)

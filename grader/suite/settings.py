@@ -1,4 +1,4 @@
-"""The keys that are handed down from suite to group to case."""
+"""This module reads the keys that are handed down from the suite to a group and to a case."""
 
 import re
 from collections.abc import Mapping
@@ -11,9 +11,10 @@ from grader.core.errors import suggest
 from grader.core.model import Comparison, Limits, SuiteProgram, Tolerance
 from grader.core.text import quote
 from grader.core.yaml_reader.nodes import Node
+from grader.core.yaml_reader.programs import read_output_validator, read_program
 from grader.judge.compare import MODES
 from grader.judge.compare.patterns import check_pattern
-from grader.suite.programs import read_referee, read_validator
+from grader.suite.kind_keys import Stated, inherit_kind_keys
 from grader.suite.schema import CompareSpec, LimitsSpec, Settings, SuiteSpec, ToleranceSpec
 
 _QUANTITY = re.compile(r"([0-9]{1,12}(?:\.[0-9]+)?|\.[0-9]+) *([a-z]*)")
@@ -26,27 +27,44 @@ _BYTES = {"b": 1} | {
 
 
 class Inherited(NamedTuple):
+    """These are the settings in force at one level of the suite."""
+
     compare: Comparison = Comparison()
     limits: Limits = Limits()
     input_validator: SuiteProgram | None = None
     checker: SuiteProgram | None = None
-    interactor: SuiteProgram | None = None
+    kind_keys: Mapping[str, Stated] = {}
 
 
 def inherit(spec: Settings, node: Node, outer: Inherited) -> Inherited:
+    """Return the outer settings with this level's keys applied."""
     compare = CompareSpec(spec.compare) if isinstance(spec.compare, str) else spec.compare
-    checker = outer.checker if compare is None or compare.mode is None else None
+    is_suite = isinstance(spec, SuiteSpec)
     return Inherited(
-        _read_comparison(compare, node.at("compare"), outer.compare),
-        _read_limits(spec.limits, node.at("limits"), outer.limits, isinstance(spec, SuiteSpec)),
-        read_validator(spec.validator, node.at("validator"), outer.input_validator),
-        read_referee("checker", compare.checker if compare else None, node.at("compare"), checker),
-        read_referee("interactor", spec.interactor, node, outer.interactor),
+        compare=_read_comparison(compare, node.at("compare"), outer.compare),
+        limits=_read_limits(spec.limits, node.at("limits"), outer.limits, is_suite),
+        input_validator=_read_validator(spec.validator, node.at("validator"), outer),
+        checker=_read_checker(compare or CompareSpec(), node.at("compare", "checker"), outer),
+        kind_keys=inherit_kind_keys(spec, node, outer.kind_keys),
     )
 
 
+def _read_validator(name: str | None, node: Node, outer: Inherited) -> SuiteProgram | None:
+    """Read `validator`. An empty name turns it off, for input that is meant to be malformed."""
+    if name is None:
+        return outer.input_validator
+    return read_program("validator", name, node) if name else None
+
+
+def _read_checker(spec: CompareSpec, node: Node, outer: Inherited) -> SuiteProgram | None:
+    """Read `checker`. An empty name turns it off, and so does naming a comparison mode."""
+    if spec.checker is None:
+        return outer.checker if spec.mode is None else None
+    return read_output_validator("checker", spec.checker, node) if spec.checker else None
+
+
 def _read_comparison(spec: CompareSpec | None, node: Node, outer: Comparison) -> Comparison:
-    """Naming a mode starts afresh; a map without one adjusts the outer comparison."""
+    """Read `compare`. Naming a mode starts afresh, and other keys adjust the outer comparison."""
     if spec is None:
         return outer
     comparison = outer

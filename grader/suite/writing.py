@@ -4,56 +4,11 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-import yaml
-
 from grader.core.encoding import as_unix_text, decode, without_bom
-from grader.core.text import is_invisible
+from grader.core.yaml_writer import Keys, OneLine, Unended, as_yaml, has_invisible
 
-Keys = dict[str, object]
-_UNWRAPPED = 1 << 30
 _MOST_BYTES, _MOST_LINES = 1500, 30  # of a text that is written in the suite file itself
 _MOST_INLINE = 4 << 20  # of all such texts: a suite file has a limit
-_TEXT, _MAP, _LIST = (f"tag:yaml.org,2002:{kind}" for kind in ("str", "map", "seq"))
-
-
-class Unended(str):
-    """Only a |- block keeps an input from getting a final newline."""
-
-
-class OneLine(dict[str, object]):
-    """A map that is written between braces."""
-
-
-class _Dumper(yaml.SafeDumper):
-    def represent_str(self, data: str) -> yaml.ScalarNode:
-        """In quotes, text that cannot be seen survives a page or a terminal."""
-        style = "|" if "\n" in data else None
-        if _has_invisible(data) or data.endswith("\n\n") or data == "\n":
-            style = '"'
-        return self.represent_scalar(_TEXT, str(data), style)
-
-    def represent_list(self, data: Iterable[object]) -> yaml.SequenceNode:
-        items = list(data)
-        is_flat = all(isinstance(each, str) and "\n" not in each for each in items)
-        return self.represent_sequence(_LIST, items, flow_style=is_flat)
-
-    def ignore_aliases(self, _data: object) -> bool:
-        return True
-
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, False)
-
-
-_Dumper.add_representer(str, _Dumper.represent_str)
-_Dumper.add_representer(list, _Dumper.represent_list)
-_Dumper.add_representer(
-    Unended, lambda dumper, data: dumper.represent_scalar(_TEXT, str(data), "|")
-)
-_Dumper.add_representer(OneLine, lambda dumper, data: dumper.represent_mapping(_MAP, data, True))
-
-
-def as_yaml(data: object) -> str:
-    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=_UNWRAPPED)
 
 
 def suite_text(keys: Keys, cases: list[Keys], heading: Iterable[str] = ()) -> bytes:
@@ -61,10 +16,6 @@ def suite_text(keys: Keys, cases: list[Keys], heading: Iterable[str] = ()) -> by
     comments = "".join(f"# {line}".rstrip() + "\n" for line in heading)
     entries = (as_yaml({"cases": [case]}).removeprefix("cases:\n") for case in cases)
     return f"{comments}{as_yaml(keys)}\ncases:\n{chr(10).join(entries)}".encode()
-
-
-def _has_invisible(text: str) -> bool:
-    return any(map(is_invisible, text.replace("\n", "")))
 
 
 class CaseFiles:
@@ -104,7 +55,7 @@ class CaseFiles:
             return None
         self._inline += len(data)
         text = decode(data)
-        is_fit = not _has_invisible(re.sub("[\t\r]", "", text))
+        is_fit = not has_invisible(re.sub("[\t\r]", "", text))
         return text if is_fit and (self._inline <= _MOST_INLINE or not text) else None
 
     def _add(self, name: str, suffix: str, content: bytes) -> str:
@@ -124,5 +75,5 @@ def _as_stdin(text: str) -> str | None:
     """None if only a file can hold it."""
     if text.endswith("\n") or not text:
         return text[:-1] if text.count("\n") == 1 and len(text) > 1 else text
-    fits_a_block = not (_has_invisible(text) or " \n" in text or text.endswith(" "))
+    fits_a_block = not (has_invisible(text) or " \n" in text or text.endswith(" "))
     return Unended(text) if fits_a_block else None

@@ -10,6 +10,7 @@ from grader.core.encoding import decode
 from grader.core.errors import FileLocation, UserError
 from grader.core.model import Case, Suite, SuiteProgram
 from grader.core.text import listing, quote
+from grader.kinds.base import kind_of
 from grader.submissions.junk import is_junk
 from grader.submissions.staging import files_under
 
@@ -22,7 +23,7 @@ class AssetCopier:
         self._secrets = _Secrets(suite) if for_students else None
         self._places: dict[Path, str] = {}
 
-    def referee(self, program: SuiteProgram) -> str:
+    def program(self, program: SuiteProgram) -> str:
         if program.path not in self._places and self._secrets:
             self._bundle.notes.append(f"Students can read {program}, which has to go along.")
         return self._place(program.path, f"{program.role}s", str(program))
@@ -112,7 +113,7 @@ def _plain(data: bytes) -> bytes:
 def _words_of(cases: list[Case]) -> set[str]:
     words = set()
     for case in cases:
-        given = (*case.args, *case.typing, case.call.expression if case.call else "")
+        given = (*case.args, *kind_of(case).inputs)
         given += tuple(decode(each[:_NOTICED]) for each in (case.stdin, *dict(case.files).values()))
         words |= {os.path.basename(each) for each in case.args}
         words |= {word for text in given for word in re.findall(r"[\w.-]+", text)}

@@ -1,12 +1,14 @@
 """Reading an export back, since it must give the verdicts of the suite that it came from."""
 
+from msgspec.structs import replace
+
 from grader.commands.export.bundle import Bundle
 from grader.commands.export.destination import write_files
 from grader.core.errors import FileLocation, UserError
-from grader.core.model import Case, Comparison, SuiteProgram
+from grader.core.model import Case
 from grader.core.results import round_points
 from grader.core.text import quote
-from grader.kinds.call.values import compare_values
+from grader.kinds.base import kind_of
 from grader.sandbox.scratch import scratch_folder
 from grader.suite.load import load_suite
 
@@ -23,30 +25,26 @@ def require_same_cases(bundle: Bundle, cases: list[Case]) -> None:
             raise UserError(cause, _SIMPLER, FileLocation(cases[0].location.path)) from None
     for case, copy in zip(cases, copies, strict=True):
         for one, other in zip(case.instances, copy.instances, strict=True):
-            if _essence(one) != _essence(other) or not _returns_alike(one, other):
+            if _comparable(one) != _comparable(other):
                 cause = f"the case {quote(case.name)} cannot be exported as it is."
                 raise UserError(cause, _SIMPLER, case.location)
 
 
-def _essence(case: Case) -> object:
-    given = (
-        case.name,
-        case.group,
-        round_points(case.points),
-        case.hidden,
-        case.args,
-        case.stdin,
-        case.files,
+def _comparable(case: Case) -> Case:
+    """Return the case without what an export may change: paths, hints and what made its inputs.
+
+    Every other field is compared, so one that the export forgets is noticed.
+    """
+    kind = kind_of(case)
+    return replace(
+        case,
+        location=None,
+        kind=(type(kind), kind.dump(lambda program: program.path.name)),
+        checker=case.checker and (case.checker.path.name, case.checker.args),
+        points=round_points(case.points),
+        hint="",
+        input_validator=None,
+        repeat=0,
+        is_answered=False,
+        generate=None,
     )
-    due = case.stdout, case.stderr, case.exit, case.output_files, case.dialogue, case.call
-    return given, due, case.compare, case.limits, _called(case.checker), _called(case.interactor)
-
-
-def _called(program: SuiteProgram | None) -> object:
-    return program and (program.path.name, program.args, program.terminal)
-
-
-def _returns_alike(one: Case, other: Case) -> bool:
-    if one.returns and other.returns:
-        return compare_values(one.returns, other.returns, Comparison()) is None
-    return one.returns == other.returns

@@ -8,8 +8,9 @@ from msgspec.structs import asdict
 from grader.commands.export.assets import AssetCopier
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
-from grader.core.model import Case, Group, Limits, SuiteProgram
-from grader.suite.writing import Keys, OneLine
+from grader.core.model import Case, Group, Limits
+from grader.core.yaml_reader.programs import dump_validator
+from grader.core.yaml_writer import Keys, OneLine
 
 _TIMES = ("time", "wall", "build")
 
@@ -25,17 +26,8 @@ def compare_key(case: Case, assets: AssetCopier) -> object:
     if comparison.ignore:
         keys["ignore"] = list(comparison.ignore)
     if case.checker:
-        keys["checker"] = referee_key(case.checker, assets)
+        keys["checker"] = dump_validator(assets.program(case.checker), case.checker.args)
     return keys if len(keys) > 1 else comparison.mode
-
-
-def referee_key(program: SuiteProgram | None, assets: AssetCopier) -> object:
-    if program is None:
-        return ""
-    keys = OneLine(program=assets.referee(program))
-    keys |= {"args": list(program.args)} if program.args else {}
-    keys |= {"terminal": True} if program.terminal else {}
-    return keys if len(keys) > 1 else keys["program"]
 
 
 def limits_key(limits: Limits, outer: Limits) -> Keys:

@@ -31,10 +31,10 @@ def bundle_for(
     cases = [case for case in suite.cases if not (for_students and case.hidden)]
     assets = AssetCopier(suite, bundle, for_students)
     add_suite(bundle, suite, cases, assets)
-    referees = [prepared.programs.built(case.referee)[1] for case in cases if case.referee]
+    programs = [prepared.programs.runner(p) for case in cases for p in case.grading_programs]
     install = installing.add_grader(bundle, url)
     if target != "student":
-        installing.add_toolchains(bundle, (*suite.languages, *(each.language for each in referees)))
+        installing.add_toolchains(bundle, (*suite.languages, *(each.language for each in programs)))
     if for_students:
         add_statement(bundle, suite, assets)
         bundle.add_template("CHECKING.md", "CHECKING.md", install=install)

@@ -11,9 +11,10 @@ from grader.core.encoding import as_unix_text, without_bom
 from grader.core.errors import UserError
 from grader.core.model import Suite
 from grader.core.text import escape, listing
+from grader.core.yaml_writer import Keys
 from grader.sandbox.scratch import scratch_folder
 from grader.suite.load import FORMAT, load_suite
-from grader.suite.writing import CaseFiles, Keys, suite_text
+from grader.suite.writing import CaseFiles, suite_text
 
 SUITE_FILE = "suite.yaml"
 _ORDER = ("format", "name", "reference", "interactor", "compare", "limits", "support", "languages")

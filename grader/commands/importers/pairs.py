@@ -9,7 +9,7 @@ from grader.commands.importers.draft import Draft
 from grader.commands.importers.tree import Name, SourceTree, natural_order
 from grader.core.errors import FileLocation, UserError
 from grader.core.text import escape, listing
-from grader.suite.writing import Keys
+from grader.core.yaml_writer import Keys
 
 _INPUTS = ("in", "input", "inputs", "stdin")
 # The likeliest first: beside an .ans, an .out is what some program printed.

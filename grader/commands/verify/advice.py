@@ -1,22 +1,22 @@
-"""What is allowed in a suite, but seldom meant."""
+"""This module gives advice on what is allowed in a suite, but seldom meant."""
 
 import os
 from collections.abc import Iterator
 
 from grader.core.encoding import decode
-from grader.core.model import Case, Suite
+from grader.core.model import Case, Suite, SuiteProgram
 from grader.core.text import quote
-from grader.grading.run import Bench, ask_referee
-from grader.judge.validators import read_validator_result
+from grader.grading.suite_programs import SuitePrograms
+from grader.kinds.base import kind_of
+from grader.kinds.jobs import validate
 
 _NONSENSE = {"no output": b"", "nonsense": b"What? -1 x 3.5\n"}
 
 
 def on_cases(suite: Suite) -> Iterator[str]:
+    """Yield advice that needs nothing to be run."""
     for case in suite.cases:
-        only_sends = case.dialogue and all(step.kind == "send" for step in case.dialogue)
-        if only_sends and case.stdout is None and not case.output_files:
-            yield f"The dialogue {quote(case.name)} expects nothing, so any output passes."
+        yield from kind_of(case).lint(case)
         for name, text in (*case.files, *case.output_files):
             if text and len(text) < 200 and os.path.isfile(suite.path.parent / decode(text)):
                 yield (
@@ -25,20 +25,24 @@ def on_cases(suite: Suite) -> Iterator[str]:
                 )
 
 
-def on_referees(suite: Suite, bench: Bench) -> Iterator[str]:
-    """Every class has programs that print nothing, or nothing of use."""
-    plain = (each for case in suite.cases for each in case.instances)
-    for case in {case.referee: case for case in plain if case.referee}.values():
-        yield from _on_referee(case, bench)
+def on_output_validators(suite: Suite, programs: SuitePrograms) -> Iterator[str]:
+    """Try each checker and interactor on empty and useless output, which every class produces."""
+    instances = (each for case in suite.cases for each in case.instances)
+    examples = {kind_of(case).output_validator(case): case for case in instances}
+    for validator, case in examples.items():
+        if validator:
+            yield from _on_output_validator(validator, case, programs)
 
 
-def _on_referee(case: Case, bench: Bench) -> Iterator[str]:
+def _on_output_validator(
+    validator: SuiteProgram, case: Case, programs: SuitePrograms
+) -> Iterator[str]:
     answer = case.output_files[0][1] if case.output_files and case.checker else case.stdout
+    where = f"In {quote(case.name)}, {validator}"
     for what, output in _NONSENSE.items():
-        ruling = read_validator_result(ask_referee(case, answer, output, bench))
-        where = f"In {quote(case.name)}, {case.referee}"
-        if ruling.breakdown:
-            yield f"{where} gives no ruling on {what}: it {ruling.breakdown}. Exit with 43 there."
+        result = validate(programs.runner(validator), validator, case, answer, output)
+        if result.error:
+            yield f"{where} gives no verdict on {what}: it {result.error}. It should exit with 43."
             return
-        if ruling.accepts and output:
+        if result.accepts and output:
             yield f"{where} accepts {what}."

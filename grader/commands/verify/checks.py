@@ -14,6 +14,7 @@ from grader.core.text import count, quote
 from grader.grading.prepare import PreparedSuite, generated_cases
 from grader.grading.session import Session
 from grader.grading.suite_programs import SuitePrograms, why_it_fails
+from grader.kinds.base import kind_of
 
 
 class Verifier:
@@ -23,7 +24,7 @@ class Verifier:
         self._is_answered = True
         self.steps = (
             self._generators,
-            self._referees,
+            self._grading_programs,
             self._reference,
             self._validators,
             self._mistakes,
@@ -72,15 +73,18 @@ class Verifier:
             return []
         checks, self._suite = check_reference(self._suite, self._programs, self._session)
         plain = (each for case in self._suite.cases for each in case.instances)
-        lacks_answers = any(each.stdout is None and each.leaves_answer_open for each in plain)
+        lacks_answers = any(
+            each.stdout is None and kind_of(each).needs_reference(each) for each in plain
+        )
         self._is_answered = not (checks and checks[0].flaws and lacks_answers)
         return checks
 
-    def _referees(self) -> list[Check]:
+    def _grading_programs(self) -> list[Check]:
         check = Check("Checkers")
-        for referee in dict.fromkeys(case.referee for case in self._suite.cases if case.referee):
+        programs = (each for case in self._suite.cases for each in case.grading_programs)
+        for program in dict.fromkeys(programs):
             try:
-                self._programs.built(referee)
+                self._programs.runner(program)
             except UserError as error:
                 check.flaws.append(Flaw(error))
         self._is_answered = not check.flaws
@@ -102,7 +106,8 @@ class Verifier:
             for plain in case.instances:
                 if (refusal := self._programs.refusal(case.input_validator, plain.stdin)) is None:
                     continue
-                said = refusal.evidence and refusal.evidence.actual + refusal.evidence.stderr
+                evidence = refusal.evidence
+                said = evidence and (evidence.actual or "") + evidence.stderr
                 detail = said or why_it_fails(refusal).strip() + "\n"
                 return Flaw(
                     UserError(
@@ -122,5 +127,5 @@ class Verifier:
     def _advice(self) -> list[Check]:
         check = Check("Cases", advice=list(advice.on_cases(self._suite)))
         if self._is_answered:
-            check.advice += advice.on_referees(self._suite, self._programs.bench)
+            check.advice += advice.on_output_validators(self._suite, self._programs)
         return [check]

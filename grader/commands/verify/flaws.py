@@ -8,6 +8,7 @@ from grader.core.errors import FileLocation, UserError
 from grader.core.model import Case
 from grader.core.results import CaseResult
 from grader.core.text import clip, quote
+from grader.kinds.base import kind_of
 
 
 class Flaw(NamedTuple):
@@ -26,12 +27,14 @@ class Check:
         self.flaws.append(Flaw(UserError(cause, fix, location, detail)))
 
 
-def referee_flaw(case: Case, judged: str) -> UserError:
-    assert case.referee
+def validator_flaw(case: Case, judged: str) -> UserError | None:
+    """Return the error that blames the case's checker or interactor, if it has one."""
+    if not (validator := kind_of(case).output_validator(case)):
+        return None
     return UserError(
-        f"{case.referee} gives no ruling on {judged} in {quote(case.name)}.",
-        "Mend it. Whatever it is given, it must end with 42 for right or 43 for wrong.",
-        case.referee.location,
+        f"{validator} gives no verdict on {judged} in {quote(case.name)}.",
+        "Whatever it is given, make it exit with 42 for right or 43 for wrong.",
+        validator.location,
     )
 
 

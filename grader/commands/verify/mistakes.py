@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from grader.commands.verify.flaws import Check, Flaw, referee_flaw
+from grader.commands.verify.flaws import Check, Flaw, validator_flaw
 from grader.core.errors import GraderFault, UserError
 from grader.core.model import Case, Mistake, Suite
 from grader.core.results import CaseResult, Verdict
@@ -40,8 +40,8 @@ def _judge_mistake(
 ) -> None:
     program = mistake.program
     for case, result in zip(cases, results, strict=True):
-        if result.verdict is Verdict.ERROR and case.referee:
-            check.flaws.append(Flaw(referee_flaw(case, str(program)), result))
+        if result.verdict is Verdict.ERROR and (error := validator_flaw(case, str(program))):
+            check.flaws.append(Flaw(error, result))
             return
         if result.verdict is Verdict.ERROR:
             raise GraderFault(f"{program} cannot be run. {result.findings[0].message}")

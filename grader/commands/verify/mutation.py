@@ -10,12 +10,13 @@ from grader.commands.verify.mutants import Mutant, mutants_of
 from grader.core.encoding import decode, encode
 from grader.core.errors import GraderFault, Unrunnable, UserError
 from grader.core.languages import built_in
-from grader.core.model import Build, Case
+from grader.core.model import Case
 from grader.core.results import Verdict
-from grader.grading.case_runner import CaseOutcome, attempt
+from grader.grading.case_runner import CaseRunner
 from grader.grading.diagnose.minimize import Shrinker
 from grader.grading.prepare import PreparedSuite
 from grader.grading.session import Session
+from grader.kinds.base import CaseOutcome
 from grader.sandbox.scratch import remove
 from grader.submissions.sources import language_of
 
@@ -36,7 +37,7 @@ class Mutation:
     def __init__(self, prepared: PreparedSuite, session: Session) -> None:
         assert prepared.suite.reference
         self._prepared, self._session = prepared, session
-        self._program = prepared.programs.built(prepared.suite.reference)[0]
+        self._program = prepared.programs.runner(prepared.suite.reference).program
         self._texts, possible = {}, list[Mutant]()
         program, languages = self._program, tuple(built_in().values())
         for path in program.own_files:
@@ -64,21 +65,23 @@ class Mutation:
             build = self._session.builder.build_copy(self._program, suite, edits)
         except Unrunnable:
             return MutantOutcome(mutant, builds=False)
+        program = replace(self._program, folder=build.folder)
+        runner = self._prepared.programs.runner_for(program, build)
         try:
-            if any(self._run(build, case).result.loses_points for case in suite.cases):
+            if any(self._run(runner, case).result.loses_points for case in suite.cases):
                 return MutantOutcome(mutant)
-            return MutantOutcome(mutant, is_caught=False, telling=self._hunt(build))
+            return MutantOutcome(mutant, is_caught=False, telling=self._hunt(runner))
         finally:
             remove(build.folder)
 
-    def _run(self, build: Build, case: Case) -> CaseOutcome:
-        tried = attempt(build, self._prepared.programs.bench, case, probe=False)
+    def _run(self, runner: CaseRunner, case: Case) -> CaseOutcome:
+        tried = runner.evaluate(case)
         if tried.result.verdict is Verdict.ERROR:
             raise GraderFault(tried.result.findings[0].message)
         return tried
 
-    def _hunt(self, build: Build) -> Case | None:
-        run = partial(self._run, build)
+    def _hunt(self, runner: CaseRunner) -> Case | None:
+        run = partial(self._run, runner)
         for tried in map(run, self._further_cases):
             if tried.result.verdict.is_failure:
                 return (Shrinker(self._prepared.programs, run, tried).smallest() or tried).case
@@ -106,5 +109,5 @@ class Mutation:
         made = replace(case, stdin=stdin, generate=None, generated=())
         if case.input_validator and not programs.is_valid(case.input_validator, stdin):
             return None
-        answered = programs.answered(made)
+        answered = programs.complete(made)
         return answered if isinstance(answered, Case) else None

@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.commands.verify.flaws import Check, Flaw, generated_input, referee_flaw
+from grader.commands.verify.flaws import Check, Flaw, generated_input, validator_flaw
 from grader.core.errors import Unrunnable, UserError
-from grader.core.model import MEGABYTE, Build, Case, Suite
+from grader.core.languages.model import Language
+from grader.core.model import MEGABYTE, Case, Suite
 from grader.core.results import CaseResult, Verdict
 from grader.core.text import count, quote, size
-from grader.grading.run import running_case
+from grader.grading.case_runner import CaseRunner
 from grader.grading.session import Session
 from grader.grading.suite_programs import SuitePrograms
-from grader.judge.verdict import judge, not_run
-from grader.kinds.answers import without_checker
+from grader.judge.verdict import not_run
+from grader.kinds.base import CaseOutcome, kind_of
+from grader.kinds.run_kind import without_checker
 from grader.sandbox.bounds import bounds_for
-from grader.sandbox.protocol import Run
 
 RUNS = 3
 HEADROOM = 2  # Students' programs, and their machines, are slower than the reference's.
@@ -41,8 +42,8 @@ def check_reference(
         return [], suite
     plain = [each for case in suite.cases for each in case.instances]
     try:
-        build = programs.built(suite.reference)[1]
-        done = iter(list(session.pool.map(partial(_try, programs, build), plain)))
+        reference = programs.runner(suite.reference)
+        done = iter(list(session.pool.map(partial(_try, programs, reference), plain)))
     except UserError as error:
         passes.flaws.append(Flaw(error))
         return [passes], suite
@@ -59,23 +60,26 @@ def check_reference(
     return [passes, *others], replace(suite, cases=tuple(cases))
 
 
-def _try(programs: SuitePrograms, build: Build, case: Case) -> _Trial:
-    """The first run gives the answers, and every run is held to them, by the checker too."""
+def _try(programs: SuitePrograms, reference: CaseRunner, case: Case) -> _Trial:
+    """Run the reference several times. Its first run gives the answers for the others."""
     results, runs = list[CaseResult](), list[_Usage]()
+    needs_answers = kind_of(case).needs_reference(case)
+    # With a checker, the first run proves nothing: the checker has not seen it.
+    first_counts = needs_answers and not case.checker
     try:
-        answered = programs.answered(case) if case.leaves_answer_open else case
+        answered = programs.complete(case) if needs_answers else case
         asked = answered if isinstance(answered, Case) else without_checker(case)
         results += [answered] if isinstance(answered, CaseResult) else []
-        while len(runs) < RUNS - (case.leaves_answer_open and not case.checker):
-            with running_case(build, asked, programs.bench) as run:
-                results.append(judge(asked, run, build.language, build.sources))
-                runs.append(_Usage.of(run, build))
-            if run.stop or results[-1].verdict is Verdict.ERROR:
+        while len(runs) < (RUNS - 1 if first_counts else RUNS):
+            outcome = kind_of(asked).evaluate(asked, reference)
+            results.append(outcome.result)
+            runs.append(_Usage.of(outcome, reference.language))
+            if (outcome.run and outcome.run.stop) or outcome.result.verdict is Verdict.ERROR:
                 break
     except Unrunnable as error:
         return _Trial(case, not_run(case, Verdict.BUILD_FAILED, error.reason), False, "")
     failures = [each for each in results if each.loses_points or each.verdict is Verdict.ERROR]
-    first_passed = isinstance(answered, Case) and case.leaves_answer_open and not case.checker
+    first_passed = isinstance(answered, Case) and first_counts
     has_passed = first_passed or len(failures) < len(results)
     if failures and (not has_passed or failures[-1].verdict is Verdict.ERROR):
         return _Trial(case, failures[-1], False, "")
@@ -90,9 +94,11 @@ class _Usage(NamedTuple):
     output: float
 
     @classmethod
-    def of(cls, run: Run, build: Build) -> "_Usage":
-        memory = (run.memory or 0) - build.language.runtime_memory_mb * MEGABYTE
-        return cls(run.cpu, run.waited, memory, len(run.stdout) + len(run.stderr))
+    def of(cls, outcome: CaseOutcome, language: Language) -> "_Usage":
+        if not (run := outcome.run):
+            return cls(0, 0, 0, 0)
+        memory = (run.memory or 0) - language.runtime_memory_mb * MEGABYTE
+        return cls(run.cpu, run.waited, memory, outcome.output_size)
 
     def strain(self, case: Case) -> str:
         bounds = bounds_for(case.limits)
@@ -122,8 +128,8 @@ def _report(case: Case, trials: list[_Trial], passes: Check, repeats: Check, lim
         how = "it gets only part of the points" if failure.is_partial else failure.verdict.label
         cause = f"the reference fails the case {name}: {how}."
         error = UserError(cause, "Mend the reference, or the case.", case.location)
-        if case.referee and failure.verdict is Verdict.ERROR:
-            error = referee_flaw(case, "the reference")
+        if failure.verdict is Verdict.ERROR:
+            error = validator_flaw(case, "the reference") or error
         passes.flaws.append(Flaw(error, failure))
     if varying := next((trial for trial in trials if trial.varies), None):
         repeats.add(

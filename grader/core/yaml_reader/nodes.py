@@ -4,6 +4,7 @@ PyYAML's own loaders turn `NO` into false, let a repeated key win silently, and 
 bound, so the tree is built here from the parser's events.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import yaml
@@ -72,8 +73,10 @@ class _Open:
 
 
 class _Composer:
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(
+        self, source: Source, text_keys: Collection[str], raw_keys: Collection[str]
+    ) -> None:
+        self.source, self.text_keys, self.raw_keys = source, text_keys, raw_keys
         self.root: Node | None = None
         self.open: list[_Open] = []
         self.anchors: dict[str, tuple[Node, int]] = {}
@@ -104,7 +107,7 @@ class _Composer:
     def _scalar(self, event: yaml.ScalarEvent, offset: int) -> Scalar:
         end = event.end_mark.index if event.end_mark else offset
         outer = [each.key.text for each in self.open[:-1] if each.key]
-        if "returns" not in outer:  # That is Python's to read.
+        if not any(key in self.raw_keys for key in outer):
             self._check(event, offset, end, outer[-1:] in (["files"], ["output_files"]))
         strips = event.style in ("|", ">") and pitfalls.strips_newline(self.source, offset)
         return Scalar(self.source, offset, event.value, not event.style, strips)
@@ -113,11 +116,11 @@ class _Composer:
         key = self.open[-1].key if self.open else None
         if key and event.style in ("|", ">"):
             pitfalls.check_block(self.source, key.offset, offset, end)
-        elif key and not event.style and (in_files or key.text in pitfalls.PROGRAM_TEXT):
+        elif key and not event.style and (in_files or key.text in self.text_keys):
             pitfalls.check_plain(self.source, key.text, key.offset, offset, end)
         elif self.open and isinstance(parent := self.open[-1].node, Map) and not key:
             earlier = next(reversed(parent.keys), "")
-            if (in_files and earlier) or earlier in (*pitfalls.PROGRAM_TEXT, "name", "hint"):
+            if (in_files and earlier) or earlier in (*self.text_keys, "name", "hint"):
                 pitfalls.check_comma(self.source, earlier, end)
 
     def _alias(self, name: str, offset: int) -> None:
@@ -184,8 +187,15 @@ def is_blank(node: Node) -> bool:
     return isinstance(node, Scalar) and node.plain and node.text in ("", "~", "null")
 
 
-def compose(source: Source) -> Node:
-    composer = _Composer(source)
+def compose(
+    source: Source, text_keys: Collection[str] = (), raw_keys: Collection[str] = ()
+) -> Node:
+    """Parse YAML into nodes.
+
+    Under `text_keys`, unquoted text is refused if YAML would drop or join a part of it. What is
+    nested under `raw_keys` is not checked, because it is read as source text and not as YAML.
+    """
+    composer = _Composer(source, text_keys, raw_keys)
     try:
         for event in yaml.parse(source.text, _LOADER):
             composer.take(event)

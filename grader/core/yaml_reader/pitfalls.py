@@ -7,7 +7,6 @@ import yaml
 from grader.core.errors import UserError
 from grader.core.yaml_reader.source import Source
 
-PROGRAM_TEXT = ("stdin", "stdout", "stderr", "expect", "expect_regex", "send", "call", "returns")
 _HEADER = re.compile(r"[|>]([-+0-9]*)")
 _COMMENTS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*(?:#.*)?")
 _END_OF_ITEM = re.compile(r"\s*[,}]")

@@ -1,6 +1,5 @@
-"""Running a job only if the cache does not know how it goes, and keeping only what is its own."""
+"""This module caches runs. A run that machine load or a shortage affected is not stored."""
 
-import copy
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -10,7 +9,8 @@ from msgspec.structs import replace
 
 from grader.grading.cache.entries import Cache, key_of
 from grader.grading.cache.fingerprints import file_marks
-from grader.sandbox.protocol import Job, Run, Script, Stop
+from grader.kinds.base import RunKey
+from grader.sandbox.protocol import Job, Run, Stop
 
 _SHORTAGE = re.compile(
     rb"(?i)No space left|quota exceeded|temporarily unavailable|Cannot allocate memory"
@@ -23,57 +23,37 @@ class _Entry(Struct, frozen=True):
     writer: str
 
 
-class RunKey(Struct, frozen=True):
-    """What decides a job's outcome, beside the job's own values."""
-
-    builds: tuple[str, ...]  # the identities of its program and its peer's
-    repeat: int = 0
-    script: object = None  # all that its script goes by
-    typing: object = None  # only what that types
-
-
-class CacheMiss(Exception):
-    """For a run that was wanted only if it costs nothing."""
-
-
 @contextmanager
 def cached_run(
     cache: Cache,
     job: Job,
-    recipe: RunKey,
-    execute: Callable[[], AbstractContextManager[Run]],
-    is_sound: Callable[[Run], bool],
+    key: RunKey,
+    execute: Callable[[Job], AbstractContextManager[Run]],
+    is_valid: Callable[[Run], bool],
 ) -> Iterator[Run]:
+    """Yield the job's run from the cache, or else execute it, and store it if it is valid."""
     with ExitStack() as in_use:
-        if not (cache.is_on and all(recipe.builds)):
-            yield in_use.enter_context(execute())
+        if not (cache.is_on and all(key.builds)):
+            yield in_use.enter_context(execute(job))
             return
-        exact = _key(job, recipe)
-        loose = _key(job, replace(recipe, script=None)) if job.script else ""
-        with cache.claim(exact):
-            entry = cache.get(exact, _Entry)
-            if job.script and not entry:
-                entry = cache.get(loose, _Entry)
-                if entry and _would_go_alike(job.script, entry.run):
-                    cache.put(exact, entry)
-                else:
-                    entry = None
-            if entry:
+        digest = _digest(job, key)
+        with cache.claim(digest):
+            if entry := cache.get(digest, _Entry):
                 run = replace(entry.run, attempts=0, is_earlier=entry.writer != cache.writer)
             else:
-                run = in_use.enter_context(execute())
-                if is_cacheable(run) and is_sound(run):
-                    for key in filter(None, (exact, loose)):
-                        cache.put(key, _Entry(run, cache.writer))
+                run = in_use.enter_context(execute(job))
+                if is_cacheable(run) and is_valid(run):
+                    cache.put(digest, _Entry(run, cache.writer))
         yield run
 
 
-def is_cached(cache: Cache, job: Job, recipe: RunKey) -> bool:
-    return cache.can_read and cache.has(_key(job, recipe))
+def is_cached(cache: Cache, job: Job, key: RunKey) -> bool:
+    """Return True if the cache would supply the job's run."""
+    return cache.can_read and cache.has(_digest(job, key))
 
 
 def is_cacheable(run: Run) -> bool:
-    """As opposed to that of a machine that was busy, or short of something."""
+    """Return True unless a busy machine, or a shortage of something, may have caused the result."""
     if run.peer and not is_cacheable(run.peer):
         return False
     if run.stop in (Stop.CPU, Stop.WALL, Stop.WAITING):
@@ -86,20 +66,10 @@ def is_cacheable(run: Run) -> bool:
     return not _SHORTAGE.search(run.stderr[-4000:] + run.stdout[-4000:] * bool(run.status))
 
 
-def _key(job: Job, recipe: RunKey) -> str:
-    return key_of(recipe, _values(job), job.peer and _values(job.peer))
+def _digest(job: Job, key: RunKey) -> str:
+    return key_of(key, _values(job), job.peer and _values(job.peer))
 
 
 def _values(job: Job) -> object:
-    """Its folder and its access are part of its build's identity."""
+    """Return a job's part of the key. Its folder and access are in its build's identity already."""
     return replace(job, folder="", access="", script=None, peer=None), file_marks(job.command[1:])
-
-
-def _would_go_alike(script: Script, run: Run) -> bool:
-    """Whether a script that expects other text would have typed just the same."""
-    script = copy.deepcopy(script)
-    if run.stop not in (None, Stop.INPUT):
-        return False
-    if any(script.next_line(run.stdout[:after]) != text for after, text in run.typed):
-        return False
-    return run.stop is None or script.next_line(run.stdout) is None

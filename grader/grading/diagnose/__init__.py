@@ -1,23 +1,29 @@
-"""Looking into failures by running more. This adds findings, and never changes a verdict."""
+"""This package looks into failures by running more. It adds findings, never a verdict."""
 
 from msgspec.structs import replace
 
-from grader.core.file_lock import IMPORTING
 from grader.core.results import CaseResult, Finding, FindingKind
 from grader.grading.diagnose.context import DiagnosisContext
+from grader.grading.diagnose.endless_input import find_loops_at_eof
+from grader.grading.diagnose.minimize import find_smallest
+from grader.grading.diagnose.mistakes import match_mistakes
+from grader.grading.diagnose.sanitize import look_with_sanitizers
+from grader.grading.diagnose.stability import check_stability
 from grader.judge.explain.causes import with_known_swaps
 
 
 def diagnose(context: DiagnosisContext) -> None:
+    """Take each step of the diagnosis in turn. If one fails, the class gets a note."""
     if not context.failures():
         return
-    with IMPORTING:
-        from grader.grading.diagnose.minimize import find_smallest
-        from grader.grading.diagnose.mistakes import match_mistakes
-        from grader.grading.diagnose.sanitize import look_with_sanitizers
-        from grader.grading.diagnose.stability import check_stability
-
-    for step in (match_mistakes, check_stability, look_with_sanitizers, find_smallest, _join_swaps):
+    for step in (
+        find_loops_at_eof,
+        match_mistakes,
+        check_stability,
+        look_with_sanitizers,
+        find_smallest,
+        _join_swaps,
+    ):
         try:
             step(context)
         except Exception as error:  # The grade stands without it.
@@ -27,11 +33,11 @@ def diagnose(context: DiagnosisContext) -> None:
 
 
 def _hints_in_place(case: CaseResult) -> tuple[Finding, ...]:
-    """A known mistake's hint follows the first finding, unless that only shows a wrong value."""
-    said = {each.message for each in case.known_mistakes}
-    rest = [each for each in case.findings if each.message not in said]
-    place = int(bool(rest) and rest[0].kind != FindingKind.WRONG_VALUE)
-    return (*rest[:place], *case.known_mistakes, *rest[place:])
+    """Put a known mistake's hint after the first finding, or before a mere wrong value."""
+    hints = {each.message for each in case.known_mistakes}
+    rest = [each for each in case.findings if each.message not in hints]
+    index = int(bool(rest) and rest[0].kind != FindingKind.WRONG_VALUE)
+    return (*rest[:index], *case.known_mistakes, *rest[index:])
 
 
 def _join_swaps(context: DiagnosisContext) -> None:

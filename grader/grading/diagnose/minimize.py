@@ -1,20 +1,19 @@
-"""The smallest valid input on which a program still fails as it did."""
+"""This module finds the smallest valid input on which a program still fails as it did."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from msgspec.structs import replace
 
 from grader.core.errors import GraderFault, UserError
 from grader.core.model import Case
 from grader.core.results import FindingKind, Verdict
-from grader.grading.case_runner import CaseOutcome, attempt
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.suite_programs import SuitePrograms
 from grader.judge.compare import MODES, compare
 from grader.judge.explain.causes import has_same_cause
 from grader.judge.explain.shrink import Shrink
+from grader.kinds.base import CaseOutcome, kind_of
 
 # Runs of the validator, the reference and the program all count, even if another submission has
 # paid for them already: a student's result must not depend on who came first.
@@ -24,12 +23,12 @@ _RUNS_A_LIMIT = 100  # A run that is stopped is as slow as many that are not.
 _QUICK = (Verdict.PASSED, Verdict.WRONG_OUTPUT, Verdict.CRASHED)
 
 
-class _Spent(Exception):
+class _BudgetSpent(Exception):
     pass
 
 
 class Shrinker:
-    """For one failure."""
+    """A shrinker makes the input of one failure smaller, within a budget of runs."""
 
     def __init__(
         self, programs: SuitePrograms, run: Callable[[Case], CaseOutcome], failed: CaseOutcome
@@ -40,17 +39,20 @@ class Shrinker:
         self.passes = Shrink(self._is_valid, self._still_fails)
 
     def smallest(self) -> CaseOutcome | None:
-        """None if no made-up input would be fair."""
-        with suppress(_Spent):
+        """Return the smallest failure found, or None if no made-up input could be judged fairly."""
+        with suppress(_BudgetSpent):
             if not (self._failed.case.input_validator and self._reference_decides()):
                 return None
             self.passes.shrink(self._failed.case.stdin)
         return self._best
 
     def _reference_decides(self) -> bool:
-        """A case that states a pattern or a part of the output says nothing of other inputs."""
+        """Return True if the reference's output can serve as the answer to a made-up input.
+
+        It cannot if the case states a pattern, or only a part of the output.
+        """
         case = self._failed.case
-        if case.is_conversation or case.call or case.output_files:
+        if not kind_of(case).can_shrink or case.output_files:
             return False
         if case.is_answered:
             return True
@@ -85,12 +87,12 @@ class Shrinker:
 
     def _pay(self, stdin: bytes) -> None:
         if self._left <= 0:
-            raise _Spent
+            raise _BudgetSpent
         self._left -= 1 + len(stdin) // _BYTES_A_RUN
 
 
 def find_smallest(context: DiagnosisContext) -> None:
-    """Never of a hidden case, so that nothing made from one can reach a student."""
+    """Add a smaller input to visible failures. Nothing made from a hidden case may be shown."""
     due = [
         each
         for each in sorted(context.failures(), key=lambda each: not each.result.generated)
@@ -99,15 +101,15 @@ def find_smallest(context: DiagnosisContext) -> None:
     ]
     slow = [each for each in due if each.result.verdict not in _QUICK]
     due = [each for each in due if each not in slow[1:]][:MOST_CASES]
-    run = partial(attempt, context.build, context.bench, probe=False)
+    run = context.runner.evaluate
     shrinkers = [Shrinker(context.prepared.programs, run, each) for each in due]
-    # What the first learns about a validator spares the others, which then go side by side.
-    firsts = {each.case.input_validator: place for place, each in reversed(list(enumerate(due)))}
-    for places in (sorted(firsts.values()), sorted(set(range(len(due))) - set(firsts.values()))):
-        for place in places:
-            first = shrinkers[firsts[due[place].case.input_validator]]
-            shrinkers[place].passes.refused_words = first.passes.refused_words
-        found = context.session.pool.map(lambda p: _try(context, shrinkers[p]), places)
+    # The first shrinker of each validator learns what it refuses. The rest then run in parallel.
+    firsts = {each.case.input_validator: index for index, each in reversed(list(enumerate(due)))}
+    for indexes in (sorted(firsts.values()), sorted(set(range(len(due))) - set(firsts.values()))):
+        for index in indexes:
+            first = shrinkers[firsts[due[index].case.input_validator]]
+            shrinkers[index].passes.refused_words = first.passes.refused_words
+        found = context.runner.session.pool.map(lambda p: _try(context, shrinkers[p]), indexes)
         for best in filter(None, found):
             name, smallest = best.case.name, best.result.as_counterexample()
             context.results[name] = replace(context.results[name], counterexample=smallest)

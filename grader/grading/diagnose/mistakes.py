@@ -1,4 +1,4 @@
-"""Giving a submission the hint of each known mistake that it makes."""
+"""This module gives a submission the hint of each known mistake that it makes."""
 
 from functools import partial
 from typing import NamedTuple
@@ -12,25 +12,27 @@ from grader.judge.explain.signature import signatures_match
 _FIRST_LOOKS = 3
 
 
-class _Outcome(NamedTuple):
+class _MistakeResult(NamedTuple):
     fails: bool
     signature: FailureSignature | None
 
 
-def _outcome(context: DiagnosisContext, mistake: Mistake | RecordedMistake, case: Case) -> _Outcome:
+def _mistake_result(
+    context: DiagnosisContext, mistake: Mistake | RecordedMistake, case: Case
+) -> _MistakeResult:
     if isinstance(mistake, RecordedMistake):
-        return _Outcome(case.name in mistake.failures, mistake.failures.get(case.name))
+        return _MistakeResult(case.name in mistake.failures, mistake.failures.get(case.name))
     result = context.prepared.programs.result_of(mistake, case)
-    return _Outcome(result.verdict is not Verdict.PASSED, result.signature)
+    return _MistakeResult(result.verdict is not Verdict.PASSED, result.signature)
 
 
 def match_mistakes(context: DiagnosisContext) -> None:
-    """A mistake is run on all cases only once it is seen to share a failure."""
-    suite, pool = context.prepared.suite, context.session.pool
+    """Add the hints. A mistake is run on all the cases only once it is seen to share a failure."""
+    suite, pool = context.prepared.suite, context.runner.session.pool
     by_name = {case.name: case for case in suite.cases}
     ran = [
         (by_name[each.case.name], each.result)
-        for each in context.attempts
+        for each in context.outcomes
         if each.result.verdict is not Verdict.ERROR
     ]
     first = [(by_name[e.case.name], e.result) for e in context.failures()[:_FIRST_LOOKS]]
@@ -39,7 +41,9 @@ def match_mistakes(context: DiagnosisContext) -> None:
     likely = list(pool.map(partial(_shares_a_failure, context, first), mistakes))
     hints: dict[str, dict[str, Finding]] = {}
     for mistake in (each for each, is_likely in zip(mistakes, likely, strict=True) if is_likely):
-        theirs = list(pool.map(partial(_outcome, context, mistake), (case for case, _ in ran)))
+        theirs = list(
+            pool.map(partial(_mistake_result, context, mistake), (case for case, _ in ran))
+        )
         for case in _explained(ran, theirs):
             hints.setdefault(case.name, {})[mistake.hint] = Finding(
                 FindingKind.KNOWN_MISTAKE, mistake.hint
@@ -55,17 +59,18 @@ def _shares_a_failure(
 ) -> bool:
     try:
         for case, ours in failures:
-            if theirs := _outcome(context, mistake, case).signature:
+            if theirs := _mistake_result(context, mistake, case).signature:
                 return signatures_match(theirs, ours.signature, case.compare)
     except (UserError, GraderFault) as error:
         context.give_up("its hint reaches nobody", error)
     return False
 
 
-def _explained(ran: list[tuple[Case, CaseResult]], theirs: list[_Outcome]) -> list[Case]:
-    """The submission must fail each case that the mistake fails, and in the same way.
+def _explained(ran: list[tuple[Case, CaseResult]], theirs: list[_MistakeResult]) -> list[Case]:
+    """Return the cases that the mistake explains, or none if the submission does not make it.
 
-    It may fail further cases through a second mistake, if the shared failures say enough.
+    The submission must fail each case that the mistake fails, and in the same way. It may fail
+    further cases through a second mistake, if the shared failures say enough.
     """
     shared, others = [], []
     for (case, ours), known in zip(ran, theirs, strict=True):

@@ -1,4 +1,4 @@
-"""Finding the line: a failing C or C++ program is built again so that it checks itself."""
+"""This module finds the faulty line of a C or C++ program by building it with sanitizers."""
 
 from functools import partial
 from pathlib import Path
@@ -7,74 +7,81 @@ from msgspec.structs import replace
 
 from grader.core.encoding import decode
 from grader.core.errors import GraderFault, Unrunnable
-from grader.core.model import MEGABYTE, Build
+from grader.core.model import MEGABYTE
 from grader.core.results import Finding, FindingKind, Verdict
-from grader.grading.case_runner import CaseOutcome, fingerprint_of
+from grader.grading.case_runner import CaseRunner
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.diagnose.stability import unstable
-from grader.grading.run import running_case
 from grader.judge.explain.causes import group_by_cause
 from grader.judge.explain.crashes import read_crash
 from grader.judge.explain.output.phrases import is_about_form
 from grader.judge.explain.sanitizers import OPTIONS, SanitizerReport, read_reports
 from grader.judge.explain.signature import signatures_match
-from grader.judge.verdict import judge
+from grader.kinds.base import CaseOutcome
+from grader.kinds.run_kind import fingerprint_of, run_kind_of
 
 _MOST_RUNS = 24
-# Where they are installed, each report would take ten times as long, for reading them.
+# These are hidden, because reading the system's debug symbols makes each report ten times slower.
 _SYSTEMS_SYMBOLS = Path("/usr/lib/debug")
 _SLOWER, _LARGER = 3, 512 * MEGABYTE
 
 
 def look_with_sanitizers(context: DiagnosisContext) -> None:
-    language = context.program.language
-    due = [each for each in context.failures() if _may_be_undefined(each)][:_MOST_RUNS]
-    if not (due and language.sanitizers and "{flags}" in language.build):
+    """Run failed cases on a build that checks itself, and add what it reports about a line."""
+    language = context.runner.program.language
+    suspects = [each for each in context.failures() if _may_be_undefined(each)][:_MOST_RUNS]
+    if not (suspects and language.sanitizers and "{flags}" in language.build):
         return
     flags, env = language.flags + language.sanitizers, language.env | OPTIONS
-    program = replace(context.program, language=replace(language, flags=flags, env=env))
+    program = replace(context.runner.program, language=replace(language, flags=flags, env=env))
     suite = context.prepared.suite
     suite = replace(suite, private=suite.private | {_SYSTEMS_SYMBOLS})
     try:
-        build = context.session.builder.build_copy(program, suite, {}, context.count_build)
+        build = context.runner.session.builder.build_copy(program, suite, {}, context.count_build)
     except (Unrunnable, GraderFault):  # Many compilers come without the sanitizers.
         return
 
+    runner = replace(context.runner, program=program, built=build)
+
     def finds_something(failures: list[CaseOutcome]) -> list[bool]:
-        looks = list(context.session.pool.map(partial(_look, context, build), failures))
+        looks = list(context.runner.session.pool.map(partial(_look, context, runner), failures))
         for each, (runs, findings) in zip(failures, looks, strict=True):
             context.runs += runs
             context.put_first(each.case, *findings)
         return [bool(findings) for _, findings in looks]
 
-    # Where the smallest and the largest of a way of failing show nothing, the rest are spared.
-    ways = group_by_cause([each.result for each in due])
-    ends = sorted({place for way in ways for place in (way[0], way[-1])})
-    found = dict(zip(ends, finds_something([due[place] for place in ends]), strict=True))
-    telling = (way for way in ways if found[way[0]] or found[way[-1]])
-    finds_something([due[place] for way in telling for place in way[1:-1]])
+    # If the smallest and the largest case of a cause show nothing, the others are not run.
+    causes = group_by_cause([each.result for each in suspects])
+    ends = sorted({index for cause in causes for index in (cause[0], cause[-1])})
+    found = dict(zip(ends, finds_something([suspects[index] for index in ends]), strict=True))
+    promising = (cause for cause in causes if found[cause[0]] or found[cause[-1]])
+    finds_something([suspects[index] for cause in promising for index in cause[1:-1]])
 
 
 def _may_be_undefined(failed: CaseOutcome) -> bool:
+    if failed.run is None:
+        return False
     if failed.result.verdict is Verdict.WRONG_OUTPUT:
         return not is_about_form(failed.result.causes)
-    return failed.result.verdict is Verdict.CRASHED and failed.status < 0
+    return failed.result.verdict is Verdict.CRASHED and failed.run.status < 0
 
 
 def _look(
-    context: DiagnosisContext, build: Build, failed: CaseOutcome
+    context: DiagnosisContext, runner: CaseRunner, failed: CaseOutcome
 ) -> tuple[int, list[Finding]]:
     limits = failed.case.limits
     limits = replace(limits, time=limits.time * _SLOWER, memory=limits.memory * 2 + _LARGER)
     case = replace(failed.case, limits=replace(limits, output=limits.output + MEGABYTE))
-    with running_case(build, case, context.bench) as run:
-        reports = read_reports(decode(run.stderr), build.sources)
+    kind = run_kind_of(case)
+    assert kind
+    with kind.run(case, runner) as run:
+        reports = read_reports(decode(run.stderr), runner.build().sources)
         is_clean = not (run.stop or b"Sanitizer" in run.stderr or b"runtime error" in run.stderr)
         is_new = is_clean and fingerprint_of(run) != failed.fingerprint
-        again = judge(case, run, build.language) if is_new else None
+        again = kind.judge(case, run, runner) if is_new else None
     if failed.result.verdict is Verdict.CRASHED:
         return run.attempts, _about_crash(context, failed, reports)
-    is_stable = not (context.has(case, FindingKind.UNSTABLE_OUTPUT) or case.interactor)
+    is_stable = not (context.has(case, FindingKind.UNSTABLE_OUTPUT)) and kind.is_repeatable
     if (
         again
         and again.verdict is not Verdict.ERROR
@@ -89,10 +96,10 @@ def _look(
 def _about_crash(
     context: DiagnosisContext, failed: CaseOutcome, reports: list[SanitizerReport]
 ) -> list[Finding]:
+    assert failed.run
+    build = context.runner.build()
     stderr = failed.result.evidence.stderr if failed.result.evidence else ""
-    crash = read_crash(
-        failed.status, stderr, context.build.language.symptoms, context.build.sources
-    )
+    crash = read_crash(failed.run.status, stderr, build.language.symptoms, build.sources)
     if not (crash and reports):
         return []
     location = reports[-1].location

@@ -1,31 +1,42 @@
-"""Whether a failing program does the same when it is run again."""
+"""This module checks whether a failing program does the same when it is run again."""
 
 from itertools import cycle, islice
+from typing import NoReturn
 
-from grader.core.results import Finding, FindingKind, Verdict
-from grader.grading.cache.runs import CacheMiss
-from grader.grading.case_runner import attempt_again
+from msgspec.structs import replace
+
+from grader.core.results import CaseResult, Finding, FindingKind, Verdict
+from grader.grading.case_runner import CaseRunner
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.judge.explain.output.phrases import is_about_form
 from grader.judge.explain.signature import signatures_match
+from grader.kinds.base import CaseOutcome, kind_of
+from grader.kinds.run_kind import fingerprint_of, run_kind_of
+from grader.sandbox.protocol import Job
 
 _RUNS = 6
 _ADVICE = "Look for a variable that is used before it is set, random numbers, the clock or threads."
 
 
+class _CacheMiss(Exception):
+    """A run was wanted only if the cache had it."""
+
+
 def unstable(observed: str) -> Finding:
+    """Return the finding for an output that varies, given how that was seen."""
     return Finding(FindingKind.UNSTABLE_OUTPUT, f"{observed}. {_ADVICE}", "output that varies")
 
 
 def check_stability(context: DiagnosisContext) -> None:
+    """Run a few failed cases again, and add a finding where the program does something else."""
     due = [
         each
         for each in context.failures()
         if each.result.verdict in (Verdict.WRONG_OUTPUT, Verdict.CRASHED)
         and not context.has(each.case, FindingKind.KNOWN_MISTAKE)
-        and not each.case.interactor  # It may choose at random itself.
+        and kind_of(each.case).is_repeatable
     ]
-    # A slip of form seldom varies, so one more run is enough for it.
+    # A mistake in formatting seldom varies, so one more run is enough for it.
     due.sort(key=lambda each: is_about_form(each.result.causes))
     runs = 1 if due and is_about_form(due[0].result.causes) else _RUNS
     due = due[: _RUNS // 2]
@@ -33,11 +44,11 @@ def check_stability(context: DiagnosisContext) -> None:
         if context.has(each.case, FindingKind.UNSTABLE_OUTPUT):
             continue
         try:
-            rerun = attempt_again(context.build, context.bench, each, 1 + turn // len(due))
-        except CacheMiss:
+            again, attempts = _rerun(context.runner, each, 1 + turn // len(due))
+        except _CacheMiss:
             continue
-        again, context.runs = rerun.result, context.runs + rerun.runs
-        # Whether a limit is passed can turn on the machine.
+        context.runs += attempts
+        # Whether a limit is passed can depend on the machine.
         is_fair = again.verdict in (Verdict.PASSED, Verdict.WRONG_OUTPUT, Verdict.CRASHED)
         if is_fair and not signatures_match(
             each.result.signature, again.signature, each.case.compare
@@ -45,3 +56,20 @@ def check_stability(context: DiagnosisContext) -> None:
             what = "passed" if again.verdict is Verdict.PASSED else "did something else"
             observed = f"The output varies between runs: given the same input again, it {what}"
             context.put_first(each.case, unstable(observed))
+
+
+def _rerun(runner: CaseRunner, earlier: CaseOutcome, number: int) -> tuple[CaseResult, int]:
+    """Return the result of one more run of the case, and how many executions that took."""
+    case, kind = earlier.case, run_kind_of(earlier.case)
+    assert kind and earlier.run
+    # An unchanged regrade must execute nothing, so it gets only the reruns that are cached.
+    if earlier.run.is_earlier:
+        runner = replace(runner, execute=_refuse)
+    with kind.run(replace(case, repeat=-number), runner) as run:
+        # A long output is slow to judge, so the very same one is not judged twice.
+        is_same = fingerprint_of(run) == earlier.fingerprint
+        return earlier.result if is_same else kind.judge(case, run, runner), run.attempts
+
+
+def _refuse(_job: Job) -> NoReturn:
+    raise _CacheMiss

@@ -67,7 +67,7 @@ def _setup(prepared: PreparedSuite, options: ClusterOptions) -> WorkerSetup:
     for own in suite.own_programs:
         try:
             with scratch_folder() as home:
-                program = PackedProgram.of(prepared.programs.lay_out(own, home / "copy"))
+                program = PackedProgram.of(prepared.programs.stage(own, home / "copy"))
             setup.programs[identity_of(own)] = program
         except (Unrunnable, UserError, GraderFault) as error:  # It may never be needed.
             setup.programs[identity_of(own)] = error

@@ -17,7 +17,6 @@ from grader.core.model import SuiteProgram
 from grader.core.results import Grade, Isolation, Verdict
 from grader.core.text import listing, quote
 from grader.grading.cache.entries import open_cache
-from grader.grading.case_runner import attempt
 from grader.grading.isolation_probes import try_isolation
 from grader.grading.pipeline import grade_from_error, grade_program
 from grader.grading.prepare import PreparedSuite
@@ -117,9 +116,9 @@ class _WorkerState:
         cases = [each for case in suite.cases for each in case.instances[:1] if each.is_answered]
         if not (suite.reference and cases):
             return
-        build = programs.built(suite.reference)[1]
+        reference = programs.runner(suite.reference)
         for case in cases[:_MOST_TRIAL_CASES]:
-            verdict = attempt(build, programs.bench, case, probe=False).result.verdict
+            verdict = reference.evaluate(case).result.verdict
             if verdict not in (Verdict.PASSED, Verdict.WRONG_OUTPUT):
                 raise GraderFault(
                     f"There, the reference fails the case {quote(case.name)}: {verdict.label}. "

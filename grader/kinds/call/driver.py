@@ -1,4 +1,4 @@
-"""The grader's end of `caller.py`: what it is asked, and what it reports."""
+"""This module starts a driver from `drivers/` in place of the program, and reads its report."""
 
 import json
 from collections.abc import Mapping
@@ -7,14 +7,18 @@ from importlib.resources import files
 
 import msgspec
 
-from grader.core.model import Build, Call, Value
+from grader.core.model import Build
 from grader.kinds.call.drivers.caller import REPORT, REQUEST, as_data
+from grader.kinds.call.values import Value
+from grader.sandbox.protocol import Job
 
 _FOLDER = ".grader"
 REPORT_FILE = f"{_FOLDER}/{REPORT}"
 
 
 class CallReport(msgspec.Struct, frozen=True):
+    """The report says how far the driver got. Packs store a digest of the stage's name."""
+
     stage: str = ""  # importing, reading, missing, calling or returned
     value: Value | None = None
     name: str = ""  # that is missing
@@ -23,21 +27,26 @@ class CallReport(msgspec.Struct, frozen=True):
 
 
 def value_of(literal: object) -> Value:
+    """Return a Python object as the data that the driver would report for it."""
     return msgspec.convert(as_data(literal), Value)
 
 
-def calling(
-    build: Build, call: Call, command: tuple[str, ...]
-) -> tuple[tuple[str, ...], dict[str, bytes]]:
-    """The command that makes the call, and the files that it needs."""
-    caller = f"{_FOLDER}/{build.language.caller}"
-    paths = [build.definitions[name] for name in call.names if name in build.definitions]
+def with_driver(job: Job, build: Build, expression: str, names: tuple[str, ...]) -> Job:
+    """Return the job with the driver in place of the main file, and the call as its request."""
+    driver = f"{_FOLDER}/{build.language.caller}"
+    paths = [build.definitions[name] for name in names if name in build.definitions]
     modules = list(dict.fromkeys(map(str, paths or [build.main])))
-    request = {"expression": call.expression, "names": call.names, "files": modules}
-    return tuple(word.replace(f"./{build.main}", f"./{caller}") for word in command), {
-        caller: _source(build.language.caller),
+    request = {"expression": expression, "names": names, "files": modules}
+    added = {
+        driver: _source(build.language.caller),
         f"{_FOLDER}/{REQUEST}": json.dumps(request).encode(),
     }
+    return msgspec.structs.replace(
+        job,
+        command=tuple(word.replace(f"./{build.main}", f"./{driver}") for word in job.command),
+        files=job.files | added,
+        collect=(REPORT_FILE, *job.collect),
+    )
 
 
 @cache
@@ -46,7 +55,7 @@ def _source(name: str) -> bytes:
 
 
 def read_report(collected: Mapping[str, bytes]) -> CallReport:
-    """The student's code can reach the file, so it may hold anything."""
+    """Read the driver's report. The student's code can reach that file, so trust nothing in it."""
     data = collected.get(REPORT_FILE, b"")
     try:
         report = msgspec.convert(json.loads(data), CallReport)

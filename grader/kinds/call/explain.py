@@ -1,16 +1,16 @@
-"""Findings about a call of a function: why it was not made, or what is wrong with its value."""
+"""This module explains why a call was not made, or what is wrong with its value."""
 
 import difflib
 from enum import StrEnum, auto
 from unicodedata import normalize
 
 from grader.core.encoding import encode
-from grader.core.model import Case, Comparison, Value
+from grader.core.model import Case, Comparison
 from grader.core.results import Finding, FindingKind
 from grader.core.text import common_prefix, count, cut_short, escape
 from grader.judge.compare import compare
 from grader.kinds.call.driver import CallReport
-from grader.kinds.call.values import NUMBERS, ValueDifference, literal
+from grader.kinds.call.values import NUMBERS, Value, ValueDifference, literal
 from grader.sandbox.protocol import Run
 
 _GUARD = 'Move the code that is not part of a function under: if __name__ == "__main__":'
@@ -30,13 +30,8 @@ class CallFinding(StrEnum):
     RETURNED_NOT_PRINTED = auto()
 
 
-def is_finished(case: Case, report: CallReport) -> bool:
-    """A case that expects an exit status of its own expects the call to end the program."""
-    may_exit = bool(case.exit) and case.returns is None
-    return report.stage == "returned" or (report.stage == "calling" and may_exit)
-
-
 def explain_unfinished(report: CallReport, run: Run, has_other_cause: bool) -> list[Finding]:
+    """Return the findings about a call that was never made, or never returned."""
     if report.stage == "missing":
         near = difflib.get_close_matches(report.name, report.known, n=1)
         near += [name for name in report.known if name.lower() == report.name.lower()]
@@ -68,10 +63,10 @@ def explain_unfinished(report: CallReport, run: Run, has_other_cause: bool) -> l
     return [Finding(FindingKind.CRASH, message, "an exit in place of a return")]
 
 
-def explain_value(case: Case, run: Run, value: Value, found: ValueDifference) -> list[Finding]:
-    assert case.returns
-    wanted, given = literal(case.returns, _WIDTH), literal(value, _WIDTH)
-    if value.kind == "None" and _is_printed(case.returns, run.stdout, Comparison()):
+def explain_value(expected: Value, value: Value, found: ValueDifference, run: Run) -> list[Finding]:
+    """Return the findings about a call that returned the wrong value."""
+    wanted, given = literal(expected, _WIDTH), literal(value, _WIDTH)
+    if value.kind == "None" and _is_printed(expected, run.stdout, Comparison()):
         message = f"You print {wanted}, but the function must return it. Use return, not print."
         return [Finding(CallFinding.PRINTED_NOT_RETURNED, message, "a value printed, not returned")]
     if value.kind == "None":
@@ -110,14 +105,9 @@ def explain_value(case: Case, run: Run, value: Value, found: ValueDifference) ->
     return [Finding(FindingKind.WRONG_VALUE, message)]
 
 
-def returned_for_printed(case: Case, run: Run, report: CallReport) -> Finding | None:
-    value = report.value
-    if (
-        case.returns
-        or not value
-        or run.stdout.strip()
-        or not _is_printed(value, case.stdout, case.compare)
-    ):
+def returned_for_printed(case: Case, run: Run, value: Value) -> Finding | None:
+    """Return a finding if the call printed nothing, and returned the text that it should print."""
+    if run.stdout.strip() or not _is_printed(value, case.stdout, case.compare):
         return None
     message = "The call returns the right text, but the function must print it."
     return Finding(CallFinding.RETURNED_NOT_PRINTED, message, "text returned, not printed")

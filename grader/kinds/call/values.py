@@ -1,8 +1,10 @@
-"""Whether a function returned the right value, and if not, where it first differs."""
+"""This module compares and prints the values that calls return."""
 
 from typing import Any, NamedTuple
 
-from grader.core.model import Comparison, Value
+from msgspec import Struct
+
+from grader.core.model import Comparison
 from grader.core.text import cut_short
 from grader.judge.compare import strip_ignored
 from grader.judge.compare.equality import Equality
@@ -12,7 +14,17 @@ NUMBERS = ("int", "float")
 _BRACKETS = {"list": ("[", "]"), "tuple": ("(", ")"), "set": ("{", "}"), "dict": ("{", "}")}
 
 
+class Value(Struct, frozen=True, array_like=True):
+    """A value is what a function returned, as data. No student's code helps to compare it."""
+
+    kind: str  # a built-in type's name, or "other"
+    text: str = ""
+    items: "tuple[Value, ...]" = ()  # of a dict, tuples of a key and its value
+
+
 class ValueDifference(NamedTuple):
+    """This is the first place inside two values where they differ."""
+
     path: str  # such as [2]['name']
     expected: Value
     actual: Value
@@ -21,7 +33,7 @@ class ValueDifference(NamedTuple):
 def compare_values(
     expected: Value, actual: Value, comparison: Comparison, path: str = ""
 ) -> ValueDifference | None:
-    """As Python's ==, but that True is not 1."""
+    """Return the first difference, or None. This is like Python's ==, except that True is not 1."""
     equality, here = Equality(comparison), ValueDifference(path, expected, actual)
     if expected.kind in NUMBERS and actual.kind in NUMBERS:
         return None if equality.same_number(expected.text, actual.text) else here
@@ -33,8 +45,8 @@ def compare_values(
     if expected.text != actual.text:
         return here
     pairs = zip(_ordered(expected, equality), _ordered(actual, equality), strict=True)
-    for place, (one, other) in enumerate(pairs):
-        step = str(place)
+    for index, (one, other) in enumerate(pairs):
+        step = str(index)
         if expected.kind == "dict":
             if len(other.items) != 2 or compare_values(one.items[0], other.items[0], comparison):
                 return here
@@ -58,33 +70,35 @@ def _key(value: Value, equality: Equality) -> tuple[Any, ...]:
 
 
 def is_literal(value: Value) -> bool:
+    """Return True if the value is plain data throughout, so that it can be compared."""
     return value.kind != "other" and all(map(is_literal, value.items))
 
 
 def as_source(value: Value) -> str:
-    """Whole, and as `returns` takes it."""
+    """Return the whole value as `returns` takes it. Equal sets give equal text."""
     if value.kind == "float" and value.text in ("inf", "-inf", "nan"):
         return f"float('{value.text}')"
     if value.kind not in _BRACKETS or not value.items:
         return literal(value, 1 << 40)
-    parts = (item.items if value.kind == "dict" else (item,) for item in value.items)
+    items = _ordered(value, Equality(Comparison())) if value.kind == "set" else value.items
+    parts = (item.items if value.kind == "dict" else (item,) for item in items)
     text = ", ".join(": ".join(map(as_source, each)) for each in parts)
     opening, closing = _BRACKETS[value.kind]
     return f"{opening}{text}{',' * (value.kind == 'tuple' and len(value.items) == 1)}{closing}"
 
 
 def literal(value: Value, width: int = 2000) -> str:
-    """As Python would print it."""
+    """Return the value as Python would print it, cut short. Packs store a digest of this text."""
     if value.kind not in _BRACKETS:
         return cut_short(repr(value.text[:width]) if value.kind == "str" else value.text, width)
     if value.kind == "set" and not value.items:
         return "set()"
     text = ""
-    for place, item in enumerate(value.items):
+    for index, item in enumerate(value.items):
         if len(text) > width:
             break
         parts = item.items if value.kind == "dict" else (item,)
-        text += ", " * bool(place) + ": ".join(literal(part, width) for part in parts[:2])
+        text += ", " * bool(index) + ": ".join(literal(part, width) for part in parts[:2])
     opening, closing = _BRACKETS[value.kind]
     comma = "," * (value.kind == "tuple" and len(value.items) == 1)
     return cut_short(f"{opening}{text}{comma}{closing}", width)

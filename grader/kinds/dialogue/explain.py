@@ -1,14 +1,13 @@
-"""Findings about the step at which a dialogue went wrong."""
+"""This module explains the step at which a dialogue went wrong."""
 
 import re
 from enum import StrEnum, auto
 
 from msgspec.structs import replace
-from rapidfuzz import fuzz
 
 from grader.core.encoding import decode, encode
 from grader.core.languages.model import Language
-from grader.core.model import Case, Step
+from grader.core.model import Case
 from grader.core.results import Finding, FindingKind
 from grader.core.text import quote
 from grader.judge.compare import compare
@@ -17,7 +16,7 @@ from grader.judge.explain.output import explain_difference
 from grader.judge.explain.output.phrases import contrast
 from grader.judge.explain.output.scope import WINDOW
 from grader.judge.explain.output.whole_output import OutputContext
-from grader.kinds.dialogue.matching import Progress, find_text
+from grader.kinds.dialogue.matching import Progress, Step, find_text
 from grader.sandbox.protocol import Run, Stop
 
 _ALIKE = 60  # out of 100
@@ -31,14 +30,18 @@ class DialogueFinding(StrEnum):
 
 
 def describe_step(step: Step) -> str:
+    """Return what a step asks of the program, to follow "the program should"."""
     text = quote(step.text.rstrip("\n"), 200)
     if step.kind == "send":
         return f"read the line {text}"
     return f"print {text}" if step.kind == "expect" else f"print a match of the pattern {text}"
 
 
-def explain_step(case: Case, run: Run, progress: Progress, language: Language) -> list[Finding]:
-    step, number = case.dialogue[progress.done], progress.done + 1
+def explain_step(
+    step: Step, progress: Progress, case: Case, run: Run, language: Language
+) -> list[Finding]:
+    """Return the findings about the first step that the program did not do."""
+    number = progress.done + 1
     due = f"At step {number}, the program should {describe_step(step)}, but"
     if step.kind == "send":
         message = f"{due} it ended without reading it."
@@ -46,7 +49,10 @@ def explain_step(case: Case, run: Run, progress: Progress, language: Language) -
     is_waiting = run.stop is Stop.INPUT
     if cause := _likely_cause(step, progress.rest, case, run):
         waits = Finding(FindingKind.WAITING_FOR_INPUT, "The program then waits for input.")
-        return [replace(cause, message=f"At step {number}, {cause.message}"), *[waits] * is_waiting]
+        return [
+            replace(cause, message=f"At step {number}, {cause.message}"),
+            *([waits] if is_waiting else []),
+        ]
     if not is_waiting:
         message = f"{due} it ended without doing so."
         return [Finding(FindingKind.MISSING_TEXT, message, "a dialogue that ends too soon")]
@@ -58,6 +64,8 @@ def explain_step(case: Case, run: Run, progress: Progress, language: Language) -
 
 
 def _likely_cause(step: Step, rest: str, case: Case, run: Run) -> Finding | None:
+    from rapidfuzz import fuzz  # It is slow to load, and a right program has no use for it.
+
     expected, rest = step.text.strip(SPACE), rest[-WINDOW:]
     if step.kind != "expect" or len(expected) > WINDOW:
         return None
@@ -77,7 +85,7 @@ def _likely_cause(step: Step, rest: str, case: Case, run: Run) -> Finding | None
 
 
 def _folded(text: str) -> str:
-    """Of the same length, so that places stay true."""
+    """Return the text in small letters, unless that would change its length and so its offsets."""
     return text.lower() if len(text.lower()) == len(text) else text
 
 

@@ -1,57 +1,76 @@
-"""Following a dialogue through a program's output. A runner types by it, and the judge reads it."""
+"""This module follows a dialogue's steps through a program's output.
+
+The sandbox uses it to know what to type, and the judge to know how far the program got.
+"""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from grader.core.encoding import decode, encode
-from grader.core.model import Comparison, Step
+from grader.core.model import Comparison
 from grader.judge.compare import forgives, patterns, strip_ignored
 from grader.judge.compare.equality import NUMBER, Equality, split_numbers
 from grader.judge.compare.mode import SPACE
 
-# So that 5 is not found in 15, -5 or 5.5.
+# With these, 5 is not found in 15, -5 or 5.5.
 _NUMBER_STARTS = r"(?<![0-9]\.?|(?<![\w-])-)"
 _NUMBER_ENDS = r"(?!\.?[0-9])"
-# Nor "valid" in "invalid". Scripts that have no spaces between words are left out.
+# With this, "valid" is not found in "invalid". It leaves out scripts written without spaces.
 _WORD_STARTS = r"(?<![\p{Latin}\p{Greek}\p{Cyrillic}](?=[\p{Latin}\p{Greek}\p{Cyrillic}]))"
 _END_OF_LINE = r"[ \t\r]*+(?:\n|\Z)"
 _GAPS = re.compile(f"([{SPACE}]+)")
 
 
+class Step(Struct, frozen=True):
+    """A step expects some text or a pattern, or sends one line."""
+
+    kind: Literal["expect", "expect_regex", "send"]
+    text: str
+
+
 class Progress(NamedTuple):
+    """The progress says how far a program has got in a dialogue."""
+
     done: int  # steps
     rest: str  # what has been printed since the last of them
 
 
 class DialogueMatcher:
-    """`typed_after` has, for each line sent so far, how much had been printed before it."""
+    """A matcher keeps its place in a dialogue as the output grows.
+
+    `typed_after` has, for each line sent so far, how many bytes had been printed before it.
+    """
 
     def __init__(
         self, steps: Sequence[Step], comparison: Comparison, typed_after: Sequence[int] = ()
     ) -> None:
         self._steps, self._comparison = steps, comparison
-        self._sends = [place for place, step in enumerate(steps) if step.kind == "send"]
+        self._sends = [index for index, step in enumerate(steps) if step.kind == "send"]
         self._done = self._start = 0
-        for place, after in zip(self._sends, typed_after, strict=False):
-            self._sent(place, after)
+        for index, after in zip(self._sends, typed_after, strict=False):
+            self._sent(index, after)
 
     def next_line(self, output: bytes) -> bytes | None:
-        place = self.progress(output).done
-        if place == len(self._steps):
+        """Return the line to type after this output: None to wait, or b"" to end the input."""
+        index = self.progress(output).done
+        if index == len(self._steps):
             return b""
-        if self._steps[place].kind != "send":
+        if self._steps[index].kind != "send":
             return None
-        self._sent(place, len(output))
-        return encode(f"{self._steps[place].text}\n")
+        self._sent(index, len(output))
+        return encode(f"{self._steps[index].text}\n")
 
-    def _sent(self, place: int, after: int) -> None:
+    def _sent(self, index: int, after: int) -> None:
         # With no prompt to wait for, how much came before the line is a matter of timing.
-        if place > self._done:
+        if index > self._done:
             self._start = after
-        self._done = place + 1
+        self._done = index + 1
 
     def progress(self, output: bytes) -> Progress:
+        """Return how many steps are done, given all the output so far."""
         rest = strip_ignored(decode(output[self._start :]), self._comparison)
         done = self._done
         while done < len(self._steps) and self._steps[done].kind != "send":
@@ -73,7 +92,7 @@ def _end_of(step: Step, text: str, comparison: Comparison) -> int | None:
 
 
 def find_text(expected: str, text: str, comparison: Comparison) -> int | None:
-    """Where the first occurrence ends, with the spacing and the numbers that the mode forgives."""
+    """Return where the text first occurs and ends, with the differences that the mode allows."""
     expected = strip_ignored(expected, comparison)
     if forgives(comparison, "a", "a "):
         expected = expected.rstrip(SPACE) + "\n" * expected.rstrip(" \t").endswith("\n")
@@ -82,9 +101,9 @@ def find_text(expected: str, text: str, comparison: Comparison) -> int | None:
     by_value = bool(comparison.tolerance) or forgives(comparison, "1.0", "01")
     pieces = split_numbers(expected) if by_value else [expected]
     shape = f"{_NUMBER_STARTS}((?>{NUMBER}))".join(
-        _shape(piece, comparison, is_last=place == len(pieces) - 1)
-        for place, piece in enumerate(pieces)
-        if place % 2 == 0
+        _shape(piece, comparison, is_last=index == len(pieces) - 1)
+        for index, piece in enumerate(pieces)
+        if index % 2 == 0
     )
     if not by_value:
         shape = _NUMBER_STARTS * expected[:1].isdigit() + shape

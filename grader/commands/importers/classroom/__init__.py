@@ -18,8 +18,8 @@ from grader.core.errors import FileLocation, UserError
 from grader.core.results import round_points
 from grader.core.text import count, escape, listing, quote
 from grader.core.yaml_reader.source import Source, read_source
+from grader.core.yaml_writer import Keys, OneLine
 from grader.judge.compare.patterns import compiled
-from grader.suite.writing import Keys, OneLine
 
 _FILE = "autograding.json"
 _USUAL = Path(".github", "classroom", _FILE)

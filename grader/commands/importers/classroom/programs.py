@@ -10,7 +10,7 @@ from grader.core.languages import built_in
 from grader.core.languages.commands import expand
 from grader.core.languages.model import Language
 from grader.core.text import listing, quote
-from grader.suite.writing import Keys, OneLine
+from grader.core.yaml_writer import Keys, OneLine
 
 
 def choose_programs(draft: Draft, calls: list[Invocation]) -> tuple[set[str], bool]:

@@ -9,7 +9,7 @@ from grader.core.encoding import as_unix_text
 from grader.core.errors import FileLocation, UserError
 from grader.core.results import round_points
 from grader.core.text import escape
-from grader.suite.writing import Keys
+from grader.core.yaml_writer import Keys
 
 _FLAGS = ("output_validator_args", "output_validator_flags")
 

@@ -8,8 +8,8 @@ from grader.commands.importers.kattis.package import Package
 from grader.commands.importers.tree import Name
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
+from grader.core.yaml_writer import Keys, OneLine
 from grader.submissions.sources import language_of
-from grader.suite.writing import Keys, OneLine
 
 _SUBMISSIONS, _INCLUDE = Name("submissions"), Name("include")
 _WRONG = (

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from grader.commands.importers.kattis.folders import Folder
 from grader.commands.importers.kattis.package import Package
 from grader.commands.importers.tree import Name
-from grader.suite.writing import Keys, OneLine
+from grader.core.yaml_writer import Keys, OneLine
 
 _LEGACY_KEYS = ("accept_score", "grader_flags", "on_reject", "grading")
 _LEGACY_AGGREGATIONS = ("sum", "avg", "min", "max")

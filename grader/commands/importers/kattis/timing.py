@@ -9,10 +9,10 @@ from grader.commands.isolation import announce_isolation, hide_paths
 from grader.commands.options import ProgressReporter, RunOptions, session_from_options
 from grader.core.results import Grade, Verdict
 from grader.core.text import quote
+from grader.core.yaml_writer import OneLine
 from grader.grading.pipeline import grade_submission
 from grader.grading.prepare import prepare_suite
 from grader.submissions.single import one_submission
-from grader.suite.writing import OneLine
 
 _SECONDS_TO_MEASURE = 30
 _MEMORY_MB = 1024  # The format leaves it to the judge, and this is Kattis's.

@@ -9,7 +9,7 @@ from grader.commands.importers.tree import Name
 from grader.core.encoding import decode, encode
 from grader.core.errors import FileLocation, UserError
 from grader.core.text import listing, quote
-from grader.suite.writing import Keys, OneLine
+from grader.core.yaml_writer import Keys, OneLine
 
 _TOLERANCES = {
     "float_tolerance": ("absolute", "relative"),

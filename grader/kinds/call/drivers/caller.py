@@ -1,4 +1,4 @@
-"""Runs in place of a Python submission: imports it, makes one call, and reports how far it got.
+"""This driver imports a Python submission, makes one call, and reports how far it got.
 
 It is copied into the student's process, under any Python from 3.8 on, and knows no answer.
 """
@@ -20,7 +20,7 @@ _CONTAINERS = {list: "list", tuple: "tuple", set: "set", frozenset: "set"}
 
 
 def as_data(value: Any, depth: int = 0) -> list[Any]:
-    """The fields of a `Value`."""
+    """Return the value as plain data: the fields of a `Value`, in order."""
     if type(value).__module__ == "numpy" and getattr(value, "shape", None) == ():
         value = value.item()
     if value is None or isinstance(value, bool):
@@ -46,7 +46,7 @@ def as_data(value: Any, depth: int = 0) -> list[Any]:
 
 
 class _Guarded:
-    """Standard input. A module may keep hold of it, or of its methods, for later."""
+    """This stands in for standard input. A module may keep it, or its methods, for later."""
 
     def __init__(self, stream: Any, before_reading: Callable[[], None]) -> None:
         self._stream, self._before_reading = stream, before_reading
@@ -80,21 +80,23 @@ class _Caller:
         self._process, self._is_importing = os.getpid(), True
 
     def run(self) -> None:
-        self._say("importing")
+        self._report_stage("importing")
         names = self._import_quietly()
         missing = [name for name in self._request["names"] if name not in names]
         unknown = [name for name in missing if not hasattr(sys.modules["builtins"], name)]
         # A task may be to write one's own max, and then Python's must not answer.
         if missing := unknown or (missing if missing == self._request["names"] else []):
-            self._say("missing", name=missing[0], known=[n for n in names if n[:1] != "_"][:200])
+            self._report_stage(
+                "missing", name=missing[0], known=[n for n in names if n[:1] != "_"][:200]
+            )
             return
-        self._say("calling")
+        self._report_stage("calling")
         value = eval(compile(self._request["expression"], "<call>", "eval"), names)
         getattr(sys, "set_int_max_str_digits", int)(0)
-        self._say("returned", value=as_data(value))
+        self._report_stage("returned", value=as_data(value))
 
     def _import_quietly(self) -> dict[str, Any]:
-        """What a file prints to try itself out is no part of the call's output."""
+        """Import the files. What they print meanwhile is no part of the call's output."""
         stdin, stdout = sys.stdin, os.dup(1)
         sys.stdin = _Guarded(stdin, self._before_reading)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
@@ -112,10 +114,10 @@ class _Caller:
 
     def _before_reading(self) -> None:
         if self._is_importing:
-            self._say("reading", location=_place(sys._getframe()))
+            self._report_stage("reading", location=_location(sys._getframe()))
             os._exit(1)  # An exception could be caught, and the question asked for ever.
 
-    def _say(self, stage: str, **details: object) -> None:
+    def _report_stage(self, stage: str, **details: object) -> None:
         if os.getpid() == self._process:
             text = json.dumps({"stage": stage, **details}, separators=(",", ":"))
             self._report.seek(0)
@@ -139,8 +141,8 @@ def _imported(path: str) -> ModuleType:
     return module
 
 
-def _place(frame: Any) -> list[str]:
-    """Of the statement that the import has reached."""
+def _location(frame: Any) -> list[str]:
+    """Return the file and line of the statement that the import has reached."""
     while frame.f_back and frame.f_code.co_name != "<module>":
         frame = frame.f_back
     return [os.path.relpath(frame.f_code.co_filename), str(frame.f_lineno)]

@@ -1,0 +1,158 @@
+"""This module defines the seam between the engine and the kinds of case.
+
+The engine knows a kind only as a `CaseKind`, and a kind knows a submission only as a `Target`.
+A kind that runs the program once for each case extends `run_kind.RunKind`, which does most of it.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+from msgspec import Struct
+
+from grader.core.languages.model import Language
+from grader.core.model import Build, Case, Needs, SuiteProgram
+from grader.core.results import CaseResult
+from grader.core.yaml_reader.nodes import Node
+from grader.core.yaml_writer import Keys
+from grader.sandbox.protocol import Job, Run
+
+# It copies a program of the staff's into an export, and returns its path there.
+CopyProgram = Callable[[SuiteProgram], str]
+
+
+class KindKeys(NamedTuple):
+    """These are the suite keys that a kind adds. The loader and the editor's schema read them."""
+
+    # The spec has a field for each key, with its type and description, and None as its default.
+    spec: type[Struct] | None = None
+    inherited: tuple[str, ...] = ()  # A group or the suite may set these; "" turns one off.
+    per_input: tuple[str, ...] = ()  # They may also stand in an item of `generate.inputs`.
+    program_text: tuple[str, ...] = ()  # YAML must not take a # or a comma out of their text.
+    synonyms: Mapping[str, str] = {}  # other graders' words for them, for "did you mean"
+
+
+class ParseContext(NamedTuple):
+    """This is one entry of `cases`, as a kind gets it to parse."""
+
+    spec: Any  # It has an attribute for every key of a case, with inherited values filled in.
+    node: Node  # It knows the line of each key, for error messages.
+    languages: tuple[Language, ...]
+
+
+class RunKey(Struct, frozen=True):
+    """A run key holds what decides a job's outcome, apart from the job's own values."""
+
+    builds: tuple[str, ...]  # the identities of the programs that take part
+    repeat: int = 0
+    script: object = None  # all that decides what the job's script types
+
+
+class Target(Protocol):
+    """A target is the program that is graded. `grading.case_runner.CaseRunner` implements it."""
+
+    @property
+    def language(self) -> Language:
+        """Return the language that the program is written in."""
+
+    def sources(self) -> Mapping[Path, bytes]:
+        """Return the author's own source files. This works even if the build failed."""
+
+    def build(self) -> Build:
+        """Return the built program. Only a kind that sets `runs_program` may ask for it."""
+
+    def staff_build(self, program: SuiteProgram) -> Build:
+        """Return one of the suite's own programs, built."""
+
+    def run(
+        self, job: Job, key: RunKey, is_valid: Callable[[Run], bool] = ...
+    ) -> AbstractContextManager[Run]:
+        """Run a job confined, or take its run from the cache. Only a valid run is cached.
+
+        Use the outputs inside the block, because large ones are held in memory one at a time.
+        """
+
+    def run_validator(self, job: Job, key: RunKey) -> Run:
+        """Run an output validator, or take its run from the cache. This may be nested in `run`."""
+
+
+class CaseOutcome(NamedTuple):
+    """An outcome is a case's result, with the facts that scheduling and diagnosis go by."""
+
+    case: Case  # of a generated case, the instance that decided the result
+    result: CaseResult
+    runs: int = 0  # how often the program was really executed
+    run: Run | None = None  # without its outputs
+    output_size: int = 0
+    fingerprint: int = 0  # a hash of all that the run produced
+
+
+@dataclass(frozen=True)
+class CaseKind(ABC):
+    """A kind of case knows how to read, grade and export its cases.
+
+    A kind is a frozen dataclass. Each case has an instance, whose fields hold what the kind's own
+    keys say. It must give `parse`, `dump` and `evaluate`; the other members have defaults.
+    """
+
+    keys: ClassVar[KindKeys] = KindKeys()
+    finding_kinds: ClassVar[tuple[StrEnum, ...]] = ()  # those that it adds to `FindingKind`
+
+    # These traits tell the engine what it may do with a case of this kind.
+    runs_program: ClassVar[bool] = False  # It needs the build, and may have stdin, args and so on.
+    uses_checker: ClassVar[bool] = False  # A checker under `compare` applies to it.
+    uses_input_validator: ClassVar[bool] = False
+    is_repeatable: ClassVar[bool] = False  # If a second run differs, the program is unstable.
+    can_shrink: ClassVar[bool] = False  # Another `stdin` and the reference's output make a case.
+
+    @classmethod
+    @abstractmethod
+    def parse(cls, context: ParseContext) -> Self | None:
+        """Read the kind's own keys, or return None if the case has none of them."""
+
+    @abstractmethod
+    def dump(self, copy_program: CopyProgram) -> Keys:
+        """Return the keys from which `parse` would read this instance back."""
+
+    @abstractmethod
+    def evaluate(self, case: Case, target: Target) -> CaseOutcome:
+        """Grade one program on the case.
+
+        A failed result needs a signature, by which it is grouped and matched with known mistakes.
+        """
+
+    @property
+    def needs(self) -> Needs:
+        """Return the staff programs, names and entry point that the case needs."""
+        return Needs(entry_point=False)
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """Return the text that the kind's own keys give to the program."""
+        return ()
+
+    def output_validator(self, case: Case) -> SuiteProgram | None:
+        """Return the program that judges the case's output by the Kattis protocol, if any."""
+        return case.checker
+
+    def needs_reference(self, case: Case) -> bool:
+        """Return True if the case leaves an expected result for the reference to supply."""
+        return False
+
+    def complete(self, case: Case, reference: Target) -> Case | CaseResult:
+        """Return the case with the reference's results filled in, or how the reference fails it."""
+        return case
+
+    def lint(self, case: Case) -> Iterable[str]:
+        """Return advice about the case for `grader verify`."""
+        return ()
+
+
+def kind_of(case: Case) -> CaseKind:
+    """Return the case's kind, typed with all its methods, which `core` cannot name."""
+    assert isinstance(case.kind, CaseKind)
+    return case.kind

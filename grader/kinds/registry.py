@@ -1,0 +1,16 @@
+"""This module lists the kinds of case. A new kind is one folder, and one line here."""
+
+from grader.kinds.base import CaseKind
+from grader.kinds.call.kind import Call
+from grader.kinds.dialogue.kind import Dialogue
+from grader.kinds.interactor.kind import Interactor
+from grader.kinds.stdio.kind import Stdio
+
+# Each kind is listed under the suite key that marks a case as its own.
+KINDS: dict[str, type[CaseKind]] = {
+    "dialogue": Dialogue,
+    "call": Call,
+    "interactor": Interactor,
+    "stdio": Stdio,
+}
+DEFAULT_KIND = Stdio()  # for a case that no kind claims

@@ -1,0 +1,1 @@
+"""A stdio case gives the program all its input at once, and compares what it prints."""
