@@ -346,6 +346,7 @@ def zip_with_raw_names(names, extra=b""):
     [
         ("utf-8", ["Zoë 样本.py", "نمونه.py"]),
         ("cp437", ["Zoë Müller.py", "José.py"]),
+        ("cp437", ["Andrés.py"]),
         ("cp866", ["Образец Один.py", "Пример Второй.py"]),
         ("cp932", ["サンプル 一郎.py", "見本の表.py"]),
         ("gbk", ["样本学生第一个.py", "我们的第二个作业.py"]),

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 
 # UTF-32 comes before UTF-16, whose mark begins the same.
 _MARKS = {
@@ -9,8 +10,10 @@ _MARKS = {
     for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
 }
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{4}")
-_WINDOWS_CODE_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gbk", "big5", "cp949"]
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
+_ASCII_IN_UTF16 = re.compile(rb"\0[^\0]\0")
+# Another script, read as Western, shows long runs of accents, or in cp437 line-drawing signs.
+_NOT_WESTERN = {"cp1252": r"[^\0-\x7f]{4}", "cp437": r"[^\0-\x7f\xc0-\xff]|[\xc0-\xff]{4}"}
 
 
 def decode(data: bytes) -> str:
@@ -37,21 +40,37 @@ def _marked_encoding(data: bytes) -> str:
     return next((each for each, mark in _MARKS.items() if data.startswith(mark)), "")
 
 
-def encoding_of(data: bytes) -> str:
-    """Of a file that a spreadsheet saved. Any byte order mark is left for the text to keep."""
-    if encoding := _marked_encoding(data):
-        return encoding
-    if 4 * data[:400].count(0) > len(data[:400]):
-        return "utf-16-le" if data[1:400:2].count(0) > data[:400:2].count(0) else "utf-16-be"
-    if not _STRAY_BYTE.search(decode(data)):
-        return "utf-8"
-    if not _OTHER_SCRIPT.search(data):  # A few accents are too little to guess from.
-        return "cp1252"
+def guess_encoding(data: bytes, default: str, code_pages: Sequence[str] = ()) -> str:
+    """Return the likeliest encoding of `data`: a Unicode one, `default` or one of `code_pages`.
+
+    Decoding with the result keeps any byte order mark, and may meet stray bytes.
+    The checks before the call of charset-normalizer keep from it what it misreads: Western text
+    with a few accents ("Kjær" becomes "Kj熳"), and short texts in UTF-8.
+    """
+    if marked := _marked_encoding(data):
+        return marked
+    text = decode(data)
+    stray_bytes = len(_STRAY_BYTE.findall(text))
+    is_utf16 = _ASCII_IN_UTF16.search(data)
+    is_other_script = (
+        stray_bytes
+        and code_pages
+        and re.search(_NOT_WESTERN[default], data.decode(default, "replace"))
+    )
+    if not (is_utf16 or is_other_script):
+        utf8_characters = len(_BEYOND_ASCII.findall(text)) - stray_bytes
+        return "utf-8" if not stray_bytes or utf8_characters > stray_bytes else default
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(data, cp_isolation=_WINDOWS_CODE_PAGES).best()
-    is_lossless = guess and str(guess).encode(guess.encoding, "replace") == data
-    return guess.encoding if guess and is_lossless else "cp1252"
+    candidates = ["utf_16_le", "utf_16_be"] if is_utf16 else list(code_pages)
+    # A list of names can look too messy for the usual threshold, even in the right byte order.
+    best = from_bytes(data, cp_isolation=candidates, threshold=1.0 if is_utf16 else 0.2).best()
+    return codecs.lookup(best.encoding).name if best else default
+
+
+def replace_stray_bytes(text: str) -> str:
+    """Read each byte that `decode` could not read as a character of Windows-1252."""
+    return _STRAY_BYTE.sub(lambda stray: encode(stray[0]).decode("cp1252", "replace"), text)
 
 
 def as_unix_text(data: bytes) -> bytes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from grader.core.encoding import as_unix_text, decode
+from grader.core.encoding import as_unix_text, decode, guess_encoding, replace_stray_bytes
 from grader.core.languages.model import Language
 
 _MOST_READ = 1 << 20
@@ -110,12 +110,15 @@ def language_of(root: Path, path: Path, languages: tuple[Language, ...]) -> Lang
 def normalize_source(root: Path, path: Path, notes: list[str]) -> None:
     """Make a source file plain UTF-8 with LF, which every toolchain accepts."""
     original = (root / path).read_bytes()
-    mended = as_unix_text(original)
-    try:
-        mended.decode()
-    except UnicodeDecodeError:
-        if not _DECLARES_ENCODING.match(mended):
-            mended = mended.decode("cp1252", "replace").encode()
+    data = as_unix_text(original)
+    text = decode(data)
+    repaired = replace_stray_bytes(text)
+    if repaired != text and not _DECLARES_ENCODING.match(data):
+        if guess_encoding(data, default="cp1252") == "utf-8":
+            data = repaired.encode()
+            notes.append(f"Some bytes of {path} are not UTF-8, so they were read as Windows-1252.")
+        else:
+            data = data.decode("cp1252", "replace").encode()
             notes.append(f"{path} is not UTF-8, so it was read as Windows-1252.")
-    if mended != original:
-        (root / path).write_bytes(mended)
+    if data != original:
+        (root / path).write_bytes(data)

@@ -6,11 +6,13 @@ import zlib
 from contextlib import suppress
 from zipfile import ZipInfo
 
+from grader.core.encoding import guess_encoding
+
 _UTF8_NAME, _UNICODE_PATH = 0x800, 0x7075
 # What the built-in packers of Windows write, where that is not Western.
 _CODE_PAGES = ["cp866", "cp932", "gbk", "big5", "cp949", "cp852", "cp850", "cp1252"]
-# Text in another script, read as Western, has line-drawing signs or long runs of accents.
-_NOT_WESTERN = re.compile(r"[^\0-\x7f\xc0-\xff]|[\xc0-\xff]{4}")
+# The ASCII words are alike in every code page, and would drown the little that tells them apart.
+_NON_ASCII_WORD = re.compile(rb"[A-Za-z]*(?:[\x80-\xff][\x40-\xff]?)+[A-Za-z]*")
 
 
 def names_of(entries: list[ZipInfo]) -> list[str]:
@@ -18,7 +20,8 @@ def names_of(entries: list[ZipInfo]) -> list[str]:
     raw = [
         e.orig_filename.encode("cp437") for e, name in zip(entries, known, strict=True) if not name
     ]
-    encoding = _encoding(raw)
+    words = b" ".join(_NON_ASCII_WORD.findall(b" ".join(raw)))
+    encoding = guess_encoding(words, default="cp437", code_pages=_CODE_PAGES)
     guessed = (each.decode(encoding, "replace").partition("\0")[0] for each in raw)
     return [name or next(guessed) for name in known]
 
@@ -36,21 +39,3 @@ def _declared(entry: ZipInfo) -> str:
     with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
         return raw.decode().partition("\0")[0]
     return ""
-
-
-def _encoding(names: list[bytes]) -> str:
-    together = b" ".join(names)
-    if not _NOT_WESTERN.search(together.decode("cp437")):
-        return "cp437"
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(b" ".join(_foreign_parts(together)), cp_isolation=_CODE_PAGES).best()
-    with suppress(UnicodeError):
-        if best and together.decode(best.encoding):
-            return best.encoding
-    return "cp437"
-
-
-def _foreign_parts(names: bytes) -> list[bytes]:
-    """The rest is alike in all, and would drown the little that tells them apart."""
-    return re.findall(rb"[A-Za-z]*(?:[\x80-\xff][\x40-\xff]?)+[A-Za-z]*", names)

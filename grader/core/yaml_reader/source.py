@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.core.encoding import as_unix_text, decode
+from grader.core.encoding import as_unix_text, decode, guess_encoding
 from grader.core.errors import FileLocation, UserError
 from grader.core.model import MEGABYTE
 from grader.core.text import escape_character, line_number
@@ -40,7 +40,9 @@ def read_source(path: Path) -> Source:
     except OSError as error:
         cause = f"the suite cannot be read: {error.strerror}."
         raise UserError(cause, "Check the file's permissions.", FileLocation(path)) from None
-    text = as_unix_text(_utf16_without_bom(data)).replace(b"\r", b"\n")
+    # The mark tells `as_unix_text` the encoding of a file that was saved without one.
+    mark = "\ufeff".encode(guess_encoding(data, default="utf-8"))
+    text = as_unix_text(mark + data.removeprefix(mark)).replace(b"\r", b"\n")
     if len(text) > LARGEST or len(data) > 2 * LARGEST + 2:
         raise UserError(
             "the suite is larger than 16 MB.",
@@ -59,10 +61,3 @@ def read_source(path: Path) -> Source:
         f"YAML cannot hold the character {shown} as it is.",
         f'Remove it, or write it as an escape between double quotes: "{shown}".',
     )
-
-
-def _utf16_without_bom(data: bytes) -> bytes:
-    """Supply the mark. A suite begins with an ASCII character, so a zero byte gives it away."""
-    if data[:2].count(0) != 1:
-        return data
-    return (b"\xff\xfe" if data[0] else b"\xfe\xff") + data

@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.core.encoding import encoding_of
+from grader.core.encoding import guess_encoding
 from grader.core.errors import FileLocation, UserError
 from grader.core.model import MEGABYTE
 from grader.core.text import cut_short
 
 _LARGEST = 64 * MEGABYTE
 _DELIMITERS = "\t;,"  # Where two fit equally well, the comma is a decimal one.
+# What a spreadsheet on Windows saves, where that is not Western.
+_CODE_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gbk", "big5", "cp949"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DECLARATION = re.compile(r'\ufeff*(?:"?sep=(.)"?[ \t,;]*(?:\r\n?|\n))?', re.IGNORECASE)
 _CELL = re.compile(' *"(?:[^"]|"")*+" *|(?! *")(?:.*[^"])?', re.DOTALL)
@@ -49,6 +51,7 @@ class Row:
 @dataclass(frozen=True)
 class Table:
     path: Path
+    data: bytes
     text: str
     encoding: str
     delimiter: str
@@ -73,7 +76,7 @@ class Table:
 
     def with_column(self, column: int, values: Mapping[Row, str]) -> bytes:
         """The file with these cells of one column set, and every other byte as it was."""
-        pieces, done = [], 0
+        pieces, done, done_bytes = [], 0, 0
         for row in sorted(values, key=lambda row: row.line):
             missing = max(0, column + 1 - len(row.cells))
             cell, value = row.cells[column - missing], values[row]
@@ -82,13 +85,20 @@ class Table:
                 f'["\r\n{re.escape(self.delimiter)}]', value
             ):
                 value = '"{}"'.format(value.replace('"', '""'))
-            pieces += [self.text[done : cell.end if missing else cell.start]]
-            pieces += [self.delimiter * missing, value]
+            start = cell.end if missing else cell.start
+            # The bytes are copied and not encoded again: cp932 has two codes for some characters.
+            kept = len(self._encode(self.text[done:start]))
+            pieces.append(self.data[done_bytes : done_bytes + kept])
+            pieces.append(self._encode(self.delimiter * missing + value))
+            done_bytes += kept + len(self._encode(self.text[start : cell.end]))
             done = cell.end
-        return "".join([*pieces, self.text[done:]]).encode(self.encoding, _errors(self.encoding))
+        return b"".join([*pieces, self.data[done_bytes:]])
 
     def can_hold(self, text: str) -> str:
         return text.encode(self.encoding, "replace").decode(self.encoding)
+
+    def _encode(self, text: str) -> bytes:
+        return text.encode(self.encoding, _errors(self.encoding))
 
     def _quotes_all(self, row: Row) -> bool:
         return all(self.text.startswith('"', cell.start) for cell in row.cells)
@@ -100,7 +110,7 @@ def heading(text: str) -> str:
 
 def read_table(path: Path) -> Table:
     data = _read(path)
-    encoding = encoding_of(data)
+    encoding = guess_encoding(data, default="cp1252", code_pages=_CODE_PAGES)
     try:
         text = data.decode(encoding, _errors(encoding))
     except UnicodeDecodeError:
@@ -115,7 +125,7 @@ def read_table(path: Path) -> Table:
     }
     divided = {each: sum(_is_divided(row, text) for row in rows) for each, rows in readings.items()}
     delimiter = max(divided, key=divided.__getitem__) if any(divided.values()) else [*divided][-1]
-    table = Table(path, text, encoding, delimiter, tuple(readings[delimiter]))
+    table = Table(path, data, text, encoding, delimiter, tuple(readings[delimiter]))
     _require_paired_quotes(table)
     return table
 
