@@ -248,7 +248,7 @@ def test_gradescope(work):
     graded(work, GRADESCOPE, roster.format(*[""] * 4), SUITE | {"late": LATE})
     assert gradebook(work) == roster.format(",Lab 1", ",2", ",2", ",1.5").encode()
     assert work.scores() == {"007": 2, "B@example.org": 2, "9": 1.5, "submission_13": 1}
-    with pytest.raises(UserError, match="add, say, timezone"):
+    with pytest.raises(UserError, match="add a line such as timezone"):
         graded(work, GRADESCOPE, suite=SUITE | {"late": {"due": "2026-03-04"}})
 
 
@@ -267,7 +267,7 @@ def test_a_folder_of_git_clones(work):
 
 
 @pytest.mark.parametrize(
-    ("names", "clues", "expected"),
+    ("names", "known_names", "expected"),
     [
         (
             ["team_3_4812_90211_a.py", "bo_4907_90212_a.py"],

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.commands.importers import import_from
-from grader.commands.importers.classroom.commands import NotUnderstood, understand
+from grader.commands.importers.classroom.commands import NotUnderstood, parse_commands
 from grader.commands.options import ProgressReporter, RunOptions
 from grader.commands.output_folder import write_new
 from grader.core.errors import UserError
@@ -210,7 +210,7 @@ def test_what_the_latest_format_adds_is_carried(work):
     ("files", "place", "cause"),
     [
         ({"a.txt": ""}, "old", "no input here has an expected output"),
-        ({"a/problem.yaml": ""}, "old", "packages further in: a"),
+        ({"a/problem.yaml": ""}, "old", "packages in subfolders: a"),
         ({"problem.yaml": ""}, "old", "no test case"),
         (DATA | {"problem.yaml": "\ntype: multi-pass"}, "problem.yaml:2", "runs the program once"),
         (DATA | {"problem.yaml": "limits:\n  memory: lots"}, "problem.yaml:2", "needs a number"),
@@ -218,7 +218,11 @@ def test_what_the_latest_format_adds_is_carried(work):
         (DATA | {"problem.yaml": "validation: custom"}, "old", "has none"),
         ({"autograding.json": '{"tests": [\n{},]}'}, "autograding.json:2", "not valid JSON"),
         (autograding({"points": 1}, {"points": "ten"}), "autograding.json:7", "faulty points"),
-        (autograding({"run": "pytest"}), "autograding.json", "starts no program"),
+        (
+            autograding({"run": "pytest"}),
+            "autograding.json",
+            "does not start the student's program",
+        ),
     ],
 )
 def test_what_cannot_be_imported_is_told_with_its_place(work, files, place, cause):
@@ -275,9 +279,9 @@ def test_classroom_tests_of_several_scripts_each_run_their_own(work):
 def test_which_program_a_command_starts(setup, run, program, args):
     if program is None:
         with pytest.raises(NotUnderstood):
-            understand(setup, run, {})
+            parse_commands(setup, run, {})
     else:
-        call = understand(setup, run, {})
+        call = parse_commands(setup, run, {})
         assert (call.program, call.args) == (program, args)
 
 
@@ -287,7 +291,7 @@ WORDS = ["echo", "cat", "|", "<", "&&", "java", "-cp", "go", "run", "./a", "a.py
 @given(st.lists(st.sampled_from([*WORDS, "python3", "gcc", "\n", "\\", "/"]), max_size=6))
 def test_any_command_is_understood_or_refused(words):
     try:
-        assert Path(understand(" ".join(words[::-1]), " ".join(words), {}).program).parts
+        assert Path(parse_commands(" ".join(words[::-1]), " ".join(words), {}).program).parts
     except NotUnderstood as reason:
         assert str(reason).startswith(("it", "a quote"))
 

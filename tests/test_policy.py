@@ -117,7 +117,7 @@ def test_what_is_ambiguous_is_refused_with_its_row(work, table, line, cause):
 
 def test_a_row_that_does_nothing_or_too_much_is_pointed_out(work):
     notes = " ".join(outcome(work, "id,score,why\nanne,8,\nann,80,").notes)
-    assert 'adjust.csv:2 is not applied: no student goes by "anne"' in notes
+    assert 'adjust.csv:2 is not applied: no student matches "anne"' in notes
     assert "adjust.csv:3 sets a score above" in notes and 'the column "why"' in notes
 
 

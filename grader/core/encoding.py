@@ -22,11 +22,12 @@ def decode(data: bytes) -> str:
 
 
 def encode(text: str) -> bytes:
+    """Turn text from `decode` back into the same bytes."""
     return text.encode("utf-8", "surrogateescape")
 
 
 def without_bom(data: bytes) -> bytes:
-    """Drop a byte order mark, making UTF-8 of a file that it marks as UTF-16 or UTF-32."""
+    """Drop a byte order mark. If it marks UTF-16 or UTF-32, convert the data to UTF-8."""
     encoding = _marked_encoding(data)
     if encoding not in ("", "utf-8"):
         try:
@@ -37,15 +38,15 @@ def without_bom(data: bytes) -> bytes:
 
 
 def _marked_encoding(data: bytes) -> str:
-    return next((each for each, mark in _MARKS.items() if data.startswith(mark)), "")
+    return next((encoding for encoding, mark in _MARKS.items() if data.startswith(mark)), "")
 
 
 def guess_encoding(data: bytes, default: str, code_pages: Sequence[str] = ()) -> str:
     """Return the likeliest encoding of `data`: a Unicode one, `default` or one of `code_pages`.
 
     Decoding with the result keeps any byte order mark, and may meet stray bytes.
-    The checks before the call of charset-normalizer keep from it what it misreads: Western text
-    with a few accents ("Kjær" becomes "Kj熳"), and short texts in UTF-8.
+    Western text and UTF-8 do not go to charset-normalizer, which misreads some short files
+    of both: it turns "Kjær" into "Kj熳".
     """
     if marked := _marked_encoding(data):
         return marked
@@ -74,4 +75,5 @@ def replace_stray_bytes(text: str) -> str:
 
 
 def as_unix_text(data: bytes) -> bytes:
+    """Drop any byte order mark as `without_bom` does, and turn CRLF into LF."""
     return without_bom(data).replace(b"\r\n", b"\n")

@@ -1,4 +1,4 @@
-"""Turning untrusted bytes into text that is safe and short enough to show."""
+"""This module makes untrusted text safe and short enough to show, and helps to word messages."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,10 +10,12 @@ _BEYOND_ASCII = re.compile(r"[^ -~]")
 
 
 def is_invisible(character: str) -> bool:
+    """Return True if a reader cannot see the character."""
     return not character.isprintable() or character in _BLANK_GLYPHS
 
 
 def escape_character(character: str) -> str:
+    """Return a backslash escape for the character. A stray byte is shown as that byte."""
     code = ord(character)
     if character in _SHORT_ESCAPES:
         return _SHORT_ESCAPES[character]
@@ -23,10 +25,13 @@ def escape_character(character: str) -> str:
 
 
 def reveal(text: str, keep: str = "") -> Iterator[tuple[str, bool]]:
-    """Split text into pieces; those flagged true are escapes for invisible characters."""
+    """Split text into pieces, each with a flag that is True for an escaped invisible character.
+
+    The characters in `keep` are never escaped.
+    """
     position = 0
     for match in _BEYOND_ASCII.finditer(text):
-        if match[0] not in keep and is_invisible(match[0]) and not _joins(text, match.start()):
+        if match[0] not in keep and is_invisible(match[0]) and not _is_joiner(text, match.start()):
             if match.start() > position:
                 yield text[position : match.start()], False
             yield escape_character(match[0]), True
@@ -35,45 +40,50 @@ def reveal(text: str, keep: str = "") -> Iterator[tuple[str, bool]]:
         yield text[position:], False
 
 
-def _joins(text: str, at: int) -> bool:
-    """Persian and Indic names, and some emoji, are spelt with joiners between their letters."""
-    around = text[max(at - 1, 0) : at] + text[at + 1 : at + 2]
-    return text[at] in "\u200c\u200d" and len(around) == 2 and min(around) > "\u05ff"
+def _is_joiner(text: str, index: int) -> bool:
+    """Return True for a joiner between two letters, as in Persian or Indic names and emoji."""
+    around = text[max(index - 1, 0) : index] + text[index + 1 : index + 2]
+    return text[index] in "\u200c\u200d" and len(around) == 2 and min(around) > "\u05ff"
 
 
 def escape(text: str, keep: str = "") -> str:
-    """Spell out whatever a terminal would obey, XML forbids or a reader cannot see."""
+    """Escape each character that a terminal would obey, XML forbids or a reader cannot see."""
     if text.isascii() and text.isprintable():
         return text
     return "".join(piece for piece, _ in reveal(text, keep))
 
 
 def quote(text: str, width: int = 70) -> str:
+    """Return the text in double quotes, escaped and cut to `width` characters."""
     return f'"{escape(cut_short(text, width))}"'
 
 
 def as_cell(text: str) -> str:
-    """Keep a spreadsheet from running it as a formula."""
+    """Escape text for a CSV cell, so that a spreadsheet does not run it as a formula."""
     text = escape(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def as_argument(path: object) -> str:
-    """Keep a command from taking a path for an option."""
+    """Return a path in a form that a command cannot take for an option."""
     return f"./{path}" if str(path).startswith("-") else str(path)
 
 
 def cut_short(text: str, width: int) -> str:
+    """Cut text to `width` characters, and add an ellipsis if any were cut."""
     return text if len(text) <= width else f"{text[:width]}…"
 
 
 def clip(text: str, lines: int = 40, characters: int = 4000, gone: int = 0) -> str:
-    """Cut long text to its head and tail, and say how much is gone, with what was `gone` before."""
+    """Cut long text to its head and tail, and say how many characters are left out.
+
+    `gone` is the number of characters that were left out before this call.
+    """
     if len(text) <= characters and text.count("\n") <= lines:
         return text
     head = "".join(split_lines(text[: characters // 2])[: lines // 2])
-    rest = text[max(len(head), len(text) - characters // 2) :]
-    tail = "".join(split_lines(rest)[-(lines // 2) :])
+    end = text[max(len(head), len(text) - characters // 2) :]
+    tail = "".join(split_lines(end)[-(lines // 2) :])
     gone += len(text) - len(head) - len(tail)
     if not gone:
         return text
@@ -82,15 +92,20 @@ def clip(text: str, lines: int = 40, characters: int = 4000, gone: int = 0) -> s
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines with their newlines. `str.splitlines` would also break at form feeds and the like."""
+    """Split text into lines that keep their newlines.
+
+    `str.splitlines` would also break at form feeds and the like.
+    """
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def line_number(text: str, offset: int) -> int:
+    """Return the number of the line that holds `offset`, counting from 1."""
     return text.count("\n", 0, offset) + 1
 
 
 def common_prefix(one: str, other: str) -> int:
+    """Return the length of the longest start that two strings share."""
     low, high = 0, min(len(one), len(other))
     while low < high:  # Halving keeps the comparing in C, which matters for a line of megabytes.
         middle = (low + high + 1) // 2
@@ -99,16 +114,18 @@ def common_prefix(one: str, other: str) -> int:
 
 
 def first_sentence(text: str) -> str:
-    """Without its full stop."""
+    """Return the first sentence, without its full stop."""
     return text.partition(". ")[0].rstrip(".")
 
 
 def count(amount: float, noun: str) -> str:
+    """Return an amount with its noun, such as "1 case" or "1,200 cases"."""
     shown = f"{amount:,}" if isinstance(amount, int) else f"{amount:g}"
     return f"{shown} {noun}{'' if amount == 1 else 's'}"
 
 
 def listing(names: Iterable[str], last: str = "and", most: int = 8) -> str:
+    """Join names as in "a, b and c". A list longer than `most` ends in "and 5 more"."""
     items = list(names)
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} more"]
@@ -116,14 +133,15 @@ def listing(names: Iterable[str], last: str = "and", most: int = 8) -> str:
 
 
 def listings_by_reason(reasons: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """From names, each with a reason, to each reason with its names."""
+    """Group (name, reason) pairs by reason, and return a `listing` of the names for each."""
     names: dict[str, list[str]] = {}
     for name, reason in reasons:
         names.setdefault(reason, []).append(name)
-    return {reason: listing(each) for reason, each in names.items()}
+    return {reason: listing(group) for reason, group in names.items()}
 
 
 def size(amount: int) -> str:
+    """Return a number of bytes in the largest unit that fits, such as "1.5 MB"."""
     for unit, factor in (("GB", 1 << 30), ("MB", 1 << 20), ("KB", 1 << 10)):
         if amount >= factor:
             return f"{amount / factor:.4g} {unit}"

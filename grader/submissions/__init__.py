@@ -1,1 +1,1 @@
-"""From what students hand in to a clean copy with a known language and entry point."""
+"""This package turns what students hand in into clean copies with a language and entry point."""

@@ -1,4 +1,4 @@
-"""Unpacking zip and tar archives: regular files only, and only inside the target folder."""
+"""This module unpacks zip and tar archives: regular files only, and only inside the target."""
 
 import errno
 import lzma
@@ -19,20 +19,30 @@ from grader.submissions.junk import GENERATED_MARKS, is_junk
 from grader.submissions.zip_names import names_of
 
 _SUFFIXES = (".tar.gz", ".tar.bz2", ".tar.xz", ".tgz", ".tar", ".zip")
-_DAMAGE = (
-    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
-    *(EOFError, OSError, ValueError, NotImplementedError, RuntimeError),
+_DAMAGE_ERRORS = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    ValueError,
+    NotImplementedError,
+    RuntimeError,
 )
 _ENCRYPTED = 0x1
-_ENVIRONMENTS = (("venv",), (".venv",), ("env",))  # Any other at the top may be a student's folder.
-_DEEPEST = 40
+# At the top of an archive, a folder with any other name may be a student's.
+_ENVIRONMENTS = (("venv",), (".venv",), ("env",))
+_MAX_DEPTH = 40
 
 
 class LeftOut(NamedTuple):
+    """A `LeftOut` names an entry of an archive that was not unpacked, and says why."""
+
     parts: tuple[str, ...]
     reason: str
-    lost: bool  # a real file is missing, as opposed to one that was refused
-    is_too_much: bool = False  # The reason is then a sentence about its whole submission.
+    is_lost: bool  # True if a real file is missing, and False if the entry was refused.
+    is_over_budget: bool = False  # If True, `reason` is a sentence about the whole submission.
 
 
 class _Member(NamedTuple):
@@ -41,53 +51,72 @@ class _Member(NamedTuple):
     executable: bool
     open: Callable[[], IO[bytes] | None]
     size: int  # Neither format yields more than it declares.
-    must_be_read_past: bool = False  # to list the next
+    must_be_read_past: bool = False  # A tar must read through this member to list the next.
 
 
 def archive_suffix(name: str) -> str:
+    """Return the archive extension of a file name, such as ".tar.gz", or "" if it has none."""
     return next((suffix for suffix in _SUFFIXES if name.lower().endswith(suffix)), "")
 
 
 def unpack(archive: Path, target: Path, budget: Budget, for_a_class: bool = False) -> list[LeftOut]:
-    """In a class, each entry also has a submission's budget, and passing that stops no other."""
+    """Unpack an archive into `target`, and return the entries that were left out.
+
+    With `for_a_class`, each student's entry also has a budget of its own. A student who exceeds it
+    does not stop the others.
+    """
     left_out: list[LeftOut] = []
     folders: set[tuple[str, ...]] = set()
-    shares: dict[tuple[str, ...], Budget | None] = {}
+    budgets: dict[tuple[str, ...], Budget | None] = {}
     with archive.open("rb") as file, ExitStack() as stack:
         try:
-            members = _wanted(_members(file, stack), budget)
-            depth = 1 + _wrapping([parts for parts, _ in members]) if for_a_class else 0
+            members = _wanted_members(_members(file, stack), budget)
+            depth = 1 + _count_wrappers([parts for parts, _ in members]) if for_a_class else 0
             for parts, member in members:
-                share = shares.setdefault(parts[:depth], Budget() if for_a_class else budget)
-                if not share or (member.kind == "folder" and parts in folders):
+                own_budget = budgets.setdefault(parts[:depth], Budget() if for_a_class else budget)
+                if not own_budget or (member.kind == "folder" and parts in folders):
                     continue
                 folders.add(parts if member.kind == "folder" else parts[:-1])
                 try:
-                    share.count_file()
-                    share.require_room(member.size)
-                    left_out += filter(None, [_extract(member, parts, target, share)])
+                    own_budget.count_file()
+                    own_budget.require_room(member.size)
+                    if omitted := _extract(member, parts, target, own_budget):
+                        left_out.append(omitted)
                 except Unrunnable as excess:
                     if not for_a_class:
                         raise
-                    shares[parts[:depth]] = None
-                    left_out.append(LeftOut(parts, excess.reason, lost=False, is_too_much=True))
-                if for_a_class and shares[parts[:depth]]:
+                    budgets[parts[:depth]] = None
+                    left_out.append(
+                        LeftOut(parts, excess.reason, is_lost=False, is_over_budget=True)
+                    )
+                if for_a_class and budgets[parts[:depth]]:
                     budget.spend(member.size)
-        except _DAMAGE as error:
-            _raise_if_ours(error)
+        except _DAMAGE_ERRORS as error:
+            _raise_if_disk_error(error)
             raise Unrunnable(f"The archive {archive.name} is damaged. Pack it again.") from None
     return left_out
 
 
-def _wanted(members: Iterator[_Member], budget: Budget) -> list[tuple[tuple[str, ...], _Member]]:
-    """Less junk and virtual environments. The folder around those may be all that a student has."""
+def _wanted_members(
+    members: Iterator[_Member], budget: Budget
+) -> list[tuple[tuple[str, ...], _Member]]:
+    """Return each member with its path, leaving out junk and virtual environments.
+
+    The folder around those is kept, since it may be all that a student handed in.
+    """
     listed = []
     for member in members:
         budget.count_listed(member.size if member.must_be_read_past else 0)
         names = member.name.replace("\\", "/").split("/")
         listed.append((tuple(name for name in names if name.strip() and name != "."), member))
-    generated = {parts[:-1] for parts, _ in listed if parts[2:] and parts[-1] in GENERATED_MARKS}
-    generated |= {p[:-1] for p, _ in listed if p[:-1] in _ENVIRONMENTS and p[-1] in GENERATED_MARKS}
+    generated = {
+        parts[:-1] for parts, _ in listed if len(parts) > 2 and parts[-1] in GENERATED_MARKS
+    }
+    generated |= {
+        parts[:-1]
+        for parts, _ in listed
+        if parts[:-1] in _ENVIRONMENTS and parts[-1] in GENERATED_MARKS
+    }
     wanted = []
     for whole, member in listed:
         ends = (n for n, part in enumerate(whole) if is_junk(part) or whole[: n + 1] in generated)
@@ -99,8 +128,8 @@ def _wanted(members: Iterator[_Member], budget: Budget) -> list[tuple[tuple[str,
     return wanted
 
 
-def _wrapping(paths: list[tuple[str, ...]]) -> int:
-    """How many folders lie around a whole class."""
+def _count_wrappers(paths: list[tuple[str, ...]]) -> int:
+    """Count the folders that wrap a whole class."""
     depth = 0
     while True:
         inner = {parts[: depth + 1] for parts in paths if len(parts) > depth + 1}
@@ -114,11 +143,11 @@ def _extract(
     member: _Member, parts: tuple[str, ...], target: Path, budget: Budget
 ) -> LeftOut | None:
     if ".." in parts:
-        return LeftOut(parts, "its path leads outside the archive", lost=False)
-    if len(parts) > _DEEPEST:
-        return LeftOut(parts, "it is nested too deeply", lost=True)
+        return LeftOut(parts, "its path leads outside the archive", is_lost=False)
+    if len(parts) > _MAX_DEPTH:
+        return LeftOut(parts, "it is nested too deeply", is_lost=True)
     if member.kind not in ("file", "folder"):
-        return LeftOut(parts, f"it is {member.kind}", lost=member.kind != "a link")
+        return LeftOut(parts, f"it is {member.kind}", is_lost=member.kind != "a link")
     path = target.joinpath(*parts)
     replaces = member.kind == "file" and os.path.isfile(path)
     try:
@@ -129,27 +158,31 @@ def _extract(
                 budget.copy(stream, path)
             if member.executable:
                 path.chmod(0o700)
-    except _DAMAGE as error:
-        _raise_if_ours(error)
-        return LeftOut(parts, "it cannot be unpacked", lost=True)
-    return LeftOut(parts, "a later entry has the same name", lost=False) if replaces else None
+    except _DAMAGE_ERRORS as error:
+        _raise_if_disk_error(error)
+        return LeftOut(parts, "it cannot be unpacked", is_lost=True)
+    return LeftOut(parts, "a later entry has the same name", is_lost=False) if replaces else None
 
 
-def _raise_if_ours(error: Exception) -> None:
-    """A full or failing disk is not a damaged archive."""
-    ours = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EMFILE, errno.EROFS)
-    if isinstance(error, OSError) and error.errno in ours:
+def _raise_if_disk_error(error: Exception) -> None:
+    """Raise the error again if the disk is full or failing: the archive is not at fault."""
+    disk_errors = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EMFILE, errno.EROFS)
+    if isinstance(error, OSError) and error.errno in disk_errors:
         raise error
 
 
 def _members(file: IO[bytes], stack: ExitStack) -> Iterator[_Member]:
-    """Go by content, not name. Tar comes first, since one that holds a zip passes for a zip."""
+    """List an archive's members, telling its format by content and not by name.
+
+    Tar is tried first, since a tar that holds a zip also passes for a zip.
+    """
     if tarfile.is_tarfile(file):
         tar = stack.enter_context(tarfile.open(fileobj=file, encoding="utf-8"))  # noqa: SIM115
         for info in tar:
             kind = "file" if info.isfile() else "folder" if info.isdir() else "a link"
+            executable = bool(info.mode & 0o100)
             opener = partial(tar.extractfile, info)
-            yield _Member(info.name, kind, bool(info.mode & 0o100), opener, info.size, True)
+            yield _Member(info.name, kind, executable, opener, info.size, must_be_read_past=True)
         return
     archive = stack.enter_context(zipfile.ZipFile(file))
     for entry, name in zip(archive.infolist(), names_of(archive.infolist()), strict=True):

@@ -1,4 +1,4 @@
-"""Choosing the file that starts the program. docs/languages.md lists the rules."""
+"""This module chooses the file that starts the program, by the rules in the manual."""
 
 import re
 from collections import defaultdict
@@ -15,93 +15,104 @@ _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 def is_leftover(file: SourceFile) -> bool:
-    """Whether its path says that it is a test or an earlier version."""
+    """Return True if the file's path says that it is a test or an earlier version."""
     return not _LEFTOVER_WORDS.isdisjoint(_words(str(file.path.with_suffix(""))))
 
 
-def contenders(files: Sequence[SourceFile]) -> list[SourceFile]:
-    """The files that could start the program, after every rule that leaves at least one."""
-    left = list(files)
+def entry_candidates(files: Sequence[SourceFile]) -> list[SourceFile]:
+    """Return the files that could start the program.
+
+    Each rule narrows the choice, unless it would leave no file.
+    """
+    candidates = list(files)
 
     def prefer(rule: Callable[[SourceFile], object]) -> None:
-        left[:] = [file for file in left if rule(file)] or left
+        candidates[:] = [file for file in candidates if rule(file)] or candidates
 
     prefer(lambda file: file.code.strip())
     prefer(lambda file: not file.language.auxiliary)
     prefer(lambda file: file.entry)
     prefer(lambda file: not is_leftover(file))
     prefer(lambda file: not file.is_boilerplate)
-    users = [file for file in files if not is_leftover(file)] or files
-    imported = {(file.language.name, name) for file in users for name in file.imports}
+    importers = [file for file in files if not is_leftover(file)] or files
+    imported = {(file.language.name, name) for file in importers for name in file.imports}
     prefer(lambda file: (file.language.name, file.path.stem) not in imported)
     # main.c beats bridge.c, but beside main2.c or "main (1).c" it may be the stale one.
     # Nor does a/main.c beat b/bridge.c: those may be two versions, or two students.
-    one_folder = len({file.path.parent for file in left}) == 1
+    one_folder = len({file.path.parent for file in candidates}) == 1
     prefer(lambda file: is_called_main(file) and (one_folder or _is_central(file)))
-    return _without_copies(left, files)
+    return _without_copies(candidates, files)
 
 
-def _without_copies(left: list[SourceFile], files: Sequence[SourceFile]) -> list[SourceFile]:
-    """Equal files count as one, if all that lies beside them is equal too."""
+def _without_copies(candidates: list[SourceFile], files: Sequence[SourceFile]) -> list[SourceFile]:
+    """Keep one of each set of equal files, if the other files in their folders are equal too."""
     texts: defaultdict[Path, set[str]] = defaultdict(set)
     for file in files:
         texts[file.path.parent].add(file.text)
-    beside = {folder: frozenset(found) for folder, found in texts.items()}
+    folder_texts = {folder: frozenset(found) for folder, found in texts.items()}
     distinct: dict[object, SourceFile] = {}
-    for file in sorted(left, key=lambda file: (len(file.path.parts), len(file.path.name))):
-        distinct.setdefault((file.language.name, file.text, beside[file.path.parent]), file)
+    for file in sorted(candidates, key=lambda file: (len(file.path.parts), len(file.path.name))):
+        distinct.setdefault((file.language.name, file.text, folder_texts[file.path.parent]), file)
     return sorted(distinct.values(), key=lambda file: file.path)
 
 
 def is_called_main(file: SourceFile) -> bool:
+    """Return True if the first word of the file's name is "main"."""
     return _words(file.path.stem)[:1] == ["main"]
 
 
 def _is_central(file: SourceFile) -> bool:
-    return file.path.parts[:-1][:1] in ((), ("src",))
+    return len(file.path.parts) == 1 or file.path.parts[0] == "src"
 
 
 def _words(name: str) -> list[str]:
     return [word.lower() for word in _WORDS.findall(name)]
 
 
-def ambiguous(files: Sequence[SourceFile]) -> Unrunnable:
+def ambiguous_entry_error(files: Sequence[SourceFile]) -> Unrunnable:
+    """Return the error for a submission in which several files could start the program."""
+    names = listing(str(file.path) for file in files)
     return Unrunnable(
-        f"It is not clear which file is the program: {listing(str(f.path) for f in files)} "
+        f"It is not clear which file is the program: {names} "
         "could each start one. Hand in only the one that you mean, with the files that it needs."
     )
 
 
 def is_driver(file: SourceFile) -> bool:
-    """Whether a support file is meant to start the program. A library may have a main too."""
+    """Return True if a support file is meant to start the program.
+
+    Having a main function is not enough, since a library may have one too.
+    """
     return bool(file.entry) and not _DRIVER_WORDS.isdisjoint(_words(file.path.stem))
 
 
 def choose_entry(own: Sequence[SourceFile], support: Sequence[SourceFile]) -> SourceFile:
-    """Choose among files of one language. A driver in `support` comes before the student's."""
+    """Choose the entry file among files of one language. A driver in `support` comes first."""
     has_own = any(file.entry for file in own)
     drivers = [file for file in support if is_driver(file) or (file.entry and not has_own)]
-    found = contenders(drivers or own or support)
+    found = entry_candidates(drivers or own or support)
     if len(found) > 1 and any(file.entry for file in found):
-        raise ambiguous(found)
+        raise ambiguous_entry_error(found)
     return found[0]  # With no entry point at all, the compiler has the clearest complaint.
 
 
 def definitions(
     names: Iterable[str], own: Sequence[SourceFile], support: Sequence[SourceFile]
 ) -> dict[str, SourceFile]:
-    """The file that defines each name, if any does."""
+    """Return the file that defines each name, looking in the student's own files first."""
     found = {}
     for name in sorted(names):
         for files in (own, support):
-            if left := [file for file in files if name in file.defines]:
-                left = contenders([file for file in left if not is_leftover(file)] or left)
-                if len(left) > 1:
+            if candidates := [file for file in files if name in file.defines]:
+                candidates = entry_candidates(
+                    [file for file in candidates if not is_leftover(file)] or candidates
+                )
+                if len(candidates) > 1:
                     raise Unrunnable(
                         f"It is not clear which {name} to call: "
-                        f"{listing(str(file.path) for file in left)} each define one. "
+                        f"{listing(str(file.path) for file in candidates)} each define one. "
                         "Hand in only the file that you mean, with the files that it needs."
                     )
-                found[name] = left[0]
+                found[name] = candidates[0]
                 break
     return found

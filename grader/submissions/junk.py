@@ -1,4 +1,4 @@
-"""Files that editors and operating systems leave lying about."""
+"""This module recognises files that editors, tools and operating systems leave behind."""
 
 import os
 from pathlib import Path
@@ -18,22 +18,29 @@ GENERATED_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")
 
 
 def is_junk(name: str) -> bool:
+    """Return True if a file or folder with this name is never a student's work."""
     name = name.lower()
     return name in _NAMES or name.startswith(("._", "~$", ".#")) or name.endswith(".swp")
 
 
 def is_backup(path: Path) -> bool:
-    """An editor's copy of a file that is there too. Alone, it is all that was handed in."""
+    """Return True for an editor's backup of a file that is there too.
+
+    A backup with no original counts as work, since it may be all that was handed in.
+    """
     return path.name.endswith("~") and os.path.lexists(str(path).rstrip("~"))
 
 
 def is_generated(folder: Path) -> bool:
-    """A virtual environment, or a build tool's cache."""
+    """Return True if the folder is a virtual environment or a build tool's cache."""
     return any(os.path.lexists(folder / name) for name in GENERATED_MARKS)
 
 
 def is_report(folder: Path) -> bool:
-    """A report and nothing else: a student may write one beside their program."""
+    """Return True if the folder holds a report of the grader's and nothing else.
+
+    A student may write a report beside their program, and that folder is still a submission.
+    """
     if not all(os.path.lexists(folder / name) for name in REPORT_FILES):
         return False
     names = {name for name in os.listdir(folder) if not (is_junk(name) or name.startswith("."))}
@@ -42,5 +49,6 @@ def is_report(folder: Path) -> bool:
 
 
 def is_document(path: Path) -> bool:
+    """Return True for a file such as a README, a PDF or a picture."""
     name = path.name.lower()
     return path.is_file() and (name.endswith(_DOCUMENTS) or name.startswith(("readme", "licen")))

@@ -1,4 +1,4 @@
-"""What the suite and the roster tell about a download, where a name can be read in two ways."""
+"""This module collects the names that help to read an ambiguous file name in a download."""
 
 import re
 from typing import NamedTuple
@@ -8,25 +8,32 @@ from grader.core.model import Suite
 from grader.submissions.staging import files_under
 
 _FILE_NAME = re.compile(r"(?<![\w-])[\w-]{1,100}\.\w{1,8}")
-_MOST_READ = 1 << 16
+_MAX_READ_BYTES = 1 << 16
 
 
 class KnownNames(NamedTuple):
+    """`KnownNames` holds the student ids of the roster and the file names of the suite."""
+
     ids: frozenset[str] = frozenset()
     file_names: frozenset[str] = frozenset()
 
 
 def known_names_from(suite: Suite, ids: frozenset[str]) -> KnownNames:
-    """A file's name counts if the reference has it, or a command, a case or a driver uses it."""
-    words = [word for each in suite.languages for word in (*each.build, *each.run, *each.flags)]
+    """Collect the file names that the reference has or that a command, case or driver uses."""
+    words = [
+        word
+        for language in suite.languages
+        for word in (*language.build, *language.run, *language.flags)
+    ]
     words += (word for case in suite.cases for word in case.args)
     if suite.reference:
-        words += (each.name for each in (suite.reference.path, *files_under(suite.reference.path)))
-    for support in (*suite.support, *(path for each in suite.languages for path in each.support)):
-        for path in [support / each for each in files_under(support)] or [support]:
+        words += (path.name for path in (suite.reference.path, *files_under(suite.reference.path)))
+    language_support = [path for language in suite.languages for path in language.support]
+    for support in (*suite.support, *language_support):
+        for path in [support / inner for inner in files_under(support)] or [support]:
             if path.is_file():
                 with path.open("rb") as file:
-                    words.append(text := decode(file.read(_MOST_READ)))
+                    words.append(text := decode(file.read(_MAX_READ_BYTES)))
                 imported = re.findall(r"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)", text)
                 words += (name + path.suffix for name in imported)
     return KnownNames(ids, frozenset(_FILE_NAME.findall(" ".join(words))))

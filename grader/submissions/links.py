@@ -1,4 +1,4 @@
-"""Which links in a class folder are followed."""
+"""This module decides which symbolic links in a class folder are followed."""
 
 import os
 import sys
@@ -10,13 +10,16 @@ from grader.core.model import Submission, Suite
 
 
 def refusing_false_links(submission: Submission, source: Path, suite: Suite) -> Submission:
-    """Staff may gather a class with links. A student's link may lead only to their own files."""
+    """Return the submission with a fault if it is a link to files that may be someone else's.
+
+    Staff may gather a class with links. A student's link may lead only to their own files.
+    """
     for link in submission.sources:
-        submission = _checked(submission, link, source, suite)
+        submission = _check_link(submission, link, source, suite)
     return submission
 
 
-def _checked(submission: Submission, link: Path, source: Path, suite: Suite) -> Submission:
+def _check_link(submission: Submission, link: Path, source: Path, suite: Suite) -> Submission:
     if not (link.is_symlink() and os.path.exists(link)):
         return submission
     real = link.resolve()

@@ -1,4 +1,4 @@
-"""What people are told about the choices that were made among a submission's files."""
+"""This module words the notes on the choices that were made among a submission's files."""
 
 from pathlib import Path
 
@@ -10,21 +10,28 @@ from grader.submissions.sources import SourceFile
 from grader.submissions.staging import archives_under, files_under
 
 
-def on_choice(main: SourceFile, files: list[SourceFile], laid: list[Path]) -> list[str]:
-    """Say so whenever another file could have been meant."""
-    helpers = main.imports if is_called_main(main) or main.path in laid else frozenset()
+def notes_on_entry(
+    main: SourceFile, files: list[SourceFile], support_paths: list[Path]
+) -> list[str]:
+    """Return a note on the entry file, if another file could have been meant."""
+    helpers = main.imports if is_called_main(main) or main.path in support_paths else frozenset()
     others = [file for file in files if file is not main and not file.language.project_files]
     rivals = [
         str(file.path)
         for file in others
-        if file.entry and file.path not in laid and file.path.stem not in helpers
+        if file.entry and file.path not in support_paths and file.path.stem not in helpers
     ]
-    if main.path not in laid:
-        rivals += [f"the suite's {f.path}" for f in others if f.path in laid and is_driver(f)]
+    if main.path not in support_paths:
+        rivals += [
+            f"the suite's {file.path}"
+            for file in others
+            if file.path in support_paths and is_driver(file)
+        ]
     return [f"Started from {main.path}, not from {listing(rivals, 'or')}."] if rivals else []
 
 
-def on_definitions(defined: dict[str, SourceFile], own: list[SourceFile]) -> list[str]:
+def notes_on_definitions(defined: dict[str, SourceFile], own: list[SourceFile]) -> list[str]:
+    """Return a note for each file whose functions lost to those of another file."""
     rivalries = {
         (chosen.path, file.path): None
         for name, chosen in defined.items()
@@ -34,18 +41,22 @@ def on_definitions(defined: dict[str, SourceFile], own: list[SourceFile]) -> lis
     return [f"Called the functions of {used}, not those of {other}." for used, other in rivalries]
 
 
-def on_archives(root: Path) -> list[str]:
+def notes_on_archives(root: Path) -> list[str]:
+    """Return a note on the archives that were left packed, if there are any."""
     packed = listing(map(str, archives_under(root)), "or")
     return [f"Did not unpack {packed}: there is source code beside it."] if packed else []
 
 
-def on_failed_build(main: SourceFile, files: list[SourceFile], laid: list[Path]) -> str:
+def advice_on_failed_build(
+    main: SourceFile, files: list[SourceFile], support_paths: list[Path]
+) -> str:
+    """Return the likely cause to show if the build fails, or "" if none is known."""
     if not any("{sources}" in word for word in main.language.build):
         return ""
     if not main.entry and main.language.syntax.entry:
         return "No file has a main function: check its spelling."
-    dropped = [str(file.path) for file in files if file.entry and file.path not in laid]
-    if main.path in laid and dropped and not main.language.many_entries:
+    dropped = [str(file.path) for file in files if file.entry and file.path not in support_paths]
+    if main.path in support_paths and dropped and not main.language.many_entries:
         return (
             f"The suite's {main.path} starts the program, so a file with a main of its own "
             f"is left out. Remove main from {listing(dropped)}."
@@ -53,11 +64,14 @@ def on_failed_build(main: SourceFile, files: list[SourceFile], laid: list[Path])
     return ""
 
 
-def nothing_to_run(root: Path, languages: tuple[Language, ...]) -> Unrunnable:
+def nothing_to_run_error(root: Path, languages: tuple[Language, ...]) -> Unrunnable:
+    """Return the error for a submission with no source file in an allowed language."""
     found = [str(path) for path in files_under(root)]
-    accepted = [name for each in languages for name in each.extensions[:1] or (each.title,)]
+    accepted = [
+        name for language in languages for name in language.extensions[:1] or (language.title,)
+    ]
     fix = f"Hand in source code ({listing(accepted, 'or', most=20)})."
-    extensions = tuple(extension for each in languages for extension in each.extensions)
+    extensions = tuple(extension for language in languages for extension in language.extensions)
     for name in found:
         if (meant := name.removesuffix(".txt").rstrip("~")).endswith(extensions):
             fix = f"If {name} is the program, rename it to {meant}."

@@ -1,4 +1,4 @@
-"""Working out what to build from a submission: its language, entry point and sources."""
+"""This module works out what to build from a submission: its language, entry point and sources."""
 
 import re
 from pathlib import Path
@@ -10,19 +10,27 @@ from grader.core.errors import Unrunnable
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.model import RequiredNames, Submission
-from grader.submissions.entry import ambiguous, choose_entry, contenders, definitions, is_leftover
+from grader.submissions.entry import (
+    ambiguous_entry_error,
+    choose_entry,
+    definitions,
+    entry_candidates,
+    is_leftover,
+)
 from grader.submissions.notes import (
-    nothing_to_run,
-    on_archives,
-    on_choice,
-    on_definitions,
-    on_failed_build,
+    advice_on_failed_build,
+    notes_on_archives,
+    notes_on_definitions,
+    notes_on_entry,
+    nothing_to_run_error,
 )
 from grader.submissions.sources import SourceFile, language_of, normalize_source
 from grader.submissions.staging import Stager, copy_support_files, files_under
 
 
 class Program(Struct, frozen=True):
+    """A `Program` is the scratch copy of a submission, with all that its build needs to know."""
+
     folder: Path
     language: Language
     main: Path
@@ -35,6 +43,7 @@ class Program(Struct, frozen=True):
 
     @property
     def is_driven(self) -> bool:
+        """Return True if a file of the suite, and not one of the author's, starts the program."""
         return self.main not in self.own_files and not self.language.project_files
 
 
@@ -46,75 +55,89 @@ def prepare_program(
     notes: list[str],
     called: RequiredNames = RequiredNames(),
 ) -> Program:
+    """Copy a submission and the support files to `target`, and work out how to build them.
+
+    Each choice or repair is added to `notes`. Raise `Unrunnable` if no one program can be found.
+    """
     stager = Stager(submission, target, notes)
     root = stager.copy()
     while not (files := _source_files(root, languages)):
         if (inner := stager.unpack_inner_archives()) is None:
-            raise nothing_to_run(root, languages)
+            raise nothing_to_run_error(root, languages)
         root = inner
     can_start = any(file.entry and not file.language.auxiliary for file in files)
     if submission.is_from_platform and not can_start:
         stager.merge_archives(root)
         files = _source_files(root, languages)
     language = _choose_language(files, called)
-    notes += on_archives(root)
+    notes += notes_on_archives(root)
     _apply_removals(root, language)
-    laid = copy_support_files(root, support + language.support)
-    if language.project_files:  # Its sources need mending too, whether or not they are allowed.
+    support_paths = copy_support_files(root, support + language.support)
+    if language.project_files:  # Repair its sources too, even in a language that is not allowed.
         languages += tuple(built_in()[name] for name in language.builds)
     files = _source_files(root, languages)
-    header_extensions = tuple(extension for each in languages for extension in each.headers)
+    header_extensions = tuple(extension for allowed in languages for extension in allowed.headers)
     headers = [path for path in files_under(root) if path.name.lower().endswith(header_extensions)]
     for path in sorted({*headers, *(file.path for file in files)}):
         normalize_source(root, path, notes)
     if language.project_files:
         project = next(file.path for file in files if file.language is language)
-        own = _own_files(files, headers, laid)
-        return Program(root, language, project, "", ((project,),), (), own)
+        own = _own_files(files, headers, support_paths)
+        return Program(
+            folder=root,
+            language=language,
+            main=project,
+            class_name="",
+            source_sets=((project,),),
+            header_folders=(),
+            own_files=own,
+        )
 
-    ours = [file for file in files if file.language is language]
-    authored = [file for file in ours if file.path not in laid]
-    supplied = [file for file in ours if file.path in laid]
+    in_language = [file for file in files if file.language is language]
+    authored = [file for file in in_language if file.path not in support_paths]
+    supplied = [file for file in in_language if file.path in support_paths]
     defined = definitions(called.names, authored, supplied)
-    notes += on_definitions(defined, authored)
+    notes += notes_on_definitions(defined, authored)
     main = next((file for file in defined.values() if called.is_all and file in authored), None)
     if main is None:
         try:
             main = choose_entry(authored, supplied)
-            notes += on_choice(main, files, laid) if _uses_entry(language) else []
+            notes += notes_on_entry(main, files, support_paths) if _uses_entry(language) else []
         except Unrunnable:
             if _uses_entry(language):
                 raise
-            main = ours[0]
-    advice = on_failed_build(main, ours, laid)
+            main = in_language[0]
+    advice = advice_on_failed_build(main, in_language, support_paths)
     linked = [path for path in files_under(root) if path.name.lower().endswith(language.links)]
-    others = _companions(main, ours + [SourceFile(root, path, language) for path in linked])
-    current = [file for file in others if not is_leftover(file) or file.path in laid]
+    others = _companions(main, in_language + [SourceFile(root, path, language) for path in linked])
+    current = [file for file in others if not is_leftover(file) or file.path in support_paths]
     for file in (main, *(others if language.syntax.file_name else current)):
         _rename_for_compiler(file, notes)
-    sets = [(main.path, *(file.path for file in extra)) for extra in (current, others, [])]
+    source_sets = [(main.path, *(file.path for file in extra)) for extra in (current, others, [])]
     folders = sorted({path.parent for path in headers}, key=lambda path: (len(path.parts), path))
     return Program(
-        root,
-        language,
-        main.path,
-        main.class_name(),
-        tuple(dict.fromkeys(sets)),
-        tuple(folders),
-        _own_files([main, *others, *ours], headers, laid),
-        advice,
-        {name: file.path for name, file in defined.items()},
+        folder=root,
+        language=language,
+        main=main.path,
+        class_name=main.class_name(),
+        source_sets=tuple(dict.fromkeys(source_sets)),
+        header_folders=tuple(folders),
+        own_files=_own_files([main, *others, *in_language], headers, support_paths),
+        advice=advice,
+        definitions={name: file.path for name, file in defined.items()},
     )
 
 
 def _uses_entry(language: Language) -> bool:
-    """Commands that name their own files leave nothing to choose."""
+    """Return True if the commands need an entry file, and do not name their own files."""
     return bool(re.search(r"\{(main|sources|class)\}", " ".join(language.build + language.run)))
 
 
-def _own_files(files: list[SourceFile], headers: list[Path], laid: list[Path]) -> tuple[Path, ...]:
+def _own_files(
+    files: list[SourceFile], headers: list[Path], support_paths: list[Path]
+) -> tuple[Path, ...]:
     paths = dict.fromkeys((*(file.path for file in files), *headers))
-    return tuple(path for path in paths if path not in laid)
+    return tuple(path for path in paths if path not in support_paths)
 
 
 def _source_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:
@@ -128,11 +151,11 @@ def _source_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFil
 def _choose_language(files: list[SourceFile], called: RequiredNames) -> Language:
     files = [file for file in files if called.is_all and called.names & file.defines] or files
     projects = [file.language for file in files if file.language.project_files]
-    found = contenders([file for file in files if not file.language.project_files])
+    found = entry_candidates([file for file in files if not file.language.project_files])
     if projects and (not found or any(file.language.name in projects[0].builds for file in found)):
         return projects[0]
     if len({file.language.name for file in found}) > 1:
-        raise ambiguous(found)
+        raise ambiguous_entry_error(found)
     if not any(file.text.strip() for file in found):
         raise Unrunnable(f"There is nothing to run: {found[0].path} is empty. Was it saved?")
     return found[0].language
@@ -146,7 +169,7 @@ def _apply_removals(root: Path, language: Language) -> None:
 
 
 def _companions(main: SourceFile, files: list[SourceFile]) -> list[SourceFile]:
-    """The files to compile along with the entry file."""
+    """Return the files to compile along with the entry file."""
     language = main.language
     others = [file for file in files if file is not main]
     if language.one_folder:
@@ -162,13 +185,13 @@ def _rename_for_compiler(file: SourceFile, notes: list[str]) -> None:
     syntax = file.language.syntax
     if not (syntax.file_name or syntax.unfit_name):
         return
-    stem = file.demanded_stem() or re.sub(syntax.unfit_name, "", file.path.stem) or "program"
+    stem = file.required_stem() or re.sub(syntax.unfit_name, "", file.path.stem) or "program"
     renamed = file.path.with_name(stem[:200] + file.path.suffix.lower())
     if renamed == file.path:
         return
     source, target = file.root / file.path, file.root / renamed
     if target.exists() and not target.samefile(source):
-        # Each may be needed by another attempt, so this one moves to a folder of its own.
+        # Another set of sources may need either file, so this one gets a folder of its own.
         renamed = file.path.with_name(f"{file.path.name}.d") / renamed.name
         target = file.root / renamed
         target.parent.mkdir(exist_ok=True)

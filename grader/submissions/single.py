@@ -1,4 +1,4 @@
-"""A file, a folder or an archive as one submission."""
+"""This module makes one submission of a file, a folder or an archive."""
 
 import os
 from pathlib import Path
@@ -10,6 +10,7 @@ from grader.submissions.archives import archive_suffix
 
 
 def one_submission(path: Path, leave_out: tuple[Path, ...] = ()) -> Submission:
+    """Return the submission at `path`, named after it. Paths in `leave_out` are not copied."""
     if not os.path.exists(path):
         raise UserError("there is no such file or folder.", "Check the path.", FileLocation(path))
     name = id_of(Path(os.path.abspath(path)))
@@ -17,6 +18,7 @@ def one_submission(path: Path, leave_out: tuple[Path, ...] = ()) -> Submission:
 
 
 def id_of(entry: Path) -> str:
+    """Return a student's id: the name of their folder, or of their file without its extension."""
     if os.path.isdir(entry):
         return escape(entry.name)
     suffix = archive_suffix(entry.name) or entry.suffix

@@ -1,4 +1,4 @@
-"""Reading source files just far enough to see which one starts the program."""
+"""This module reads source files just far enough to see which one starts the program."""
 
 import re
 from dataclasses import dataclass
@@ -8,23 +8,27 @@ from pathlib import Path
 from grader.core.encoding import as_unix_text, decode, guess_encoding, replace_stray_bytes
 from grader.core.languages.model import Language
 
-_MOST_READ = 1 << 20
+_MAX_READ_BYTES = 1 << 20
 _DECLARES_ENCODING = re.compile(rb"\A(?:.*\n)?[ \t]*#.{0,80}coding[:=]")
 
 
 @dataclass(eq=False)
 class SourceFile:
+    """A `SourceFile` answers questions about one file, using its language's syntax patterns."""
+
     root: Path
     path: Path  # relative to `root`
     language: Language
 
     @cached_property
     def text(self) -> str:
+        """Return the text of the file's first megabyte."""
         with (self.root / self.path).open("rb") as file:
-            return decode(as_unix_text(file.read(_MOST_READ)))
+            return decode(as_unix_text(file.read(_MAX_READ_BYTES)))
 
     @cached_property
     def code(self) -> str:
+        """Return the text with its comments removed and its strings emptied."""
         return self._blanked(keep_strings=False)
 
     def _blanked(self, keep_strings: bool) -> str:
@@ -34,29 +38,33 @@ class SourceFile:
 
     @cached_property
     def entry(self) -> re.Match[str] | None:
+        """Return the match for the file's entry point, such as a main function, if it has one."""
         return re.search(self.language.syntax.entry or r"\S", self.code, re.MULTILINE)
 
     @property
     def is_boilerplate(self) -> bool:
+        """Return True if the file is an editor's sample or a packaging script."""
         return bool(re.search(self.language.syntax.boilerplate or "(?!)", self.text, re.MULTILINE))
 
     @cached_property
     def imports(self) -> frozenset[str]:
-        """The bare names, without folder or extension, of the files that this one may use."""
+        """Return the names, without folder or extension, of the files that this one may use."""
         if not self.language.syntax.imports:
             return frozenset()
-        found = re.finditer(self.language.syntax.imports, self._blanked(True), re.MULTILINE)
+        code = self._blanked(keep_strings=True)
+        found = re.finditer(self.language.syntax.imports, code, re.MULTILINE)
         named = [name for match in found for name in match.groups() if name]
         pieces = {piece for name in named for piece in re.split(r"[\s,./]+", name)}
         return frozenset({*pieces, *(Path(name).stem for name in named)} - {self.path.stem})
 
     @cached_property
     def defines(self) -> frozenset[str]:
+        """Return the names of the functions and classes that a case could call."""
         pattern = self.language.syntax.defines
         return frozenset(re.findall(pattern, self.code, re.MULTILINE) if pattern else ())
 
     def class_name(self) -> str:
-        """The full name of the class around the entry point, as a JVM spells it."""
+        """Return the full name of the class around the entry point, as a JVM spells it."""
         syntax = self.language.syntax
         if not (syntax.classes and self.entry):
             return self.path.stem
@@ -72,8 +80,8 @@ class SourceFile:
         package = re.search(syntax.package, self.code)
         return f"{package[1]}.{name}" if package else name
 
-    def demanded_stem(self) -> str | None:
-        """The file name that the compiler insists on: that of a public class at the top level."""
+    def required_stem(self) -> str | None:
+        """Return the file name that the compiler requires: that of a public top-level class."""
         if self.language.syntax.file_name:
             depth = 0
             for match in re.finditer(f"{self.language.syntax.file_name}|[{{}}]", self.code):
@@ -83,7 +91,7 @@ class SourceFile:
         return None
 
 
-@lru_cache(maxsize=16)  # A submission's files are looked at again once the suite's lie over them.
+@lru_cache(maxsize=16)  # Files are read again after the support files are copied in.
 def _blanked(text: str, pattern: str, keep_strings: bool) -> str:
     def blank(match: re.Match[str]) -> str:
         if not match["string"]:
@@ -94,6 +102,7 @@ def _blanked(text: str, pattern: str, keep_strings: bool) -> str:
 
 
 def language_of(root: Path, path: Path, languages: tuple[Language, ...]) -> Language | None:
+    """Return the language of a file, going by its name or else by its #! line."""
     name = path.name.lower()
     for language in languages:
         if name.endswith(language.extensions) or str(path) in language.project_files:
@@ -108,7 +117,10 @@ def language_of(root: Path, path: Path, languages: tuple[Language, ...]) -> Lang
 
 
 def normalize_source(root: Path, path: Path, notes: list[str]) -> None:
-    """Make a source file plain UTF-8 with LF, which every toolchain accepts."""
+    """Rewrite a source file as UTF-8 with LF, which every toolchain accepts.
+
+    A file that declares its own encoding, as Python allows, stays in that encoding.
+    """
     original = (root / path).read_bytes()
     data = as_unix_text(original)
     text = decode(data)

@@ -1,4 +1,4 @@
-"""Making the scratch copy of a submission."""
+"""This module makes the scratch copy of a submission."""
 
 import os
 import shutil
@@ -14,11 +14,11 @@ from grader.submissions.budget import Budget
 from grader.submissions.junk import is_backup, is_document, is_generated, is_junk, is_report
 
 _ARCHIVE_LEVELS = 3
-_DEEPEST = 40
+_MAX_DEPTH = 40
 
 
 class Stager:
-    """Copies one submission, and records in `notes` whatever it leaves out or unpacks."""
+    """A `Stager` copies one submission, and records in `notes` what it leaves out or unpacks."""
 
     def __init__(self, submission: Submission, target: Path, notes: list[str]) -> None:
         self._source = submission.path.resolve()
@@ -31,7 +31,7 @@ class Stager:
         self._levels = 0
 
     def copy(self) -> Path:
-        """Return the folder that holds the program, inside any that merely wrap it."""
+        """Copy the submission. Return the program's folder, inside any that only wrap it."""
         self._target.mkdir()
         if self._refusal:
             raise Unrunnable(self._refusal)
@@ -50,7 +50,10 @@ class Stager:
         return _unwrapped(self._target)
 
     def unpack_inner_archives(self) -> Path | None:
-        """As `copy`, one level of archives further in; None if there are none."""
+        """Unpack the next level of archives, and return the program's folder as `copy` does.
+
+        Return None if there are no archives.
+        """
         archives = archives_under(self._target)
         if not archives:
             return None
@@ -68,7 +71,7 @@ class Stager:
         return _unwrapped(self._target)
 
     def merge_archives(self, root: Path) -> None:
-        """For an archive that was uploaded along with loose files. Those take precedence."""
+        """Unpack archives that were uploaded along with loose files. No loose file is replaced."""
         for archive in sorted(path for path in root.iterdir() if archive_suffix(path.name)):
             with suppress(Unrunnable), scratch_folder() as folder:
                 if archive.is_file():
@@ -80,8 +83,8 @@ class Stager:
                     self._notes.append(f"Unpacked {archive.name} beside the other files.")
 
     def _unpack(self, archive: Path, folder: Path) -> None:
-        for parts, reason, lost, _ in unpack(archive, folder, self._budget):
-            if lost:
+        for parts, reason, is_lost, _ in unpack(archive, folder, self._budget):
+            if is_lost:
                 raise Unrunnable(f"{'/'.join(parts)} in {archive.name} is unusable: {reason}.")
             self._notes.append(f"Left out {'/'.join(parts)}: {reason}.")
 
@@ -102,7 +105,7 @@ class Stager:
             if is_junk(path.name) or path in self._leave_out or self._target.is_relative_to(path):
                 continue
             self._budget.count_file()
-            if len(relative.parts) > _DEEPEST:
+            if len(relative.parts) > _MAX_DEPTH:
                 raise Unrunnable("Its folders are nested too deeply.")
             if path.is_symlink() and not self._leads_to_own_file(path, top):
                 self._notes.append(f"Left out {relative}: it is a link.")
@@ -136,7 +139,7 @@ def _unwrapped(folder: Path) -> Path:
 
 
 def files_under(folder: Path) -> list[Path]:
-    """Relative paths of the files that may be the student's own work."""
+    """Return the relative paths of the files in a folder, skipping installed dependencies."""
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [
@@ -149,12 +152,13 @@ def files_under(folder: Path) -> list[Path]:
 
 
 def archives_under(folder: Path) -> list[Path]:
+    """Return the relative paths of the archives in a folder, at any depth."""
     return [path for path in files_under(folder) if archive_suffix(path.name)]
 
 
 def copy_support_files(folder: Path, support: Iterable[Path]) -> list[Path]:
     """Copy support files in, in place of any of the same name, and return their new paths."""
-    laid = []
+    copied = []
     for source in support:
         for inner in files_under(source) if source.is_dir() else [Path()]:
             relative = source.name / inner
@@ -167,5 +171,5 @@ def copy_support_files(folder: Path, support: Iterable[Path]) -> list[Path]:
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes((source / inner).read_bytes())
             target.chmod(0o600 | (source / inner).stat().st_mode & 0o100)
-            laid.append(relative)
-    return laid
+            copied.append(relative)
+    return copied

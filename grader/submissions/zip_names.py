@@ -1,4 +1,4 @@
-"""The names in a zip file, which need not say how they are encoded."""
+"""This module decodes the names in a zip file, which need not say how they are encoded."""
 
 import re
 import struct
@@ -16,13 +16,16 @@ _NON_ASCII_WORD = re.compile(rb"[A-Za-z]*(?:[\x80-\xff][\x40-\xff]?)+[A-Za-z]*")
 
 
 def names_of(entries: list[ZipInfo]) -> list[str]:
+    """Return each entry's name. One encoding is guessed for all the names that declare none."""
     known = [_declared(entry) for entry in entries]
     raw = [
-        e.orig_filename.encode("cp437") for e, name in zip(entries, known, strict=True) if not name
+        entry.orig_filename.encode("cp437")
+        for entry, name in zip(entries, known, strict=True)
+        if not name
     ]
     words = b" ".join(_NON_ASCII_WORD.findall(b" ".join(raw)))
     encoding = guess_encoding(words, default="cp437", code_pages=_CODE_PAGES)
-    guessed = (each.decode(encoding, "replace").partition("\0")[0] for each in raw)
+    guessed = (name.decode(encoding, "replace").partition("\0")[0] for name in raw)
     return [name or next(guessed) for name in known]
 
 

@@ -1,4 +1,4 @@
-"""Other tools' tests, turned into a suite. docs/importing.md says what each form becomes."""
+"""This package turns other tools' tests into a suite, as the manual's importing page says."""
 
 import os
 from collections.abc import Iterator
@@ -17,11 +17,11 @@ from grader.submissions.archives import archive_suffix, unpack
 from grader.submissions.budget import Budget
 
 SOURCES = "Name a folder of input and output files, a Kattis package, or an autograding.json."
-_MOST_BYTES, _MOST_FILES = 4096 * MEGABYTE, 100_000
+_MAX_BYTES, _MAX_FILES = 4096 * MEGABYTE, 100_000
 
 
-def import_from(source: Path, running: RunOptions, reporter: ProgressReporter) -> Draft:
-    """The draft is known to load."""
+def import_from(source: Path, options: RunOptions, reporter: ProgressReporter) -> Draft:
+    """Import a folder, an archive or an autograding.json, and check that the new suite loads."""
     if not os.path.exists(source):
         raise UserError("there is no such file or folder.", SOURCES, FileLocation(source))
     if source.is_file() and source.name == kattis.CONFIG:
@@ -30,16 +30,16 @@ def import_from(source: Path, running: RunOptions, reporter: ProgressReporter) -
         draft = classroom.read(found)
     else:
         with _opened(source) as tree:
-            draft = _read_tree(tree, running, reporter)
+            draft = _read_tree(tree, options, reporter)
     with draft.loaded():
         return draft
 
 
-def _read_tree(tree: SourceTree, running: RunOptions, reporter: ProgressReporter) -> Draft:
+def _read_tree(tree: SourceTree, options: RunOptions, reporter: ProgressReporter) -> Draft:
     if kattis.is_package(tree):
-        draft = kattis.read(tree, running, reporter)
+        draft = kattis.read(tree, options, reporter)
     elif inner := [str(path.parent) for path in tree.files if path.name == kattis.CONFIG]:
-        cause = f"it holds Kattis packages further in: {listing(inner)}."
+        cause = f"it holds Kattis packages in subfolders: {listing(inner)}."
         raise UserError(cause, "Import one package at a time.", FileLocation(tree.shown))
     else:
         draft = pairs.read(tree)
@@ -53,25 +53,25 @@ def _opened(source: Path) -> Iterator[SourceTree]:
     if source.is_dir():
         yield SourceTree(source, source, source.resolve().name)
         return
-    suffix = archive_suffix(source.name) or ".kpp" * source.name.lower().endswith(".kpp")
+    suffix = ".kpp" if source.name.lower().endswith(".kpp") else archive_suffix(source.name)
     if not (suffix and source.is_file()):
         raise UserError("this kind of file cannot be imported.", SOURCES, FileLocation(source))
     with scratch_folder() as scratch:
         root = scratch / "unpacked"
         root.mkdir()
         try:
-            left_out = unpack(source, root, Budget(_MOST_BYTES, _MOST_FILES))
+            left_out = unpack(source, root, Budget(_MAX_BYTES, _MAX_FILES))
         except (Unrunnable, PermissionError) as error:
-            why = error.reason if isinstance(error, Unrunnable) else str(error.strerror)
-            cause = f"it cannot be unpacked. {first_sentence(why)}."
+            reason = error.reason if isinstance(error, Unrunnable) else str(error.strerror)
+            cause = f"it cannot be unpacked. {first_sentence(reason)}."
             raise UserError(
                 cause, "Unpack it yourself, and name the folder.", FileLocation(source)
             ) from None
         if len(inside := list(root.iterdir())) == 1 and inside[0].is_dir():
             root = inside[0] if inside[0].name != "data" else root
         tree = SourceTree(root, source, source.name[: -len(suffix)])
-        for each in left_out:
-            tree.refused[each.reason].append("/".join(each.parts))
+        for entry in left_out:
+            tree.refused[entry.reason].append("/".join(entry.parts))
         try:
             yield tree
         except UserError as error:

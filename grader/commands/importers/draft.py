@@ -1,4 +1,4 @@
-"""A suite that is being put together, with all that could not be carried into it."""
+"""This module collects an imported suite, and a list of all that could not be imported."""
 
 import textwrap
 from collections import Counter
@@ -20,6 +20,8 @@ _ORDER = ("format", "name", "reference", "interactor", "compare", "limits", "sup
 
 
 class Draft:
+    """A `Draft` is a suite that is being put together: its keys, cases, files and notes."""
+
     def __init__(self, origin: str, name: str) -> None:
         self.origin = origin
         self.keys: Keys = {"format": FORMAT, "name": escape(name).strip() or "Imported"}
@@ -31,6 +33,7 @@ class Draft:
         self._names: Counter[str] = Counter()
 
     def add_case(self, name: str, keys: Keys, stdin: bytes, stdout: bytes | None) -> None:
+        """Add a case, numbering its name if another case already has that name."""
         name = base = escape(" ".join(name.split())) or f"case {len(self.cases) + 1}"
         while self._names[name]:
             self._names[base] += 1
@@ -40,15 +43,20 @@ class Draft:
         self.cases.append({"name": name, **keys, **streams})
 
     def leave_out(self, names: Iterable[object], reason: str) -> None:
+        """Record that these things were not imported, if there are any, and why."""
         if shown := [str(name) for name in names]:
             self.omit(f"{listing(shown, most=len(shown))}: {reason}.")
 
     def omit(self, sentence: str) -> None:
+        """Record, once, a sentence about something that was not imported."""
         if sentence not in self.omissions:
             self.omissions.append(sentence)
 
     def hoist(self, key: str) -> None:
-        """State the commonest value once, at the top. Any other must replace it whole."""
+        """Move the cases' commonest value for `key` to the top of the suite.
+
+        Use it only for a key whose value in a case replaces the suite's value whole.
+        """
         values = Counter(repr(case[key]) for case in self.cases if key in case)
         for commonest, _ in values.most_common(1):
             for case in self.cases:
@@ -56,6 +64,7 @@ class Draft:
                     self.keys[key] = case.pop(key)
 
     def contents(self) -> dict[Path, bytes]:
+        """Return the bytes of each file of the suite, by relative path."""
         keys = {key: self.keys[key] for key in _ORDER if key in self.keys} | self.keys
         text = suite_text(keys, self.cases, self._heading())
         files = {SUITE_FILE: text, **self.files, **self.data.files}
@@ -63,12 +72,13 @@ class Draft:
 
     @contextmanager
     def loaded(self) -> Iterator[Suite]:
+        """Write the suite to a scratch folder, and yield it loaded."""
         with scratch_folder() as scratch:
             write_new(scratch / "suite", self.contents())
             try:
                 suite = load_suite(scratch / "suite" / SUITE_FILE)
             except UserError as error:
-                cause = f"the suite that this would make is refused: {error.cause}"
+                cause = f"the imported suite would not be valid: {error.cause}"
                 detail = error.location.excerpt.strip() if error.location else ""
                 fix = f"Change what is imported, so that this is not needed: {error.fix}"
                 raise UserError(cause, fix, detail=detail) from None
@@ -88,5 +98,5 @@ def _bulleted(sentences: list[str]) -> Iterator[str]:
 
 
 def _clean(data: bytes) -> bytes:
-    """Text as any editor saved it becomes the same text. Other data stays as it is."""
+    """Drop a text's byte order mark and make its line ends LF. Binary data stays as it is."""
     return data if b"\0" in without_bom(data) else as_unix_text(data)

@@ -1,4 +1,4 @@
-"""A folder of inputs and expected outputs, paired by their names."""
+"""This module imports a folder of inputs and expected outputs, paired by their names."""
 
 import re
 from collections import defaultdict
@@ -35,25 +35,26 @@ _HIDDEN = re.compile(r"(?<!un)(?<!not)(?<!no[nt][-_ ])(hidden|secret|private)", 
 _ALL_HIDDEN = re.compile(rf"(.*[-_ ])?{_HIDDEN.pattern}([-_ ]?(test|case|data).*)?", re.I)
 
 
-class _Half(NamedTuple):
+class _ParsedName(NamedTuple):
     folder: tuple[str, ...]
     stem: str
     role: str
 
 
-class _Pair(NamedTuple):
+class _CaseFilePair(NamedTuple):
     name: Name
-    given: Name
+    input: Name
     expected: Name
 
 
 def read(tree: SourceTree) -> Draft:
-    left = [name for name in tree.files if tree.read(name, 4) != b"\x7fELF"]
-    pairs: list[_Pair] = []
+    """Make a case of each input that has an expected output, and list the other files."""
+    unpaired = [name for name in tree.files if tree.read(name, 4) != b"\x7fELF"]
+    pairs: list[_CaseFilePair] = []
     for split in (_by_suffix, _by_folder, _by_word):
-        pairs += _paired(left, split)
-        used = {name for pair in pairs for name in (pair.given, pair.expected)}
-        left = [name for name in left if name not in used]
+        pairs += _find_pairs(unpaired, split)
+        used = {name for pair in pairs for name in (pair.input, pair.expected)}
+        unpaired = [name for name in unpaired if name not in used]
     if not pairs:
         found = f"It holds {listing(map(str, tree.files))}." if tree.files else "It is empty."
         raise UserError(
@@ -73,52 +74,57 @@ def read(tree: SourceTree) -> Draft:
         if _HIDDEN.search(str(pair.name)) or is_all_hidden:
             keys["hidden"] = True
         name = str(pair.name) if has_groups else pair.name.name
-        draft.add_case(name, keys, tree.read(pair.given), tree.read(pair.expected))
-    _account_for_the_rest(draft, [name for name in tree.files if name not in used], pairs)
+        draft.add_case(name, keys, tree.read(pair.input), tree.read(pair.expected))
+    _report_unpaired(draft, [name for name in tree.files if name not in used], pairs)
     return draft
 
 
-def _account_for_the_rest(draft: Draft, names: list[Name], pairs: list[_Pair]) -> None:
-    stems = {pair.given.with_suffix("") for pair in pairs}
-    kinds: defaultdict[str, list[Name]] = defaultdict(list)
+def _report_unpaired(draft: Draft, names: list[Name], pairs: list[_CaseFilePair]) -> None:
+    stems = {pair.input.with_suffix("") for pair in pairs}
+    by_reason: defaultdict[str, list[Name]] = defaultdict(list)
     for name in names:
-        half = _by_suffix(name) or _by_folder(name) or _by_word(name)
-        if half is None and name.with_suffix("") in stems:
-            kinds["named like a case, which a right program may fail without it"].append(name)
-        elif half is None:
-            kinds["not named as an input or an output"].append(name)
-        elif half.role in _INPUTS:
-            kinds["an input with no expected output"].append(name)
+        parsed = _by_suffix(name) or _by_folder(name) or _by_word(name)
+        if parsed is None and name.with_suffix("") in stems:
+            by_reason["named like a case, so a correct program may need it"].append(name)
+        elif parsed is None:
+            by_reason["not named as an input or an output"].append(name)
+        elif parsed.role in _INPUTS:
+            by_reason["an input with no expected output"].append(name)
         else:
-            kinds["an output with no input of its own"].append(name)
-    for reason, some in sorted(kinds.items()):
-        draft.leave_out(some, reason)
+            by_reason["an output with no input of its own"].append(name)
+    for reason, group in sorted(by_reason.items()):
+        draft.leave_out(group, reason)
     draft.remarks.append('A case is hidden only if its path says "hidden", "secret" or "private".')
-    draft.remarks.append("Outputs are compared line by line. For another way, set compare.")
+    draft.remarks.append("Outputs are compared line by line. To change that, set compare.")
 
 
-def _paired(names: list[Name], split: Callable[[Name], _Half | None]) -> list[_Pair]:
-    alike: defaultdict[object, list[tuple[_Half, Name]]] = defaultdict(list)
+def _find_pairs(
+    names: list[Name], split: Callable[[Name], _ParsedName | None]
+) -> list[_CaseFilePair]:
+    by_case: defaultdict[object, list[tuple[_ParsedName, Name]]] = defaultdict(list)
     for name in names:
-        if half := split(name):
-            alike[half.folder, half.stem].append((half, name))
+        if parsed := split(name):
+            by_case[parsed.folder, parsed.stem].append((parsed, name))
     pairs = []
-    for halves in alike.values():
-        inputs = [(half, name) for half, name in halves if half.role in _INPUTS]
+    for files in by_case.values():
+        inputs = [(parsed, name) for parsed, name in files if parsed.role in _INPUTS]
         outputs = sorted(
-            (_rank(half.role), name) for half, name in halves if half.role not in _INPUTS
+            (_rank(parsed.role), name) for parsed, name in files if parsed.role not in _INPUTS
         )
-        for half, given in inputs:
-            theirs = [name for _, name in outputs if not inputs[1:] or _form(name) == _form(given)]
-            path = Name(*half.folder, half.stem)
+        for parsed, input_name in inputs:
+            matching = [
+                name for _, name in outputs if len(inputs) == 1 or _form(name) == _form(input_name)
+            ]
+            path = Name(*parsed.folder, parsed.stem)
             pairs += [
-                _Pair(path if path.parts else Name("case"), given, each) for each in theirs[:1]
+                _CaseFilePair(path if path.parts else Name("case"), input_name, expected)
+                for expected in matching[:1]
             ]
     return pairs
 
 
 def _form(name: Name) -> str:
-    """Tells in_1.txt from input.1."""
+    """Return the name with "*" for its role word, which tells in_1.txt from input.1."""
     return _WORD.sub("*", str(name))
 
 
@@ -126,31 +132,31 @@ def _rank(role: str) -> int:
     return _OUTPUTS.index(role) if role in _OUTPUTS else -1
 
 
-def _roles_of(name: Name) -> tuple[tuple[str, ...], list[str]]:
-    """The folders that say what a file is, apart from those that say where it belongs."""
+def _split_folders(name: Name) -> tuple[tuple[str, ...], list[str]]:
+    """Split a path's folders into those that name a group and those that name a role."""
     roles = [part for part in name.parent.parts if re.fullmatch(_ROLE, part, re.I)]
     return tuple(part for part in name.parent.parts if part not in roles), roles
 
 
 def _stem(name: Name) -> str:
-    """The number in input.1 is no extension."""
+    """Return the name without its extension. The number in input.1 is not an extension."""
     return name.name if name.suffix[1:].isdigit() else name.stem
 
 
-def _by_suffix(name: Name) -> _Half | None:
+def _by_suffix(name: Name) -> _ParsedName | None:
     match = _SUFFIX.fullmatch(name.name)
-    return _Half(_roles_of(name)[0], match[1], match[2].lower()) if match else None
+    return _ParsedName(_split_folders(name)[0], match[1], match[2].lower()) if match else None
 
 
-def _by_folder(name: Name) -> _Half | None:
-    folder, roles = _roles_of(name)
-    return _Half(folder, _stem(name), roles[-1].lower()) if roles else None
+def _by_folder(name: Name) -> _ParsedName | None:
+    folder, roles = _split_folders(name)
+    return _ParsedName(folder, _stem(name), roles[-1].lower()) if roles else None
 
 
-def _by_word(name: Name) -> _Half | None:
+def _by_word(name: Name) -> _ParsedName | None:
     stem = _stem(name)
     if not (_DATA_SUFFIX.fullmatch(name.suffix) and (words := list(_WORD.finditer(stem)))):
         return None
     word = words[-1] if words[-1].end() == len(stem) else words[0]
     pieces = (stem[: word.start()].strip("-_. "), stem[word.end() :].strip("-_. "))
-    return _Half(_roles_of(name)[0], "-".join(filter(None, pieces)), word[1].lower())
+    return _ParsedName(_split_folders(name)[0], "-".join(filter(None, pieces)), word[1].lower())

@@ -1,4 +1,4 @@
-"""A suite file's text, however it was saved."""
+"""This module reads the text of a suite file, however it was saved."""
 
 import re
 from dataclasses import dataclass
@@ -16,17 +16,22 @@ _FORBIDDEN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\uff
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """A `Source` holds a file's text, and makes errors that point at a line of it."""
+
     path: Path
     text: str
 
     def line_start(self, offset: int) -> int:
+        """Return the offset at which the line that holds `offset` starts."""
         return self.text.rfind("\n", 0, offset) + 1
 
     def line_from(self, offset: int) -> str:
+        """Return the text from `offset` to the end of its line, up to 1,000 characters."""
         end = self.text.find("\n", offset, offset + 1000)
         return self.text[offset : offset + 1000 if end < 0 else end]
 
     def error(self, offset: int, cause: str, fix: str) -> UserError:
+        """Return an error that quotes the line that holds `offset`."""
         excerpt = self.line_from(self.line_start(offset))[:100]
         return UserError(
             cause, fix, FileLocation(self.path, line_number(self.text, offset), excerpt)
@@ -34,6 +39,7 @@ class Source:
 
 
 def read_source(path: Path) -> Source:
+    """Read a file in UTF-8, UTF-16 or UTF-32. Refuse it if YAML cannot hold its characters."""
     try:
         with path.open("rb") as file:
             data = file.read(2 * LARGEST + 3)  # Room for the same text in UTF-16.

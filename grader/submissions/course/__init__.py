@@ -1,1 +1,1 @@
-"""What a course adds to the cases: its roster, its deadline and the staff's adjustments."""
+"""This package applies what a course adds to the cases: roster, deadline and adjustments."""

@@ -1,4 +1,4 @@
-"""An adjustments file: overrides, extensions and comments, and whom each is for."""
+"""This module reads an adjustments file (scores, extensions, comments) and assigns its rows."""
 
 import difflib
 from collections.abc import Iterable
@@ -17,11 +17,13 @@ _NUMBERS = ("points", "score", "extension_days")
 _COLUMNS = ("id", *_NUMBERS, "comment", "roster_id")
 _SPELLINGS = {name.replace("_", ""): name for name in _COLUMNS}
 _SPELLINGS |= {"studentid": "id", "extension": "extension_days", "comments": "comment"}
-_HEADER = f'Begin the table with "id" and any of {listing(_COLUMNS[1:])}.'
+_HEADER_ADVICE = f'Begin the table with "id" and any of {listing(_COLUMNS[1:])}.'
 _LONGEST_EXTENSION = 3650
 
 
-class Entry(NamedTuple):
+class AdjustmentRow(NamedTuple):
+    """An `AdjustmentRow` is one row of the adjustments file. An empty number is None."""
+
     location: FileLocation
     id: str
     points: float | None
@@ -32,45 +34,52 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class Allowance:
-    """All that the file says of one student."""
+class StudentAdjustments:
+    """`StudentAdjustments` holds all the rows of the adjustments file for one student."""
 
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[AdjustmentRow] = field(default_factory=list)
 
     @property
     def score(self) -> float | None:
-        return next((each.score for each in self.entries if each.score is not None), None)
+        """Return the score that replaces the student's, if a row sets one."""
+        return next((entry.score for entry in self.entries if entry.score is not None), None)
 
     @property
     def extension_days(self) -> float:
-        return max((each.extension_days or 0 for each in self.entries), default=0)
+        """Return the student's extension in days, or 0."""
+        return max((entry.extension_days or 0 for entry in self.entries), default=0)
 
     @property
     def comment(self) -> str:
-        return "\n".join(dict.fromkeys(each.comment for each in self.entries if each.comment))
+        """Return the distinct comments of the rows, one on each line."""
+        return "\n".join(dict.fromkeys(entry.comment for entry in self.entries if entry.comment))
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: AdjustmentRow) -> None:
+        """Add a row, and refuse it if it conflicts with an earlier row."""
         for earlier in self.entries:
             if clash := _clash(earlier, entry):
                 cause = f"this row and line {earlier.location.line} {clash} for one student."
-                raise UserError(cause, "Make one row of them.", entry.location)
+                raise UserError(cause, "Merge the two rows into one.", entry.location)
         self.entries.append(entry)
 
 
-def read_adjustments(path: Path, notes: list[str]) -> list[Entry]:
+def read_adjustments(path: Path, notes: list[str]) -> list[AdjustmentRow]:
+    """Read and check the rows of an adjustments file. Skipped columns are added to `notes`."""
     table = read_table(path)
     if not table.rows:
         return []
-    header = next((row for row in table.rows if "id" in _meanings(row)), None)
+    header = next((row for row in table.rows if "id" in _column_names(row)), None)
     if header is None:
-        raise table.error(table.rows[0], 'no row here has a column "id".', _HEADER)
-    places = _places(table, header, notes)
-    return [_entry(table, row, places) for row in table.below(header)]
+        raise table.error(table.rows[0], 'no row here has a column "id".', _HEADER_ADVICE)
+    indexes = _column_indexes(table, header, notes)
+    return [_read_row(table, row, indexes) for row in table.below(header)]
 
 
-def assign(entries: Iterable[Entry], people: Directory[T]) -> dict[T | None, Allowance]:
-    """Under None are the entries for nobody."""
-    allowances: dict[T | None, Allowance] = {}
+def assign(
+    entries: Iterable[AdjustmentRow], people: Directory[T]
+) -> dict[T | None, StudentAdjustments]:
+    """Group the rows by student. The rows that match nobody are under the key None."""
+    adjustments: dict[T | None, StudentAdjustments] = {}
     for entry in entries:
         found = people.with_id(entry.id) or people.with_name(entry.id)
         if len(found) > 1:
@@ -79,36 +88,36 @@ def assign(entries: Iterable[Entry], people: Directory[T]) -> dict[T | None, All
                 cause, "Write an id or a name that only one of them has.", entry.location
             )
         if found:
-            allowances.setdefault(found[0], Allowance()).add(entry)
+            adjustments.setdefault(found[0], StudentAdjustments()).add(entry)
         else:
-            allowances.setdefault(None, Allowance()).entries.append(entry)
-    return allowances
+            adjustments.setdefault(None, StudentAdjustments()).entries.append(entry)
+    return adjustments
 
 
-def _meanings(row: Row) -> list[str | None]:
-    return [_SPELLINGS.get(each.replace(" ", "")) for each in row.headings]
+def _column_names(row: Row) -> list[str | None]:
+    return [_SPELLINGS.get(heading.replace(" ", "")) for heading in row.headings]
 
 
-def _places(table: Table, header: Row, notes: list[str]) -> dict[str, int]:
-    places: dict[str, int] = {}
-    for place, meaning in enumerate(_meanings(header)):
-        title, heading = header[place], header.headings[place]
-        if meaning in places:
+def _column_indexes(table: Table, header: Row, notes: list[str]) -> dict[str, int]:
+    indexes: dict[str, int] = {}
+    for index, meaning in enumerate(_column_names(header)):
+        title, heading = header[index], header.headings[index]
+        if meaning in indexes:
             raise table.error(header, f"there are two columns for {meaning}.", "Remove one.")
         if meaning:
-            places[meaning] = place
+            indexes[meaning] = index
         elif near := difflib.get_close_matches(heading, _COLUMNS[1:], 1, 0.75):
             fix = f'Did you mean "{near[0]}"?'
             raise table.error(header, f"unknown column {quote(title)}.", fix)
         elif heading and "name" not in heading:
             notes.append(f"Passed over the column {quote(title)} of {table.path.name}.")
-    if len(places) == 1:
-        raise table.error(header, "the table has no column that adjusts anything.", _HEADER)
-    return places
+    if len(indexes) == 1:
+        raise table.error(header, "the table has no column that adjusts anything.", _HEADER_ADVICE)
+    return indexes
 
 
-def _entry(table: Table, row: Row, places: dict[str, int]) -> Entry:
-    cells = {name: row[places.get(name)] for name in _COLUMNS}
+def _read_row(table: Table, row: Row, indexes: dict[str, int]) -> AdjustmentRow:
+    cells = {name: row[indexes.get(name)] for name in _COLUMNS}
     points, score, days = (
         read_number(cells[name], name, table, row) if cells[name] else None for name in _NUMBERS
     )
@@ -122,16 +131,18 @@ def _entry(table: Table, row: Row, places: dict[str, int]) -> Entry:
     if not 0 <= (days or 0) <= _LONGEST_EXTENSION:
         fix = f"Write a number of days from 0 to {_LONGEST_EXTENSION}."
         raise table.error(row, f"extension_days cannot be {quote(cells['extension_days'])}.", fix)
-    before = row[places["comment"] - 1] if places.get("comment") else ""
-    is_after_number = any(places.get(name) == places.get("comment", 0) - 1 for name in _NUMBERS)
+    before = row[indexes["comment"] - 1] if indexes.get("comment") else ""
+    is_after_number = any(indexes.get(name) == indexes.get("comment", 0) - 1 for name in _NUMBERS)
     if table.delimiter == "," and is_after_number and before and cells["comment"].isdecimal():
         cause = f"{before},{cells['comment']} may be one number, or a number and a comment."
         raise table.error(row, cause, "Write a decimal point, or put words in the comment.")
     comment = cells["comment"].replace("\r\n", "\n")
-    return Entry(table.location(row), cells["id"], points, score, days, comment, cells["roster_id"])
+    return AdjustmentRow(
+        table.location(row), cells["id"], points, score, days, comment, cells["roster_id"]
+    )
 
 
-def _clash(one: Entry, other: Entry) -> str:
+def _clash(one: AdjustmentRow, other: AdjustmentRow) -> str:
     if None not in (one.score, other.score) and one.score != other.score:
         return "give two scores"
     if (one.points and other.score is not None) or (other.points and one.score is not None):

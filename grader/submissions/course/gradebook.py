@@ -1,4 +1,4 @@
-"""Filling in the roster's column, and accounting for every row that gets no number."""
+"""This module fills in the roster's column, and accounts for every row that gets no number."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from grader.submissions.course.matching import Matches
 from grader.submissions.course.numbers import is_number, is_same_number, write_number
 from grader.submissions.course.roster import Roster, Student
 
-# Any other text, such as EX, is somebody's decision.
+# Any other text, such as EX, was entered on purpose and is left alone.
 _AWAITS_A_GRADE = re.compile(r"(?i)[-\N{EN DASH}]?|(?:needs (?:grading|marking)|in progress).*")
 _CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
 
@@ -18,39 +18,44 @@ _CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
 def fill(
     roster: Roster, matches: Matches, scores: Mapping[Student, float | None], max_score: float
 ) -> Gradebook:
-    """In `scores`, None is an incomplete grade."""
+    """Return the roster with the scores filled in, and lists of what staff should check.
+
+    In `scores`, None is an incomplete grade.
+    """
     header, column = roster.layout.header, roster.column
     values, missing, left_alone, replaced = {}, [], [], []
     for student in roster.students:
         score = scores.get(student)
         if student in scores:
-            if reason := _why_not(roster, student, score):
-                left_alone.append(_gap(student, reason))
+            if reason := _reason_to_skip(roster, student, score):
+                left_alone.append(_issue(student, reason))
             elif score is not None:
-                values[student.row] = _scaled(roster, student, score, max_score)
+                values[student.row] = _scaled_score(roster, student, score, max_score)
                 old, new = student.row[column.position], values[student.row]
                 if is_number(old) and not is_same_number(old, new):
-                    replaced.append(_gap(student, f"{old} to {new}"))
+                    replaced.append(_issue(student, f"{old} to {new}"))
         elif student not in matches.in_doubt and student.person.name not in _CANVAS_TEST_STUDENT:
-            missing.append(_gap(student, ""))
+            missing.append(_issue(student, ""))
     filled = len(values)
     if column.position >= len(header.cells):
         values = dict.fromkeys(roster.layout.rows, "") | values
-        values[header] = roster.table.can_hold(as_cell(column.title))
-    names = {each.id: each.name for each in matches.submissions}
+        values[header] = roster.table.replace_unencodable(as_cell(column.title))
+    names = {submission.id: submission.name for submission in matches.submissions}
     return Gradebook(
-        roster.table.with_column(column.position, values),
-        escape(header[column.position] or column.title),
-        next((each.maximum for each in roster.students if each.maximum), None),
-        filled,
-        tuple(missing),
-        tuple(GradebookIssue(each, names[each], why) for each, why in matches.unmatched.items()),
-        tuple(left_alone),
-        tuple(replaced),
+        content=roster.table.with_column(column.position, values),
+        column=escape(header[column.position] or column.title),
+        maximum=next((student.maximum for student in roster.students if student.maximum), None),
+        filled=filled,
+        missing=tuple(missing),
+        unmatched=tuple(
+            GradebookIssue(key, names[key], reason) for key, reason in matches.unmatched.items()
+        ),
+        left_alone=tuple(left_alone),
+        replaced=tuple(replaced),
     )
 
 
-def _why_not(roster: Roster, student: Student, score: float | None) -> str:
+def _reason_to_skip(roster: Roster, student: Student, score: float | None) -> str:
     present = student.row[roster.column.position]
     if not (is_number(present) or _AWAITS_A_GRADE.fullmatch(present)):
         return f"The cell says {quote(present)}."
@@ -59,13 +64,13 @@ def _why_not(roster: Roster, student: Student, score: float | None) -> str:
     return "The grade is incomplete." if score is None else ""
 
 
-def _scaled(roster: Roster, student: Student, score: float, max_score: float) -> str:
+def _scaled_score(roster: Roster, student: Student, score: float, max_score: float) -> str:
     if student.maximum and max_score:
         score *= student.maximum / max_score
-        if roster.layout.platform is Platform.MOODLE:  # It would skip a grade above the maximum.
+        if roster.layout.platform is Platform.MOODLE:  # Moodle skips a grade above the maximum.
             score = min(score, student.maximum)
     return write_number(score, roster.decimal_mark)
 
 
-def _gap(student: Student, reason: str) -> GradebookIssue:
+def _issue(student: Student, reason: str) -> GradebookIssue:
     return GradebookIssue(student.id, student.person.name or student.id, reason)

@@ -1,4 +1,4 @@
-"""Telling whether two ids, or two names, are the same however they are spelt."""
+"""This module tells whether two ids, or two names, are the same however they are spelt."""
 
 import re
 import unicodedata
@@ -9,12 +9,14 @@ T = TypeVar("T")
 
 
 class Person(NamedTuple):
+    """A `Person` is a name with all the ids that belong to it."""
+
     ids: tuple[str, ...]
     name: str
 
 
 def words_of(name: str) -> list[str]:
-    """Less capitals, punctuation and the accents of Latin letters."""
+    """Return the words of a name, without capitals, punctuation or accents on Latin letters."""
     plain = re.sub(
         r"(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", name.casefold())
     )
@@ -22,12 +24,13 @@ def words_of(name: str) -> list[str]:
 
 
 def spellings(name: str) -> set[str]:
-    """ "Okafor, Nia" may be okafornia or Nia Okafor."""
+    """Return each rotation of a name's words, joined, so "Okafor, Nia" matches "Nia Okafor"."""
     words = words_of(name)
     return {"".join(words[cut:] + words[:cut]) for cut in range(len(words))}
 
 
 def is_same_name(one: str, other: str) -> bool:
+    """Return True if the two names have a spelling in common."""
     return bool(spellings(one) & spellings(other))
 
 
@@ -36,7 +39,7 @@ def _exact(identifier: str) -> str:
 
 
 def _loose(identifier: str) -> str:
-    """A spreadsheet drops the zeros in front of a number, and may put .0 after it."""
+    """Normalise an id, since a spreadsheet drops a number's leading zeros and may add ".0"."""
     text = _exact(identifier).casefold().lstrip("#'")
     number = re.fullmatch(r"0*([0-9]+)(?:[.,]0+)?", text)
     return number[1] if number else text
@@ -47,7 +50,7 @@ def _mailbox(identifier: str) -> str:
 
 
 class Directory(Generic[T]):
-    """Finds all who go by an id or a name. What to make of several is for the caller."""
+    """A `Directory` finds everyone with an id or a name. The caller decides among several."""
 
     def __init__(self, entries: Iterable[tuple[Person, T]]) -> None:
         self._by_id: dict[Callable[[str], str], dict[str, list[T]]] = {
@@ -62,7 +65,10 @@ class Directory(Generic[T]):
                 self._by_name.setdefault(key, []).append(entry)
 
     def with_id(self, *ids: str) -> list[T]:
-        """By the strictest spelling that finds anyone. Two addresses must agree in whole."""
+        """Return everyone with one of these ids, by the strictest spelling that finds anyone.
+
+        A username matches an email address that starts with it. Two addresses must match in full.
+        """
         for spell, index in self._by_id.items():
             keys = map(_loose if spell is _mailbox else spell, ids)
             if found := [entry for key in keys for entry in index.get(key, ())]:
@@ -70,5 +76,6 @@ class Directory(Generic[T]):
         return []
 
     def with_name(self, name: str) -> list[T]:
+        """Return everyone with this name, in any of its spellings."""
         found = (entry for key in sorted(spellings(name)) for entry in self._by_name.get(key, ()))
         return list(dict.fromkeys(found))

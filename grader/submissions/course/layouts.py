@@ -1,4 +1,4 @@
-"""Where each platform's gradebook keeps its students, its grades and their maximum."""
+"""This module finds the students, the grades and their maximum in each platform's gradebook."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -9,7 +9,7 @@ from grader.core.model import Platform
 from grader.submissions.course.numbers import is_number
 from grader.submissions.course.table import Row, Table
 
-_HIGHEST_HEADER = 30  # rows
+_ROWS_TO_SEARCH = 30  # The header must be among the first rows.
 _ID = re.compile(
     r"(?:(?:student|user|sis user|sis login|org defined|net|login) ?)?id(?: number)?|identifier"
     r"|student (?:no\.?|number)|sid|(?:github )?(?:user ?name|login)|user|github"
@@ -32,25 +32,30 @@ _PLAIN = re.compile(
 
 
 class Column(NamedTuple):
+    """A `Column` is a column of the roster that can take a grade."""
+
     position: int
     title: str
-    maximum: tuple[Row, str] | None = None  # and the row that states it
-    maximum_position: int | None = None  # where each row states its own
+    maximum: tuple[Row, str] | None = None  # the row that states the maximum, and its text
+    maximum_position: int | None = None  # the column in which each row states its own maximum
 
 
 class Layout(NamedTuple):
+    """A `Layout` says which rows of a roster are students, and what its columns hold."""
+
     platform: Platform | None
     header: Row
     rows: list[Row]
     ids: tuple[int, ...]  # The first is the platform's own.
     names: tuple[int, ...]
-    columns: list[Column]  # that can take a grade
-    unlocked: int | None = None  # says "No" where the grade cannot be changed
+    columns: list[Column]  # those that can take a grade
+    unlocked: int | None = None  # the column that says "No" where the grade cannot be changed
     status: int | None = None
 
 
 def find_layout(table: Table) -> Layout:
-    for header in table.rows[:_HIGHEST_HEADER]:
+    """Find the header row, and return the layout of the first platform that it fits."""
+    for header in table.rows[:_ROWS_TO_SEARCH]:
         for read in (_canvas, _blackboard, _brightspace, _moodle, _plain):
             if layout := read(table, header):
                 return layout
@@ -62,6 +67,7 @@ def find_layout(table: Table) -> Layout:
 
 
 def participant_number(text: str) -> str:
+    """Return the number in Moodle's "Participant 731". Other text is returned as it is."""
     match = _PARTICIPANT.fullmatch(text)
     return match[2] if match else text
 
@@ -69,50 +75,59 @@ def participant_number(text: str) -> str:
 def _canvas(table: Table, header: Row) -> Layout | None:
     headings = header.headings
     has_marks = "section" in headings and "student" in headings
-    has_marks |= any(each.startswith("sis ") for each in headings)
+    has_marks |= any(heading.startswith("sis ") for heading in headings)
     has_marks |= "student" in headings and any(map(_CANVAS_ID.search, headings))
     if not (has_marks and "id" in headings):
         return None
-    own, rows = headings.index("id"), table.below(header)
+    id_column, rows = headings.index("id"), table.below(header)
     fixed = ("id", "sis user id", "sis login id", "integration id", "root account", "section")
-    possible = next((row for row in rows if not row[own] and any(map(is_number, row.texts))), None)
+    maximum_row = next(
+        (row for row in rows if not row[id_column] and any(map(is_number, row.texts))), None
+    )
     columns = [
-        Column(place, _CANVAS_ID.sub("", text), _stated(possible, place))
-        for place, text in enumerate(header.texts)
-        if text and headings[place] not in fixed and place not in _names(header)
-        if not _CANVAS_TOTAL.search(headings[place])
+        Column(index, _CANVAS_ID.sub("", text), _stated_maximum(maximum_row, index))
+        for index, text in enumerate(header.texts)
+        if text and headings[index] not in fixed and index not in _name_columns(header)
+        if not _CANVAS_TOTAL.search(headings[index])
     ]
-    ids = (own, *_where(header, lambda each: each in fixed[1:4]))
+    ids = (id_column, *_find_columns(header, lambda heading: heading in fixed[1:4]))
     return Layout(
-        Platform.CANVAS, header, [r for r in rows if r[own]], ids, _names(header), columns
+        Platform.CANVAS,
+        header,
+        [row for row in rows if row[id_column]],
+        ids,
+        _name_columns(header),
+        columns,
     )
 
 
 def _blackboard(table: Table, header: Row) -> Layout | None:
-    columns = _titled(header, _BLACKBOARD)
+    columns = _titled_columns(header, _BLACKBOARD)
     if not columns:
         return None
     # Where the headings are translated, they are still last name, first name and username.
-    own = _where(header, lambda each: each == "username") or (2,)
-    ids = tuple(dict.fromkeys((*own, *_where(header, _ID.fullmatch))))
-    names = _names(header) or ((1, 0) if own == (2,) else ())
+    username_columns = _find_columns(header, lambda heading: heading == "username") or (2,)
+    ids = tuple(dict.fromkeys((*username_columns, *_find_columns(header, _ID.fullmatch))))
+    names = _name_columns(header) or ((1, 0) if username_columns == (2,) else ())
     return Layout(Platform.BLACKBOARD, header, table.below(header), ids, names, columns)
 
 
 def _brightspace(table: Table, header: Row) -> Layout | None:
-    columns = _titled(header, _BRIGHTSPACE)
-    ids = _where(header, lambda each: each == "orgdefinedid" or _ID.fullmatch(each))
+    columns = _titled_columns(header, _BRIGHTSPACE)
+    ids = _find_columns(header, lambda heading: heading == "orgdefinedid" or _ID.fullmatch(heading))
     if not (ids and (columns or "end of line indicator" in header.headings)):
         return None
-    return Layout(Platform.BRIGHTSPACE, header, table.below(header), ids, _names(header), columns)
+    return Layout(
+        Platform.BRIGHTSPACE, header, table.below(header), ids, _name_columns(header), columns
+    )
 
 
 def _moodle(table: Table, header: Row) -> Layout | None:
     headings = header.headings
     if not ("identifier" in headings and "grade" in headings):
         return _translated_moodle(table, header)
-    rows, own = table.below(header), headings.index("identifier")
-    if not (rows := [row for row in rows if _PARTICIPANT.fullmatch(row[own])]):
+    rows, id_column = table.below(header), headings.index("identifier")
+    if not (rows := [row for row in rows if _PARTICIPANT.fullmatch(row[id_column])]):
         return None
     if "scale" in headings:
         fix = (
@@ -121,79 +136,94 @@ def _moodle(table: Table, header: Row) -> Layout | None:
         raise table.error(header, "this assignment is graded on a scale, not in points.", fix)
     grade = headings.index("grade")
     maximum, unlocked, status = (
-        headings.index(each) if each in headings else None
-        for each in ("maximum grade", "grade can be changed", "status")
+        headings.index(heading) if heading in headings else None
+        for heading in ("maximum grade", "grade can be changed", "status")
     )
-    ids = tuple(dict.fromkeys((own, *_where(header, _ID.fullmatch))))
-    column = Column(grade, header[grade], None, maximum)
-    return Layout(Platform.MOODLE, header, rows, ids, _names(header), [column], unlocked, status)
+    ids = tuple(dict.fromkeys((id_column, *_find_columns(header, _ID.fullmatch))))
+    column = Column(grade, header[grade], maximum_position=maximum)
+    return Layout(
+        Platform.MOODLE, header, rows, ids, _name_columns(header), [column], unlocked, status
+    )
 
 
 def _translated_moodle(table: Table, header: Row) -> Layout | None:
-    """Known by its rows: a word and a number first, and the same maximum after each grade."""
+    """Recognise a Moodle worksheet in another language by its rows.
+
+    Each row starts with a word and a number, and has the same maximum after the grade.
+    """
     rows = [row for row in table.rows if row.line > header.line]
     words = {match and match[1] for match in (_PARTICIPANT.fullmatch(row[0]) for row in rows)}
     if len(words) != 1 or None in words or not all(header.texts):
         return None
-    for place in range(3, len(header.cells) - 2):
-        stated = {row[place] for row in rows}
+    for index in range(3, len(header.cells) - 2):
+        stated = {row[index] for row in rows}
         is_maximum = len(stated) == 1 and re.fullmatch(r"[0-9]+[.,][0-9]{2,}", min(stated))
         # Then comes yes or no, perhaps after the state of the marking.
-        if is_maximum and any(all(row[place + n].isalpha() for row in rows) for n in (1, 2)):
-            emails = (at for at in range(1, place) if all("@" in row[at] for row in rows))
-            names = (1,) if len({row[1] for row in rows}) * 2 > len(rows) and place > 3 else ()
-            column = Column(place - 1, header[place - 1], None, place)
+        if is_maximum and any(all(row[index + n].isalpha() for row in rows) for n in (1, 2)):
+            emails = (other for other in range(1, index) if all("@" in row[other] for row in rows))
+            names = (1,) if len({row[1] for row in rows}) * 2 > len(rows) and index > 3 else ()
+            column = Column(index - 1, header[index - 1], maximum_position=index)
             rows = table.below(header)
             return Layout(Platform.MOODLE, header, rows, (0, *emails), names, [column])
     return None
 
 
 def _plain(table: Table, header: Row) -> Layout | None:
-    ids, names, headings = _where(header, _ID.fullmatch), _names(header), header.headings
+    ids, names, headings = (
+        _find_columns(header, _ID.fullmatch),
+        _name_columns(header),
+        header.headings,
+    )
     if not (ids or names):
         return None
-    ids = tuple(sorted(ids, key=lambda place: "mail" in headings[place]))
+    ids = tuple(sorted(ids, key=lambda index: "mail" in headings[index]))
     rows = table.below(header)
-    possible = next((row for row in rows if any(map(_MAXIMUM.fullmatch, row.headings))), None)
-    rows = [row for row in rows if row is not possible]
-    maxima = _where(header, lambda each: _MAXIMUM.fullmatch(each) or each.endswith(" max points"))
+    maximum_row = next((row for row in rows if any(map(_MAXIMUM.fullmatch, row.headings))), None)
+    rows = [row for row in rows if row is not maximum_row]
+    maxima = _find_columns(
+        header, lambda heading: _MAXIMUM.fullmatch(heading) or heading.endswith(" max points")
+    )
     columns = []
-    for column in _titled(header, _PLAIN):
-        place, cells = (
-            column.position,
-            [row[column.position] for row in rows if row[column.position]],
+    for column in _titled_columns(header, _PLAIN):
+        index = column.position
+        cells = [row[index] for row in rows if row[index]]
+        is_text = len(cells) * 2 > len(rows) and not any(
+            is_number(cell) or len(cell) < 3 for cell in cells
         )
-        is_text = len(cells) * 2 > len(rows) and not any(is_number(c) or len(c) < 3 for c in cells)
-        is_taken = place in (*ids, *names, *maxima) or _ABOUT_A_STUDENT.fullmatch(headings[place])
+        is_taken = index in (*ids, *names, *maxima) or _ABOUT_A_STUDENT.fullmatch(headings[index])
         if column.title and not (is_text or is_taken):
-            maximum = column.maximum or (_stated(possible, place))
-            columns.append(Column(place, column.title, maximum, _next_to(place, maxima)))
+            maximum = column.maximum or _stated_maximum(maximum_row, index)
+            columns.append(
+                Column(index, column.title, maximum, _maximum_column_after(index, maxima))
+            )
     return Layout(None, header, rows, ids, names, columns)
 
 
-def _stated(row: Row | None, place: int) -> tuple[Row, str] | None:
-    return (row, row[place]) if row else None
+def _stated_maximum(row: Row | None, index: int) -> tuple[Row, str] | None:
+    return (row, row[index]) if row else None
 
 
-def _next_to(place: int, maxima: Iterable[int]) -> int | None:
-    return place + 1 if place + 1 in maxima else None
+def _maximum_column_after(index: int, maxima: Iterable[int]) -> int | None:
+    return index + 1 if index + 1 in maxima else None
 
 
-def _titled(header: Row, pattern: re.Pattern[str]) -> list[Column]:
-    """The pattern captures a title, and then perhaps a maximum."""
+def _titled_columns(header: Row, pattern: re.Pattern[str]) -> list[Column]:
+    """Return the columns whose heading fits a pattern of a title and perhaps a maximum."""
     columns = []
-    for place, text in enumerate(header.texts):
+    for index, text in enumerate(header.texts):
         if match := pattern.fullmatch(text):
             maximum = "".join(match.groups("")[1:])
-            columns.append(Column(place, match[1], (header, maximum) if maximum else None))
+            columns.append(Column(index, match[1], (header, maximum) if maximum else None))
     return columns
 
 
-def _names(header: Row) -> tuple[int, ...]:
-    parts = _where(header, _FIRST_NAME.fullmatch) + _where(header, _LAST_NAME.fullmatch)
-    whole = _where(header, _WHOLE_NAME.fullmatch)[:1]
+def _name_columns(header: Row) -> tuple[int, ...]:
+    parts = _find_columns(header, _FIRST_NAME.fullmatch) + _find_columns(
+        header, _LAST_NAME.fullmatch
+    )
+    whole = _find_columns(header, _WHOLE_NAME.fullmatch)[:1]
     return parts if len(parts) > 1 else whole + parts
 
 
-def _where(header: Row, is_wanted: Callable[[str], object]) -> tuple[int, ...]:
-    return tuple(place for place, each in enumerate(header.headings) if is_wanted(each))
+def _find_columns(header: Row, is_wanted: Callable[[str], object]) -> tuple[int, ...]:
+    return tuple(index for index, heading in enumerate(header.headings) if is_wanted(heading))

@@ -1,4 +1,4 @@
-"""Which row of the roster each submission belongs to. Between two students, nothing is guessed."""
+"""This module matches submissions to rows of the roster. It never guesses between two students."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,33 +11,35 @@ from msgspec.structs import replace
 from grader.core.errors import UserError
 from grader.core.model import Platform, Submission
 from grader.core.text import listing, quote
-from grader.submissions.course.adjustments import Entry
+from grader.submissions.course.adjustments import AdjustmentRow
 from grader.submissions.course.identity import Directory, Person, is_same_name, words_of
 from grader.submissions.course.roster import Roster, Student
 
-# Their downloads and their gradebooks have an id in common.
-_ONE_ID = (Platform.CANVAS, Platform.MOODLE, Platform.BLACKBOARD)
-# The numbers in their downloads are of no use elsewhere, and may be another's by chance.
+# On these platforms, downloads and gradebooks have an id in common.
+_SHARED_IDS = (Platform.CANVAS, Platform.MOODLE, Platform.BLACKBOARD)
+# The numbers in these platforms' downloads are internal, and may equal another student's id.
 _INTERNAL_IDS = (Platform.MOODLE, Platform.BRIGHTSPACE)
 
 
 class Matches(NamedTuple):
+    """`Matches` says which student each submission belongs to, or why that is not known."""
+
     submissions: list[Submission]
     students: dict[str, Student]  # by a submission's id
-    unmatched: dict[str, str]  # with the reason
-    in_doubt: frozenset[Student]  # One of the unmatched may be theirs.
+    unmatched: dict[str, str]  # the reason, by a submission's id
+    in_doubt: frozenset[Student]  # students who may own an unmatched submission
     by_name: tuple[str, ...] = ()
 
 
-class _Ground(IntEnum):
+class _Basis(IntEnum):
     NAME = 1
     ID = 2
-    DECISION = 3
+    ROSTER_ID = 3
 
 
 class _Claim(NamedTuple):
     students: list[Student]
-    ground: _Ground = _Ground.ID
+    basis: _Basis = _Basis.ID
     doubt: str = ""
 
 
@@ -45,40 +47,47 @@ def match(
     roster: Roster,
     submissions: Sequence[Submission],
     platform: Platform | None,
-    entries: Sequence[Entry] = (),
+    entries: Sequence[AdjustmentRow] = (),
 ) -> Matches:
-    finder = _Finder(roster, platform)
+    """Match each submission to one student, by an adjustment's roster_id, by id or by name.
+
+    A Moodle group's submission becomes one submission for each member.
+    """
+    finder = _StudentFinder(roster, platform)
     submissions = list(finder.with_group_members(submissions))
-    claims = {each.id: finder.claim(each) for each in submissions}
-    by_id = Directory((Person((each.id,), ""), each.id) for each in submissions)
-    for entry in (each for each in entries if each.roster_id):
-        claims |= dict.fromkeys(by_id.with_id(entry.id), finder.decided(entry))
+    claims = {submission.id: finder.claim(submission) for submission in submissions}
+    by_id = Directory((Person((key,), ""), key) for key in claims)
+    for entry in entries:
+        if entry.roster_id:
+            claims |= dict.fromkeys(by_id.with_id(entry.id), finder.claim_by_roster_id(entry))
     claimants: dict[Student, list[str]] = {}
     for identifier, claim in claims.items():
         for student in claim.students:
             claimants.setdefault(student, []).append(identifier)
     students, unmatched = {}, {}
-    for identifier, (found, ground, doubt) in claims.items():
-        rivals = [each for each in claimants[found[0]] if each != identifier] if found else []
-        rivals = [each for each in rivals if claims[each].ground >= ground]
+    for identifier, (found, basis, doubt) in claims.items():
+        rivals = [other for other in claimants[found[0]] if other != identifier] if found else []
+        rivals = [other for other in rivals if claims[other].basis >= basis]
         if doubt or not found:
             unmatched[identifier] = doubt or "It matches nobody on the roster."
         elif len(found) > 1:
-            rows = listing(map(str, sorted(found, key=lambda each: each.row.line)), "or")
+            rows = listing(map(str, sorted(found, key=lambda student: student.row.line)), "or")
             unmatched[identifier] = f"It may belong to {rows}."
         elif rivals:
             unmatched[identifier] = f"The submission {listing(rivals)} also fits {found[0]}."
         else:
             students[identifier] = found[0]
-    named = [_named(each, students.get(each.id)) for each in submissions]
+    named = [
+        _with_roster_details(submission, students.get(submission.id)) for submission in submissions
+    ]
     by_name = (
-        each.person.name for id, each in students.items() if claims[id].ground is _Ground.NAME
+        student.person.name for key, student in students.items() if claims[key].basis is _Basis.NAME
     )
     in_doubt = frozenset(claimants) - set(students.values())
     return Matches(named, students, unmatched, in_doubt, tuple(by_name))
 
 
-def _named(submission: Submission, student: Student | None) -> Submission:
+def _with_roster_details(submission: Submission, student: Student | None) -> Submission:
     if student and student.is_marked_late:
         submission = replace(submission, is_marked_late=True)
     if student and student.person.name and submission.name == submission.id:
@@ -86,13 +95,13 @@ def _named(submission: Submission, student: Student | None) -> Submission:
     return submission
 
 
-class _Finder:
+class _StudentFinder:
     def __init__(self, roster: Roster, platform: Platform | None) -> None:
         self._roster, self._platform = roster, platform
-        self._shares_id = platform is roster.layout.platform and platform in _ONE_ID
-        self._everyone = Directory((each.person, each) for each in roster.students)
+        self._shares_id = platform is roster.layout.platform and platform in _SHARED_IDS
+        self._everyone = Directory((student.person, student) for student in roster.students)
         self._by_own_id = Directory(
-            (Person(each.person.ids[:1], ""), each) for each in roster.students
+            (Person(student.person.ids[:1], ""), student) for student in roster.students
         )
         self._empty_groups: set[str] = set()
 
@@ -101,36 +110,50 @@ class _Finder:
             return _Claim([])
         if self._shares_id and submission.is_from_platform:
             found = self._by_own_id.with_id(submission.id)
-            if self._platform is Platform.MOODLE and found and _is_stranger(found[0], submission):
+            if (
+                self._platform is Platform.MOODLE
+                and found
+                and _has_other_name(found[0], submission)
+            ):
                 return _Claim(found, doubt=f"Its number is that of {found[0]}, but not its name.")
             return _Claim(found)
         found = self._everyone.with_id(submission.id)
         if self._platform in _INTERNAL_IDS and submission.is_from_platform:
-            found = [each for each in found if _may_be_called(each, submission.name)]
+            found = [student for student in found if _may_be_called(student, submission.name)]
         found = list(dict.fromkeys(found + self._everyone.with_id(*submission.aliases)))
         namesakes = self._everyone.with_name(submission.name)
         if not found:
-            return _Claim(namesakes, _Ground.NAME)
-        # The id of one student with the name of another is a slip in one of them.
-        is_at_odds = submission.name != submission.id and not set(found) & set(namesakes)
-        return _Claim(found + namesakes if is_at_odds else found)
+            return _Claim(namesakes, _Basis.NAME)
+        # The id of one student with the name of another means that one of the two is mistyped.
+        is_conflict = submission.name != submission.id and not set(found) & set(namesakes)
+        return _Claim(found + namesakes if is_conflict else found)
 
-    def decided(self, entry: Entry) -> _Claim:
+    def claim_by_roster_id(self, entry: AdjustmentRow) -> _Claim:
         found = self._everyone.with_id(entry.roster_id)
         if len(found) != 1:
             cause = (
                 f"{len(found) or 'no'} students on the roster have the id {quote(entry.roster_id)}."
             )
-            raise UserError(cause, "Write an id that only one row of it has.", entry.location)
-        return _Claim(found, _Ground.DECISION)
+            raise UserError(
+                cause, "Write an id that only one row of the roster has.", entry.location
+            )
+        return _Claim(found, _Basis.ROSTER_ID)
 
     def with_group_members(self, submissions: Sequence[Submission]) -> Iterator[Submission]:
-        """Moodle gives a group one folder, under a number that may also be some participant's."""
+        """Yield the submissions, with a copy for each member in place of a Moodle group's.
+
+        Moodle gives a group one folder, under a number that may also be some participant's.
+        """
         is_moodle = self._shares_id and self._platform is Platform.MOODLE
-        groups = {each.id: self._members(each) if is_moodle else [] for each in submissions}
+        groups = {
+            submission.id: self._members(submission) if is_moodle else []
+            for submission in submissions
+        }
         taken = Counter(member.person.ids[0] for members in groups.values() for member in members)
         for submission in submissions:
-            members = [each for each in groups[submission.id] if taken[each.person.ids[0]] == 1]
+            members = [
+                member for member in groups[submission.id] if taken[member.person.ids[0]] == 1
+            ]
             note = f"Handed in by {submission.name}, a group of {len(members)}."
             for member in members:
                 name, notes = member.person.name or member.id, (*submission.notes, note)
@@ -151,25 +174,35 @@ class _Finder:
 
     @cached_property
     def _by_other_cell(self) -> dict[str, list[Student]]:
-        """The heading of the column for groups is translated, so any before the grade may be it."""
+        """Index the students by each cell before the grade that is not an id or a name.
+
+        The heading of the column for groups is translated, so any of these may hold the group.
+        """
         layout, found = self._roster.layout, dict[str, list[Student]]()
-        places = set(range(self._roster.column.position)) - {*layout.ids, *layout.names}
+        indexes = set(range(self._roster.column.position)) - {*layout.ids, *layout.names}
         for student in self._roster.students:
-            for text in {" ".join(words_of(student.row[place])) for place in places} - {""}:
+            for text in {" ".join(words_of(student.row[index])) for index in indexes} - {""}:
                 found.setdefault(text, []).append(student)
         return found
 
     def _is_participant(self, submission: Submission) -> bool:
-        """Older versions put the group's name in front of each member's."""
+        """Return True if the submission has one student's number and name.
+
+        Older versions of Moodle put the group's name in front of each member's.
+        """
         name = "".join(words_of(submission.name))
         return any(
-            each.person.name and name.endswith("".join(words_of(each.person.name)))
-            for each in self._by_own_id.with_id(submission.id)
+            student.person.name and name.endswith("".join(words_of(student.person.name)))
+            for student in self._by_own_id.with_id(submission.id)
         )
 
 
-def _is_stranger(student: Student, submission: Submission) -> bool:
-    """With blind marking, the download has the word that is before each number in the worksheet."""
+def _has_other_name(student: Student, submission: Submission) -> bool:
+    """Return True if the submission's name has no word of the student's name.
+
+    With blind marking, the download has the word that is before each number in the worksheet, and
+    that counts as a match.
+    """
     if not student.person.name:
         return False
     known, name = words_of(student.person.name), "".join(words_of(submission.name))

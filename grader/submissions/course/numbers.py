@@ -1,4 +1,4 @@
-"""Numbers in a table, with a decimal point or a decimal comma."""
+"""This module reads and writes numbers in a table, with a decimal point or a decimal comma."""
 
 import re
 from collections.abc import Iterable
@@ -14,21 +14,26 @@ _MINUS = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")
 
 
 def is_number(text: str) -> bool:
-    text = _plain(text)
+    """Return True if the text is a number as a spreadsheet may write it."""
+    text = _normalize_sign(text)
     return bool(_NUMBER.fullmatch(text) or _GROUPED.fullmatch(text))
 
 
 def is_same_number(one: str, other: str) -> bool:
+    """Return True if both texts are the same number, whichever decimal mark each has."""
     with suppress(ValueError):
-        return float(_plain(one).replace(",", ".")) == float(_plain(other).replace(",", "."))
+        return float(_normalize_sign(one).replace(",", ".")) == float(
+            _normalize_sign(other).replace(",", ".")
+        )
     return False
 
 
 def read_number(text: str, what: str, table: Table, row: Row) -> float:
+    """Return the number in a cell. Refuse one such as "1,000" if it could be read in two ways."""
     if not is_number(text):
         fix = "Write a plain number, such as 2 or 2.5."
         raise table.error(row, f"{what} cannot be {quote(text)}.", fix)
-    digits = _plain(text)
+    digits = _normalize_sign(text)
     if grouped := _GROUPED.fullmatch(digits):
         if "." in digits and "," in digits:
             digits = digits.replace(grouped[1], "")
@@ -40,11 +45,13 @@ def read_number(text: str, what: str, table: Table, row: Row) -> float:
 
 
 def decimal_mark(table: Table, samples: Iterable[str]) -> str:
+    """Return the decimal mark that the samples use, or else the usual one for the delimiter."""
     marks = (re.search(r"[0-9]([.,])[0-9]{1,2}$", text) for text in samples if is_number(text))
     return next((mark[1] for mark in marks if mark), _usual_mark(table))
 
 
 def write_number(points: float, mark: str) -> str:
+    """Format points with at most two decimals, rounding halves up."""
     with localcontext(prec=100):
         rounded = Decimal(f"{points:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP)
     return f"{rounded:f}".rstrip("0").rstrip(".").replace(".", mark)
@@ -54,8 +61,8 @@ def _usual_mark(table: Table) -> str:
     return "," if table.delimiter == ";" else "."
 
 
-def _plain(text: str) -> str:
-    """Spreadsheets put an apostrophe before what they would take for a formula."""
+def _normalize_sign(text: str) -> str:
+    """Normalise a number's sign, and drop the apostrophe that spreadsheets put before it."""
     sign = re.match(r"'?([-+\N{MINUS SIGN}\N{EN DASH}]?)\s*", text)
     assert sign
     return sign[1].translate(_MINUS) + text[sign.end() :]

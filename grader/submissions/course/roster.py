@@ -1,4 +1,4 @@
-"""A roster: its students, and the column for this assignment."""
+"""This module reads a roster: its students, and the column for this assignment."""
 
 import re
 from collections.abc import Sequence
@@ -13,13 +13,15 @@ from grader.submissions.course.numbers import decimal_mark, read_number
 from grader.submissions.course.table import Row, Table, heading, read_table
 
 _ANY_GRADE = ("score", "grade", "points", "mark", "marks")
-_KINDS = {"hw": "homework", "ps": "pset", "ex": "exercise", "assign": "assignment"}
+_ABBREVIATIONS = {"hw": "homework", "ps": "pset", "ex": "exercise", "assign": "assignment"}
 _NUMBERING = re.compile(r"(?:hw|homework|lab|pset|assignment|exercise|project|week|[ap])? ?[0-9]+")
-_MOST_CANDIDATES = 40
+_MAX_CANDIDATES = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Student:
+    """A `Student` is one row of the roster, with the most points that its grade can have."""
+
     row: Row
     person: Person
     maximum: float | None
@@ -27,6 +29,7 @@ class Student:
 
     @property
     def id(self) -> str:
+        """Return the student's first id, or their name if they have no id."""
         return escape(self.person.ids[0]) if self.person.ids else self.person.name
 
     def __str__(self) -> str:
@@ -35,6 +38,8 @@ class Student:
 
 @dataclass(frozen=True)
 class Roster:
+    """A `Roster` is a table of students, with the column that the grades go into."""
+
     table: Table
     layout: Layout
     column: Column
@@ -43,11 +48,17 @@ class Roster:
 
     @property
     def ids(self) -> frozenset[str]:
-        return frozenset(each for student in self.students for each in student.person.ids)
+        """Return every id of every student."""
+        return frozenset(
+            identifier for student in self.students for identifier in student.person.ids
+        )
 
 
 def read_roster(path: Path, suite_names: Sequence[str], wanted: str | None) -> Roster:
-    """`wanted` is the column that the user named, if any."""
+    """Read a roster, and choose the column for the grades.
+
+    That is the column `wanted` if the user named one, and otherwise one named like the suite.
+    """
     table = read_table(path)
     layout = find_layout(table)
     column = _choose_column(table, layout, suite_names, wanted)
@@ -61,17 +72,21 @@ def read_roster(path: Path, suite_names: Sequence[str], wanted: str | None) -> R
     )
     if not students:
         raise table.error(layout.header, "the roster has no students.", "Export it again.")
-    samples = [each.maximum[1] for each in layout.columns if each.maximum]
-    places = [column.maximum_position, column.position, *(each.position for each in layout.columns)]
-    samples += (row[place] for place in places for row in layout.rows)
+    samples = [other.maximum[1] for other in layout.columns if other.maximum]
+    indexes = [
+        column.maximum_position,
+        column.position,
+        *(other.position for other in layout.columns),
+    ]
+    samples += (row[index] for index in indexes for row in layout.rows)
     return Roster(table, layout, column, students, decimal_mark(table, samples))
 
 
 def _person(row: Row, layout: Layout) -> Person:
-    ids = [row[place].removeprefix("#") for place in layout.ids]
+    ids = [row[index].removeprefix("#") for index in layout.ids]
     if layout.platform is Platform.MOODLE:
         ids.insert(0, participant_number(ids[0]))
-    name = " ".join(filter(None, (row[place] for place in layout.names)))
+    name = " ".join(filter(None, (row[index] for index in layout.names)))
     return Person(tuple(filter(None, ids)), escape(" ".join(name.split())))
 
 
@@ -86,46 +101,52 @@ def _choose_column(
 ) -> Column:
     header, columns = layout.header, layout.columns
     if wanted is not None:
-        found = [each for each in columns if heading(header[each.position]) == heading(wanted)]
-        found = found or _called(columns, [wanted])
+        found = [
+            column for column in columns if heading(header[column.position]) == heading(wanted)
+        ]
+        found = found or _columns_named(columns, [wanted])
     elif layout.platform is Platform.MOODLE:
         found = columns
     else:
-        found = next(filter(None, (_called(columns, [name]) for name in suite_names)), [])
-        found = found or [each for each in columns if _is_numbered(each.title, suite_names)]
-        found = found or ([] if layout.platform else _called(columns, _ANY_GRADE))
+        found = next(filter(None, (_columns_named(columns, [name]) for name in suite_names)), [])
+        found = found or [column for column in columns if _is_numbered(column.title, suite_names)]
+        found = found or ([] if layout.platform else _columns_named(columns, _ANY_GRADE))
     if len(found) == 1:
         return found[0]
     name = suite_names[0] if wanted is None else wanted
     if not (columns or layout.platform) and heading(name) not in header.headings:
         return Column(max(len(row.cells) for row in (header, *layout.rows)), name)
-    cause = f"{'several columns go' if found else 'no column for grades goes'} by {quote(name)}."
+    cause = f"{'several columns match' if found else 'no column for grades matches'} {quote(name)}."
     if not columns:
         fix = "Create the assignment on the platform, and export the gradebook again."
-        raise table.error(header, cause, fix if layout.platform else "Add an empty one.")
-    titles = [header[each.position] for each in found or columns]
-    shown = "".join(f"\n    {escape(title)}" for title in titles[:_MOST_CANDIDATES])
-    more = f"\n    and {len(titles) - _MOST_CANDIDATES} more" * (len(titles) > _MOST_CANDIDATES)
-    raise table.error(header, cause, f"Add --column, with one of these in quotes:{shown}{more}")
+        raise table.error(header, cause, fix if layout.platform else "Add an empty column.")
+    titles = [header[column.position] for column in found or columns]
+    shown = "".join(f"\n    {escape(title)}" for title in titles[:_MAX_CANDIDATES])
+    if len(titles) > _MAX_CANDIDATES:
+        shown += f"\n    and {len(titles) - _MAX_CANDIDATES} more"
+    raise table.error(header, cause, f"Add --column, with one of these in quotes:{shown}")
 
 
-def _called(columns: list[Column], names: Sequence[str]) -> list[Column]:
-    wanted = {_key(name) for name in names} - {()}
-    return [each for each in columns if _key(each.title) in wanted]
+def _columns_named(columns: list[Column], names: Sequence[str]) -> list[Column]:
+    wanted = {_title_key(name) for name in names} - {()}
+    return [column for column in columns if _title_key(column.title) in wanted]
 
 
 def _is_numbered(title: str, suite_names: Sequence[str]) -> bool:
-    """ "Lab 3: Bridge hands" goes by either half. "Bridge hands (resit)" is another assignment."""
-    words = _key(title)
+    """Return True if the title is the suite's name with a number, as in "Lab 3: Bridge hands".
+
+    Either half of such a title may be the name. "Bridge hands (resit)" is another assignment.
+    """
+    words = _title_key(title)
     for cut in range(1, min(len(words), 3)):
         if _NUMBERING.fullmatch(" ".join(words[:cut])):
             has_subtitle = re.match(r"\D*\d+\s*(?::|[-\N{EN DASH}] )", title)
             halves = (words[cut:], words[:cut]) if has_subtitle else (words[cut:],)
-            return any(_key(name) in halves for name in suite_names)
+            return any(_title_key(name) in halves for name in suite_names)
     return False
 
 
-def _key(title: str) -> tuple[str, ...]:
-    """hw01 is Homework 1."""
+def _title_key(title: str) -> tuple[str, ...]:
+    """Return a title's words in a form that makes "hw01" equal to "Homework 1"."""
     words = re.findall(r"[0-9]+|[^0-9 ]+", " ".join(words_of(title)))
-    return tuple(_KINDS.get(word, word).lstrip("0") or "0" for word in words)
+    return tuple(_ABBREVIATIONS.get(word, word).lstrip("0") or "0" for word in words)

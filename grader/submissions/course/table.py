@@ -1,4 +1,4 @@
-"""A table as a spreadsheet saves it. Each cell keeps its place, so that one can be changed alone.
+"""This module reads a table as a spreadsheet saves it, and can change single cells.
 
 The csv module cannot do that: it forgets which cells were quoted and how each line ended.
 """
@@ -14,8 +14,8 @@ from grader.core.errors import FileLocation, UserError
 from grader.core.model import MEGABYTE
 from grader.core.text import cut_short
 
-_LARGEST = 64 * MEGABYTE
-_DELIMITERS = "\t;,"  # Where two fit equally well, the comma is a decimal one.
+_MAX_BYTES = 64 * MEGABYTE
+_DELIMITERS = "\t;,"  # The comma comes last: in a tie, it is likely a decimal comma.
 # What a spreadsheet on Windows saves, where that is not Western.
 _CODE_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gbk", "big5", "cp949"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -26,6 +26,8 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\x1a]")
 
 
 class Cell(NamedTuple):
+    """A `Cell` holds a cell's unquoted text, and the offsets of the cell in the table's text."""
+
     text: str
     start: int
     end: int
@@ -33,6 +35,8 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Row:
+    """A `Row` holds the cells of one row. Indexing gives a cell's text, or "" if there is none."""
+
     line: int
     cells: tuple[Cell, ...]
 
@@ -41,31 +45,40 @@ class Row:
 
     @property
     def texts(self) -> list[str]:
+        """Return the text of each cell."""
         return [cell.text for cell in self.cells]
 
     @property
     def headings(self) -> list[str]:
+        """Return the text of each cell, normalised by `heading`."""
         return [heading(text) for text in self.texts]
 
 
 @dataclass(frozen=True)
 class Table:
+    """A `Table` holds the rows of a file, and all that is needed to write it back unchanged."""
+
     path: Path
     data: bytes
     text: str
     encoding: str
     delimiter: str
-    rows: tuple[Row, ...]  # less the empty ones
+    rows: tuple[Row, ...]  # without the empty ones
 
     def location(self, row: Row) -> FileLocation:
+        """Return the row's location in the file, for an error message."""
         excerpt = self.text[row.cells[0].start : row.cells[-1].end]
         return FileLocation(self.path, row.line, cut_short(excerpt, 100))
 
     def error(self, row: Row, cause: str, fix: str) -> UserError:
+        """Return an error that quotes the row."""
         return UserError(cause, fix, self.location(row))
 
     def below(self, header: Row) -> list[Row]:
-        """A row with more cells than the header has shifted, and none of them can be trusted."""
+        """Return the rows below the header, leaving out repeats of the header.
+
+        Refuse a row with more cells than the header: its cells have shifted and cannot be trusted.
+        """
         rows = [row for row in self.rows if row.line > header.line]
         rows = [row for row in rows if row.headings != header.headings]
         for row in rows:
@@ -75,7 +88,7 @@ class Table:
         return rows
 
     def with_column(self, column: int, values: Mapping[Row, str]) -> bytes:
-        """The file with these cells of one column set, and every other byte as it was."""
+        """Return the file with these cells of one column set, and every other byte as it was."""
         pieces, done, done_bytes = [], 0, 0
         for row in sorted(values, key=lambda row: row.line):
             missing = max(0, column + 1 - len(row.cells))
@@ -94,25 +107,28 @@ class Table:
             done = cell.end
         return b"".join([*pieces, self.data[done_bytes:]])
 
-    def can_hold(self, text: str) -> str:
+    def replace_unencodable(self, text: str) -> str:
+        """Return the text with "?" for each character that the table's encoding lacks."""
         return text.encode(self.encoding, "replace").decode(self.encoding)
 
     def _encode(self, text: str) -> bytes:
-        return text.encode(self.encoding, _errors(self.encoding))
+        return text.encode(self.encoding, _error_handler(self.encoding))
 
     def _quotes_all(self, row: Row) -> bool:
         return all(self.text.startswith('"', cell.start) for cell in row.cells)
 
 
 def heading(text: str) -> str:
+    """Normalise a heading, so that "Student_ID:" equals "student id"."""
     return " ".join(re.split(r"[\s_-]+", text.casefold())).strip(" #:*")
 
 
 def read_table(path: Path) -> Table:
+    """Read a table, working out its encoding and its delimiter."""
     data = _read(path)
     encoding = guess_encoding(data, default="cp1252", code_pages=_CODE_PAGES)
     try:
-        text = data.decode(encoding, _errors(encoding))
+        text = data.decode(encoding, _error_handler(encoding))
     except UnicodeDecodeError:
         raise UserError(
             "this file is cut short.", "Save it again as CSV.", FileLocation(path)
@@ -123,7 +139,9 @@ def read_table(path: Path) -> Table:
         delimiter: [row for row in _rows(text, declared.end(), delimiter) if any(row.texts)]
         for delimiter in declared[1] or _DELIMITERS
     }
-    divided = {each: sum(_is_divided(row, text) for row in rows) for each, rows in readings.items()}
+    divided = {
+        mark: sum(_splits_cleanly(row, text) for row in rows) for mark, rows in readings.items()
+    }
     delimiter = max(divided, key=divided.__getitem__) if any(divided.values()) else [*divided][-1]
     table = Table(path, data, text, encoding, delimiter, tuple(readings[delimiter]))
     _require_paired_quotes(table)
@@ -133,18 +151,18 @@ def read_table(path: Path) -> Table:
 def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(_LARGEST + 1)
+            data = file.read(_MAX_BYTES + 1)
     except OSError as error:
         cause = f"this table cannot be read: {error.strerror}."
         raise UserError(cause, "Check the path.", FileLocation(path)) from None
-    if data.startswith(_WORKBOOKS) or len(data) > _LARGEST:
+    if data.startswith(_WORKBOOKS) or len(data) > _MAX_BYTES:
         fix = "In your spreadsheet program, save it as CSV."
         raise UserError("this is not a table in plain text.", fix, FileLocation(path))
     return data
 
 
-def _errors(encoding: str) -> str:
-    """Whatever the encoding does not explain is written back as it came."""
+def _error_handler(encoding: str) -> str:
+    """Return the error handler that lets bytes which do not fit the encoding pass unchanged."""
     return "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
 
 
@@ -165,9 +183,14 @@ def _rows(text: str, position: int, delimiter: str) -> Iterator[Row]:
         line += len(_LINE_END.findall(text, start, position))
 
 
-def _is_divided(row: Row, text: str) -> bool:
-    """With the wrong delimiter, a quoted cell falls apart or is joined to the next."""
-    return len(row.cells) > 1 and all(_CELL.fullmatch(text, *cell[1:]) for cell in row.cells)
+def _splits_cleanly(row: Row, text: str) -> bool:
+    """Return True if the row splits cleanly into several cells.
+
+    With the wrong delimiter, a quoted cell falls apart or is joined to the next.
+    """
+    return len(row.cells) > 1 and all(
+        _CELL.fullmatch(text, cell.start, cell.end) for cell in row.cells
+    )
 
 
 def _require_paired_quotes(table: Table) -> None:

@@ -1,4 +1,8 @@
-"""Blackboard: Assignment_username_attempt_TIME_file, and a receipt that ends in TIME.txt."""
+"""This module reads a Blackboard download.
+
+Files are named Assignment_username_attempt_TIME_file, and each attempt has a receipt that ends in
+TIME.txt.
+"""
 
 import re
 from collections.abc import Sequence
@@ -18,6 +22,7 @@ _LONGEST_RECEIPT = 1 << 20
 
 
 def read(_folder: Path, entries: Sequence[Path], known_names: KnownNames) -> list[DownloadEntry]:
+    """Return the entries that Blackboard named, with the names that the receipts give."""
     found = [(entry, match) for entry in entries if (match := _ENTRY.fullmatch(entry.name))]
     students: dict[str, tuple[str, str]] = {}
     originals: dict[tuple[str, str], str] = {}
@@ -31,32 +36,36 @@ def read(_folder: Path, entries: Sequence[Path], known_names: KnownNames) -> lis
             originals |= {(match[1], new.strip()): old for old, new in _FILE.findall(receipt)}
     stems = {match[1] for _, match in found}
     known = (stem.removesuffix(username) for stem, (username, _) in students.items())
-    assignment = next(known, "") or _prepared(stems, known_names)
-    pieces = []
+    assignment = next(known, "") or _guess_assignment_prefix(stems, known_names)
+    items = []
     for entry, match in found:
         stem, time, name = match.groups()
         username = stem.removeprefix(assignment) if stem.startswith(assignment) else stem
-        piece = DownloadEntry(entry, *students.get(stem, (username, "")), None, _time(time))
+        username, full_name = students.get(stem, (username, ""))
+        item = DownloadEntry(entry, username, full_name, file=None, submitted=_parse_time(time))
         if name is not None:
             name = plain_name(name) or entry.name
             original = plain_name(originals.get((stem, entry.name), "")) or name
-            note = f"Renamed {name} to {original}." * (original != name)
-            piece = piece._replace(file=original, note=note)
-        pieces.append(piece)
-    return pieces
+            note = f"Renamed {name} to {original}." if original != name else ""
+            item = item._replace(file=original, note=note)
+        items.append(item)
+    return items
 
 
-def _prepared(stems: set[str], known_names: KnownNames) -> str:
-    """With no receipt: what all have in front. Both it and a username may hold underscores."""
+def _guess_assignment_prefix(stems: set[str], known_names: KnownNames) -> str:
+    """Guess the assignment's prefix from what all the names share, for want of a receipt.
+
+    Both the assignment and a username may hold underscores, so the roster decides where to cut.
+    """
     shared = shared_start(stems)
     choices = [shared[: match.end()] for match in re.finditer("_", shared)][::-1]
     return max(
         choices or [""],
-        key=lambda choice: sum(s.removeprefix(choice) in known_names.ids for s in stems),
+        key=lambda choice: sum(stem.removeprefix(choice) in known_names.ids for stem in stems),
     )
 
 
-def _time(text: str) -> datetime | None:
+def _parse_time(text: str) -> datetime | None:
     with suppress(ValueError):
         return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S")
     return None

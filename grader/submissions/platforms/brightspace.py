@@ -1,4 +1,7 @@
-"""Brightspace: 50417-88213 - Name - Mar 4, 2026 110 PM, as a folder or before a file's name."""
+"""This module reads a Brightspace download.
+
+"50417-88213 - Name - Mar 4, 2026 110 PM" names a folder, or stands in front of a file's name.
+"""
 
 import re
 from collections import Counter
@@ -18,25 +21,30 @@ _DATE = re.compile(
 )
 
 
-def read(_folder: Path, entries: Sequence[Path], _clues: KnownNames) -> list[DownloadEntry]:
+def read(_folder: Path, entries: Sequence[Path], _known_names: KnownNames) -> list[DownloadEntry]:
+    """Return the entries that Brightspace named, each with its student and time."""
     found = [(entry, match) for entry in entries if (match := _ENTRY.fullmatch(entry.name))]
     attempts = Counter(number for number, _ in {(match[1], match[3]) for _, match in found})
-    pieces = [DownloadEntry(entry, "", "", None) for entry in entries if entry.name == "index.html"]
+    items = [
+        DownloadEntry(entry, id="", name="", file=None)
+        for entry in entries
+        if entry.name == "index.html"
+    ]
     for entry, match in found:
         number, who, date, file = match.groups("")
         *usernames, name = sorted(who.split(" - ")[:2], key=lambda part: " " in part)
         usernames += (word for word in name.split()[:1] if word.islower() or word.isdecimal())
         file = plain_name(file) or ("" if entry.is_dir() else entry.name)
-        piece = DownloadEntry(entry, number, name, file, _time(date), aliases=tuple(usernames))
-        if piece.submitted is None and attempts[number] > 1:
+        item = DownloadEntry(entry, number, name, file, _parse_time(date), aliases=tuple(usernames))
+        if item.submitted is None and attempts[number] > 1:
             fault = f'Which attempt is the latest is not clear from "{date}". Remove the others.'
-            piece = piece._replace(fault=fault)
-        pieces.append(piece)
-    return pieces
+            item = item._replace(fault=fault)
+        items.append(item)
+    return items
 
 
-def _time(text: str) -> datetime | None:
-    """110 PM is ten past one."""
+def _parse_time(text: str) -> datetime | None:
+    """Parse an English date and time, in which "110 PM" is ten past one."""
     if match := _DATE.fullmatch(" ".join(text.lower().split())):
         month, day = match[1] or match[4], match[2] or match[3]
         year, hour, minute = map(int, match.group(5, 6, 7))

@@ -1,4 +1,4 @@
-"""What a platform's reader makes of each entry of a download."""
+"""This module defines what a platform's reader returns for each entry of a download."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -9,10 +9,13 @@ from grader.core.text import common_prefix
 
 
 class DownloadEntry(NamedTuple):
-    entry: Path
+    """A `DownloadEntry` says whose a file or folder is. The platform's own files have no id."""
+
+    path: Path
     id: str
     name: str
-    # Its name in the submission. "": it is a folder that holds the submission. None: it is no part.
+    # The entry's name in the submission. It is "" for a folder that holds the submission,
+    # and None for an entry that is not part of the submission.
     file: str | None
     submitted: datetime | None = None
     is_marked_late: bool = False
@@ -22,11 +25,15 @@ class DownloadEntry(NamedTuple):
 
 
 def shared_start(names: Collection[str]) -> str:
+    """Return the longest prefix that all the names share."""
     first, last = min(names, default=""), max(names, default="")
     return first[: common_prefix(first, last)]
 
 
 def plain_name(name: str) -> str:
-    """A name from a download never leads into another folder."""
+    """Return the last part of a name, so that it cannot lead into another folder.
+
+    Return "" if that part is not usable as a file name.
+    """
     last = name.replace("\\", "/").replace("\0", "").rpartition("/")[2].strip()
     return last if last.strip(".") and len(last.encode(errors="replace")) < 250 else ""

@@ -1,4 +1,4 @@
-"""A folder of git clones, each called assignment-login. Git is never run in them."""
+"""This module reads a folder of git clones called assignment-login. Git is never run in them."""
 
 import os
 from collections.abc import Sequence
@@ -8,8 +8,11 @@ from grader.submissions.known_names import KnownNames
 from grader.submissions.platforms.entry import DownloadEntry, shared_start
 
 
-def read(folder: Path, entries: Sequence[Path], _clues: KnownNames) -> list[DownloadEntry]:
-    """The folder's name stays the id. Students can set a commit's time, so none is taken."""
+def read(folder: Path, entries: Sequence[Path], _known_names: KnownNames) -> list[DownloadEntry]:
+    """Return an entry for each clone, with its folder's name as the id and the login as an alias.
+
+    No time of submission is taken, since students can set a commit's time.
+    """
     name = Path(os.path.abspath(folder)).name
     folders = [entry for entry in entries if entry.is_dir()]
     prefix = name.removesuffix("submissions") if name.endswith("-submissions") else ""
@@ -23,6 +26,6 @@ def read(folder: Path, entries: Sequence[Path], _clues: KnownNames) -> list[Down
         return []
     logins = (entry.name.removeprefix(prefix) for entry in clones)
     return [
-        DownloadEntry(entry, entry.name, entry.name, "", aliases=(login,))
+        DownloadEntry(entry, id=entry.name, name=entry.name, file="", aliases=(login,))
         for entry, login in zip(clones, logins, strict=True)
     ]

@@ -1,4 +1,4 @@
-"""Gradescope: a folder for each submission, and submission_metadata.yml to say whose it is."""
+"""This module reads a Gradescope export, whose submission_metadata.yml names the students."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -25,59 +25,65 @@ class _Submitter(Struct):
     email: str = field(name=":email", default="")
 
 
-class _Record(Struct):
+class _SubmissionMetadata(Struct):
     submitters: list[_Submitter] | str = field(name=":submitters", default="")
     created_at: str = field(name=":created_at", default="")
 
 
-def read(folder: Path, entries: Sequence[Path], _clues: KnownNames) -> list[DownloadEntry]:
-    """Each member of a group gets a submission."""
+def read(folder: Path, entries: Sequence[Path], _known_names: KnownNames) -> list[DownloadEntry]:
+    """Return an entry for each submitter that the metadata lists, so each member of a group too."""
     if folder / _METADATA not in entries:
         return []
-    pieces = [piece for each in _records(folder).items() for piece in _pieces(folder, *each)]
+    items = [
+        item
+        for key, record in _read_metadata(folder).items()
+        for item in _entries_of(folder, key, record)
+    ]
     # Students may type their own SID, so two can have the same.
     owners: dict[str, set[tuple[str, ...]]] = {}
-    for piece in pieces:
-        owners.setdefault(piece.id, set()).add(piece.aliases)
-    pieces = [
-        piece._replace(id=piece.aliases[0] or piece.entry.name)
-        if len(owners[piece.id]) > 1
-        else piece
-        for piece in pieces
+    for item in items:
+        owners.setdefault(item.id, set()).add(item.aliases)
+    items = [
+        item._replace(id=item.aliases[0] or item.path.name) if len(owners[item.id]) > 1 else item
+        for item in items
     ]
-    return [*pieces, DownloadEntry(folder / _METADATA, "", "", None)]
+    return [*items, DownloadEntry(folder / _METADATA, id="", name="", file=None)]
 
 
-def _records(folder: Path) -> dict[str, _Record]:
+def _read_metadata(folder: Path) -> dict[str, _SubmissionMetadata]:
     try:
         data: Any = yaml.load(without_bom((folder / _METADATA).read_bytes()), _LOADER)
-        return convert(data or {}, dict[str, _Record])
+        return convert(data or {}, dict[str, _SubmissionMetadata])
     except (yaml.YAMLError, ValidationError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
-        place = FileLocation(Path(_METADATA), mark and mark.line + 1)
+        location = FileLocation(Path(_METADATA), mark and mark.line + 1)
         fix = "Export the submissions again. Without this file, nobody's name is known."
-        raise UserError("this is not as Gradescope writes it.", fix, place) from None
+        raise UserError(
+            "this file is not in the form that Gradescope writes.", fix, location
+        ) from None
 
 
-def _pieces(folder: Path, key: str, record: _Record) -> Iterator[DownloadEntry]:
+def _entries_of(folder: Path, key: str, record: _SubmissionMetadata) -> Iterator[DownloadEntry]:
     entry = folder / (plain_name(key) or "_")
     file = "" if entry.is_dir() else entry.name
     fault = "" if entry.exists() else f"The export lists {key}, but lacks it. Export it again."
     members = [] if isinstance(record.submitters, str) else record.submitters
-    note = f"Handed in by a group of {len(members)}." * (len(members) > 1)
+    note = f"Handed in by a group of {len(members)}." if len(members) > 1 else ""
     for member in members or [_Submitter()]:
         name, sid, email = (_or_empty(text) for text in (member.name, member.sid, member.email))
         identifier = sid or email or (f"{key} {name}" if note else key)
-        submitted = _time(record.created_at)
-        yield DownloadEntry(entry, identifier, name, file, submitted, False, (email,), note, fault)
+        submitted = _parse_time(record.created_at)
+        yield DownloadEntry(
+            entry, identifier, name, file, submitted, aliases=(email,), note=note, fault=fault
+        )
 
 
 def _or_empty(text: str) -> str:
     return "" if text in ("~", "null") else text.strip()
 
 
-def _time(text: str) -> datetime | None:
-    """As YAML has it: 2026-03-04 13:10:00.123456000 -08:00, and UTC if there is no offset."""
+def _parse_time(text: str) -> datetime | None:
+    """Parse a YAML time such as 2026-03-04 13:10:00.123456000 -08:00. No offset means UTC."""
     with suppress(ValueError):
         time = datetime.fromisoformat(re.sub(r"\s+(?=[-+Z])", "", text.replace("UTC", "Z")))
         return time if time.tzinfo else time.replace(tzinfo=UTC)

@@ -1,4 +1,4 @@
-"""Seeing which program a test's shell commands start, and with what. Nothing is run."""
+"""This module works out which program a test's shell commands start, and how. It runs nothing."""
 
 import re
 import shlex
@@ -30,51 +30,56 @@ _QUOTED = re.compile(r"""'[^']*'|"[^"$`]*"|\\.""")
 
 
 class NotUnderstood(Exception):
-    """The argument completes "It is left out, since ..."."""
+    """`NotUnderstood` means that a test cannot be imported. Its argument is the reason."""
 
 
 @dataclass
 class Invocation:
+    """An `Invocation` says how a test builds and starts a program."""
+
     program: str = ""  # as the commands name it
-    language: str = ""  # the built-in one, if they show which
+    language: str = ""  # the built-in language, if the commands show which
     tool: str = ""  # what runs the file `program`, if it is a script
-    sources: list[str] = field(default_factory=list)  # that a compiler is given
+    sources: list[str] = field(default_factory=list)  # the files that a compiler is given
     flags: list[str] = field(default_factory=list)
     args: list[str] = field(default_factory=list)
     folder: PurePosixPath = field(default_factory=PurePosixPath)
     stdin: str | None = None
     stdin_file: str | None = None
-    passed_over: list[str] = field(default_factory=list)  # steps that are no part of a build
+    skipped_steps: list[str] = field(default_factory=list)  # steps that are not part of a build
 
 
-def understand(setup: str, run: str, built: dict[str, str]) -> Invocation:
-    """`built` remembers each executable's sources: a test may run what an earlier one compiled."""
-    found = Invocation()
+def parse_commands(setup: str, run: str, built: dict[str, str]) -> Invocation:
+    """Parse a test's setup and run commands, or raise `NotUnderstood`.
+
+    `built` remembers each executable's sources: a test may run what an earlier one compiled.
+    """
+    invocation = Invocation()
     for line in filter(None, map(str.strip, setup.split("\n"))):
         try:
             for step in _steps(line):
-                _take_build(step, found)
+                _parse_build_step(step, invocation)
         except NotUnderstood:
-            found.passed_over.append(line)
-    found.folder = PurePosixPath()  # The setup had a shell of its own.
+            invocation.skipped_steps.append(line)
+    invocation.folder = PurePosixPath()  # The setup had a shell of its own.
     *builds, last = _steps(run.strip().replace("\n", " ; ")) or [[]]
-    in_setup = len(found.passed_over)
+    in_setup = len(invocation.skipped_steps)
     for step in builds:
-        _take_build(step, found)
-    if found.passed_over[in_setup:]:
-        raise NotUnderstood(f"it also runs {quote(found.passed_over[in_setup])}")
+        _parse_build_step(step, invocation)
+    if invocation.skipped_steps[in_setup:]:
+        raise NotUnderstood(f"it also runs {quote(invocation.skipped_steps[in_setup])}")
     if re.search(r"[$`*?~]", _QUOTED.sub("", run).rpartition("&&")[2].rpartition(";")[2]):
         raise NotUnderstood("its command needs a shell")
-    _take_program(_less_input(last, found), found)
-    if not found.tool and found.language != "java":
-        executable = str(found.folder / found.program)
-        if found.sources:
-            built[executable] = " ".join(sorted(set(found.sources)))
-        found.program = built.get(executable, found.program)
-    if _TEST_WORD.search(found.program):
-        raise NotUnderstood(f"it runs test code, {quote(found.program)}, and not the program")
-    found.program = str(found.folder / found.program)
-    return found
+    _parse_program(_strip_input(last, invocation), invocation)
+    if not invocation.tool and invocation.language != "java":
+        executable = str(invocation.folder / invocation.program)
+        if invocation.sources:
+            built[executable] = " ".join(sorted(set(invocation.sources)))
+        invocation.program = built.get(executable, invocation.program)
+    if _TEST_WORD.search(invocation.program):
+        raise NotUnderstood(f"it runs test code, {quote(invocation.program)}, and not the program")
+    invocation.program = str(invocation.folder / invocation.program)
+    return invocation
 
 
 def _steps(command: str) -> list[list[str]]:
@@ -92,58 +97,66 @@ def _steps(command: str) -> list[list[str]]:
     return [step for step in steps if step]
 
 
-def _take_build(step: list[str], found: Invocation) -> None:
-    if _named(step[0], _COMPILERS) or step[0] == "javac":
-        found.sources += filter(_SOURCE.fullmatch, step)
-    if language := _named(step[0], _COMPILERS):
-        found.language = language
-        found.flags += filter(_FLAG.fullmatch, step)
+def _parse_build_step(step: list[str], invocation: Invocation) -> None:
+    if _language_of_tool(step[0], _COMPILERS) or step[0] == "javac":
+        invocation.sources += filter(_SOURCE.fullmatch, step)
+    if language := _language_of_tool(step[0], _COMPILERS):
+        invocation.language = language
+        invocation.flags += filter(_FLAG.fullmatch, step)
     elif step[0] == "cd" and len(step) == 2:
-        found.folder /= step[1]
+        invocation.folder /= step[1]
     elif step[0] not in _OTHER_BUILDS:
-        found.passed_over.append(shlex.join(step))
+        invocation.skipped_steps.append(shlex.join(step))
 
 
-def _less_input(words: list[str], found: Invocation) -> list[str]:
+def _strip_input(words: list[str], invocation: Invocation) -> list[str]:
     match words:
         case ["echo", *_] if "|" in words and not words[1].startswith("-"):
-            found.stdin = " ".join(words[1 : words.index("|")]) + "\n"
+            invocation.stdin = " ".join(words[1 : words.index("|")]) + "\n"
             words = words[words.index("|") + 1 :]
         case ["cat", file, "|", *words] | [*words, "<", file]:
-            found.stdin_file = file
-    if "\\" in (found.stdin or "") or any(re.fullmatch(r"[|&<>()]+", word) for word in words):
+            invocation.stdin_file = file
+    if "\\" in (invocation.stdin or "") or any(re.fullmatch(r"[|&<>()]+", word) for word in words):
         raise NotUnderstood("its command needs a shell")
     return words
 
 
-def _take_program(words: list[str], found: Invocation) -> None:
+def _parse_program(words: list[str], invocation: Invocation) -> None:
     match words:
         case [first, *_] if PurePosixPath(first).name in _TEST_TOOLS:
             pass
         case ["java", "-cp" | "-classpath", _, name, *args] | ["java", name, *args] if (
             name[:1] != "-"
         ):
-            found.language, found.program, found.args = "java", name.removesuffix(".java"), args
+            invocation.language, invocation.program, invocation.args = (
+                "java",
+                name.removesuffix(".java"),
+                args,
+            )
         case ["go", "run", name, *args]:
-            found.language, found.program, found.args = "go", name, args
+            invocation.language, invocation.program, invocation.args = "go", name, args
         case ["make", "run"] | ["make", "-s", "run"]:
-            found.program = "make run"
+            invocation.program = "make run"
         case [name, *args] if "/" in name and not name.startswith("/"):
-            found.program, found.args = name, args
+            invocation.program, invocation.args = name, args
         case [tool, "-u", name, *args] | [tool, name, *args] if _is_script(tool, name):
-            found.language = _named(PurePosixPath(tool).name, _INTERPRETERS)
-            found.tool, found.program, found.args = PurePosixPath(tool).name, name, args
-    if not found.program:
+            invocation.language = _language_of_tool(PurePosixPath(tool).name, _INTERPRETERS)
+            invocation.tool, invocation.program, invocation.args = (
+                PurePosixPath(tool).name,
+                name,
+                args,
+            )
+    if not invocation.program:
         raise NotUnderstood(
-            f"its command, {quote(shlex.join(words))}, starts no program of the student's"
+            f"its command, {quote(shlex.join(words))}, does not start the student's program"
         )
 
 
 def _is_script(tool: str, name: str) -> bool:
     tool = PurePosixPath(tool).name
-    is_known = _named(tool, _INTERPRETERS) or _OTHER_INTERPRETERS.fullmatch(tool)
+    is_known = _language_of_tool(tool, _INTERPRETERS) or _OTHER_INTERPRETERS.fullmatch(tool)
     return bool(is_known and re.fullmatch(r"[^-].*\.[A-Za-z]\w*", name))
 
 
-def _named(tool: str, patterns: dict[str, str]) -> str:
+def _language_of_tool(tool: str, patterns: dict[str, str]) -> str:
     return next((name for name, pattern in patterns.items() if re.fullmatch(pattern, tool)), "")

@@ -1,4 +1,4 @@
-"""Which of the programs that Classroom's tests run a suite can keep, and how it builds them."""
+"""This module chooses which of the programs in Classroom's tests to keep, and how to build them."""
 
 import shlex
 from collections import Counter
@@ -13,50 +13,57 @@ from grader.core.text import listing, quote
 from grader.suite.writing import Keys, OneLine
 
 
-def choose_programs(draft: Draft, calls: list[Invocation]) -> tuple[set[str], bool]:
-    """Returns those that the suite will run, and whether each case must say which."""
-    if not calls:
+def choose_programs(draft: Draft, invocations: list[Invocation]) -> tuple[set[str], bool]:
+    """Set the draft's languages for the program that most tests run.
+
+    Return the programs that the suite will run, and whether each case must name its program.
+    """
+    if not invocations:
         return set(), False
-    programs = Counter(call.program for call in calls)
-    call = next(each for each in calls if each.program == programs.most_common(1)[0][0])
-    known, settings = built_in().get(call.language), OneLine()
-    if known and call.tool and len(programs) > 1:
-        draft.keys["languages"] = {known.name: OneLine(build=[], run=known.run[0])}
+    programs = Counter(invocation.program for invocation in invocations)
+    invocation = next(
+        other for other in invocations if other.program == programs.most_common(1)[0][0]
+    )
+    language, settings = built_in().get(invocation.language), OneLine()
+    if language and invocation.tool and len(programs) > 1:
+        draft.keys["languages"] = {language.name: OneLine(build=[], run=language.run[0])}
         draft.remarks.append("Each case names its script in args, so students must use that name.")
-        return {each.program for each in calls if each.tool and each.language == known.name}, True
-    if call.tool and not known:
-        settings |= {"extensions": [PurePosixPath(call.program).suffix]}
-        settings |= {"run": f"{call.tool} {{main}}"}
-    elif known and call.flags:
-        settings |= {"flags": shlex.join(dict.fromkeys((*known.flags, *call.flags)))}
-    if known and len(programs) > 1 and (sources := _sources(call)):
-        settings |= _naming(known, call, sources)
+        return {
+            other.program for other in invocations if other.tool and other.language == language.name
+        }, True
+    if invocation.tool and not language:
+        settings |= {"extensions": [PurePosixPath(invocation.program).suffix]}
+        settings |= {"run": f"{invocation.tool} {{main}}"}
+    elif language and invocation.flags:
+        settings |= {"flags": shlex.join(dict.fromkeys((*language.flags, *invocation.flags)))}
+    if language and len(programs) > 1 and (sources := _sources(invocation)):
+        settings |= _commands_for(language, invocation, sources)
         draft.remarks.append(
             f"The suite builds {listing(sources)}, so students must use that name."
         )
     else:
         draft.remarks.append(
-            f"The cases ran {quote(call.program)}. Now each submission's program is found and "
-            "built whatever its name, and a submission may hold only one."
+            f"The cases ran {quote(invocation.program)}. Now each submission's program is "
+            "found and built whatever its name, and a submission may hold only one."
         )
     if settings:
-        draft.keys["languages"] = {call.language or call.tool: settings}
-    return {call.program}, False
+        draft.keys["languages"] = {invocation.language or invocation.tool: settings}
+    return {invocation.program}, False
 
 
-def _sources(call: Invocation) -> list[str]:
-    """None, unless their names are known."""
-    sources = call.sources
-    if call.language == "java":  # The compiler finds the others by itself.
-        file = f"{call.program.replace('.', '/')}.java"
-        sources = [each for each in sources if f"/{each}".endswith(f"/{file}")] or [file]
-    is_known = not call.folder.parts and not any("*" in each for each in sources)
+def _sources(invocation: Invocation) -> list[str]:
+    """Return the names of the program's source files, or an empty list if they are not known."""
+    sources = invocation.sources
+    if invocation.language == "java":  # The compiler finds the others by itself.
+        file = f"{invocation.program.replace('.', '/')}.java"
+        sources = [source for source in sources if f"/{source}".endswith(f"/{file}")] or [file]
+    is_known = not invocation.folder.parts and not any("*" in source for source in sources)
     return list(dict.fromkeys(sources)) if is_known else []
 
 
-def _naming(language: Language, call: Invocation, sources: list[str]) -> Keys:
-    """Commands that leave no choice among the programs in a repository."""
-    values = {"sources": sources, "class": [call.program]}
+def _commands_for(language: Language, invocation: Invocation, sources: list[str]) -> Keys:
+    """Return build and run commands that name one program among those in a repository."""
+    values = {"sources": sources, "class": [invocation.program]}
     commands = {"build": language.build, "run": language.run}
     named = {key: expand(command, values) for key, command in commands.items()}
     return {key: list(named[key]) for key in commands if named[key] != commands[key]}

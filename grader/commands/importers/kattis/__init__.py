@@ -1,4 +1,4 @@
-"""A Kattis problem package, in the legacy format or a later one."""
+"""This package imports a Kattis problem package, in the legacy format or a later one."""
 
 from grader.commands.importers.draft import Draft
 from grader.commands.importers.kattis import cases, programs, timing, validators
@@ -12,47 +12,50 @@ _STATEMENTS = ("statement", "problem_statement")
 
 
 def is_package(tree: SourceTree) -> bool:
+    """Return True if the tree has a problem.yaml, or the folders of a Kattis package."""
     has_the_layout = all(tree.is_folder(Name(name)) for name in ("data/secret", "submissions"))
     return tree.is_file(Name(CONFIG)) or has_the_layout
 
 
-def read(tree: SourceTree, running: RunOptions, reporter: ProgressReporter) -> Draft:
+def read(tree: SourceTree, options: RunOptions, reporter: ProgressReporter) -> Draft:
+    """Import the package. This runs its accepted submissions, to time them."""
     package = Package(tree)
-    validator = validators.carry(package)
-    cases.carry(package, validator)
-    accepted = programs.carry(package)
-    _carry_statement(package)
-    timing.settle(package, accepted, running, reporter)
-    _name_the_rest(package)
+    validator = validators.import_validator(package)
+    cases.import_cases(package, validator)
+    accepted = programs.import_programs(package)
+    _import_statement(package)
+    timing.set_limits(package, accepted, options, reporter)
+    _report_unused_files(package)
     return package.draft
 
 
-def _carry_statement(package: Package) -> None:
+def _import_statement(package: Package) -> None:
     for folder in map(Name, _STATEMENTS):
         for name in package.tree.under(folder):
             if is_for_students(name):
                 package.copy(name, STATEMENT_FOLDER / name.relative_to(folder))
 
 
-def _name_the_rest(package: Package) -> None:
+def _report_unused_files(package: Package) -> None:
     tree, draft = package.tree, package.draft
-    checks = [
+    input_validators = [
         name
         for name in tree.children(TOP)
         if name.name.startswith("input_") and "valid" in name.name
     ]
     draft.leave_out(
-        (f"{name}/" for name in checks),
-        "ours exit with 0 on a fair input, not 42. Adapt one as validator, and failing inputs "
-        "are made smaller",
+        (f"{name}/" for name in input_validators),
+        "an input validator here exits with 0 on a valid input, not 42. Adapt one and set it as "
+        "validator, so that the grader can make failing inputs smaller",
     )
-    package.seen.update(file for name in checks for file in tree.under(name))
+    package.seen.update(file for name in input_validators for file in tree.under(name))
 
     def unseen(name: Name) -> list[str]:
         files = list(tree.under(name))
         if package.seen.isdisjoint(files):
-            return [f"{name}{'/' * tree.is_folder(name)}"] if files else []
-        return [each for child in tree.children(name) for each in unseen(child)]
+            shown = f"{name}/" if tree.is_folder(name) else str(name)
+            return [shown] if files else []
+        return [path for child in tree.children(name) for path in unseen(child)]
 
     draft.leave_out(unseen(TOP), "not used in grading here")
     draft.omit(

@@ -1,4 +1,4 @@
-"""A package's test data as cases: samples visible, the rest hidden."""
+"""This module turns a package's test data into cases: samples are visible, the others hidden."""
 
 from grader.commands.importers.kattis.folders import DATA, Folder, read_folders
 from grader.commands.importers.kattis.package import Package
@@ -14,7 +14,8 @@ from grader.suite.writing import Keys
 _FLAGS = ("output_validator_args", "output_validator_flags")
 
 
-def carry(package: Package, validator: Validator) -> None:
+def import_cases(package: Package, validator: Validator) -> None:
+    """Add a case to the draft for each input, with its group, points and comparison."""
     tree, draft = package.tree, package.draft
     tops = read_folders(package, needs_answers=not validator.program)
     if not tops:
@@ -25,7 +26,8 @@ def carry(package: Package, validator: Validator) -> None:
         for folder in top.walk():
             for name in folder.inputs:
                 keys: Keys = {"group": scoring.group_of[name]}
-                keys |= {"hidden": True} if top.name == "secret" else {}
+                if top.name == "secret":
+                    keys["hidden"] = True
                 if (points := scoring.points.get(name, 1)) != 1:
                     keys["points"] = round_points(points)
                 _add_case(package, folder, name, keys, validator)
@@ -38,25 +40,28 @@ def carry(package: Package, validator: Validator) -> None:
 
 
 def _add_case(
-    package: Package, folder: Folder, given: Name, keys: Keys, validator: Validator
+    package: Package, folder: Folder, input_name: Name, keys: Keys, validator: Validator
 ) -> None:
     tree, draft = package.tree, package.draft
-    name = str(given.relative_to(DATA).with_suffix(""))
-    own = package.settings(given.with_suffix(".yaml"))
-    hint = own.at("hint").text()
-    if tree.is_file(given.with_suffix(".hint")):
-        hint = as_unix_text(package.take(given.with_suffix(".hint"))).decode(errors="replace")
+    name = str(input_name.relative_to(DATA).with_suffix(""))
+    settings = package.settings(input_name.with_suffix(".yaml"))
+    hint = settings.at("hint").text()
+    if tree.is_file(input_name.with_suffix(".hint")):
+        hint = as_unix_text(package.take(input_name.with_suffix(".hint"))).decode(errors="replace")
     if hint.strip():
         keys["hint"] = escape(hint.strip(), keep="\n")
-    if args := (own.at("args") or folder.inherited("args")).words():
+    if args := (settings.at("args") or folder.inherited("args")).words():
         keys["args"] = args
-    beside = given.with_suffix(".files")
-    if files := [(str(f.relative_to(beside)), package.take(f)) for f in tree.under(beside)]:
+    files_folder = input_name.with_suffix(".files")
+    if files := [
+        (str(file.relative_to(files_folder)), package.take(file))
+        for file in tree.under(files_folder)
+    ]:
         keys["files"] = draft.data.named(name, files)
-    flags = own.at(_FLAGS[0]) or folder.inherited(*_FLAGS)
+    flags = settings.at(_FLAGS[0]) or folder.inherited(*_FLAGS)
     keys |= validator.keys_for(package, [package.config.at("validator_flags"), flags])
-    if "hidden" in keys and (own.at("full_feedback") or folder.inherited("full_feedback")):
+    if "hidden" in keys and (settings.at("full_feedback") or folder.inherited("full_feedback")):
         draft.omit("full_feedback: every secret case is hidden.")
-    answer = given.with_suffix(".ans")
+    answer = input_name.with_suffix(".ans")
     expected = package.take(answer) if tree.is_file(answer) else None
-    draft.add_case(name, keys, package.take(given), expected)
+    draft.add_case(name, keys, package.take(input_name), expected)

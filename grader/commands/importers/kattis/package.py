@@ -1,4 +1,4 @@
-"""A package's problem.yaml, and which of its files the import has dealt with."""
+"""This module reads a package's problem.yaml, and tracks which files the import has used."""
 
 import re
 
@@ -10,13 +10,15 @@ from grader.core.text import quote
 
 CONFIG = "problem.yaml"
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
-_IMPOSSIBLE = {
+_UNSUPPORTED_TYPES = {
     "multi-pass": "a case runs the program once",
     "submit-answer": "a submission is a program",
 }
 
 
 class Package:
+    """A `Package` joins a Kattis package's files and settings to the draft made from them."""
+
     def __init__(self, tree: SourceTree) -> None:
         self.tree, self.seen = tree, set[Name]()
         self.config = self.settings(Name(CONFIG))
@@ -24,8 +26,8 @@ class Package:
         self.is_legacy = version.startswith("legacy")
         self.kinds = {*self.config.at("type").words(), *self.config.at("validation").words()}
         for key in ("type", "validation"):
-            for kind in _IMPOSSIBLE.keys() & self.config.at(key).words():
-                cause = f"is {kind}, and here {_IMPOSSIBLE[kind]}."
+            for kind in _UNSUPPORTED_TYPES.keys() & self.config.at(key).words():
+                cause = f"is {kind}, and here {_UNSUPPORTED_TYPES[kind]}."
                 raise self.config.at(key).error(cause, "Such a problem cannot be imported.")
         self.draft = Draft("a Kattis problem package", self._title())
         if version not in _VERSIONS:
@@ -39,20 +41,25 @@ class Package:
         }
 
     def settings(self, name: Name) -> Setting:
+        """Read a YAML file of the package, if it exists, and mark it as seen."""
         self.seen.add(name)
         return read_settings(self.tree, name)
 
     def take(self, name: Name) -> bytes:
+        """Return a file's bytes, and mark it as seen."""
         self.seen.add(name)
         return self.tree.read(name)
 
     def copy(self, source: Name, target: Name) -> str:
-        """A file or a folder, with the package's constants filled in."""
+        """Copy a file or a folder into the draft with constants filled in, and return its path."""
         for name in self.tree.under(source):
-            self.draft.files[str(target / name.relative_to(source))] = self.filled(self.take(name))
+            self.draft.files[str(target / name.relative_to(source))] = self.fill_constants(
+                self.take(name)
+            )
         return str(target)
 
-    def filled(self, text: bytes) -> bytes:
+    def fill_constants(self, text: bytes) -> bytes:
+        """Replace each {{name}} with the package's constant of that name."""
         return re.sub(rb"\{\{([\w.]+)\}\}", lambda use: self._constants.get(use[1], use[0]), text)
 
     def _title(self) -> str:

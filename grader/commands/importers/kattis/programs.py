@@ -1,4 +1,4 @@
-"""A package's languages and submissions."""
+"""This module imports a package's languages and submissions."""
 
 import re
 from collections import defaultdict
@@ -24,19 +24,22 @@ _WRONG = (
 )
 _OPTIMISED = {"c": ("-O2",), "cpp": ("-O2", "-std=gnu++20"), "rust": ("-O",)}
 _OUR_NAMES = {"python3": "python", "bash": "shell"}
-# These share an extension with a language of ours.
+# These languages share an extension with a built-in one.
 _LOOKALIKES = {
     "python": ("Python 2", re.compile(rb"\A#!.*python2")),
     "perl": ("Prolog", re.compile(rb"(?m)^(?:[a-z]\w*(?:\(.*\))? *)?:- ?(?:$|[a-z\[])")),
 }
 
 
-def carry(package: Package) -> list[str]:
-    """Returns the accepted submissions, as paths from the suite."""
+def import_programs(package: Package) -> list[str]:
+    """Copy the submissions into the draft, and list the wrong ones as known mistakes.
+
+    Return the accepted submissions, as paths from the suite.
+    """
     tree, draft = package.tree, package.draft
     allowed = _allowed_languages(package)
-    draft.keys["languages"] = {each.name: _overrides(package, each) for each in allowed}
-    carried: defaultdict[str, list[str]] = defaultdict(list)
+    draft.keys["languages"] = {language.name: _overrides(package, language) for language in allowed}
+    copied: defaultdict[str, list[str]] = defaultdict(list)
     unusable: defaultdict[str, list[Name]] = defaultdict(list)
     for verdict in ("accepted", *_WRONG):
         for name in tree.children(_SUBMISSIONS / verdict):
@@ -44,18 +47,19 @@ def carry(package: Package) -> list[str]:
                 unusable[reason].append(name)
                 package.seen.update(tree.under(name))
             else:
-                carried[verdict].append(package.copy(name, name))
+                copied[verdict].append(package.copy(name, name))
     for reason, names in unusable.items():
         draft.leave_out(names, reason)
-    if wrong := [OneLine(program=path) for verdict in _WRONG for path in carried[verdict]]:
+    if wrong := [OneLine(program=path) for verdict in _WRONG for path in copied[verdict]]:
         draft.keys["mistakes"] = wrong
         draft.remarks.append(
             "Give a mistake a hint, and whoever fails in the same way is shown it."
         )
-    return carried["accepted"]
+    return copied["accepted"]
 
 
 def why_unusable(package: Package, program: Name, allowed: tuple[Language, ...] = ()) -> str:
+    """Return the reason why the grader cannot build a program, or "" if it can."""
     tree, known = package.tree, tuple(built_in().values())
     if tree.is_file(program / "build") or tree.is_file(program / "run"):
         return "it has a build or run script of its own"
@@ -73,25 +77,34 @@ def why_unusable(package: Package, program: Name, allowed: tuple[Language, ...] 
 
 
 def _allowed_languages(package: Package) -> tuple[Language, ...]:
-    """Without `make`, which would pass the optimising flags by."""
-    ours = {name: each for name, each in built_in().items() if not each.project_files}
+    """Return the built-in languages that the package allows.
+
+    `make` is left out, since it would not use the optimising flags.
+    """
+    available = {
+        name: language for name, language in built_in().items() if not language.project_files
+    }
     setting = package.config.at("languages")
     named = [_OUR_NAMES.get(word, word) for word in setting.words()]
     if not named or named == ["all"]:
-        return tuple(ours.values())
-    if ours.keys().isdisjoint(named):
+        return tuple(available.values())
+    if available.keys().isdisjoint(named):
         fix = "Remove this line, and after the import define the language under languages."
         raise setting.error("allows no built-in language.", fix)
-    package.draft.leave_out((name for name in named if name not in ours), "not a built-in language")
-    return tuple(each for name, each in ours.items() if name in named)
+    package.draft.leave_out(
+        (name for name in named if name not in available), "not a built-in language"
+    )
+    return tuple(language for name, language in available.items() if name in named)
 
 
 def _overrides(package: Package, language: Language) -> Keys:
     keys, tree = OneLine(), package.tree
     if language.name in _OPTIMISED:
         keys["flags"] = " ".join((*_OPTIMISED[language.name], *language.flags))
-    theirs = next((kattis for kattis, ours in _OUR_NAMES.items() if ours == language.name), None)
-    included = tree.children(_INCLUDE / (theirs or language.name)) or tree.children(
+    kattis_name = next(
+        (kattis for kattis, ours in _OUR_NAMES.items() if ours == language.name), None
+    )
+    included = tree.children(_INCLUDE / (kattis_name or language.name)) or tree.children(
         _INCLUDE / "default"
     )
     if included:

@@ -1,4 +1,4 @@
-"""A package's scores, as points for cases and groups that are all or nothing."""
+"""This module turns a package's scores into points for cases, and all-or-nothing groups."""
 
 import math
 from dataclasses import dataclass, field
@@ -14,30 +14,34 @@ _LEGACY_AGGREGATIONS = ("sum", "avg", "min", "max")
 
 @dataclass
 class Scoring:
+    """A `Scoring` holds each input's points and group, and each group's suite keys."""
+
     points: dict[Name, float] = field(default_factory=dict)  # by input; one point if it is absent
     group_of: dict[Name, str] = field(default_factory=dict)
     groups: dict[str, Keys] = field(default_factory=dict)
 
     def share(self, total: float, inputs: list[Name]) -> None:
-        """In round figures that add up to the total."""
-        grain = 100 if total >= len(inputs) / 10 else 10_000
-        each, left = divmod(round(total * grain), len(inputs))
+        """Divide `total` among the inputs, in round figures that add up to it."""
+        units_per_point = 100 if total >= len(inputs) / 10 else 10_000
+        units, remainder = divmod(round(total * units_per_point), len(inputs))
         for index, name in enumerate(inputs):
-            self.points[name] = (each + (index < left)) / grain
+            self.points[name] = (units + (index < remainder)) / units_per_point
 
     def total(self, inputs: list[Name]) -> float:
+        """Return the sum of the inputs' points."""
         return sum(self.points[name] for name in inputs)
 
     def join(self, folder: Folder, total: float) -> None:
-        """Make the folder, with all that is in it, one group that is all or nothing."""
+        """Make the folder, with all that is in it, one all-or-nothing group worth `total`."""
         self.share(total, folder.all_inputs())
         self.group_of |= dict.fromkeys(folder.all_inputs(), folder.name)
         self.groups[folder.name] = OneLine(all_or_nothing=True)
 
 
 def score(package: Package, tops: list[Folder]) -> Scoring:
+    """Work out the points and groups of all the test data."""
     folders = [folder for top in tops for folder in top.walk()]
-    scoring = Scoring(group_of={name: each.name for each in folders for name in each.inputs})
+    scoring = Scoring(group_of={name: folder.name for folder in folders for name in folder.inputs})
     if "scoring" not in package.kinds:
         package.draft.remarks.append(
             "Each case is worth a point. Kattis accepts only a full score."
@@ -65,10 +69,12 @@ def score(package: Package, tops: list[Folder]) -> Scoring:
 
 
 def _score_as_legacy(package: Package, folder: Folder, scoring: Scoring) -> None:
-    scoring.points |= dict.fromkeys(folder.inputs, folder.inherited("accept_score").number(1, True))
+    scoring.points |= dict.fromkeys(
+        folder.inputs, folder.inherited("accept_score").number(1, may_be_zero=True)
+    )
     for inner in folder.folders:
         _score_as_legacy(package, inner, scoring)
-    parts = [[name] for name in folder.inputs] + [each.all_inputs() for each in folder.folders]
+    parts = [[name] for name in folder.inputs] + [inner.all_inputs() for inner in folder.folders]
     totals = [scoring.total(part) for part in parts]
     flags = folder.inherited("grader_flags").words()
     aggregation = next((flag for flag in reversed(flags) if flag in _LEGACY_AGGREGATIONS), "sum")
@@ -100,12 +106,12 @@ def _score_by_maximum(package: Package, folder: Folder, total: float, scoring: S
     if aggregation in ("min", "pass-fail") or (is_subtask and not aggregation):
         scoring.join(folder, total)
         return
-    subtasks = [each for each in folder.folders if each.settings[0]]
+    subtasks = [inner for inner in folder.folders if inner.settings[0]]
     for inner in subtasks:
         _score_by_maximum(package, inner, total / len(subtasks), scoring)
-    scored = {name for each in subtasks for name in each.all_inputs()}
-    if rest := [name for name in folder.all_inputs() if name not in scored]:
-        scoring.share(max(0, total - scoring.total(list(scored))), rest)
+    scored = {name for inner in subtasks for name in inner.all_inputs()}
+    if unscored := [name for name in folder.all_inputs() if name not in scored]:
+        scoring.share(max(0, total - scoring.total(list(scored))), unscored)
 
 
 def _add_needs(folder: Folder, scoring: Scoring) -> None:

@@ -1,4 +1,4 @@
-"""The YAML files of a package, read leniently: only what the import needs is looked at."""
+"""This module reads a package's YAML files leniently: it checks only what the import needs."""
 
 import math
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from grader.core.yaml_reader.source import read_source
 
 
 class Setting(NamedTuple):
-    """A value with its place in a file. It is false if the file does not state it."""
+    """A `Setting` is a value with its location in a file. It is false if it is not stated."""
 
     node: Node | None = None
     key: str = ""
@@ -20,9 +20,11 @@ class Setting(NamedTuple):
         return self.node is not None and not is_blank(self.node)
 
     def at(self, key: str) -> "Setting":
+        """Return the setting under `key` of this map, or a false one."""
         return self.entries().get(key, Setting())
 
     def entries(self) -> dict[str, "Setting"]:
+        """Return the settings of this map by key, or none if it is not stated."""
         if not self:
             return {}
         if not isinstance(self.node, Map):
@@ -31,9 +33,11 @@ class Setting(NamedTuple):
 
     @property
     def is_map(self) -> bool:
+        """Return True if the value is a map."""
         return isinstance(self.node, Map)
 
     def text(self) -> str:
+        """Return the value as text, or "" if it is not stated."""
         if not self:
             return ""
         if not isinstance(self.node, Scalar):
@@ -41,14 +45,17 @@ class Setting(NamedTuple):
         return self.node.text
 
     def words(self) -> list[str]:
+        """Return the items of a list, or the words of a text."""
         if isinstance(self.node, List):
             return [Setting(item, self.key).text() for item in self.node.items]
         return self.text().split()
 
     def number(self, default: float, may_be_zero: bool = False) -> float:
+        """Return the value as a positive number, or `default` if it is not stated."""
         return self.parse_number(self.text(), may_be_zero) if self else default
 
     def parse_number(self, text: str, may_be_zero: bool) -> float:
+        """Return `text` as a positive number, or raise an error that points at this setting."""
         try:
             value = float(text)
         except ValueError:
@@ -59,9 +66,11 @@ class Setting(NamedTuple):
         return value
 
     def error(self, cause: str, fix: str) -> UserError:
+        """Return an error that points at this setting. `cause` follows the name of its key."""
         assert self.node is not None
         return self.node.error(f"{self.key or 'this file'} {cause}", fix)
 
 
 def read_settings(tree: SourceTree, name: Name) -> Setting:
+    """Read a YAML file. A missing file gives a false setting."""
     return Setting(compose(read_source(tree.root / name))) if tree.is_file(name) else Setting()

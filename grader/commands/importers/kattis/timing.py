@@ -1,4 +1,4 @@
-"""A package's limits. Most leave the time to be worked out from their accepted submissions."""
+"""This module sets an imported suite's limits, timing the accepted submissions where needed."""
 
 import math
 
@@ -18,20 +18,20 @@ _SECONDS_TO_MEASURE = 30
 _MEMORY_MB = 1024  # The format leaves it to the judge, and this is Kattis's.
 
 
-def settle(
-    package: Package, accepted: list[str], running: RunOptions, reporter: ProgressReporter
+def set_limits(
+    package: Package, accepted: list[str], options: RunOptions, reporter: ProgressReporter
 ) -> None:
     """Set the limits, and make the quickest accepted submission the reference."""
     draft, given = package.draft, package.config.at("limits")
     stated = (given.at("time_limit") or package.settings(Name(".timelimit"))).number(0)
     limits = OneLine(time=f"{stated or _SECONDS_TO_MEASURE:g}s")
     limits["memory"] = f"{given.at('memory').number(_MEMORY_MB):g}MB"
-    for ours, theirs, unit in (("output", "output", "MB"), ("build", "compilation_time", "s")):
-        if given.at(theirs):
-            limits[ours] = f"{given.at(theirs).number(0):g}{unit}"
+    for key, kattis_key, unit in (("output", "output", "MB"), ("build", "compilation_time", "s")):
+        if given.at(kattis_key):
+            limits[key] = f"{given.at(kattis_key).number(0):g}{unit}"
     draft.keys["limits"] = limits
     factor, step = _margin(package, given)
-    times = _slowest_cases(package, accepted, running, reporter) if accepted else {}
+    times = _slowest_cases(package, accepted, options, reporter) if accepted else {}
     if times:
         draft.keys["reference"] = min(times, key=times.__getitem__)
     if stated:
@@ -56,19 +56,22 @@ def _margin(package: Package, limits: Setting) -> tuple[float, float]:
 
 
 def _slowest_cases(
-    package: Package, accepted: list[str], running: RunOptions, reporter: ProgressReporter
+    package: Package, accepted: list[str], options: RunOptions, reporter: ProgressReporter
 ) -> dict[str, float]:
-    """For each that passes. One at a time, so that none slows another."""
+    """Return the time of the slowest case for each accepted submission that passes.
+
+    The submissions run one at a time, so that none slows another.
+    """
     times = {}
-    with package.draft.loaded() as suite, session_from_options(running, reporter) as session:
+    with package.draft.loaded() as suite, session_from_options(options, reporter) as session:
         suite = hide_paths(suite, package.tree.root)
-        announce_isolation(suite, session, reporter, required=running.confine)
+        announce_isolation(suite, session, reporter, required=options.confine)
         prepared = prepare_suite(suite, session, reveal_hidden=True)
         with reporter.progress("Timing the accepted submissions", len(accepted)) as advance:
             for path in accepted:
                 submission = one_submission(suite.path.parent / path)
                 grade = grade_submission(prepared, submission, session)
-                if warning := _trouble(grade):
+                if warning := _first_failure(grade):
                     package.draft.omit(f"{path} as a right solution: {warning}")
                 else:
                     times[path] = max(case.time or 0 for case in grade.cases)
@@ -76,7 +79,7 @@ def _slowest_cases(
     return times
 
 
-def _trouble(grade: Grade) -> str:
+def _first_failure(grade: Grade) -> str:
     for case in grade.cases:
         if case.verdict is not Verdict.PASSED:
             reason = case.findings[0].message if case.findings else ""

@@ -1,4 +1,4 @@
-"""How a package judges output: the default validator's flags, or a program of its own."""
+"""This module imports how a package judges output: by the default validator or by a program."""
 
 from typing import NamedTuple
 
@@ -20,10 +20,13 @@ _SWITCHES = ("case_sensitive", "space_change_sensitive")
 
 
 class Validator(NamedTuple):
-    program: str = ""  # none: the default validator
+    """A `Validator` names the package's output validator in the new suite."""
+
+    program: str = ""  # empty for the default validator
     is_interactive: bool = False
 
     def keys_for(self, package: Package, flags: list[Setting]) -> Keys:
+        """Return the `compare` or `interactor` key for a case with these validator flags."""
         if not self.program:
             return {"compare": _default_comparison(package, flags)}
         args = [word for setting in flags for word in _words(package, setting)]
@@ -31,7 +34,8 @@ class Validator(NamedTuple):
         return {"interactor": named} if self.is_interactive else {"compare": OneLine(checker=named)}
 
 
-def carry(package: Package) -> Validator:
+def import_validator(package: Package) -> Validator:
+    """Copy the package's output validator into the draft, if it has one."""
     tree, is_interactive = package.tree, "interactive" in package.kinds
     if package.is_legacy and not {"custom", "interactive"} & package.kinds:
         return Validator()
@@ -72,7 +76,7 @@ def _mentions(package: Package, program: Name, text: bytes) -> bool:
 
 
 def _words(package: Package, setting: Setting) -> list[str]:
-    return [decode(package.filled(encode(word))) for word in setting.words()]
+    return [decode(package.fill_constants(encode(word))) for word in setting.words()]
 
 
 def _default_comparison(package: Package, flags: list[Setting]) -> Keys:
@@ -89,6 +93,8 @@ def _default_comparison(package: Package, flags: list[Setting]) -> Keys:
                 fix = f"The default validator knows {listing((*_SWITCHES, *_TOLERANCES))}."
                 raise setting.error(f"has the unknown flag {quote(word)}.", fix)
     keys = OneLine(mode="exact" if "space_change_sensitive" in switches else "tokens")
-    keys |= {} if "case_sensitive" in switches else {"ignore_case": True}
-    keys |= {"tolerance": tolerance} if tolerance else {}
+    if "case_sensitive" not in switches:
+        keys["ignore_case"] = True
+    if tolerance:
+        keys["tolerance"] = tolerance
     return keys
