@@ -16,11 +16,10 @@ from grader.commands.output_folder import (
     shortest,
 )
 from grader.core.errors import (
-    CLUSTER_IS_GONE,
+    FaultCause,
     FileLocation,
     GraderFault,
     UserError,
-    is_about_a_full_disk,
 )
 from grader.core.model import Submission, Suite
 from grader.core.results import Cluster, Grade, Isolation, Protection, Results, Verdict
@@ -38,8 +37,8 @@ from grader.submissions.class_folder import read_class
 from grader.submissions.course.adjustments import read_adjustments
 from grader.submissions.course.course import Course
 from grader.submissions.course.roster import read_roster
-from grader.submissions.known_names import known_names_from
-from grader.submissions.links import refusing_false_links
+from grader.submissions.known_names import collect_known_names
+from grader.submissions.links import check_links
 from grader.suite.load import short_name
 
 
@@ -73,7 +72,7 @@ def grade_or_regrade(
     with session_from_options(running, reporter) as session:
         results = grade_everyone(suite, request, session, reporter, notes)
     if earlier_folder and (earlier := read_earlier(earlier_folder)):
-        _require_no_breakdown(results)
+        _require_no_general_fault(results)
         results = replace(results, regrade=compare_with(earlier, results.grades))
     if not output:
         return results, FolderRecord()
@@ -94,15 +93,15 @@ def _remembered(output: Path, notes: list[str]) -> Path | None:
     return path
 
 
-def _require_no_breakdown(results: Results) -> None:
-    faults = {wording.why_incomplete(grade) for grade in results.grades if not grade.is_judged}
-    if any(map(is_about_a_full_disk, faults)):
+def _require_no_general_fault(results: Results) -> None:
+    faults = {case.fault: case for grade in results.grades for case in grade.cases if case.fault}
+    if FaultCause.DISK_FULL in faults:
         raise GraderFault(
             "the disk is full, so the earlier reports are left as they were. "
             "Make room, and run the same command: it goes on from here."
         )
-    if gone := next((each for each in faults if each.startswith(CLUSTER_IS_GONE)), None):
-        raise GraderFault(f"the earlier reports are left as they were. {gone}")
+    if lost := faults.get(FaultCause.CLUSTER_LOST):
+        raise GraderFault(f"the earlier reports are left as they were. {lost.findings[0].message}")
 
 
 def grade_everyone(
@@ -124,12 +123,12 @@ def grade_everyone(
     names = suite.name, short_name(suite.path)
     roster = read_roster(request.roster, names, request.column) if request.roster else None
     entries = read_adjustments(request.adjustments, notes) if request.adjustments else []
-    known_names = known_names_from(suite, roster.ids if roster else frozenset())
+    known_names = collect_known_names(suite, roster.ids if roster else frozenset())
     with scratch_folder() as scratch:
         roll = read_class(
             source, scratch, _not_students(suite, request, tables), notes, known_names
         )
-        found = [refusing_false_links(each, source, suite) for each in roll.submissions]
+        found = [check_links(each, source, suite) for each in roll.submissions]
         course = Course(found, roll.platform, suite.late, roster, entries)
         theirs = (path for each in found for path in each.sources)
         suite = hide_paths(suite, output, source, *tables, *theirs)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from grader.core.errors import FileLocation, GraderFault, UserError, is_about_a_full_disk
+from grader.core.errors import FaultCause, FileLocation, GraderFault, UserError, fault_cause
 from grader.core.text import listing, quote
 from grader.submissions.junk import is_report
 from grader.suite.load import FILE_NAMES
@@ -56,7 +56,7 @@ def writing_to(output: Path) -> Iterator[None]:
         cause = f"{error.filename2 or output} could not be written: {error.strerror}."
         again = "Any earlier reports are whole. Make room, and run the same command."
         raise GraderFault(
-            f"{cause} {again if is_about_a_full_disk(cause) else _ELSEWHERE}"
+            f"{cause} {again if fault_cause(error) is FaultCause.DISK_FULL else _ELSEWHERE}"
         ) from None
 
 

@@ -1,15 +1,12 @@
 """The three ways things go wrong, told apart by whose fault they are."""
 
 import errno
-import os
 from collections.abc import Iterable
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.core.text import escape, listing
-
-DISK_IS_FULL = "The disk is full. Make room, and run this again."
-CLUSTER_IS_GONE = "The cluster cannot go on."
 
 
 class FileLocation(NamedTuple):
@@ -48,8 +45,19 @@ class Unrunnable(Exception):
         self.reason, self.log = reason, log
 
 
+class FaultCause(Enum):
+    """These faults strike a whole class at once, so a regrade must not replace its reports."""
+
+    DISK_FULL = auto()
+    CLUSTER_LOST = auto()
+
+
 class GraderFault(Exception):
-    """Something that is no student's fault. The verdict is `error`, never a zero."""
+    """Something went wrong that is no student's fault. The verdict is `error`, never a zero."""
+
+    def __init__(self, message: str, cause: FaultCause | None = None) -> None:
+        super().__init__(message)
+        self.cause = cause
 
 
 class ValidatorBuildError(GraderFault):
@@ -77,9 +85,20 @@ def describe_fault(error: Exception) -> str:
     return f"The grader itself failed ({type(error).__name__} at {where}). Please report this."
 
 
-def is_about_a_full_disk(message: str) -> bool:
-    causes = (DISK_IS_FULL, os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
-    return any(cause in message for cause in causes)
+def disk_full() -> GraderFault:
+    """Return the fault to raise when a program or a compiler ran out of room on our disk."""
+    return GraderFault("The disk is full. Make room, and run this again.", FaultCause.DISK_FULL)
+
+
+def fault_cause(error: BaseException | None) -> FaultCause | None:
+    """Return the cause of an error, or of the error that was being handled when it was raised."""
+    while error:
+        if isinstance(error, GraderFault) and error.cause:
+            return error.cause
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return FaultCause.DISK_FULL
+        error = error.__context__
+    return None
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

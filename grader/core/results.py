@@ -8,6 +8,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.core.errors import FaultCause
+
 
 class Verdict(StrEnum):
     PASSED = "passed"
@@ -216,6 +218,7 @@ class CaseResult(Struct, frozen=True):
     signature: FailureSignature | None = None
     counterexample: Counterexample | None = None
     generated: bool = False
+    fault: FaultCause | None = None  # of an `error`, where it is known
 
     @property
     def is_redacted(self) -> bool:

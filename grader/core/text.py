@@ -104,7 +104,7 @@ def line_number(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def common_prefix(one: str, other: str) -> int:
+def common_prefix_length(one: str, other: str) -> int:
     """Return the length of the longest start that two strings share."""
     low, high = 0, min(len(one), len(other))
     while low < high:  # Halving keeps the comparing in C, which matters for a line of megabytes.

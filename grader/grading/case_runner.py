@@ -8,11 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.core.errors import (
-    DISK_IS_FULL,
-    GraderFault,
     Unrunnable,
     ValidatorBuildError,
-    describe_fault,
+    disk_full,
 )
 from grader.core.languages.model import Language
 from grader.core.model import Build, Case, SuiteProgram
@@ -20,7 +18,7 @@ from grader.core.results import FOR_STAFF, Finding, Verdict
 from grader.grading.cache.runs import cached_run
 from grader.grading.session import Session
 from grader.judge.validators import gave_verdict
-from grader.judge.verdict import not_run
+from grader.judge.verdict import not_graded, not_run
 from grader.kinds.base import CaseOutcome, RunKey, kind_of
 from grader.sandbox.environment import without_folder
 from grader.sandbox.protocol import Job, Run
@@ -69,9 +67,9 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
         except Unrunnable as error:
             result = not_run(case, Verdict.BUILD_FAILED, error.reason)
         except ValidatorBuildError as error:
-            result = not_run(case, Verdict.ERROR, str(error), Finding(FOR_STAFF, str(error.flaw)))
+            result = not_graded(case, error, Finding(FOR_STAFF, str(error.flaw)))
         except Exception as error:
-            result = not_run(case, Verdict.ERROR, describe_fault(error))
+            result = not_graded(case, error)
         return CaseOutcome(case, result)
 
     # The rest is what a kind of case may ask of its target.
@@ -115,7 +113,7 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
     def _execute(self, job: Job) -> Iterator[Run]:
         with (self.execute or self.session.sandbox.running)(job) as run:
             if ran_out_of_room(run.stderr, job.bounds.disk):
-                raise GraderFault(DISK_IS_FULL)
+                raise disk_full()
             yield run
 
 

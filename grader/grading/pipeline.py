@@ -19,7 +19,7 @@ from grader.grading.prepare import PreparedSuite
 from grader.grading.scheduler import run_cases
 from grader.grading.session import Session
 from grader.judge.score import final_results
-from grader.judge.verdict import not_run
+from grader.judge.verdict import not_graded, not_run
 from grader.kinds.base import kind_of
 from grader.sandbox.scratch import scratch_folder
 from grader.submissions.program import Program, prepare_program
@@ -136,8 +136,7 @@ def empty_grade(submission: Submission) -> Grade:
 def grade_from_error(grade: Grade, suite: Suite, error: Exception) -> Grade:
     """Give every case the result that an error implies. Only `Unrunnable` costs points."""
     if isinstance(error, Unrunnable):
-        verdict, problem, log = Verdict.BUILD_FAILED, error.reason, error.log
-    else:
-        verdict, problem, log = Verdict.ERROR, describe_fault(error), ""
-    cases = tuple(not_run(case, verdict, problem) for case in suite.cases)
-    return replace(grade, cases=cases, problem=problem, build_log=log)
+        cases = tuple(not_run(case, Verdict.BUILD_FAILED, error.reason) for case in suite.cases)
+        return replace(grade, cases=cases, problem=error.reason, build_log=error.log)
+    cases = tuple(not_graded(case, error) for case in suite.cases)
+    return replace(grade, cases=cases, problem=describe_fault(error), build_log="")

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.core.encoding import decode
+from grader.core.errors import describe_fault, fault_cause
 from grader.core.languages.model import Language
 from grader.core.model import Case
 from grader.core.results import (
@@ -109,6 +110,12 @@ def result_of(
 def not_run(case: Case, verdict: Verdict, reason: str, *more: Finding) -> CaseResult:
     """Return the result of a case that was skipped, could not be built or could not be graded."""
     return result_of(case, verdict, Finding(FindingKind(verdict.value), reason), *more)
+
+
+def not_graded(case: Case, error: Exception, *more: Finding) -> CaseResult:
+    """Return the `error` result of a case that a fault of ours or the suite's kept from grading."""
+    result = not_run(case, Verdict.ERROR, describe_fault(error), *more)
+    return replace(result, fault=fault_cause(error))
 
 
 def exits_as_expected(case: Case, run: Run) -> bool:

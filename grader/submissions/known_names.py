@@ -18,7 +18,7 @@ class KnownNames(NamedTuple):
     file_names: frozenset[str] = frozenset()
 
 
-def known_names_from(suite: Suite, ids: frozenset[str]) -> KnownNames:
+def collect_known_names(suite: Suite, ids: frozenset[str]) -> KnownNames:
     """Collect the file names that the reference has or that a command, case or driver uses."""
     words = [
         word

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.core.model import Submission, Suite
 
 
-def refusing_false_links(submission: Submission, source: Path, suite: Suite) -> Submission:
+def check_links(submission: Submission, source: Path, suite: Suite) -> Submission:
     """Return the submission with a fault if it is a link to files that may be someone else's.
 
     Staff may gather a class with links. A student's link may lead only to their own files.

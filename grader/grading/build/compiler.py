@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.core.encoding import decode, encode
-from grader.core.errors import DISK_IS_FULL, GraderFault, Unrunnable
+from grader.core.errors import GraderFault, Unrunnable, disk_full
 from grader.core.languages import built_in
 from grader.core.languages.commands import expand
 from grader.core.languages.model import Language
@@ -119,7 +119,7 @@ class Compiler:
                 f"The build needs something that is not installed here{hidden}: {said}"
             )
         if ran_out_of_room(failure.stdout + failure.stderr, Limits().disk):
-            raise GraderFault(DISK_IS_FULL)
+            raise disk_full()
         standard = built_in().get(language.name)
         if standard is None or standard.build[:1] != language.build[:1]:
             return

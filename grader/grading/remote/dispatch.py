@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.core.errors import GraderFault, Unrunnable, UserError
+from grader.core.errors import FaultCause, GraderFault, Unrunnable, UserError
 from grader.core.languages.commands import paths_named_in
 from grader.core.model import Submission, Suite
 from grader.core.results import Grade, Isolation, Protection
@@ -139,7 +139,7 @@ class _Dispatch:
                     return result.grade
                 failed_on.add(result.worker)
                 await asyncio.sleep(1)  # If that worker is dying, let it be seen.
-        return grade_from_error(blank, suite, GraderFault(workers.end))
+        return grade_from_error(blank, suite, GraderFault(workers.end, FaultCause.CLUSTER_LOST))
 
     async def _try(self, among: set[str], blank: Grade, work: bytes) -> WorkerResult | None:
         try:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from grader.core.errors import CLUSTER_IS_GONE, GraderFault, UserError
+from grader.core.errors import GraderFault, UserError
 from grader.core.results import Isolation
 from grader.core.text import cut_short, listings_by_reason
 from grader.grading.remote.connection import call, call_on_all
@@ -72,7 +72,7 @@ class Workers:
             self._give_up("Its scheduler no longer answers.")
 
     def _give_up(self, reason: str) -> None:
-        self._threads, self.end = {}, self.end or f"{CLUSTER_IS_GONE} {reason}"
+        self._threads, self.end = {}, self.end or f"The cluster cannot go on. {reason}"
 
     async def _admit(self, address: str) -> None:
         try:

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import islice, zip_longest
 
 from grader.core.results import Diff, DiffLine, DiffRow, Span
-from grader.core.text import common_prefix, line_number
+from grader.core.text import common_prefix_length, line_number
 from grader.judge.compare import Difference
 from grader.judge.compare.equality import NUMBER, Equality
 from grader.judge.compare.mode import SPACE, WORD, Mode, Unit, Units, first_mismatch, matches
@@ -101,12 +101,12 @@ def _pieces(line: str, mode: Mode) -> Iterator[Unit]:
 def first_difference_in_line(
     expected: str, actual: str, equality: Equality, mode: Mode
 ) -> tuple[_Range, _Range]:
-    shared = common_prefix(expected, actual)
+    shared = common_prefix_length(expected, actual)
     skip = max(expected.rfind(space, 0, shared) for space in SPACE) + 1
     pieces = _pieces(expected[skip:], mode), _pieces(actual[skip:], mode)
     mismatch = first_mismatch(*pieces, equality.same)
     one, other, _ = mismatch or (None, None, 0)
-    inside = common_prefix(one.key, other.key) if one and other else 0
+    inside = common_prefix_length(one.key, other.key) if one and other else 0
     inside = inside if inside > _LEAD else 0
 
     def stretch(unit: Unit | None, line: str) -> _Range:

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from grader.core.encoding import encode
 from grader.core.model import Case, Comparison
 from grader.core.results import Finding, FindingKind
-from grader.core.text import common_prefix, count, cut_short, escape
+from grader.core.text import common_prefix_length, count, cut_short, escape
 from grader.judge.compare import compare
 from grader.kinds.call.driver import CallReport
 from grader.kinds.call.values import NUMBERS, Value, ValueDifference, literal
@@ -85,7 +85,10 @@ def explain_value(expected: Value, value: Value, found: ValueDifference, run: Ru
         message += f" {there} {count(len(other.items), 'item')}, not {len(one.items):,}."
     elif found.path:
         message += f" {there} {literal(other, _WIDTH)}, not {literal(one, _WIDTH)}."
-    if one.kind == "str" and (start := max(0, common_prefix(one.text, other.text) - 20)) > 20:
+    if (
+        one.kind == "str"
+        and (start := max(0, common_prefix_length(one.text, other.text) - 20)) > 20
+    ):
         ends = (repr(each.text[start : start + 50]) for each in (other, one))
         message += " From character {} on, it has {} for {}.".format(start + 1, *ends)
     if normalize("NFC", wanted) == normalize("NFC", given) and wanted != given:

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.core.text import common_prefix
+from grader.core.text import common_prefix_length
 
 
 class DownloadEntry(NamedTuple):
@@ -27,7 +27,7 @@ class DownloadEntry(NamedTuple):
 def shared_start(names: Collection[str]) -> str:
     """Return the longest prefix that all the names share."""
     first, last = min(names, default=""), max(names, default="")
-    return first[: common_prefix(first, last)]
+    return first[: common_prefix_length(first, last)]
 
 
 def plain_name(name: str) -> str:

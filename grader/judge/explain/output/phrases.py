@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.core.results import Finding, FindingKind
-from grader.core.text import common_prefix, count, is_invisible, listing, quote
+from grader.core.text import common_prefix_length, count, is_invisible, listing, quote
 
 # Most useful first: what changes the whole output, then its words, then its form.
 _OF_FORM = (
@@ -76,7 +76,7 @@ def _also(lines: list[int], saw_all: bool) -> str:
 
 def contrast(expected: str, actual: str) -> str:
     """Both texts in quotes, cut so that the place where they differ is in view."""
-    shared = common_prefix(expected, actual)
+    shared = common_prefix_length(expected, actual)
     start = shared - 20 if shared > 50 else 0
     cut = "…" if start else ""
     wanted, found = (quote(cut + text[start : start + 100]) for text in (expected, actual))

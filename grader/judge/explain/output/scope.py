@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from grader.core.text import common_prefix
+from grader.core.text import common_prefix_length
 from grader.judge.compare import Difference
 from grader.judge.compare.equality import Equality
 from grader.judge.compare.mode import SPACE, Unit
@@ -55,7 +55,7 @@ def _last_word(text: str, offset: int) -> int:
 
 def _shared_ending(expected: str, actual: str) -> int:
     """The length of the whole lines with which both end."""
-    length = common_prefix(expected[::-1], actual[::-1])
+    length = common_prefix_length(expected[::-1], actual[::-1])
     if all(text[: len(text) - length][-1:] in ("", "\n") for text in (expected, actual)):
         return length
     return len(expected[len(expected) - length :].partition("\n")[2])
