@@ -4,7 +4,7 @@ import pytest
 from harness import kinds, need, shown
 
 from grader.core.languages import built_in
-from grader.judge.explain.crashes import CRASH_CAUSES
+from grader.judge.explain.crashes import CAUSE_IDS, CRASH_CAUSES
 
 C = "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
 CPP = "#include <iostream>\n#include <vector>\nusing namespace std;\n"
@@ -101,6 +101,7 @@ def test_every_meaning_has_its_words():
     assert {key for each in built_in().values() for key in each.symptoms.meanings} == set(
         CRASH_CAUSES
     )
+    assert CAUSE_IDS.keys() == CRASH_CAUSES.keys()
 
 
 def test_sanitizers_find_the_line_of_a_wrong_output_and_change_no_verdict(work):

@@ -83,7 +83,7 @@ def _look(
     ):
         observed = "The output changes when the same program is compiled another way"
         return run.attempts, [unstable(observed)]
-    return run.attempts, [_undefined(report) for report in reports if report.deed][:1]
+    return run.attempts, [_undefined(report) for report in reports if report.description][:1]
 
 
 def _about_crash(
@@ -96,13 +96,18 @@ def _about_crash(
     if not (crash and reports):
         return []
     location = reports[-1].location
-    deed = next(
-        (each.deed for each in reports if each.location == location and each.deed), crash.deed
+    description = next(
+        (each.description for each in reports if each.location == location and each.description),
+        crash.description,
     )
-    earlier = [_undefined(each) for each in reports if each.deed and each.location != location]
-    return [crash._replace(location=location, deed=deed).finding(), *earlier[:1]]
+    earlier = [
+        _undefined(each) for each in reports if each.description and each.location != location
+    ]
+    return [crash._replace(location=location, description=description).finding(), *earlier[:1]]
 
 
 def _undefined(report: SanitizerReport) -> Finding:
-    message = f"At {report.location}, the program {report.deed}, which can make it do anything."
+    message = (
+        f"At {report.location}, the program {report.description}, which can make it do anything."
+    )
     return Finding(FindingKind.UNDEFINED_BEHAVIOUR, message, report.summary, report.location)

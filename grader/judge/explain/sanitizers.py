@@ -1,4 +1,4 @@
-"""What AddressSanitizer and UndefinedBehaviorSanitizer report, in a beginner's words."""
+"""This module puts reports of AddressSanitizer and UndefinedBehaviorSanitizer in plain words."""
 
 import re
 from collections import Counter
@@ -9,7 +9,8 @@ from typing import NamedTuple
 from grader.judge.explain.crashes import CRASH_CAUSES
 from grader.judge.explain.locations import short_lines, student_locations
 
-# Leaks and a mismatched delete change no output. An abort or a trap must leave a trace too.
+# Leaks and a mismatched delete are not reported, because they do not change the output.
+# An abort or a trap is handled, so that it prints a stack trace too.
 OPTIONS = {
     "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0:allocator_may_return_null=1"
     ":handle_abort=1:handle_sigill=1:print_legend=0:quarantine_size_mb=16",
@@ -19,8 +20,9 @@ _START = re.compile(
     r"^(?=.*: runtime error: |==\d+==ERROR: AddressSanitizer|/.*: Assertion '.*' failed)", re.M
 )
 _FRAME = r"^ +#\d+ 0x\w+ in (?:\w+|.*?\)(?: const)?) (?P<file>\S.*?):(?P<line>\d+)(?::\d+)?$"
-_PLACE = r"\A(?P<file>.+?):(?P<line>\d+):\d+: runtime error"
-_DEEDS = {
+_ERROR_LOCATION = r"\A(?P<file>.+?):(?P<line>\d+):\d+: runtime error"
+# The first pattern that matches a report says what the program did wrong.
+_DESCRIPTIONS = {
     r"index (-?\d+) out of bounds for type '[^'\[]*\[(\d+)\]": (
         "used index {0} of an array of {1} elements (indexes start at 0)"
     ),
@@ -31,7 +33,7 @@ _DEEDS = {
     r"division by zero": CRASH_CAUSES["division"],
     r"signed integer overflow|negation of|cannot be represented": CRASH_CAUSES["overflow"],
     r"shift exponent": "shifted by more bits than the number has",
-    r"variable length array bound": "declared an array whose size is not above zero",
+    r"variable length array bound": "declared an array whose size is zero or negative",
     r"reached the end of a value-returning": "left a function without returning a value",
     r"not a valid value for type 'bool'": "used a bool that was never set",
     r"stack-overflow": f"{CRASH_CAUSES['recursion']}, or has a local array that is too large",
@@ -39,41 +41,51 @@ _DEEDS = {
     r"stack-use-after": "used a local variable after its function or block had ended",
     r"double-free": "freed the same memory twice",
     r"attempting free": "freed memory that malloc or new did not give it",
-    r"param-overlap": "copied memory onto itself",
+    r"param-overlap": "copied between two areas of memory that overlap",
     r"(?s)buffer-(?:over|under)flow.*?^WRITE": "wrote outside an array or a block of memory",
     r"buffer-(?:over|under)flow": "read outside an array or a block of memory",
     r"insufficient space for an object": "used memory outside an array or a block of memory",
-    r"SEGV on unknown address": "followed a pointer or an index to memory that is not its own",
+    r"SEGV on unknown address": "used a pointer or an index to reach memory that does not belong to it",
 }
 _SEARCHED = 200_000  # characters
 
 
 class SanitizerReport(NamedTuple):
+    """A `SanitizerReport` is one error that a sanitizer found in the student's code."""
+
     location: str
-    deed: str  # empty for an abort, whose cause the program's own message gives
+    # What the program did wrong. It is empty for an abort: the program's own message says why.
+    description: str
 
     @property
     def summary(self) -> str:
-        return f"it {re.split(r'[,(]', self.deed)[0].rstrip()}"
+        """Return the description up to its first comma or bracket, to group failures by."""
+        return f"it {re.split(r'[,(]', self.description)[0].rstrip()}"
 
 
 def read_reports(stderr: str, sources: Sequence[Path]) -> list[SanitizerReport]:
-    """Those that lead to the author's files, in the order in which they were made."""
+    """Return the reports in `stderr` that point into the student's files, in printed order."""
     if len(stderr) > _SEARCHED:
         stderr = stderr[-_SEARCHED:]
     reports, pending = [], ""
     for text in _START.split(short_lines(stderr))[1:]:
         trace = text.partition("\n\n")[0]  # Later traces say where the memory came from.
-        found = ((re.search(pattern, trace, re.M), deed) for pattern, deed in _DEEDS.items())
-        deed = next((deed.format(*match.groups()) for match, deed in found if match), pending)
+        description = _describe(trace) or pending
         locations = [
-            *student_locations(_PLACE, trace, sources),
+            *student_locations(_ERROR_LOCATION, trace, sources),
             *student_locations(_FRAME, trace, sources),
         ]
-        if "stack-overflow" in trace:  # The call that repeats says more than the last one.
+        if "stack-overflow" in trace:  # The recursive call matters more than the last call.
             locations = [location for location, _ in Counter(locations).most_common()]
-        # The library's assertion has no trace: that comes with the abort that follows.
-        pending = "" if locations else deed
+        # A failed assertion in the library has no trace. The abort that follows supplies one.
+        pending = "" if locations else description
         if locations:
-            reports.append(SanitizerReport(locations[0], deed))
+            reports.append(SanitizerReport(locations[0], description))
     return reports
+
+
+def _describe(trace: str) -> str:
+    for pattern, description in _DESCRIPTIONS.items():
+        if match := re.search(pattern, trace, re.M):
+            return description.format(*match.groups())
+    return ""
