@@ -1,10 +1,12 @@
-"""Setting what was printed against what was expected: first lines, then the tokens in them."""
+"""This module aligns the actual output with the expected one: first lines, then their tokens.
+
+`rapidfuzz` is imported inside the functions that use it, because it is slow to load and a passing
+run never needs it.
+"""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import chain, zip_longest
-
-from rapidfuzz.distance import Indel, LCSseq, Levenshtein
 
 from grader.judge.explain.output.near_matches import (
     is_misspelling,
@@ -43,6 +45,8 @@ def _shared_ends(one: Sequence[Hashable], other: Sequence[Hashable]) -> tuple[in
 
 
 def _is_rebroken(wanted: Tokens, found: Tokens, by_line: list[Pair]) -> bool:
+    from rapidfuzz.distance import LCSseq
+
     distance = _distance(wanted, found)
     if distance >= sum(_distance(*pair) for pair in by_line):
         return squashed(wanted) == squashed(found) and len(by_line) > 1
@@ -53,6 +57,8 @@ def _is_rebroken(wanted: Tokens, found: Tokens, by_line: list[Pair]) -> bool:
 
 
 def _distance(wanted: Tokens, found: Tokens) -> int:
+    from rapidfuzz.distance import Levenshtein
+
     return Levenshtein.distance(keys(wanted), keys(found))
 
 
@@ -70,6 +76,8 @@ def _pair_unlike_lines(wanted: list[Tokens], found: list[Tokens]) -> Iterator[Pa
 
 def _cheapest_pairing(wanted: list[Tokens], found: list[Tokens]) -> Iterator[Pair]:
     """A token costs 2 to add or drop, and 1 to change into another of its shape."""
+    from rapidfuzz.distance import Levenshtein
+
     these, those = (
         [(keys(line), [token.shape.value for token in line]) for line in side]
         for side in (wanted, found)
@@ -197,6 +205,8 @@ def _blocks(
     one: Sequence[Hashable], other: Sequence[Hashable], may_replace: bool = True
 ) -> list[tuple[bool, slice, slice]]:
     """Equal and unequal stretches in turn."""
+    from rapidfuzz.distance import Indel, Levenshtein
+
     numbers: dict[Hashable, int] = {}  # The library goes by hashes, which may collide.
     coded = [[numbers.setdefault(each, len(numbers)) for each in side] for side in (one, other)]
     blocks: list[tuple[bool, slice, slice]] = []

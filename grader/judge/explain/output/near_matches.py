@@ -4,8 +4,6 @@ import re
 from decimal import Decimal
 from itertools import accumulate
 
-from rapidfuzz.distance import OSA
-
 from grader.judge.compare.equality import value
 from grader.judge.explain.output.tokens import Shape, Token, Tokens
 
@@ -20,6 +18,8 @@ def is_misspelling(wanted: Token, found: Token) -> bool:
     """Near words are often opposite answers (valid, invalid; min, man), so this is strict."""
     if not (wanted.shape is found.shape is Shape.WORD) or wanted.key == found.key:
         return False
+    from rapidfuzz.distance import OSA  # It is slow to load, and a passing run never needs it.
+
     short, long = sorted((wanted.key, found.key), key=len)
     distance = OSA.distance(short, long, score_cutoff=2)
     if len(long) > _LONGEST_WORD or distance > 2:
