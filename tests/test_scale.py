@@ -81,3 +81,18 @@ def test_the_longest_junit_texts_are_cut_first_and_no_case_is_dropped(most, note
     assert note in notes[0]
     if most == 3000:
         assert "To repeat this case" in short.text and "The student's page has it all" in long.text
+
+
+@pytest.mark.parametrize("text", ["plain", '<&">', "é✓😀", "a\n\tb"])
+def test_junit_fits_every_limit_that_it_can_and_cuts_bodies_before_messages(text):
+    results = results_of([grade_with("a", [text * 30, text])])
+    whole, smallest = (b"".join(junit_xml(results, [], most)) for most in (10**6, 0))
+    messages = [each.get("message") for each in ElementTree.fromstring(whole).iter("failure")]
+    for most in range(len(smallest), len(whole), 3):
+        notes = []
+        document = b"".join(junit_xml(results, notes, most))
+        assert len(document) <= most
+        assert "are shortened" in notes[0]
+        failures = ElementTree.fromstring(document).iter("failure")
+        for failure, message in zip(failures, messages, strict=True):
+            assert failure.get("message") == message or len(failure.text or "") < 10
