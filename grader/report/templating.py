@@ -1,13 +1,9 @@
 """Jinja, set up for the pages."""
 
-import os
-import sys
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import jinja2
-from jinja2.bccache import Bucket
 
 from grader.core.results import HINTS, Verdict
 from grader.core.text import count, escape
@@ -18,29 +14,10 @@ from grader.report.snippets import mistake_entry
 TEMPLATES = Path(__file__).parent / "templates"
 
 
-class _Compiled(jinja2.FileSystemBytecodeCache):
-    """Compiling takes as long as grading ten programs, so it is kept where Python keeps its own."""
-
-    def __init__(self) -> None:
-        # Jinja notices a changed template, but not another version of itself or of its settings.
-        made_by = f"{jinja2.__version__}-{os.stat(__file__).st_mtime_ns}"
-        super().__init__(str(Path(__file__).parent / "__pycache__"), f"%s.{made_by}.jinja")
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        with suppress(Exception):  # Whatever is wrong with it, it can be made again.
-            super().load_bytecode(bucket)
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        if not sys.dont_write_bytecode:
-            with suppress(OSError):
-                super().dump_bytecode(bucket)
-
-
 @cache
 def environment() -> jinja2.Environment:
     made = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
-        bytecode_cache=_Compiled(),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
