@@ -4,6 +4,7 @@ import gc
 import io
 import json
 import tracemalloc
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import pytest
@@ -96,3 +97,19 @@ def test_junit_fits_every_limit_that_it_can_and_cuts_bodies_before_messages(text
         failures = ElementTree.fromstring(document).iter("failure")
         for failure, message in zip(failures, messages, strict=True):
             assert failure.get("message") == message or len(failure.text or "") < 10
+
+
+@pytest.mark.parametrize("can_map", [True, False])
+def test_earlier_results_are_read_in_any_layout_unless_damaged(tmp_path, monkeypatch, can_map):
+    write_class(results_of([grade_with("a", ["x"])]), "hw", tmp_path, FolderRecord())
+    if not can_map:
+        monkeypatch.setattr("mmap.mmap", Mock(side_effect=OSError))
+    path, earlier = tmp_path / "results.json", read_earlier(tmp_path)
+    assert [case.name for case in earlier.submissions[0].cases] == ["case 0"]
+    document = json.loads(path.read_bytes())
+    for indent in (None, 8):
+        path.write_text(json.dumps(document, indent=indent))
+        assert read_earlier(tmp_path) == earlier
+    for damaged in (b"", b"[]", b'{"suite": "\xff"}', path.read_bytes()[:-20]):
+        path.write_bytes(damaged)
+        assert read_earlier(tmp_path) is None

@@ -1,6 +1,7 @@
 """What an earlier grading left in a report folder: its scores, and which files are its own."""
 
 import hashlib
+import mmap
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -108,19 +109,13 @@ def _record_from_results(folder: Path) -> FolderRecord:
 
 
 def _read(path: Path, kind: type[T]) -> T | None:
-    with suppress(OSError, ValueError, msgspec.DecodeError):
-        if kind is Earlier and looks_like_ours(path):
-            with suppress(msgspec.DecodeError):
-                return msgspec.json.decode(_less_outputs(path), type=kind)
-        return msgspec.json.decode(path.read_bytes(), type=kind)
+    """Decode the fields of `kind` from a JSON file. Return None if it is missing or damaged."""
+    with suppress(OSError, ValueError, msgspec.DecodeError), path.open("rb") as file:
+        try:
+            # results.json can be very large. Mapped, the outputs in it are skipped without a copy.
+            content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except (OSError, ValueError):  # The file is empty, or its file system cannot map files.
+            return msgspec.json.decode(file.read(), type=kind)
+        with content:  # Windows cannot replace a file while it is mapped.
+            return msgspec.json.decode(content, type=kind)
     return None
-
-
-def _less_outputs(results: Path) -> bytearray:
-    """As we lay it out, all that lies within a case's findings and evidence is indented so far."""
-    kept = bytearray()
-    with results.open("rb") as file:
-        for line in file:
-            if not line.startswith(b" " * 6):
-                kept += line
-    return kept
