@@ -1,4 +1,4 @@
-"""Putting one report in the place of another, so that nothing is lost wherever it stops."""
+"""This module replaces one report with another, so that an interruption loses nothing."""
 
 import json
 import os
@@ -16,8 +16,8 @@ from grader.report.previous import (
     RECORD,
     FolderRecord,
     digest,
-    looks_like_ours,
-    parts_of,
+    looks_generated,
+    read_chunks,
     read_record,
 )
 from grader.submissions.junk import REPORT_FILES
@@ -28,6 +28,7 @@ _UPLOADS = ("gradebook.csv", "feedback.zip")
 
 
 def replace_files(folder: Path, files: Iterable[File]) -> None:
+    """Write files into a folder. None is replaced until all of them are written."""
     with _drafting(folder) as drafts:
         for name, content in files:
             drafts.add(name, content)
@@ -35,27 +36,32 @@ def replace_files(folder: Path, files: Iterable[File]) -> None:
 
 
 def replace_report(folder: Path, files: Iterable[File], record: FolderRecord) -> list[str]:
-    """Also removes what the last report had and this has not. Returns what the user should know."""
+    """Replace the folder's report, and return notes for the user.
+
+    Files that only the last report had are removed. Files that the user edited are kept.
+    """
     with _drafting(folder) as drafts:
         earlier = read_record(folder).files
         for name, content in files:
             drafts.add(name, content)
-        new = {name: [each] for name, each in drafts.digests.items()}
-        both = earlier | {name: [*earlier.get(name, ()), *each] for name, each in new.items()}
-        notes = [note for name in new for note in _keep_theirs(drafts, name, earlier)]
-        kept = [name for name in drafts.digests if name not in new]
-        drafts.add(RECORD, _encoded(replace(record, files=both)))
-        drafts.put_in_place([RECORD, *kept, *new])
+        new = {name: [hashed] for name, hashed in drafts.digests.items()}
+        old_and_new = earlier | {
+            name: [*earlier.get(name, ()), *hashes] for name, hashes in new.items()
+        }
+        notes = [note for name in new for note in _back_up_if_edited(drafts, name, earlier)]
+        backups = [name for name in drafts.digests if name not in new]
+        drafts.add(RECORD, _encoded(replace(record, files=old_and_new)))
+        drafts.put_in_place([RECORD, *backups, *new])
         for name in sorted(earlier.keys() - new.keys()):
-            notes += _remove_if_ours(folder, name, earlier[name])
-        with suppress(OSError):  # The record that is there serves as well.
+            notes += _remove_if_unedited(folder, name, earlier[name])
+        with suppress(OSError):  # The record that was written above is still valid.
             drafts.add(RECORD, _encoded(replace(record, files=new)))
             drafts.put_in_place([RECORD])
     return notes
 
 
 class _Drafts:
-    """All are written before any is put in place, so a full disk leaves the old report whole."""
+    """A `_Drafts` writes files under temporary names, so a full disk leaves the old ones whole."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -74,7 +80,7 @@ class _Drafts:
         try:
             for name in names:
                 os.replace(self.paths[name], self.folder / name)
-        except KeyboardInterrupt:  # The rest takes a moment, and makes one report of it.
+        except KeyboardInterrupt:  # Finish first, so that two reports are not left mixed.
             self.put_in_place([name for name in names if self.paths[name].exists()])
             raise
 
@@ -83,37 +89,40 @@ class _Drafts:
 def _drafting(folder: Path) -> Iterator[_Drafts]:
     folder.mkdir(parents=True, exist_ok=True)
     drafts = _Drafts(folder)
-    with locked(folder) as is_alone:
-        for place in (folder, *(folder / each for each in PAGE_FOLDERS)) if is_alone else ():
-            _unlink(place.glob(_DRAFT.format("[0-9a-f]" * 16)))
+    with locked(folder) as has_lock:
+        if has_lock:  # No other grader is writing, so any drafts are from one that was killed.
+            for directory in (folder, *(folder / name for name in PAGE_FOLDERS)):
+                _unlink(directory.glob(_DRAFT.format("[0-9a-f]" * 16)))
         try:
             yield drafts
         finally:
             _unlink(drafts.paths.values())
 
 
-def _keep_theirs(drafts: _Drafts, name: str, earlier: dict[str, list[str]]) -> Iterator[str]:
+def _back_up_if_edited(drafts: _Drafts, name: str, earlier: dict[str, list[str]]) -> Iterator[str]:
     """Copy a file that is about to be replaced, unless it is just as the grader wrote it."""
     path = drafts.folder / name
     if not path.is_file():
         return
-    found = digest(parts_of(path))
-    if found in (*earlier.get(name, ()), drafts.digests[name]):
+    current = digest(read_chunks(path))
+    if current in (*earlier.get(name, ()), drafts.digests[name]):
         return
-    # `check` writes some of them too, and keeps no record.
-    if looks_like_ours(path) and (name not in earlier or name in REPORT_FILES):
+    # `check` also writes some of these files, and does not record their digests.
+    if looks_generated(path) and (name not in earlier or name in REPORT_FILES):
         return
-    copy = PurePosixPath(name).with_stem(f"{path.stem}.edited-{found[:6]}")
-    drafts.add(str(copy), parts_of(path))
-    advice = " To have a score survive a regrade, use --adjustments." * (path.suffix == ".csv")
-    yield f"{name} was not as the grader wrote it, so it is kept as {copy}.{advice}"
+    copy = PurePosixPath(name).with_stem(f"{path.stem}.edited-{current[:6]}")
+    drafts.add(str(copy), read_chunks(path))
+    note = f"{name} was changed outside the grader, so it is kept as {copy}."
+    if path.suffix == ".csv":
+        note += " To keep a changed score after a regrade, use --adjustments."
+    yield note
 
 
-def _remove_if_ours(folder: Path, name: str, digests: list[str]) -> Iterator[str]:
+def _remove_if_unedited(folder: Path, name: str, digests: list[str]) -> Iterator[str]:
     parts, path = PurePosixPath(name).parts, folder / name
     if name in _UPLOADS or (len(parts) == 2 and parts[0] in PAGE_FOLDERS):
         with suppress(OSError):
-            if path.is_symlink() or digest(parts_of(path)) not in digests:
+            if path.is_symlink() or digest(read_chunks(path)) not in digests:
                 yield f"{name} is from an earlier grading. It has been edited, so it stays."
                 return
             path.unlink()

@@ -1,4 +1,4 @@
-"""feedback.zip: each student's page, in the folder by which Moodle knows whose it is."""
+"""This module writes feedback.zip, from which Moodle gives each student their own page."""
 
 import re
 import zipfile
@@ -14,12 +14,15 @@ _CHUNK = 1 << 20
 
 
 class FeedbackZip:
+    """A `FeedbackZip` collects the pages in a temporary file, in folders named as Moodle expects."""
+
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(_CHUNK)  # noqa: SIM115
         self._archive = zipfile.ZipFile(self._file, "w")
 
     def add(self, grade: Grade, participant: str, page: bytes) -> None:
-        # Moodle splits at underscores, and passes over names that start with . or ~.
+        """Add one student's page. `participant` is Moodle's number for that student."""
+        # Moodle splits at underscores, and skips names that start with . or ~.
         name = re.sub(r'[_\\/:*?"<>|]', " ", grade.name[:_LONGEST_NAME]).lstrip(".~ ").strip()
         folder = f"{name or 'Participant'}_{participant}_assignsubmission_file"
         entry = zipfile.ZipInfo(f"{folder}/feedback.html")
@@ -27,10 +30,12 @@ class FeedbackZip:
         self._archive.writestr(entry, page, zipfile.ZIP_DEFLATED)
 
     def content(self) -> Iterator[bytes]:
+        """Finish the archive, and return its bytes in chunks."""
         self._archive.close()
         self._file.seek(0)
         return iter(partial(self._file.read, _CHUNK), b"")
 
     def close(self) -> None:
-        with suppress(OSError), self._file:  # On a full disk, the first error says it all.
+        """Delete the temporary file."""
+        with suppress(OSError), self._file:  # A full disk has already raised an error.
             self._archive.close()

@@ -1,4 +1,4 @@
-"""The files of a report folder."""
+"""This module writes the files of a report folder."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -18,16 +18,19 @@ from grader.report.results_json import results_json
 
 
 def write_check(results: Results, folder: Path) -> None:
-    """`results` holds the student's view of one submission."""
+    """Write the report of `grader check`. `results` holds the student's view of one submission."""
     page = submission_page(results, results.grades[0])
-    replace_files(folder, [("index.html", page.encode()), *_for_machines(results, [])])
+    replace_files(folder, [("index.html", page.encode()), *_machine_readable_files(results, [])])
 
 
 def write_class(results: Results, suite_name: str, folder: Path, record: FolderRecord) -> list[str]:
-    """`suite_name` stands for the suite in students' pages, which hold no path of the staff."""
+    """Write the report of a class, and return notes for the user.
+
+    Students' pages name the suite by `suite_name`, so that they show none of the staff's paths.
+    """
     notes: list[str] = []
-    about_files = replace_report(folder, _class_files(results, suite_name, notes), record)
-    return notes + about_files
+    file_notes = replace_report(folder, _class_files(results, suite_name, notes), record)
+    return notes + file_notes
 
 
 def _class_files(results: Results, suite_name: str, notes: list[str]) -> Iterator[File]:
@@ -35,22 +38,26 @@ def _class_files(results: Results, suite_name: str, notes: list[str]) -> Iterato
     for_students = Results(results.suite, suite_name, results.isolation, ())
     with closing(FeedbackZip()) as feedback:
         for grade, page in zip(map(Grade.with_details, results.grades), pages, strict=True):
-            theirs = submission_page(for_students, for_student_page(grade)).encode()
-            yield f"students/{page}", theirs
+            student_page = submission_page(for_students, for_student_page(grade)).encode()
+            yield f"students/{page}", student_page
             link = f"../students/{quote(page)}"
             yield f"staff/{page}", submission_page(results, grade, link).encode()
             if grade.complete and grade.id in results.participants:
-                feedback.add(grade, results.participants[grade.id], theirs)
+                feedback.add(grade, results.participants[grade.id], student_page)
         if results.participants:
             yield "feedback.zip", feedback.content()
     if results.gradebook:
         yield "gradebook.csv", results.gradebook.content
     yield "grades.csv", grades_csv(results).encode()
     yield "index.html", class_page(results, [quote(page) for page in pages]).encode()
-    yield from _for_machines(results, notes)
+    yield from _machine_readable_files(results, notes)
 
 
-def _for_machines(results: Results, notes: list[str]) -> Iterator[File]:
-    """results.json comes last: a regrade that was killed is then held against the same scores."""
+def _machine_readable_files(results: Results, notes: list[str]) -> Iterator[File]:
+    """Yield junit.xml and results.json.
+
+    results.json comes last. If a regrade is killed, the next one then still compares with the old
+    scores.
+    """
     yield "junit.xml", junit_xml(results, notes)
     yield "results.json", results_json(results)

@@ -1,4 +1,4 @@
-"""grades.csv: a row for each submission, and no number for an incomplete grade."""
+"""This module writes grades.csv."""
 
 import csv
 import io
@@ -9,6 +9,7 @@ from grader.report.names import distinct
 
 
 def grades_csv(results: Results) -> str:
+    """Return a table with a row for each submission. An incomplete grade has an empty score."""
     groups = [name for name in results.grades[0].group_scores() if name is not None]
     table = io.StringIO()
     writer = csv.writer(table)

@@ -1,4 +1,4 @@
-"""What an earlier grading left in a report folder: its scores, and which files are its own."""
+"""This module reads what an earlier grading left in a report folder: its scores and its files."""
 
 import hashlib
 import mmap
@@ -17,7 +17,8 @@ from grader.report.names import page_names
 T = TypeVar("T")
 RECORD = ".grader.json"
 PAGE_FOLDERS = ("students", "staff")
-_MARKS = {
+# Each kind of file that the grader writes has this text near its start.
+_MARKERS = {
     ".html": b"default-src 'none'; style-src 'unsafe-inline'; img-src data:",
     ".json": b'\n "isolation": "',
     ".xml": b"?>\n<testsuites name=",
@@ -26,22 +27,29 @@ _MARKS = {
 
 
 class FolderRecord(Struct, frozen=True):
-    """Paths lead from the report folder, so that a course can be moved as a whole."""
+    """A `FolderRecord` is the content of .grader.json: what was graded, and which files it made.
+
+    Paths are relative to the report folder, so that a course can be moved as a whole.
+    """
 
     format: int = 1
     suite: str = ""
     adjustments: str = ""
-    # The digests that each file may have: two, while one report takes the place of another.
+    # The digests that each file may have. It has two while one report replaces another.
     files: dict[str, list[str]] = {}
 
 
 class EarlierCase(Struct, frozen=True):
+    """An `EarlierCase` has the fields of a case in results.json that a regrade compares."""
+
     name: str
     verdict: str
     score: float
 
 
 class EarlierGrade(Struct, frozen=True):
+    """An `EarlierGrade` has the fields of a submission in results.json that a regrade compares."""
+
     id: str
     name: str
     score: float
@@ -51,46 +59,58 @@ class EarlierGrade(Struct, frozen=True):
     adjustments: list[dict[str, object]] = []
 
 
-class Earlier(Struct, frozen=True):
+class EarlierResults(Struct, frozen=True):
+    """An `EarlierResults` is an earlier results.json, without its findings and outputs."""
+
     suite: str
     submissions: list[EarlierGrade]
 
 
 def read_record(folder: Path) -> FolderRecord:
+    """Return the folder's record. If it is missing or damaged, rebuild it from results.json."""
     return _read(folder / RECORD, FolderRecord) or _record_from_results(folder)
 
 
-def read_earlier(folder: Path) -> Earlier | None:
-    """What `check` writes has no grades.csv, and is no grading of a class."""
-    return _read(folder / "results.json", Earlier) if (folder / "grades.csv").exists() else None
+def read_earlier(folder: Path) -> EarlierResults | None:
+    """Return the results of the last grading of a class in this folder, or None.
+
+    A folder without grades.csv was written by `check`, and does not count.
+    """
+    return (
+        _read(folder / "results.json", EarlierResults) if (folder / "grades.csv").exists() else None
+    )
 
 
 def path_from(folder: Path, path: Path) -> str:
-    with suppress(ValueError):  # On Windows, it may lie on another drive.
+    """Return `path` relative to `folder`, or as an absolute path if that is impossible."""
+    with suppress(ValueError):  # On Windows, the path may be on another drive.
         return os.path.relpath(path.resolve(), folder.resolve())
     return str(path.resolve())
 
 
 def is_same_suite(folder: Path, path: Path, name: str) -> bool:
-    """Either its name or its place may have changed."""
+    """Return True if the folder's report is about a suite with this path or with this name."""
     if read_record(folder).suite == path_from(folder, path):
         return True
     earlier = read_earlier(folder)
     return bool(earlier and earlier.suite == name)
 
 
-def looks_like_ours(path: Path) -> bool:
-    mark = _MARKS.get(path.suffix)
+def looks_generated(path: Path) -> bool:
+    """Return True if the file starts like one that the grader writes."""
+    marker = _MARKERS.get(path.suffix)
     with path.open("rb") as file:
-        return bool(mark and mark in file.read(4096) and path.name != "gradebook.csv")
+        return bool(marker and marker in file.read(4096) and path.name != "gradebook.csv")
 
 
-def parts_of(path: Path) -> Iterator[bytes]:
+def read_chunks(path: Path) -> Iterator[bytes]:
+    """Yield the content of a file, one megabyte at a time."""
     with path.open("rb") as file:
         yield from iter(partial(file.read, 1 << 20), b"")
 
 
 def digest(content: Iterable[bytes]) -> str:
+    """Return a short hash of the content, by which an edited file can be recognised."""
     hashed = hashlib.sha256()
     for part in content:
         hashed.update(part)
@@ -98,13 +118,14 @@ def digest(content: Iterable[bytes]) -> str:
 
 
 def _record_from_results(folder: Path) -> FolderRecord:
-    """For a report that has none, or a damaged one."""
-    earlier, files = read_earlier(folder), {}
-    for page in page_names(each.id for each in earlier.submissions) if earlier else ():
-        for name in (f"{each}/{page}" for each in PAGE_FOLDERS):
+    """Build a record from the pages that belong to the submissions in results.json."""
+    earlier = read_earlier(folder)
+    files = {}
+    for page in page_names(grade.id for grade in earlier.submissions) if earlier else ():
+        for name in (f"{subfolder}/{page}" for subfolder in PAGE_FOLDERS):
             with suppress(OSError):
-                if looks_like_ours(folder / name):
-                    files[name] = [digest(parts_of(folder / name))]
+                if looks_generated(folder / name):
+                    files[name] = [digest(read_chunks(folder / name))]
     return FolderRecord(files=files)
 
 

@@ -1,5 +1,6 @@
-"""Keeping the outputs of a class on disk, so that its size is no matter for memory."""
+"""This module keeps the outputs of a class on disk, so that a large class fits in memory."""
 
+import os
 import pickle
 import tempfile
 import threading
@@ -15,14 +16,20 @@ from grader.core.results import Details, Grade
 
 
 class EvidenceSpool:
-    """Its file has no name, and goes when the last of its grades does."""
+    """An `EvidenceSpool` holds the evidence and build logs of grades in one temporary file.
+
+    The file has no name, and is deleted when the last grade that uses it is freed.
+    """
 
     def __init__(self) -> None:
         self._file: IO[bytes] | None = None
         self._lock = threading.Lock()
 
     def store(self, grade: Grade) -> Grade:
-        """`Grade.in_full` undoes it. With a full disk, the grade stays as it is."""
+        """Move a grade's details to disk, and return the grade without them.
+
+        `Grade.with_details` loads them again. If the disk is full, the grade is returned as it is.
+        """
         if grade.build_log or any(case.evidence for case in grade.cases):
             runs = [(case.evidence, case.counterexample) for case in grade.cases]
             with suppress(OSError):
@@ -37,7 +44,7 @@ class EvidenceSpool:
             if self._file is None:
                 self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
                 weakref.finalize(self, self._file.close)
-            start = self._file.seek(0, 2)
+            start = self._file.seek(0, os.SEEK_END)
             if self._file.write(packed) < len(packed):
                 raise OSError
         return start, len(packed)

@@ -1,4 +1,4 @@
-"""The class in numbers. An incomplete grade is counted in none of them."""
+"""This module computes the statistics of a class. It leaves out incomplete grades."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,17 +11,23 @@ _BANDS = 10
 
 
 class Summary(NamedTuple):
+    """A `Summary` has the mean and median score, and the number of students with full marks."""
+
     mean: float
     median: float
     full_marks: int
 
 
 class Band(NamedTuple):
+    """A `Band` is one bar of the histogram: a range of percentages, and how many are in it."""
+
     label: str
     students: int
 
 
 class PassRate(NamedTuple):
+    """A `PassRate` counts how many submissions passed one case, and how many never ran it."""
+
     case: CaseResult
     passed: int
     not_run: int
@@ -29,6 +35,7 @@ class PassRate(NamedTuple):
 
 
 def summary(grades: Sequence[Grade]) -> Summary | None:
+    """Return the summary of the scores, or None if no grade is complete."""
     scores = [grade.score for grade in grades if grade.complete]
     if not scores:
         return None
@@ -37,7 +44,7 @@ def summary(grades: Sequence[Grade]) -> Summary | None:
 
 
 def histogram(grades: Sequence[Grade]) -> list[Band]:
-    """Tenths of the maximum, and a band of its own for full marks."""
+    """Return a band for each tenth of the maximum score, and one more for full marks."""
     students = Counter(
         int(round(_BANDS * grade.score / grade.max_score, 9))
         if grade.score < grade.max_score
@@ -50,10 +57,11 @@ def histogram(grades: Sequence[Grade]) -> list[Band]:
 
 
 def pass_rates(grades: Sequence[Grade]) -> list[PassRate]:
-    complete = [grade for grade in grades if grade.is_judged]
+    """Return the pass rate of each case, in the order of the suite."""
+    judged = [grade for grade in grades if grade.is_judged]
     rates = []
-    for place, case in enumerate(grades[0].cases):
-        verdicts = Counter(grade.cases[place].verdict for grade in complete)
+    for index, case in enumerate(grades[0].cases):
+        verdicts = Counter(grade.cases[index].verdict for grade in judged)
         not_run = verdicts[Verdict.SKIPPED] + verdicts[Verdict.BUILD_FAILED]
-        rates.append(PassRate(case, verdicts[Verdict.PASSED], not_run, len(complete)))
+        rates.append(PassRate(case, verdicts[Verdict.PASSED], not_run, len(judged)))
     return rates

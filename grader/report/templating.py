@@ -1,4 +1,4 @@
-"""Jinja, set up for the pages."""
+"""This module sets up Jinja for the HTML pages."""
 
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,8 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 @cache
 def environment() -> jinja2.Environment:
-    made = jinja2.Environment(
+    """Return the Jinja environment that all pages share."""
+    env = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -25,7 +26,7 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
         finalize=_printable,
     )
-    made.globals.update(
+    env.globals.update(
         Verdict=Verdict,
         invisible_chars=invisible_chars,
         markup=markup,
@@ -36,14 +37,15 @@ def environment() -> jinja2.Environment:
         count=count,
         HINTS=HINTS,
     )
-    return made
+    return env
 
 
 def load_templates() -> None:
+    """Compile all templates in advance, so that the first page need not wait for that."""
     for name in environment().list_templates(["html", "css"]):
         environment().get_template(name)
 
 
 def _printable(value: object) -> object:
-    """Autoescaping deals with markup; this deals with control characters and stray bytes."""
+    """Escape control characters and invalid bytes. Jinja's autoescaping handles only markup."""
     return escape(value, keep="\n\t") if type(value) is str else value

@@ -1,4 +1,4 @@
-"""Deciding whether an output is right, and if not, where it first goes wrong."""
+"""This package decides whether an output is right and, if not, where it first goes wrong."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,7 +16,7 @@ MODES: dict[str, Mode] = {
 
 @dataclass(frozen=True)
 class Difference:
-    """Two outputs that do not match, less whatever the comparison ignores."""
+    """A `Difference` holds two outputs that do not match, without the text that is ignored."""
 
     comparison: Comparison
     expected: str
@@ -25,10 +25,12 @@ class Difference:
 
     @property
     def mode(self) -> Mode:
+        """Return the mode in which the outputs were compared."""
         return MODES[self.comparison.mode]
 
 
 def compare(expected: bytes, actual: bytes, comparison: Comparison) -> Difference | None:
+    """Return how `actual` differs from `expected`, or None if the comparison accepts it."""
     mode = MODES[comparison.mode]
     wanted, found = decode(expected), strip_ignored(decode(actual), comparison)
     if not mode.takes_pattern:
@@ -39,11 +41,16 @@ def compare(expected: bytes, actual: bytes, comparison: Comparison) -> Differenc
 
 @lru_cache(maxsize=1024)
 def forgives(comparison: Comparison, expected: str, actual: str) -> bool:
-    """Asking the mode about a small example keeps what each forgives in one place."""
+    """Return True if the comparison accepts `actual` in place of `expected`.
+
+    Callers pass a small example to learn what a mode allows, so that each rule is written only
+    once, in the mode itself.
+    """
     return MODES[comparison.mode].find(expected, actual, Equality(comparison)) is None
 
 
 def strip_ignored(text: str, comparison: Comparison) -> str:
+    """Return the text without the parts that match the comparison's `ignore` patterns."""
     if comparison.ignore and comparison.mode != "exact":
         text = text.replace("\r\n", "\n")  # So that `$` and `\n` in a pattern match either ending.
     for pattern in comparison.ignore:

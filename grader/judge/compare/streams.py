@@ -1,4 +1,4 @@
-"""The modes that pay no heed to lines: `tokens` and `numbers`."""
+"""This module defines the modes that ignore line breaks: `tokens` and `numbers`."""
 
 import re
 from collections import deque
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from grader.judge.compare.equality import NUMBER, Equality
 from grader.judge.compare.mode import WORD, Mismatch, Mode, Unit, first_mismatch, matches
 
-# A last "nan" must count as an answer, or an earlier number would be taken for it.
+# A final "nan" must count as an answer, or an earlier number would be taken for it.
 VALUE = re.compile(rf"{NUMBER}|-?\b(?i:nan|inf|infinity)\b")
 
 
@@ -19,34 +19,37 @@ def _tokens(expected: str, actual: str, equality: Equality) -> Mismatch | None:
 
 def _numbers(expected: str, actual: str, equality: Equality) -> Mismatch | None:
     same = equality.same_number if VALUE.search(expected) else equality.same
-    return first_mismatch(_ending(expected, expected), _ending(expected, actual), same)
+    return first_mismatch(_final_values(expected, expected), _final_values(expected, actual), same)
 
 
-def _ending(expected: str, text: str) -> Iterable[Unit]:
-    # With no number to look for, anything at all would pass.
+def _final_values(expected: str, text: str) -> Iterable[Unit]:
+    # If no number is expected, words are compared. Otherwise every output would pass.
     for pattern in (VALUE, WORD):
-        if wanted := sum(1 for _ in pattern.finditer(expected)):
-            return _last(pattern, text, wanted)
+        if amount := sum(1 for _ in pattern.finditer(expected)):
+            return _last_matches(pattern, text, amount)
     return matches(WORD, text)
 
 
-def _last(pattern: re.Pattern[str], text: str, amount: int) -> Iterable[Unit]:
-    """Look no further back than is needed. No match holds a space, so any may start the search."""
-    reach = 64 * amount
+def _last_matches(pattern: re.Pattern[str], text: str, amount: int) -> Iterable[Unit]:
+    """Return the last `amount` matches, searching only as far back as needed.
+
+    No match contains a space, so the search may start at any space.
+    """
+    lookback = 64 * amount
     while True:
-        start = max(0, *(text.rfind(space, 0, max(0, len(text) - reach)) for space in " \n"))
+        start = max(0, *(text.rfind(space, 0, max(0, len(text) - lookback)) for space in " \n"))
         found = deque(pattern.finditer(text, start), maxlen=amount)
         if len(found) == amount or not start:
             return [Unit(*match.span(), match[0]) for match in found]
-        reach *= 16
+        lookback *= 16
 
 
 MODES = (
-    Mode("tokens", "The words must match; where lines break is free.", _tokens),
+    Mode("tokens", "The words must match. Line breaks do not matter.", _tokens),
     Mode(
         "numbers",
-        "The output must end with the expected numbers; words are free.",
+        "The output must end with the expected numbers. Words do not matter.",
         _numbers,
-        _ending,
+        significant_units=_final_values,
     ),
 )

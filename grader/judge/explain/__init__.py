@@ -1,1 +1,1 @@
-"""Saying why a case failed, in words and as a diff. Nothing here changes a verdict."""
+"""This package says why a case failed, in words and as a diff. It never changes a verdict."""

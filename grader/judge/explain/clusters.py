@@ -1,4 +1,4 @@
-"""What a class got wrong together."""
+"""This module finds the mistakes that many students in a class share."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -14,8 +14,10 @@ _MOST_CAUSES = 3
 
 
 def find_clusters(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Cluster, ...]:
+    """Group the submissions that fail the same cases in the same way, largest group first."""
+
     def key(member: int) -> Hashable:
-        return tuple(each.signature and each.signature.digest for each in grades[member].cases)
+        return tuple(case.signature and case.signature.digest for case in grades[member].cases)
 
     def are_near(one: int, other: int) -> bool:
         return fail_alike(cases, grades[one].cases, grades[other].cases)
@@ -23,7 +25,7 @@ def find_clusters(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Clust
     failing = (
         member
         for member, grade in enumerate(grades)
-        if grade.is_judged and any(each.signature for each in grade.cases)
+        if grade.is_judged and any(case.signature for case in grade.cases)
     )
     return tuple(_cluster(members, grades) for members in _grouped(failing, key, are_near))
 
@@ -31,7 +33,10 @@ def find_clusters(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Clust
 def _grouped(
     members: Iterable[int], key: Callable[[int], Hashable], are_near: Callable[[int, int], bool]
 ) -> list[list[int]]:
-    """Largest first. Nearness is not transitive, so each is held against its group's first."""
+    """Group the members that have the same key and are near each other, largest group first.
+
+    Nearness is not transitive, so each member is compared with the first of a group.
+    """
     buckets: dict[Hashable, list[list[int]]] = {}
     for member in members:
         groups = buckets.setdefault(key(member), [])
@@ -39,35 +44,38 @@ def _grouped(
             group.append(member)
         else:
             groups.append([member])
-    everyone = (group for groups in buckets.values() for group in groups)
-    return sorted(everyone, key=lambda group: (-len(group), group[0]))
+    all_groups = (group for groups in buckets.values() for group in groups)
+    return sorted(all_groups, key=lambda group: (-len(group), group[0]))
 
 
 def _cluster(members: list[int], grades: Sequence[Grade]) -> Cluster:
     results = grades[members[0]].with_details().cases
-    failed = [place for place, each in enumerate(results) if each.signature]
+    failed = [index for index, case in enumerate(results) if case.signature]
     summary = summary_of(grades[members[0]])
 
-    def unfitness_as_example(place: int) -> tuple[bool, int]:
-        case = results[place]
+    def example_rank(index: int) -> tuple[bool, int]:
+        case = results[index]
         shows_summary = any(
-            each.summary and summary.startswith(each.summary) for each in case.causes
+            cause.summary and summary.startswith(cause.summary) for cause in case.causes
         )
         return not shows_summary, len(case.evidence.stdin) if case.evidence else 0
 
-    failed.sort(key=unfitness_as_example)
-    is_known = all(any(each.known_mistakes for each in grades[m].cases) for m in members)
+    failed.sort(key=example_rank)
+    is_known = all(any(case.known_mistakes for case in grades[member].cases) for member in members)
     return Cluster(summary, tuple(members), tuple(failed), is_known)
 
 
 def summary_of(grade: Grade) -> str:
-    """Of one that has lost a case."""
+    """Return a few words on the most common causes of a grade's failures.
+
+    The grade must have a case that did not pass.
+    """
     failed = [case for case in grade.cases if case.signature]
     causes = [
-        (each.kind, each.summary or _WRONG_VALUES)
+        (cause.kind, cause.summary or _WRONG_VALUES)
         for case in failed
-        for each in case.causes
-        if each.summary or each.kind == FindingKind.WRONG_VALUE
+        for cause in case.causes
+        if cause.summary or cause.kind == FindingKind.WRONG_VALUE
     ]
     values = {summary for kind, summary in causes if kind == FindingKind.WRONG_VALUE}
     summaries = Counter(
@@ -77,22 +85,26 @@ def summary_of(grade: Grade) -> str:
     if not failed:
         return Verdict.BUILD_FAILED.label
     names = listing((quote(case.name, 30) for case in failed), most=2)
-    said = [text for text, _ in summaries.most_common(_MOST_CAUSES)] or [failed[0].verdict.label]
-    return f"{said[0]} in {names}" if said == [_WRONG_VALUES] else "; ".join(said)
+    phrases = [text for text, _ in summaries.most_common(_MOST_CAUSES)] or [failed[0].verdict.label]
+    return f"{phrases[0]} in {names}" if phrases == [_WRONG_VALUES] else "; ".join(phrases)
 
 
 def find_suspects(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[SuspectCase, ...]:
-    found = (_suspect(case, place, grades) for place, case in enumerate(cases))
-    return tuple(filter(None, found))
+    """Return the cases in which most of the class prints the same wrong output.
+
+    The expected output of such a case may itself be wrong.
+    """
+    suspects = (_suspect(case, index, grades) for index, case in enumerate(cases))
+    return tuple(filter(None, suspects))
 
 
-def _suspect(case: Case, place: int, grades: Sequence[Grade]) -> SuspectCase | None:
-    results = [grade.cases[place] for grade in grades]
-    ran = sum(each.verdict not in _NOT_RUN for each in results)
+def _suspect(case: Case, index: int, grades: Sequence[Grade]) -> SuspectCase | None:
+    results = [grade.cases[index] for grade in grades]
+    ran = sum(result.verdict not in _NOT_RUN for result in results)
     wrong = {
-        member: each.signature
-        for member, each in enumerate(results)
-        if each.signature and each.verdict is Verdict.WRONG_OUTPUT
+        member: result.signature
+        for member, result in enumerate(results)
+        if result.signature and result.verdict is Verdict.WRONG_OUTPUT
     }
     groups = _grouped(
         wrong if 2 * len(wrong) > ran else (),
@@ -100,5 +112,5 @@ def _suspect(case: Case, place: int, grades: Sequence[Grade]) -> SuspectCase | N
         lambda one, other: signatures_match(wrong[one], wrong[other], case.compare),
     )
     if groups and len(groups[0]) > max(1, ran / 2):
-        return SuspectCase(place, tuple(groups[0]), ran)
+        return SuspectCase(index, tuple(groups[0]), ran)
     return None

@@ -1,4 +1,4 @@
-"""The side-by-side diff. Only a window around the first difference is ever aligned."""
+"""This module builds the side-by-side diff. It aligns only a window around the first difference."""
 
 import re
 from collections.abc import Iterator
@@ -11,31 +11,35 @@ from grader.judge.compare import Difference
 from grader.judge.compare.equality import NUMBER, Equality
 from grader.judge.compare.mode import SPACE, WORD, Mode, Unit, Units, first_mismatch, matches
 
-_CONTEXT, _ROWS, _ALIGNED = 3, 24, 120
-_WIDTH, _LEAD = 200, 40
+_CONTEXT_LINES = 3
+_MOST_ROWS = 24
+_ALIGNED_LINES = 120
+_WIDTH = 200  # characters shown of a line
+_LEAD = 40  # characters shown before the first difference in a longer line
 _TOKEN = re.compile(rf"{NUMBER}(?!\w)|\w+|(?s:.)")
 _Range = tuple[int, int]
 _Ranges = list[_Range]
 
 
 def side_by_side(difference: Difference, stream: str) -> Diff:
+    """Return the diff of one stream, with a sentence on the rule by which it was compared."""
     lines = difference.mode.lines
-    found = _aligned(difference, lines) if lines else _unaligned(difference)
-    rows = tuple(islice(found, _ROWS + 1))
+    all_rows = _aligned_rows(difference, lines) if lines else _unaligned_rows(difference)
+    rows = tuple(islice(all_rows, _MOST_ROWS + 1))
     rule = difference.mode.rule
     comparison = difference.comparison
     rule += " Capitals do not matter." if comparison.ignore_case else ""
     rule += " Numbers may be slightly off." if comparison.tolerance else ""
     rule += " Text that the suite ignores is not shown." if comparison.ignore else ""
-    return Diff(stream, rule, rows[:_ROWS], continues=len(rows) > _ROWS)
+    return Diff(stream, rule, rows[:_MOST_ROWS], continues=len(rows) > _MOST_ROWS)
 
 
-def _aligned(difference: Difference, lines: Units) -> Iterator[DiffRow]:
+def _aligned_rows(difference: Difference, lines: Units) -> Iterator[DiffRow]:
     equality = Equality(difference.comparison)
     position = difference.mismatch.position
-    first = max(0, position - _CONTEXT)
-    wanted = list(islice(lines(difference.expected), first, position + _ALIGNED))
-    found = list(islice(lines(difference.actual), first, position + _ALIGNED))
+    first = max(0, position - _CONTEXT_LINES)
+    wanted = list(islice(lines(difference.expected), first, position + _ALIGNED_LINES))
+    found = list(islice(lines(difference.actual), first, position + _ALIGNED_LINES))
     context = position - first
     pairs: list[tuple[Unit | None, Unit | None]] = list(
         zip(wanted[:context], found[:context], strict=True)
@@ -53,7 +57,7 @@ def _aligned(difference: Difference, lines: Units) -> Iterator[DiffRow]:
     def differs(pair: tuple[Unit | None, Unit | None]) -> bool:
         return not (pair[0] and pair[1] and equality.same(pair[0].key, pair[1].key))
 
-    # Repeated lines can tempt the matcher into a shift that explains less than none would.
+    # With repeated lines, the matcher can give more differing rows than pairing by position.
     pairs += min(in_place, moved, key=lambda choice: sum(map(differs, choice)))
     for pair in pairs:
         yield _row(difference, equality, *pair, differs(pair))
@@ -77,7 +81,7 @@ def _row(
 
 
 def _marks(expected: str, actual: str, equality: Equality, mode: Mode) -> tuple[_Ranges, _Ranges]:
-    """The stretches of two lines that differ, leaving out whatever the comparison forgives."""
+    """Return the ranges in which two lines differ, except where the comparison allows it."""
     if max(len(expected), len(actual)) > _WIDTH:
         first = first_difference_in_line(expected, actual, equality, mode)
         return [first[0]], [first[1]]
@@ -89,8 +93,10 @@ def _marks(expected: str, actual: str, equality: Equality, mode: Mode) -> tuple[
     for _, start, end, other_start, other_end in matcher.get_opcodes():
         for one, other in zip_longest(wanted[start:end], found[other_start:other_end]):
             if not (one and other and equality.same(one.key, other.key)):
-                left += [one[:2]] if one else []
-                right += [other[:2]] if other else []
+                if one:
+                    left.append((one.start, one.end))
+                if other:
+                    right.append((other.start, other.end))
     return left, right
 
 
@@ -101,6 +107,7 @@ def _pieces(line: str, mode: Mode) -> Iterator[Unit]:
 def first_difference_in_line(
     expected: str, actual: str, equality: Equality, mode: Mode
 ) -> tuple[_Range, _Range]:
+    """Return the range of the first difference in the expected line, and in the actual one."""
     shared = common_prefix(expected, actual)
     skip = max(expected.rfind(space, 0, shared) for space in SPACE) + 1
     pieces = _pieces(expected[skip:], mode), _pieces(actual[skip:], mode)
@@ -109,14 +116,14 @@ def first_difference_in_line(
     inside = common_prefix(one.key, other.key) if one and other else 0
     inside = inside if inside > _LEAD else 0
 
-    def stretch(unit: Unit | None, line: str) -> _Range:
+    def range_of(unit: Unit | None, line: str) -> _Range:
         return (skip + unit.start + inside, skip + unit.end) if unit else (len(line), len(line))
 
-    return stretch(one, expected), stretch(other, actual)
+    return range_of(one, expected), range_of(other, actual)
 
 
 def _spans(line: str, marks: _Ranges) -> tuple[Span, ...]:
-    """Cut a line at its marks. A long one is shown from just before the first."""
+    """Split a line into marked and plain spans. A long line starts just before its first mark."""
     position = max(0, marks[0][0] - _LEAD) if marks and len(line) > _WIDTH else 0
     stop = min(len(line), position + _WIDTH)
     spans = [Span("…")] if position else []
@@ -131,21 +138,22 @@ def _spans(line: str, marks: _Ranges) -> tuple[Span, ...]:
     return tuple(span for span in spans if span.text)
 
 
-def _unaligned(difference: Difference) -> Iterator[DiffRow]:
-    """For modes in which lines need not correspond: each side around its own first fault."""
+def _unaligned_rows(difference: Difference) -> Iterator[DiffRow]:
+    """Show each side around its own first mismatch, for modes in which lines need not correspond."""
     wanted, found, _ = difference.mismatch
     for left, right in zip_longest(
-        _around(difference.expected, wanted), _around(difference.actual, found)
+        _lines_around(difference.expected, wanted), _lines_around(difference.actual, found)
     ):
         marked = any(span.marked for line in (left, right) if line for span in line.spans)
         yield DiffRow(left, right, marked)
 
 
-def _around(text: str, unit: Unit | None) -> Iterator[DiffLine]:
+def _lines_around(text: str, unit: Unit | None) -> Iterator[DiffLine]:
     start = unit.start if unit else 0
-    for _ in range(_CONTEXT + 1):
+    for _ in range(_CONTEXT_LINES + 1):
         start = max(0, text.rfind("\n", 0, start))
-    start += bool(start)
+    if start:
+        start += 1  # Skip the newline.
     number = line_number(text, start)
     while start < len(text):
         end = text.find("\n", start)

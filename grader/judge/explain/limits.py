@@ -1,4 +1,4 @@
-"""Sentences for the limits and the confinement that a program or its build runs into."""
+"""This module explains the limits and the sandbox rules that a program or a build ran into."""
 
 import re
 
@@ -9,24 +9,25 @@ from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Run, Stop
 from grader.sandbox.workspace import MOST_FILES
 
-_NO_TASK = (
+_PROCESS_REFUSED = (
     rb"(?:fork|thread|BlockingIOError).{0,80}Resource temporarily unavailable"
     rb"|Cannot fork|can't start new thread|unable to create native thread"
 )
-_NO_ROOM = rb"(?i)[:\]] (?:File too large|No space left on device)"
+_DISK_FULL = rb"(?i)[:\]] (?:File too large|No space left on device)"
 _DENIED = rb"(?i:No such file or directory|Permission denied|Read-only file system)"
 _FULL_PATH = rb"[ '\"(]/[\w.]"
-_OUT_OF_BOUNDS = {
+_SANDBOX_REFUSALS = {
     rb"(?is:(?:socket|SemLock|shm_open).{0,200}Permission denied)|failure in name resolution": (
-        "it may not use the network, and on this machine perhaps not sockets or shared memory."
+        "it may not use the network. On this machine, sockets and shared memory may be blocked too."
     ),
     _DENIED + b".*" + _FULL_PATH + b"|" + _FULL_PATH + b".*" + _DENIED: (
-        "it has only the files that come with it. Open those by their names, not by full paths."
+        "it can use only the files that come with it. Open them by name, not by a full path."
     ),
 }
 
 
 def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:
+    """Return the finding for a program that was stopped at a limit."""
     kind, message = {
         Stop.CPU: (
             FindingKind.TIMEOUT,
@@ -36,7 +37,7 @@ def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:
         Stop.WAITING: (
             FindingKind.TIMEOUT,
             "The program sat idle without finishing, so it was stopped. "
-            "Is it asleep, or waiting for something that never comes?",
+            "Check whether it sleeps, or waits for something that never happens.",
         ),
         Stop.WALL: (
             FindingKind.TIMEOUT,
@@ -45,13 +46,13 @@ def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:
         ),
         Stop.INPUT: (
             FindingKind.WAITING_FOR_INPUT,
-            "The program is waiting for input, but it is its turn to print, or to end. If it has "
-            "printed, end the line and flush the output: fflush(stdout) in C, endl in C++, "
-            "flush() in most other languages.",
+            "The program is waiting for input, but it should print something or end. If it has "
+            "already printed, end the line and flush the output: fflush(stdout) in C, "
+            "endl in C++, flush() in most other languages.",
         ),
         Stop.FILE: (
             FindingKind.OUTPUT_LIMIT,
-            f"What the program wrote to its files, or returned, is over {size(limits.output)}.",
+            f"The program's output files or its return value are over {size(limits.output)}.",
         ),
         Stop.MEMORY: (
             FindingKind.MEMORY_LIMIT,
@@ -70,7 +71,7 @@ def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:
         ),
         Stop.PROCESSES: (
             FindingKind.PROCESS_LIMIT,
-            f"The program had {_too_many_tasks(limits)}, so it was stopped. "
+            f"The program had {_too_many_processes(limits)}, so it was stopped. "
             "Look for a loop that keeps starting new ones.",
         ),
     }[stop]
@@ -78,33 +79,35 @@ def explain_stopped_run(stop: Stop, limits: Limits) -> Finding:
 
 
 def explain_stopped_build(stop: Stop, limits: Limits) -> str:
+    """Return the sentence for a build that was stopped at a limit."""
     what = {
         Stop.MEMORY: f"used more than {size(limits.memory)} of memory",
         Stop.OUTPUT: f"printed more than {size(limits.output)} of messages",
         Stop.DISK: f"wrote {_too_many_files(limits)}",
-        Stop.PROCESSES: f"had {_too_many_tasks(limits)}",
+        Stop.PROCESSES: f"had {_too_many_processes(limits)}",
     }.get(stop, f"took more than {count(limits.time, 'second')}")
     return f"The build {what}, so it was stopped."
 
 
 def explain_refusal(run: Run, limits: Limits) -> list[Finding]:
-    """What the kernel refuses, a program sees as an ordinary error, and may fail of."""
-    said = run.stderr[-4000:]
-    if re.search(_NO_TASK, said):
+    """Return a finding if the error output shows that a limit or the sandbox refused something.
+
+    The program sees such a refusal as an ordinary error, and may crash because of it.
+    """
+    stderr = run.stderr[-4000:]
+    if re.search(_PROCESS_REFUSED, stderr):
         return [
-            Finding(FindingKind.PROCESS_LIMIT, f"A program may not have {_too_many_tasks(limits)}.")
+            Finding(
+                FindingKind.PROCESS_LIMIT, f"A program may not have {_too_many_processes(limits)}."
+            )
         ]
-    if re.search(_NO_ROOM, said):
+    if re.search(_DISK_FULL, stderr):
         return [
             Finding(FindingKind.DISK_LIMIT, f"A program may not write {_too_many_files(limits)}.")
         ]
-    for pattern, reason in _OUT_OF_BOUNDS.items():
-        if run.confined and re.search(pattern, said):
-            return [
-                Finding(
-                    FindingKind.CONFINED, f"A program is kept apart from the computer: {reason}"
-                )
-            ]
+    for pattern, reason in _SANDBOX_REFUSALS.items():
+        if run.confined and re.search(pattern, stderr):
+            return [Finding(FindingKind.CONFINED, f"The program runs in a sandbox: {reason}")]
     return []
 
 
@@ -112,6 +115,6 @@ def _too_many_files(limits: Limits) -> str:
     return f"more than {size(limits.disk)} to files, or more than {count(MOST_FILES, 'file')}"
 
 
-def _too_many_tasks(limits: Limits) -> str:
+def _too_many_processes(limits: Limits) -> str:
     kinds = "process or thread" if limits.processes == 1 else "processes and threads"
     return f"more than {limits.processes:,} {kinds} running at once"

@@ -1,4 +1,4 @@
-"""Telling the author's own files from libraries and the suite's, in what a tool says."""
+"""This module finds the student's own files among those that a compiler or a runtime names."""
 
 import posixpath
 import re
@@ -7,7 +7,10 @@ from pathlib import Path
 
 
 def student_location(file: str, line: str, sources: Sequence[Path]) -> str:
-    """Such as "main.c, line 7". Some runtimes give a file's name without its folder."""
+    """Return a location such as "main.c, line 7", or "" if the file is not one of `sources`.
+
+    A bare file name also matches, because some runtimes leave out the folder.
+    """
     named = posixpath.normpath(file.replace("\\", "/"))
     paths = [source.as_posix() for source in sources]
     found = [path for path in paths if path == named]
@@ -16,12 +19,12 @@ def student_location(file: str, line: str, sources: Sequence[Path]) -> str:
 
 
 def student_locations(pattern: str, text: str, sources: Sequence[Path]) -> Iterator[str]:
-    """`pattern` captures a `file` and a `line`."""
+    """Yield the student's locations in `text`. `pattern` must capture a `file` and a `line`."""
     for match in re.finditer(pattern or "(?!)", text, re.MULTILINE):
         if location := student_location(match["file"], match["line"], sources):
             yield location
 
 
 def short_lines(text: str) -> str:
-    """Patterns are slow on a line of megabytes, and no tool's message needs one."""
+    """Cut each line to 1,000 characters, because patterns are slow on very long lines."""
     return "\n".join(line[:1000] for line in text.split("\n"))

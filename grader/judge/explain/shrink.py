@@ -1,4 +1,4 @@
-"""Making an input smaller by dropping lines and words. Pure: the caller tries each candidate."""
+"""This module makes an input smaller by dropping lines and words. The caller runs each one."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -13,17 +13,22 @@ _MOST_REFUSED_WORDS = 8
 
 
 class Shrink:
-    """Each input that `fails` is valid, and shorter than the one before. None is tried twice."""
+    """A `Shrink` searches for a smaller input that is still valid and still fails.
+
+    Only valid inputs are passed to `fails`. Each is shorter than the best so far, and none is
+    passed twice.
+    """
 
     def __init__(self, is_valid: Test, fails: Test) -> None:
         self._check, self._fails = is_valid, fails
         self._validity: dict[int, bool] = {}
         self._tried: set[int] = set()
-        # Where lines are fixed records, trying every word would be a long wait for nothing.
-        # None once the validator has let a word go.
+        # How often the validator has refused to drop a word; None once it has accepted one.
+        # If lines are fixed records it refuses them all, so the search soon stops trying.
         self.refused_words: int | None = 0
 
     def shrink(self, text: bytes) -> bytes:
+        """Return the smallest failing input that was found, or `text` if there is none."""
         while True:
             before, text = text, self._drop_lines(text)
             for number in range(text.count(b"\n") + 1):
@@ -44,13 +49,13 @@ class Shrink:
         return is_new and self._is_valid(text) and self._fails(text)
 
     def _drop_lines(self, text: bytes) -> bytes:
-        first, *rest = _LINE.findall(text) or [b""]
-        if recount := _recounter(first, len(rest)):
-            text = self._drop(rest, lambda kept: recount(kept) + b"".join(kept))
+        first, *others = _LINE.findall(text) or [b""]
+        if update_count := _count_updater(first, len(others)):
+            text = self._drop(others, lambda kept: update_count(kept) + b"".join(kept))
         return self._drop(_LINE.findall(text), b"".join)
 
     def _drop_words(self, text: bytes, number: int) -> bytes:
-        for words, rebuild in _ways_to_drop_words(text.split(b"\n"), number):
+        for words, rebuild in _word_drop_options(text.split(b"\n"), number):
             probes = [words[:-size] for size in range(1, min(len(words), _LONGEST_RECORD + 1))]
             probes.append(words[1:])
             if any(self._is_valid(rebuild(kept)) for kept in probes):
@@ -62,7 +67,7 @@ class Shrink:
         return text
 
     def _drop(self, pieces: list[bytes], rebuild: _Rebuild) -> bytes:
-        """Long stretches first, and later ones before earlier ones."""
+        """Drop as many pieces as possible. Try long runs first, and start from the end."""
         best = rebuild(pieces)
         for size in _sizes(len(pieces)):
             end = len(pieces)
@@ -71,7 +76,7 @@ class Shrink:
                 if len(candidate := rebuild(kept)) < len(best) and self._is_better(candidate):
                     pieces, best, end = kept, candidate, end - size
                 else:
-                    # A refused stretch may straddle two records.
+                    # An invalid run may span two records, so move on by only one piece.
                     slides = size <= _LONGEST_RECORD and not self._validity.get(hash(candidate))
                     end -= 1 if slides else size
         return best
@@ -85,14 +90,14 @@ def _sizes(length: int) -> Iterator[int]:
     yield from range(min(_LONGEST_RECORD, max(length - 1, 1)), 0, -1)
 
 
-def _ways_to_drop_words(lines: list[bytes], number: int) -> Iterator[tuple[list[bytes], _Rebuild]]:
+def _word_drop_options(lines: list[bytes], number: int) -> Iterator[tuple[list[bytes], _Rebuild]]:
     words = _WORD.findall(lines[number])
     if len(words) < 2:
         return
-    if number and (above := _recounter(lines[number - 1], len(words))):
-        yield words, partial(_with_count_above, lines, number, above)
-    if own := _recounter(words[0], len(words) - 1):
-        yield words[1:], lambda kept: _with_words(lines, number, [own(kept), *kept])
+    if number and (count_above := _count_updater(lines[number - 1], len(words))):
+        yield words, partial(_with_count_above, lines, number, count_above)
+    if own_count := _count_updater(words[0], len(words) - 1):
+        yield words[1:], lambda kept: _with_words(lines, number, [own_count(kept), *kept])
     yield words, partial(_with_words, lines, number)
 
 
@@ -104,13 +109,16 @@ def _with_words(lines: list[bytes], number: int, words: list[bytes]) -> bytes:
 
 
 def _with_count_above(
-    lines: list[bytes], number: int, recount: _Rebuild, words: list[bytes]
+    lines: list[bytes], number: int, update_count: _Rebuild, words: list[bytes]
 ) -> bytes:
-    return _with_words([*lines[: number - 1], recount(words), *lines[number:]], number, words)
+    return _with_words([*lines[: number - 1], update_count(words), *lines[number:]], number, words)
 
 
-def _recounter(header: bytes, amount: int) -> _Rebuild | None:
-    """Many inputs first say how many items follow, and stay valid only if that is kept true."""
+def _count_updater(header: bytes, amount: int) -> _Rebuild | None:
+    """Return a function that updates the count in `header`, or None if it has no such count.
+
+    Many inputs first say how many items follow, and stay valid only if that number is right.
+    """
     found = re.search(rb"(?<!\S)%d(?!\S)" % amount, header[:200]) if amount > 1 else None
     if found is None:
         return None

@@ -1,4 +1,4 @@
-"""Whether two failed runs did the same, in all that the comparison heeds.
+"""This module decides whether two runs failed in the same way, as the comparison sees them.
 
 Student packs store these digests, so what goes into one must not change.
 """
@@ -14,56 +14,73 @@ from grader.judge.compare import MODES, forgives, strip_ignored
 from grader.judge.compare.equality import Equality, split_numbers
 from grader.judge.explain.crashes import may_share_cause
 
-_MOST_UNITS = 200_000  # Longer outputs are the same only if their bytes are.
+_MOST_UNITS = 200_000  # Longer outputs match only if their bytes are equal.
 _MOST_NUMBERS = 64
 
 
 def signature_of(
     case: Case, outcome: str, wrong: list[tuple[bytes, bytes]], ending: str
 ) -> FailureSignature:
-    """`wrong` has the expected and the actual text of each stream that does not pass."""
+    """Return the signature of a failed run.
+
+    `wrong` has the expected and the actual text of each stream that does not pass. `ending` is the
+    id of the crash's cause, if the program crashed.
+    """
     digest = hashlib.blake2b(case.stdin, digest_size=12)
     digest.update(outcome.encode())
     numbers: list[str] = []
     for expected, actual in wrong:
-        digest.update(b"\0" + _as_seen(expected, actual, case.compare, numbers))
+        digest.update(b"\0" + _normalized(expected, actual, case.compare, numbers))
     is_telling = any(actual.strip() for _, actual in wrong)
-    return FailureSignature(digest.hexdigest(), tuple(numbers[:_MOST_NUMBERS]), ending, is_telling)
+    return FailureSignature(
+        digest=digest.hexdigest(),
+        numbers=tuple(numbers[:_MOST_NUMBERS]),
+        ending=ending,
+        is_telling=is_telling,
+    )
 
 
-def _as_seen(expected: bytes, actual: bytes, comparison: Comparison, numbers: list[str]) -> bytes:
-    """Where numbers count by value, the wrong ones go to `numbers`, and leave a mark here."""
+def _normalized(
+    expected: bytes, actual: bytes, comparison: Comparison, numbers: list[str]
+) -> bytes:
+    """Return the parts of `actual` that the comparison looks at, for the digest.
+
+    If numbers are compared by value, each is replaced by a marker, and the wrong ones are added to
+    `numbers`.
+    """
     mode, equality = MODES[comparison.mode], Equality(comparison)
     wanted = strip_ignored(decode(expected), comparison)
 
-    def heeded(text: str) -> list[str]:
+    def significant_keys(text: str) -> list[str]:
         keys = [
             equality.fold(unit.key)
             for unit in islice(mode.significant_units(wanted, text), _MOST_UNITS)
         ]
         return sorted(keys) if forgives(comparison, "a\nb", "b\na") else keys
 
-    units = heeded(strip_ignored(decode(actual), comparison))
+    units = significant_keys(strip_ignored(decode(actual), comparison))
     if len(units) == _MOST_UNITS or max(map(len, units), default=0) > 5 * _MOST_UNITS:
         return actual
-    seen = "".join(f"{unit}\n" for unit in units)
+    joined = "".join(f"{unit}\n" for unit in units)
     if not forgives(comparison, "1.0", "01"):
-        return encode(seen)
-    pieces = split_numbers(seen)
-    due = chain(split_numbers("\n".join(heeded(wanted)))[1::2], repeat("nan"))
-    for place, right in zip(range(1, len(pieces), 2), due, strict=False):
-        if equality.same_number(right, pieces[place]):
-            pieces[place] = "\0right"
+        return encode(joined)
+    pieces = split_numbers(joined)
+    expected_numbers = chain(
+        split_numbers("\n".join(significant_keys(wanted)))[1::2], repeat("nan")
+    )
+    for index, expected_number in zip(range(1, len(pieces), 2), expected_numbers, strict=False):
+        if equality.same_number(expected_number, pieces[index]):
+            pieces[index] = "\0right"
         elif len(numbers) < _MOST_NUMBERS:
-            numbers.append(pieces[place][:100])
-            pieces[place] = "\0wrong"
+            numbers.append(pieces[index][:100])
+            pieces[index] = "\0wrong"
     return encode("".join(pieces))
 
 
 def signatures_match(
     one: FailureSignature | None, other: FailureSignature | None, comparison: Comparison
 ) -> bool:
-    """None stands for a run that passed."""
+    """Return True if two runs failed in the same way, or both passed (None stands for a pass)."""
     if one is None or other is None:
         return one is other
     same = Equality(comparison).same_number
@@ -72,7 +89,10 @@ def signatures_match(
 
 
 def fail_alike(
-    cases: Sequence[Case], ones: Sequence[CaseResult], others: Sequence[CaseResult]
+    cases: Sequence[Case], results: Sequence[CaseResult], other_results: Sequence[CaseResult]
 ) -> bool:
-    pairs = zip(cases, ones, others, strict=True)
-    return all(signatures_match(a.signature, b.signature, case.compare) for case, a, b in pairs)
+    """Return True if two programs have matching signatures in every case."""
+    pairs = zip(cases, results, other_results, strict=True)
+    return all(
+        signatures_match(one.signature, other.signature, case.compare) for case, one, other in pairs
+    )
