@@ -25,11 +25,12 @@ CRASHES = {
     ),
     "java": (
         {"A.java": JAVA + 'public static void main(String[] a) { f("x"); } }'},
-        "A.java, line 3: it tried to read a number from text that is not one (NumberFormat",
+        "A.java, line 3: it tried to convert text to a number, but the text is not a number "
+        "(NumberFormat",
     ),
     "javascript": (
         {"a.js": "const x = {};\nx.y.z;"},
-        "a.js, line 2: it used a value that is empty",
+        "a.js, line 2: it used a null value",
     ),
     "go": (
         {"a.go": "package main\nfunc main() {\n\tvar a []int\n\tprintln(a[3])\n}"},

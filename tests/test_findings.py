@@ -14,7 +14,7 @@ NEAR = {"tolerance": Tolerance(Decimal("0.01"))}
 # The expected output, the actual one, the kinds in order, and some of what is said.
 BY_MODE = {
     "lines": [
-        ("0.3", "0.30000000000000004", "number_format", "another form"),
+        ("0.3", "0.30000000000000004", "number_format", "a different format"),
         ("3.14", "3.141593", "number_format", '"3.141593" where "3.14"'),
         ("1000", "1,000", "number_format", '"1,000"'),
         ("3.5", "3,5", "number_format", '"3,5"'),
@@ -25,10 +25,10 @@ BY_MODE = {
         ("42", "Age? 42", "extra_text", '"Age?"'),
         ("1", "Pick 1-9: 7", "extra_text wrong_value", '"Pick 1-9:"'),
         ("42", "Enter a number:\n41", "extra_text wrong_value", 'On line 2, you print "41"'),
-        ("42", "Enter n: ", "extra_text missing_lines", 'lacks "42"'),
+        ("42", "Enter n: ", "extra_text missing_lines", 'is missing "42"'),
         ("Sum: 7", "Enter n: Sum: 8", "extra_text wrong_value", '"8" where "7"'),
         ("1\n2", "DEBUG i=0\n1\nDEBUG i=1\n2", "extra_text", "debugging"),
-        ("Sum: 42", "41", "missing_text wrong_value", 'lacks "Sum:" at its start'),
+        ("Sum: 42", "41", "missing_text wrong_value", 'is missing "Sum:" at its start'),
         ("1 2 3", "1 2", "missing_text", 'stops after "2", but "3"'),
         ("ok", b"\0\0ok", "invisible_bytes", "\\x00\\x00ok"),
         ("ok", b"ok\xff", "invisible_bytes", "ok\\xff"),
@@ -41,9 +41,9 @@ BY_MODE = {
         ("  *\n ***", "*\n ***", "spacing", "Line 1 starts with no space where 2 spaces"),
         ("   5 a\n  10 b", "   5 a\n   9 b", "wrong_value", "On line 2"),
         ("Ok", "ok", "letter_case", "capital"),
-        ("a\nb", "a\n\nb", "blank_lines", "a blank line too many before line 3"),
+        ("a\nb", "a\n\nb", "blank_lines", "an extra blank line before line 3"),
         ("1 2 3", "1\n2\n3", "line_breaks", 'no line break is expected between "1" and "2"'),
-        ("n >\n0\n0\n2\nbye", "n > 0\n0\n2", "missing_lines line_breaks", 'lacks "bye"'),
+        ("n >\n0\n0\n2\nbye", "n > 0\n0\n2", "missing_lines line_breaks", 'is missing "bye"'),
         ("a\nb", "a", "missing_lines", "(it ends here)"),
         ("a\nb\nc", "a\nc", "missing_lines", '"b" (expected line 2)'),
         ("a", "a\nb", "extra_lines", "From line 2"),
@@ -81,7 +81,7 @@ BY_MODE = {
     "unordered": [
         ("a 1\nb 2\nc 3", "c 3\nA 1\nb 5", "letter_case wrong_value", 'line 3, you print "b 5"'),
         ("a\nb", "b\n\na", "blank_lines", "Line 2 is blank"),
-        ("a\nb", "b", "missing_lines", 'lacks "a"'),
+        ("a\nb", "b", "missing_lines", 'is missing "a"'),
     ],
     "numbers": [
         ("16", "Pick 1-9: 17", "wrong_value", '"17" where "16"'),

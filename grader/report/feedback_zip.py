@@ -14,7 +14,7 @@ _CHUNK = 1 << 20
 
 
 class FeedbackZip:
-    """A `FeedbackZip` collects the pages in a temporary file, in folders named as Moodle expects."""
+    """A `FeedbackZip` collects the pages in a temporary file, in the folders Moodle expects."""
 
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(_CHUNK)  # noqa: SIM115

@@ -12,7 +12,7 @@ _AS_IN_OTHER_CASES = "You print {} on line {}, as you do in other cases."
 
 
 def group_by_cause(cases: Sequence[CaseResult]) -> list[list[int]]:
-    """Return the indexes of the failed cases, grouped by cause, each with its best example first."""
+    """Group the indexes of the failed cases by cause. Each group has its best example first."""
     groups: dict[Hashable, list[int]] = {}
     for index, case in enumerate(cases):
         if case.verdict.needs_explaining:

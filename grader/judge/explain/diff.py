@@ -139,7 +139,7 @@ def _spans(line: str, marks: _Ranges) -> tuple[Span, ...]:
 
 
 def _unaligned_rows(difference: Difference) -> Iterator[DiffRow]:
-    """Show each side around its own first mismatch, for modes in which lines need not correspond."""
+    """Show each side around its own first mismatch, for modes that do not pair lines."""
     wanted, found, _ = difference.mismatch
     for left, right in zip_longest(
         _lines_around(difference.expected, wanted), _lines_around(difference.actual, found)

@@ -45,7 +45,7 @@ _DESCRIPTIONS = {
     r"(?s)buffer-(?:over|under)flow.*?^WRITE": "wrote outside an array or a block of memory",
     r"buffer-(?:over|under)flow": "read outside an array or a block of memory",
     r"insufficient space for an object": "used memory outside an array or a block of memory",
-    r"SEGV on unknown address": "used a pointer or an index to reach memory that does not belong to it",
+    r"SEGV on unknown address": "used a pointer or an index to reach memory that it does not own",
 }
 _SEARCHED = 200_000  # characters
 

@@ -1,4 +1,8 @@
-"""Findings about a wrong output: both sides are aligned, and each difference gets its name."""
+"""This package explains a wrong output. It aligns both outputs and names each difference.
+
+`scope` picks the excerpts, `tokens` splits them, `align` pairs the tokens and `edits` classifies
+each pair. `content`, `lines` and `whitespace` then write the sentences.
+"""
 
 from collections.abc import Iterator
 
@@ -9,145 +13,162 @@ from grader.core.text import quote
 from grader.judge.compare import Difference, forgives
 from grader.judge.compare.equality import Equality
 from grader.judge.explain.output import align, lines, scope
-from grader.judge.explain.output.content import Content
-from grader.judge.explain.output.edits import Classifier, Edit, Sort, demote_stray_values, place
-from grader.judge.explain.output.phrases import Remark, as_findings
+from grader.judge.explain.output.content import ContentExplainer
+from grader.judge.explain.output.edits import (
+    Classifier,
+    Edit,
+    EditKind,
+    assign_lines,
+    merge_unpaired_values,
+)
+from grader.judge.explain.output.phrases import Observation, as_findings
 from grader.judge.explain.output.tokens import Excerpt, Shape, Token, Tokens
-from grader.judge.explain.output.whitespace import Gaps
+from grader.judge.explain.output.whitespace import WhitespaceExplainer
 from grader.judge.explain.output.whole_output import (
     OutputContext,
     explain_as_a_whole,
-    last_resort,
-    stray_values,
+    explain_first_mismatch,
+    explain_number_count,
 )
 
-_NEAR = 8  # lines
+_NEAR_LINES = 8  # how far apart two lines may be, to be paired within the tolerance
 
 
-def explain_difference(difference: Difference, around: OutputContext) -> list[Finding]:
-    findings = explain_as_a_whole(difference, around)
-    findings = findings or _in_detail(difference, around) or [last_resort(difference)]
-    if not around.is_error_output:
+def explain_difference(difference: Difference, context: OutputContext) -> list[Finding]:
+    """Return at least one finding that says how the output is wrong, the most useful first."""
+    findings = explain_as_a_whole(difference, context)
+    findings = (
+        findings or _explain_in_detail(difference, context) or [explain_first_mismatch(difference)]
+    )
+    if not context.is_error_output:
         return findings
     return [
-        each
-        if each.kind == FindingKind.WRONG_STREAM
-        else replace(each, message=f"In the error output: {each.message}")
-        for each in findings
+        finding
+        if finding.kind == FindingKind.WRONG_STREAM
+        else replace(finding, message=f"In the error output: {finding.message}")
+        for finding in findings
     ]
 
 
-def _in_detail(difference: Difference, around: OutputContext) -> list[Finding]:
+def _explain_in_detail(difference: Difference, context: OutputContext) -> list[Finding]:
     comparison = difference.comparison
     if difference.mode.takes_pattern:
         return []
-    if forgives(comparison, "a 1", "b 1"):
-        return stray_values(difference) or _values(difference)
-    if forgives(comparison, "a", "a b"):
+    if forgives(comparison, "a 1", "b 1"):  # Only numbers are compared.
+        return explain_number_count(difference) or _explain_values(difference)
+    if forgives(comparison, "a", "a b"):  # The expected text may be anywhere in the output.
         sides = scope.near_occurrence(difference)
-        return _study(difference, *sides, around, by_line=False) if sides else []
+        return _explain_excerpts(difference, *sides, context, by_line=False) if sides else []
     wanted, found = scope.around_mismatch(difference)
-    return _study(
-        difference, wanted, found, around, by_line=not forgives(comparison, "a\nb", "a b")
+    return _explain_excerpts(
+        difference, wanted, found, context, by_line=not forgives(comparison, "a\nb", "a b")
     )
 
 
-def _values(difference: Difference) -> list[Finding]:
-    wanted, found = scope.heeded_values(difference)
+def _explain_values(difference: Difference) -> list[Finding]:
+    wanted, found = scope.compared_values(difference)
     if len(wanted.tokens) != len(found.tokens):
         return []
     equality = Equality(difference.comparison)
-    classifier = Classifier(wanted, found, equality, "")
-    context = wanted.tokens, found.tokens
+    classifier = Classifier(wanted, found, equality, stdin="")
+    line_pair = wanted.tokens, found.tokens
 
     def is_same(one: Token, other: Token) -> bool:
         return one.shape is Shape.NUMBER and equality.same_number(one.text, other.text)
 
     edits = [
         Edit(
-            Sort.SAME if is_same(one[0], other[0]) else classifier.sort(one, other),
+            EditKind.SAME if is_same(one[0], other[0]) else classifier.classify(one, other),
             one,
             other,
-            context,
+            line_pair,
         )
-        for one, other in align.one_by_one(*context)
+        for one, other in align.one_by_one(*line_pair)
     ]
-    if moved := classifier.moved_words(*context):
+    if moved := classifier.moved_words(*line_pair):
         edits = [moved]
-    place(edits, found)
-    return as_findings(Content(wanted, found, by_line=False).remarks(edits), not found.cut)
+    assign_lines(edits, found)
+    return as_findings(
+        ContentExplainer(wanted, found, by_line=False).observations(edits),
+        saw_all=not found.is_truncated,
+    )
 
 
-def _study(
-    difference: Difference, wanted: Excerpt, found: Excerpt, around: OutputContext, by_line: bool
+def _explain_excerpts(
+    difference: Difference, wanted: Excerpt, found: Excerpt, context: OutputContext, by_line: bool
 ) -> list[Finding]:
-    comparison, remarks = difference.comparison, list[Remark]()
+    comparison = difference.comparison
+    observations: list[Observation] = []
     equality = Equality(comparison)
-    these, those = wanted.lines(), found.lines()
+    expected_lines, actual_lines = wanted.lines(), found.lines()
     ordered = not forgives(comparison, "a\nb", "b\na")
     if not ordered and not (wanted.is_whole and found.is_whole):
         return []
     if comparison.tolerance:
-        _equate_near_lines(wanted, found, equality, _NEAR if ordered else len(these))
+        _equate_near_lines(wanted, found, equality, _NEAR_LINES if ordered else len(expected_lines))
     if not by_line:
         pairs = [(wanted.tokens, found.tokens)]
     elif not ordered:
-        pairs = align.pair_in_any_order(these, those)
-    elif not (wanted.cut or found.cut) and (moved := align.pair_moved_lines(these, those)):
+        pairs = align.pair_in_any_order(expected_lines, actual_lines)
+    elif not (wanted.is_truncated or found.is_truncated) and (
+        moved := align.pair_moved_lines(expected_lines, actual_lines)
+    ):
         pairs = moved
-        remarks.append(lines.line_order(moved, wanted))
+        observations.append(lines.line_order(moved, wanted))
     else:
-        pairs = align.pair_lines(these, those)
-    classifier = Classifier(wanted, found, equality, around.stdin)
-    edits = _trusted([e for pair in pairs for e in classifier.edits(*pair)], wanted, found)
-    place(edits, found)
-    demote_stray_values(edits)
-    remarks += _on_streams(edits, wanted, found, around)
-    remarks += lines.odd_lines(edits, wanted, found, ordered)
-    remarks += Content(wanted, found, by_line).remarks(edits)
-    remarks += Gaps(wanted, found, comparison, ordered).remarks(edits)
-    return as_findings(remarks, saw_all=not (wanted.cut or found.cut))
+        pairs = align.pair_lines(expected_lines, actual_lines)
+    classifier = Classifier(wanted, found, equality, context.stdin)
+    edits = _without_window_end(
+        [edit for pair in pairs for edit in classifier.edits(*pair)], wanted, found
+    )
+    assign_lines(edits, found)
+    merge_unpaired_values(edits)
+    observations += _wrong_stream_lines(edits, wanted, found, context)
+    observations += lines.missing_and_extra_lines(edits, wanted, found, ordered)
+    observations += ContentExplainer(wanted, found, by_line).observations(edits)
+    observations += WhitespaceExplainer(wanted, found, comparison, ordered).observations(edits)
+    return as_findings(observations, saw_all=not (wanted.is_truncated or found.is_truncated))
 
 
 def _equate_near_lines(wanted: Excerpt, found: Excerpt, equality: Equality, reach: int) -> None:
-    """Give a line that passes within the tolerance the keys of its partner, to align the two."""
-    free: dict[int, Tokens] = dict(enumerate(wanted.lines()))
+    """Give each line that is within the tolerance its partner's keys, so that the two align."""
+    unpaired: dict[int, Tokens] = dict(enumerate(wanted.lines()))
     lines = dict(enumerate(found.lines()))
-    for shift in sorted(range(-reach, reach + 1), key=abs)[: 16 * _NEAR]:
+    for shift in sorted(range(-reach, reach + 1), key=abs)[: 16 * _NEAR_LINES]:
         for row, line in list(lines.items()):
-            partner = free.get(row + shift, [])
+            partner = unpaired.get(row + shift, [])
             texts = ([token.text for token in side] for side in (partner, line))
             if len(partner) == len(line) and all(map(equality.same, *texts)):
-                for one, other in zip(free.pop(row + shift), lines.pop(row), strict=True):
+                for one, other in zip(unpaired.pop(row + shift), lines.pop(row), strict=True):
                     other.key = one.key
 
 
-def _trusted(edits: list[Edit], wanted: Excerpt, found: Excerpt) -> list[Edit]:
-    """Towards the end of a window, what seems missing on one side may just lie beyond it."""
-    for number, edit in enumerate(edits):
+def _without_window_end(edits: list[Edit], wanted: Excerpt, found: Excerpt) -> list[Edit]:
+    """Drop the edits near a window's end, where text that seems missing may be just outside."""
+    for index, edit in enumerate(edits):
         for side, tokens in ((wanted, edit.wanted), (found, edit.found)):
-            if side.cut and tokens and tokens[0].start > side.start + scope.WINDOW // 2:
-                return edits[:number]
+            if side.is_truncated and tokens and tokens[0].start > side.start + scope.WINDOW // 2:
+                return edits[:index]
     while edits and not all(
         tokens
         for side, tokens in ((wanted, edits[-1].wanted), (found, edits[-1].found))
-        if side.cut
+        if side.is_truncated
     ):
         edits.pop()
     return edits
 
 
-def _on_streams(
-    edits: list[Edit], wanted: Excerpt, found: Excerpt, around: OutputContext
-) -> Iterator[Remark]:
-    here, there = around.names
-    for side, sort, text, used, due in (
-        (wanted, Sort.MISSING_LINES, around.other_stream, there, here),
-        (found, Sort.EXTRA_LINES, around.expected_there, here, there),
+def _wrong_stream_lines(
+    edits: list[Edit], wanted: Excerpt, found: Excerpt, context: OutputContext
+) -> Iterator[Observation]:
+    here, there = context.stream_names
+    for side, kind, text, used_stream, expected_stream in (
+        (wanted, EditKind.MISSING_LINES, context.other_stream, there, here),
+        (found, EditKind.EXTRA_LINES, context.expected_there, here, there),
     ):
-        if strays := lines.take_strays(edits, sort, text[: scope.WINDOW]):
-            line = quote(side.line_around(strays[0].start).lstrip())
-            sentence = f"You print {line} to {used}, but it is expected on {due}"
-            yield Remark(
-                FindingKind.WRONG_STREAM, strays[0].line, sentence, "lines on the wrong stream"
+        if misplaced := lines.mark_wrong_stream(edits, kind, text[: scope.WINDOW]):
+            line = quote(side.line_around(misplaced[0].start).lstrip())
+            sentence = f"You print {line} to {used_stream}, but it is expected on {expected_stream}"
+            yield Observation(
+                FindingKind.WRONG_STREAM, misplaced[0].line, sentence, "lines on the wrong stream"
             )

@@ -12,24 +12,27 @@ from grader.judge.explain.output.near_matches import (
     is_misspelling,
     is_respaced,
     is_same_number,
-    squashed,
+    without_spaces,
 )
 from grader.judge.explain.output.tokens import Shape, Tokens, is_prose, keys
 
 Pair = tuple[Tokens, Tokens]  # expected and actual; one may be empty
 _MOST_SEARCHED = 900  # lines times lines, or tokens times tokens
-_NEVER = 1 << 60
-_MOSTLY = 0.7
+_INFINITE_COST = 1 << 60
+_SIMILAR_SHARE = 0.7
 _ENDS_A_PROMPT = frozenset("?:>")
 
 
 def pair_lines(wanted: list[Tokens], found: list[Tokens]) -> list[Pair]:
-    """A pair holds several lines where they are broken in other places."""
+    """Pair the expected lines with the actual ones, in order.
+
+    A pair holds several lines where the two outputs break their lines in different places.
+    """
     head, tail = _shared_ends(list(map(keys, wanted)), list(map(keys, found)))
     middle = wanted[head : len(wanted) - tail], found[head : len(found) - tail]
-    pairs = list(_pair_unlike_lines(*middle))
+    pairs = list(_pair_differing_lines(*middle))
     one, other = (list(chain.from_iterable(side)) for side in middle)
-    if one and other and _is_rebroken(one, other, pairs):
+    if one and other and _has_other_line_breaks(one, other, pairs):
         pairs = [(one, other)]
     return [
         *zip(wanted[:head], found[:head], strict=True),
@@ -44,16 +47,16 @@ def _shared_ends(one: Sequence[Hashable], other: Sequence[Hashable]) -> tuple[in
     return head, next((n for n in range(most - head) if one[~n] != other[~n]), most - head)
 
 
-def _is_rebroken(wanted: Tokens, found: Tokens, by_line: list[Pair]) -> bool:
+def _has_other_line_breaks(wanted: Tokens, found: Tokens, by_line: list[Pair]) -> bool:
     from rapidfuzz.distance import LCSseq
 
     distance = _distance(wanted, found)
     if distance >= sum(_distance(*pair) for pair in by_line):
-        return squashed(wanted) == squashed(found) and len(by_line) > 1
-    has_odd_line = not all(one and other for one, other in by_line)
+        return without_spaces(wanted) == without_spaces(found) and len(by_line) > 1
+    has_unpaired_line = not all(one and other for one, other in by_line)
     shared = LCSseq.similarity(keys(wanted), keys(found))
-    near = has_odd_line and shared >= _MOSTLY * min(len(wanted), len(found))
-    return near or squashed(wanted) == squashed(found)
+    near = has_unpaired_line and shared >= _SIMILAR_SHARE * min(len(wanted), len(found))
+    return near or without_spaces(wanted) == without_spaces(found)
 
 
 def _distance(wanted: Tokens, found: Tokens) -> int:
@@ -62,34 +65,40 @@ def _distance(wanted: Tokens, found: Tokens) -> int:
     return Levenshtein.distance(keys(wanted), keys(found))
 
 
-def _pair_unlike_lines(wanted: list[Tokens], found: list[Tokens]) -> Iterator[Pair]:
+def _pair_differing_lines(wanted: list[Tokens], found: list[Tokens]) -> Iterator[Pair]:
     if len(wanted) * len(found) <= _MOST_SEARCHED:
         yield from _cheapest_pairing(wanted, found)
         return
     for _, one, other in _blocks(list(map(keys, wanted)), list(map(keys, found))):
-        these, those = wanted[one], found[other]
-        if len(these) != len(those) and len(these) * len(those) <= _MOST_SEARCHED:
-            yield from _cheapest_pairing(these, those)
+        expected_items, actual_items = wanted[one], found[other]
+        if (
+            len(expected_items) != len(actual_items)
+            and len(expected_items) * len(actual_items) <= _MOST_SEARCHED
+        ):
+            yield from _cheapest_pairing(expected_items, actual_items)
         else:
-            yield from zip_longest(these, those, fillvalue=[])
+            yield from zip_longest(expected_items, actual_items, fillvalue=[])
 
 
 def _cheapest_pairing(wanted: list[Tokens], found: list[Tokens]) -> Iterator[Pair]:
-    """A token costs 2 to add or drop, and 1 to change into another of its shape."""
+    """Pair the lines at the lowest total cost.
+
+    Adding or dropping a token costs 2. Changing it into another of the same shape costs 1.
+    """
     from rapidfuzz.distance import Levenshtein
 
-    these, those = (
+    expected_items, actual_items = (
         [(keys(line), [token.shape.value for token in line]) for line in side]
         for side in (wanted, found)
     )
     rows, columns, distance = len(wanted), len(found), Levenshtein.distance
-    # For each place: the least cost from there to the end, and the step that begins it.
+    # Each entry has the lowest cost from there to the end, and the first step (down, right).
     best = [[(0, 0, 0)] * (columns + 1) for _ in range(rows + 1)]
     for row in reversed(range(rows + 1)):
         for column in reversed(range(columns + (row < rows))):
-            step = (_NEVER, 0, 0)
+            step = (_INFINITE_COST, 0, 0)
             if row < rows and column < columns:
-                one, other = these[row], those[column]
+                one, other = expected_items[row], actual_items[column]
                 cost = distance(one[0], other[0]) + distance(one[1], other[1])
                 step = best[row + 1][column + 1][0] + cost, 1, 1
             if row < rows and (cost := best[row + 1][column][0] + 2 * len(wanted[row])) < step[0]:
@@ -106,69 +115,79 @@ def _cheapest_pairing(wanted: list[Tokens], found: list[Tokens]) -> Iterator[Pai
 
 
 def pair_moved_lines(wanted: list[Tokens], found: list[Tokens]) -> list[Pair] | None:
-    """If the same lines, or lines with the same distinct labels, come in another order."""
-    names: list[Callable[[Tokens], Hashable]] = [keys]
+    """Pair lines that come in another order, or return None if that is not what happened.
+
+    Lines are recognised by their whole text, or by their first word if those are all different.
+    """
+    key_functions: list[Callable[[Tokens], Hashable]] = [keys]
     if len({line[0].key for line in wanted if is_prose(line[:1])}) == len(wanted):
-        names.append(lambda line: line[0].key)
-    for name in names:
-        these, those = list(map(name, wanted)), list(map(name, found))
-        if these != those and Counter(these) == Counter(those):
-            return _pair_by(name, wanted, found)[0]
+        key_functions.append(lambda line: line[0].key)
+    for key_of in key_functions:
+        expected_items, actual_items = list(map(key_of, wanted)), list(map(key_of, found))
+        if expected_items != actual_items and Counter(expected_items) == Counter(actual_items):
+            return _pair_by(key_of, wanted, found)[0]
     return None
 
 
 def pair_in_any_order(wanted: list[Tokens], found: list[Tokens]) -> list[Pair]:
+    """Pair equal lines wherever they are, and then the remaining lines by similarity."""
     pairs, missing, extra = _pair_by(keys, wanted, found)
-    return [*pairs, *_pair_unlike_lines(sorted(missing, key=keys), sorted(extra, key=keys))]
+    return [*pairs, *_pair_differing_lines(sorted(missing, key=keys), sorted(extra, key=keys))]
 
 
 def _pair_by(
-    name: Callable[[Tokens], Hashable], wanted: list[Tokens], found: list[Tokens]
+    key_of: Callable[[Tokens], Hashable], wanted: list[Tokens], found: list[Tokens]
 ) -> tuple[list[Pair], list[Tokens], list[Tokens]]:
-    stock: defaultdict[Hashable, deque[Tokens]] = defaultdict(deque)
+    unpaired: defaultdict[Hashable, deque[Tokens]] = defaultdict(deque)
     for line in wanted:
-        stock[name(line)].append(line)
+        unpaired[key_of(line)].append(line)
     pairs, extra = [], []
     for line in found:
-        if stock[name(line)]:
-            pairs.append((stock[name(line)].popleft(), line))
+        if unpaired[key_of(line)]:
+            pairs.append((unpaired[key_of(line)].popleft(), line))
         else:
             extra.append(line)
-    return pairs, list(chain.from_iterable(stock.values())), extra
+    return pairs, list(chain.from_iterable(unpaired.values())), extra
 
 
 def is_prompt(tokens: Tokens) -> bool:
+    """Return True if the tokens contain a word and end like a prompt, with ?, : or >."""
     has_words = any(token.shape is Shape.WORD for token in tokens)
     return has_words and tokens[-1].text in _ENDS_A_PROMPT
 
 
 def prompt_length(wanted: Tokens, found: Tokens) -> int:
-    """How many tokens of a prompt stand before an answer, right or wrong."""
+    """Return how many tokens of `found` are a prompt before the answer, or 0 if none are."""
     length = len(found) - len(wanted)
     if length < 2 or not wanted or not is_prompt(found[:length]):
         return 0
     # A number in the prompt may happen to be the expected one.
     slack = 0 if is_prose(wanted) else len(wanted)
-    return length * (length + _distance(wanted, found[length:]) <= _distance(wanted, found) + slack)
+    cost_as_prompt = length + _distance(wanted, found[length:])
+    return length if cost_as_prompt <= _distance(wanted, found) + slack else 0
 
 
 def pair_tokens(wanted: Tokens, found: Tokens) -> Iterator[Pair]:
+    """Pair the tokens of an expected line with those of an actual line."""
     if len(wanted) == len(found):
-        unlike = [pair for pair in zip(wanted, found, strict=True) if pair[0].key != pair[1].key]
-        if not is_prose([token for pair in unlike for token in pair]):
+        differing = [pair for pair in zip(wanted, found, strict=True) if pair[0].key != pair[1].key]
+        if not is_prose([token for pair in differing for token in pair]):
             yield from one_by_one(wanted, found)
             return
     for is_equal, one, other in _blocks(keys(wanted), keys(found)):
-        yield from (one_by_one if is_equal else _pair_unlike_tokens)(wanted[one], found[other])
+        yield from (one_by_one if is_equal else _pair_differing_tokens)(wanted[one], found[other])
 
 
 def one_by_one(wanted: Tokens, found: Tokens) -> Iterator[Pair]:
+    """Pair the tokens by position. Both sides must have the same length."""
     return (([one], [other]) for one, other in zip(wanted, found, strict=True))
 
 
-def _pair_unlike_tokens(wanted: Tokens, found: Tokens) -> Iterator[Pair]:
-    """Number goes with number, sign with sign, and a word with its misspelling."""
-    is_one_thing = is_respaced(wanted, found) or is_same_number(squashed(wanted), squashed(found))
+def _pair_differing_tokens(wanted: Tokens, found: Tokens) -> Iterator[Pair]:
+    """Pair numbers with numbers, symbols with symbols, and words with their misspellings."""
+    is_one_thing = is_respaced(wanted, found) or is_same_number(
+        without_spaces(wanted), without_spaces(found)
+    )
     if len(wanted) == len(found) and not is_one_thing:
         yield from one_by_one(wanted, found)
         return
@@ -176,23 +195,25 @@ def _pair_unlike_tokens(wanted: Tokens, found: Tokens) -> Iterator[Pair]:
         yield wanted, found
         return
     counts = [Counter(token.shape for token in side) for side in (wanted, found)]
-    shapes = {shape for shape in (Shape.NUMBER, Shape.SIGN) if counts[0][shape] == counts[1][shape]}
-    these = [each.shape if each.shape in shapes else each for each in wanted]
-    those = [
-        each.shape
-        if each.shape in shapes
-        else next((word for word in wanted if is_misspelling(word, each)), each)
-        for each in found
+    shapes = {
+        shape for shape in (Shape.NUMBER, Shape.SYMBOL) if counts[0][shape] == counts[1][shape]
+    }
+    expected_items = [token.shape if token.shape in shapes else token for token in wanted]
+    actual_items = [
+        token.shape
+        if token.shape in shapes
+        else next((word for word in wanted if is_misspelling(word, token)), token)
+        for token in found
     ]
-    for is_equal, one, other in _blocks(these, those, may_replace=False):
+    for is_equal, one, other in _blocks(expected_items, actual_items, allow_substitution=False):
         if is_equal:
             yield from one_by_one(wanted[one], found[other])
         else:
-            yield from _less_closing_signs(wanted[one], found[other])
+            yield from _split_off_full_stop(wanted[one], found[other])
 
 
-def _less_closing_signs(wanted: Tokens, found: Tokens) -> Iterator[Pair]:
-    """A full stop that only one side has is a difference of its own."""
+def _split_off_full_stop(wanted: Tokens, found: Tokens) -> Iterator[Pair]:
+    """Make a separate pair for a full stop or exclamation mark that only one side has."""
     stops = [int(len(side) > 1 and side[-1].text in ".!") for side in (wanted, found)]
     if sum(stops) == 1 and len(wanted) - stops[0] == len(found) - stops[1] == 1:
         ends = len(wanted) - stops[0], len(found) - stops[1]
@@ -202,19 +223,19 @@ def _less_closing_signs(wanted: Tokens, found: Tokens) -> Iterator[Pair]:
 
 
 def _blocks(
-    one: Sequence[Hashable], other: Sequence[Hashable], may_replace: bool = True
+    one: Sequence[Hashable], other: Sequence[Hashable], allow_substitution: bool = True
 ) -> list[tuple[bool, slice, slice]]:
-    """Equal and unequal stretches in turn."""
+    """Split two sequences into equal and unequal blocks: `(is_equal, slice, other slice)`."""
     from rapidfuzz.distance import Indel, Levenshtein
 
-    numbers: dict[Hashable, int] = {}  # The library goes by hashes, which may collide.
-    coded = [[numbers.setdefault(each, len(numbers)) for each in side] for side in (one, other)]
+    numbers: dict[Hashable, int] = {}  # rapidfuzz compares hashes, which may collide.
+    coded = [[numbers.setdefault(item, len(numbers)) for item in side] for side in (one, other)]
     blocks: list[tuple[bool, slice, slice]] = []
-    for code in (Levenshtein.opcodes if may_replace else Indel.opcodes)(coded[0], coded[1]):
+    for code in (Levenshtein.opcodes if allow_substitution else Indel.opcodes)(coded[0], coded[1]):
         starts = code.src_start, code.dest_start
         if code.tag != "equal" and blocks and not blocks[-1][0]:
-            _, these, those = blocks.pop()
-            starts = these.start, those.start
-        stretches = slice(starts[0], code.src_end), slice(starts[1], code.dest_end)
-        blocks.append((code.tag == "equal", *stretches))
+            _, expected_items, actual_items = blocks.pop()
+            starts = expected_items.start, actual_items.start
+        slices = slice(starts[0], code.src_end), slice(starts[1], code.dest_end)
+        blocks.append((code.tag == "equal", *slices))
     return blocks

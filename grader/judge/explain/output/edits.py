@@ -1,4 +1,4 @@
-"""What sort of difference each pair of aligned tokens is."""
+"""This module decides what kind of difference each pair of aligned tokens is."""
 
 import re
 from collections import Counter
@@ -21,9 +21,11 @@ from grader.judge.explain.output.tokens import (
 )
 
 
-class Sort(Enum):
+class EditKind(Enum):
+    """An `EditKind` says how actual tokens differ from the expected ones."""
+
     SAME = auto()
-    CASE = auto()
+    LETTER_CASE = auto()
     NUMBER_FORMAT = auto()
     SPELLING = auto()
     PUNCTUATION = auto()
@@ -35,146 +37,169 @@ class Sort(Enum):
     MISSING = auto()
     EXTRA_LINES = auto()
     MISSING_LINES = auto()
-    STRAY = auto()  # lines that are on the wrong stream
+    WRONG_STREAM = auto()  # lines that are on the wrong stream
     WRONG = auto()
 
 
 @dataclass(slots=True, eq=False)
 class Edit:
-    sort: Sort
+    """An `Edit` pairs expected tokens (`wanted`) with actual ones (`found`). One may be empty."""
+
+    kind: EditKind
     wanted: Tokens
     found: Tokens
-    context: tuple[Tokens, Tokens]  # the lines that it lies in
+    line_pair: tuple[Tokens, Tokens]  # the expected and the actual lines that contain it
     line: int = 0  # in the actual output
-    follows: Token | None = None  # what was printed just before it
+    follows: Token | None = None  # the token that was printed just before it
 
     @property
     def is_paired(self) -> bool:
+        """Return True if both sides have tokens."""
         return bool(self.wanted and self.found)
 
 
-# With one of these more or less, a line gives another answer.
-_NOT_MERE_TEXT = {("not",), ("no",), ("never",), ("non",), ("non", "-"), ("-",), ("\\",)}
-_OF_FORM = (Sort.SAME, Sort.CASE, Sort.NUMBER_FORMAT, Sort.SPELLING, Sort.RESPACED)
+# Adding or dropping one of these changes the answer, so it counts as a wrong value.
+_CHANGES_MEANING = {("not",), ("no",), ("never",), ("non",), ("non", "-"), ("-",), ("\\",)}
+_FORMAT_KINDS = (
+    EditKind.SAME,
+    EditKind.LETTER_CASE,
+    EditKind.NUMBER_FORMAT,
+    EditKind.SPELLING,
+    EditKind.RESPACED,
+)
 
 
 class Classifier:
-    def __init__(self, wanted: Excerpt, found: Excerpt, equality: Equality, given: str) -> None:
-        """`given` is the start of the program's input."""
+    """A `Classifier` turns aligned lines of two excerpts into edits."""
+
+    def __init__(self, wanted: Excerpt, found: Excerpt, equality: Equality, stdin: str) -> None:
+        """Take the two excerpts, and in `stdin` the start of the program's input."""
         self._wanted, self._found, self._equality = wanted, found, equality
-        self._data = set(re.findall(r"[^\W\d_]+", given.casefold()))
-        self._answers = set(keys(wanted.tokens))
+        self._input_words = set(re.findall(r"[^\W\d_]+", stdin.casefold()))
+        self._expected_keys = set(keys(wanted.tokens))
 
     def edits(self, wanted: Tokens, found: Tokens) -> list[Edit]:
-        """Those within one pair of lines."""
-        context = wanted, found
-        if wanted and self._wanted.spelt(wanted) == self._found.spelt(found):  # Most lines are.
-            return [Edit(Sort.SAME, *pair, context) for pair in one_by_one(wanted, found)]
+        """Return the edits within one pair of lines, including the parts that are the same."""
+        line_pair = wanted, found
+        if wanted and self._wanted.text_of(wanted) == self._found.text_of(found):  # The usual case.
+            return [Edit(EditKind.SAME, *pair, line_pair) for pair in one_by_one(wanted, found)]
         if moved := self.moved_words(wanted, found):
             return [moved]
         if near_matches.is_printed_collection(wanted, found):
-            return [Edit(Sort.COLLECTION, wanted, found, context)]
-        if wanted and is_prompt(found) and not is_prompt(wanted) and not _meet(wanted, found):
-            prompt_only = Edit(Sort.PROMPT, [], found, context)
-            return [prompt_only, Edit(self.sort(wanted, []), wanted, [], context)]
+            return [Edit(EditKind.COLLECTION, wanted, found, line_pair)]
+        if (
+            wanted
+            and is_prompt(found)
+            and not is_prompt(wanted)
+            and not _share_a_token(wanted, found)
+        ):
+            prompt_only = Edit(EditKind.PROMPT, [], found, line_pair)
+            return [prompt_only, Edit(self.classify(wanted, []), wanted, [], line_pair)]
         length = prompt_length(wanted, found)
-        prompt = [Edit(Sort.PROMPT, [], found[:length], context)] if length else []
+        prompt = [Edit(EditKind.PROMPT, [], found[:length], line_pair)] if length else []
         pairs = pair_tokens(wanted, found[length:])
-        edits = [Edit(self.sort(*pair), *pair, context) for pair in pairs]
-        _doubt(edits, wanted, found[length:])
+        edits = [Edit(self.classify(*pair), *pair, line_pair) for pair in pairs]
+        _discard_chance_matches(edits, wanted, found[length:])
         return prompt + edits
 
     def moved_words(self, wanted: Tokens, found: Tokens) -> Edit | None:
+        """Return an edit if both sides have the same tokens in a different order, or else None."""
         one, other = (
-            keys([token for token in side if token.shape is not Shape.SIGN])
+            keys([token for token in side if token.shape is not Shape.SYMBOL])
             for side in (wanted, found)
         )
         if one == other or Counter(keys(wanted)) != Counter(keys(found)):
             return None
         if all(map(self._equality.same, one, other)):
             return None
-        return Edit(Sort.ORDER, wanted, found, (wanted, found))
+        return Edit(EditKind.ORDER, wanted, found, (wanted, found))
 
-    def sort(self, wanted: Tokens, found: Tokens) -> Sort:
-        expected, actual = self._wanted.spelt(wanted), self._found.spelt(found)
+    def classify(self, wanted: Tokens, found: Tokens) -> EditKind:
+        """Return the kind of difference between two runs of tokens."""
+        expected, actual = self._wanted.text_of(wanted), self._found.text_of(found)
         if self._equality.same(expected, actual):
-            return Sort.SAME
+            return EditKind.SAME
         if not (wanted and found) and are_whole_lines(wanted or found):
-            return Sort.MISSING_LINES if wanted else Sort.EXTRA_LINES
+            return EditKind.MISSING_LINES if wanted else EditKind.EXTRA_LINES
         if near_matches.is_punctuation(wanted, found):
-            return Sort.PUNCTUATION
-        if not (wanted and found) and keys(wanted or found) not in _NOT_MERE_TEXT:
-            return Sort.MISSING if wanted else Sort.EXTRA
+            return EditKind.PUNCTUATION
+        if not (wanted and found) and keys(wanted or found) not in _CHANGES_MEANING:
+            return EditKind.MISSING if wanted else EditKind.EXTRA
         if expected.casefold() == actual.casefold():
-            return Sort.CASE
+            return EditKind.LETTER_CASE
         if near_matches.is_respaced(wanted, found):
-            return Sort.RESPACED
+            return EditKind.RESPACED
         if keys(wanted) == keys(found) or near_matches.is_same_number(expected, actual):
-            return Sort.NUMBER_FORMAT
+            return EditKind.NUMBER_FORMAT
         if len(wanted) == len(found) == 1 and near_matches.is_misspelling(wanted[0], found[0]):
             # A word from the input, or one that is right elsewhere, is a wrong answer.
-            is_answer = found[0].key in self._answers and len(actual) > 3
-            if not is_answer and found[0].key not in self._data:
-                return Sort.SPELLING
-        return Sort.WRONG
+            is_answer = found[0].key in self._expected_keys and len(actual) > 3
+            if not is_answer and found[0].key not in self._input_words:
+                return EditKind.SPELLING
+        return EditKind.WRONG
 
 
-def _meet(wanted: Tokens, found: Tokens) -> bool:
+def _share_a_token(wanted: Tokens, found: Tokens) -> bool:
     return not set(keys(wanted)).isdisjoint(keys(found))
 
 
-def _doubt(edits: list[Edit], wanted: Tokens, found: Tokens) -> None:
-    """Where a line is simply another, its chance likenesses explain nothing."""
-    loose = [edit for edit in edits if edit.sort in (Sort.EXTRA, Sort.MISSING)]
-    values = [edit for edit in loose if _is_stray_value(edit)]
-    if len({edit.sort for edit in loose}) > 1:
-        _call_wrong(loose)
+def _discard_chance_matches(edits: list[Edit], wanted: Tokens, found: Tokens) -> None:
+    """Mark edits as wrong where the lines differ so much that any likeness is by chance."""
+    unpaired = [edit for edit in edits if edit.kind in (EditKind.EXTRA, EditKind.MISSING)]
+    values = [edit for edit in unpaired if _is_unpaired_value(edit)]
+    if len({edit.kind for edit in unpaired}) > 1:
+        _mark_wrong(unpaired)
     elif len(values) > 1:
-        _call_wrong(values)
+        _mark_wrong(values)
     shorter = min(wanted, found, key=len)
-    kept = sum(len(edit.wanted) for edit in edits if edit.sort in _OF_FORM)
+    kept = sum(len(edit.wanted) for edit in edits if edit.kind in _FORMAT_KINDS)
     is_bare_answer = all(token.shape is Shape.NUMBER for token in shorter)
     if _any_wrong(edits) and 2 * kept < len(shorter) and not is_bare_answer:
-        _call_wrong(edit for edit in edits if edit.sort not in _OF_FORM)
-    for _, grouped in groupby(edits, lambda edit: edit.sort is Sort.SAME):
+        _mark_wrong(edit for edit in edits if edit.kind not in _FORMAT_KINDS)
+    for _, grouped in groupby(edits, lambda edit: edit.kind is EditKind.SAME):
         run = list(grouped)
         is_reworded = _any_wrong(edit for edit in run if is_prose(edit.wanted + edit.found))
-        if is_reworded and all(map(is_prose, sides(run))):
-            _call_wrong(run)
+        if is_reworded and all(map(is_prose, joined_tokens(run))):
+            _mark_wrong(run)
 
 
-def sides(edits: list[Edit]) -> tuple[Tokens, Tokens]:
+def joined_tokens(edits: list[Edit]) -> tuple[Tokens, Tokens]:
+    """Return all the expected tokens of the edits, and all the actual ones."""
     wanted = [token for edit in edits for token in edit.wanted]
     return wanted, [token for edit in edits for token in edit.found]
 
 
-def _is_stray_value(edit: Edit) -> bool:
-    return edit.sort in (Sort.EXTRA, Sort.MISSING) and not is_prose(edit.wanted + edit.found)
+def _is_unpaired_value(edit: Edit) -> bool:
+    return edit.kind in (EditKind.EXTRA, EditKind.MISSING) and not is_prose(
+        edit.wanted + edit.found
+    )
 
 
 def _any_wrong(edits: Iterable[Edit]) -> bool:
-    return any(edit.sort is Sort.WRONG for edit in edits)
+    return any(edit.kind is EditKind.WRONG for edit in edits)
 
 
-def _call_wrong(edits: Iterable[Edit]) -> None:
+def _mark_wrong(edits: Iterable[Edit]) -> None:
     for edit in edits:
-        edit.sort = Sort.WRONG
+        edit.kind = EditKind.WRONG
 
 
-def place(edits: list[Edit], found: Excerpt) -> None:
-    """What is missing has no line of its own, so it gets its neighbour's."""
+def assign_lines(edits: list[Edit], found: Excerpt) -> None:
+    """Set the `line` and `follows` of each edit. Missing text gets the line of its neighbour."""
     last: Token | None = None
     for edit in edits:
-        printed = edit.context[1]
+        printed = edit.line_pair[1]
         if edit.found:
-            edit.line, edit.follows, last = edit.found[0].line, edit.found[0].before, edit.found[-1]
+            edit.line, edit.follows = edit.found[0].line, edit.found[0].before
+            last = edit.found[-1]
         elif printed and not (last and printed[0].start <= last.start <= printed[-1].start):
             edit.line = printed[0].line
         else:
-            edit.line, edit.follows = last.line if last else found.first_line, last
+            edit.line = last.line if last else found.first_line
+            edit.follows = last
 
 
-def demote_stray_values(edits: list[Edit]) -> None:
-    """Among wrong values, one that is missing or left over is just one more."""
+def merge_unpaired_values(edits: list[Edit]) -> None:
+    """Count missing and extra values as wrong values, if there are wrong values already."""
     if _any_wrong(edits):
-        _call_wrong(filter(_is_stray_value, edits))
+        _mark_wrong(filter(_is_unpaired_value, edits))

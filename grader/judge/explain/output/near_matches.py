@@ -1,4 +1,4 @@
-"""When two different pieces of text are the same thing, written another way."""
+"""This module recognises two texts that mean the same but are written differently."""
 
 import re
 from decimal import Decimal
@@ -15,7 +15,10 @@ _LONGEST_WORD = 30
 
 
 def is_misspelling(wanted: Token, found: Token) -> bool:
-    """Near words are often opposite answers (valid, invalid; min, man), so this is strict."""
+    """Return True if `found` is a misspelling of the word `wanted`.
+
+    The test is strict, because similar words are often opposite answers (valid and invalid).
+    """
     if not (wanted.shape is found.shape is Shape.WORD) or wanted.key == found.key:
         return False
     from rapidfuzz.distance import OSA  # It is slow to load, and a passing run never needs it.
@@ -28,14 +31,14 @@ def is_misspelling(wanted: Token, found: Token) -> bool:
         return len(long) >= 7 and short[:2] == long[:2]
     if len(long) >= 4:
         return short[0] == long[0] or len(long) >= 6 or sorted(short) == sorted(long)
-    # Short words are all alike, so only a slip inside running text counts: "a" for "an".
+    # Short words are all alike, so only a typo inside a sentence counts, such as "a" for "an".
     in_a_sentence = not (wanted.opens_line or wanted.closes_line)
-    slipped = long.startswith(short) or sorted(short) == sorted(long)
-    return in_a_sentence and slipped and wanted.text.islower() and found.text.islower()
+    is_typo = long.startswith(short) or sorted(short) == sorted(long)
+    return in_a_sentence and is_typo and wanted.text.islower() and found.text.islower()
 
 
 def is_same_number(expected: str, actual: str) -> bool:
-    """With a comma in it, or with another number of decimals."""
+    """Return True if two numbers differ only in their commas or their number of decimals."""
     for one, other in ((expected, actual), (actual, expected)):
         if _GROUPED.fullmatch(one) and value(one.replace(",", "")) == value(other):
             return True
@@ -48,49 +51,56 @@ def is_same_number(expected: str, actual: str) -> bool:
 
 
 def is_respaced(wanted: Tokens, found: Tokens) -> bool:
-    """Words are split or run together. "1 23" for "12 3" is neither: those are other values."""
-    if squashed(wanted) != squashed(found):
+    """Return True if the only difference is that words are split or joined.
+
+    "1 23" for "12 3" does not count, because those are different values.
+    """
+    if without_spaces(wanted) != without_spaces(found):
         return False
-    one, other = (set(accumulate(len(each.text) for each in side)) for side in (wanted, found))
+    one, other = (set(accumulate(len(token.text) for token in side)) for side in (wanted, found))
     return one < other or other < one
 
 
 def is_printed_collection(wanted: Tokens, found: Tokens) -> bool:
-    """The right items, as Python or Java shows a whole list or tuple."""
+    """Return True if `found` has the right items, but printed as a whole list or tuple."""
     if not (wanted and found) or found[0].text + found[-1].text not in ("[]", "()"):
         return False
     items = [
-        [each.key for each in side if each.text not in ",'\""] for side in (wanted, found[1:-1])
+        [token.key for token in side if token.text not in ",'\""] for side in (wanted, found[1:-1])
     ]
     return items[0] == items[1] and found[0].line == found[-1].line
 
 
-def squashed(tokens: Tokens) -> str:
+def without_spaces(tokens: Tokens) -> str:
+    """Return the text of the tokens joined together, without letter case."""
     return "".join(token.text for token in tokens).casefold()
 
 
 def is_punctuation(wanted: Tokens, found: Tokens) -> bool:
-    """A sign that stands alone, or among other signs, may be the answer itself."""
-    if any(token.shape is not Shape.SIGN for token in wanted + found):
+    """Return True if all the tokens are symbols, and one of them punctuates a word or a number.
+
+    A symbol that stands alone, or among other symbols, may be the answer itself.
+    """
+    if any(token.shape is not Shape.SYMBOL for token in wanted + found):
         return False
     return any(map(_punctuates, wanted + found))
 
 
-def _punctuates(sign: Token) -> bool:
-    before, after = sign.before, sign.after
+def _punctuates(symbol: Token) -> bool:
+    before, after = symbol.before, symbol.after
     touching = [
         neighbour
         for neighbour in (before, after)
-        if neighbour and (neighbour.end == sign.start or sign.end == neighbour.start)
+        if neighbour and (neighbour.end == symbol.start or symbol.end == neighbour.start)
     ]
-    if sign.text == "-":  # Beside a number, it is arithmetic.
-        return len(touching) == 2 and all(each.shape is Shape.WORD for each in touching)
-    return sign.text in _PUNCTUATION and any(
-        each.shape is not Shape.SIGN or (each is before and _closes_a_word(each))
-        for each in touching
+    if symbol.text == "-":  # Next to a number, a minus is arithmetic.
+        return len(touching) == 2 and all(token.shape is Shape.WORD for token in touching)
+    return symbol.text in _PUNCTUATION and any(
+        token.shape is not Shape.SYMBOL or (token is before and _follows_a_word(token))
+        for token in touching
     )
 
 
-def _closes_a_word(sign: Token) -> bool:
-    before = sign.before
-    return bool(before and before.end == sign.start and before.shape is Shape.WORD)
+def _follows_a_word(symbol: Token) -> bool:
+    before = symbol.before
+    return bool(before and before.end == symbol.start and before.shape is Shape.WORD)

@@ -1,4 +1,4 @@
-"""What the sentences about an output share."""
+"""This module has the shared phrases about outputs, and turns observations into findings."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -7,8 +7,7 @@ from typing import NamedTuple
 from grader.core.results import Finding, FindingKind
 from grader.core.text import common_prefix, count, is_invisible, listing, quote
 
-# Most useful first: what changes the whole output, then its words, then its form.
-_OF_FORM = (
+_FORMAT_KINDS = (
     FindingKind.LINE_BREAKS,
     FindingKind.SPELLING,
     FindingKind.NUMBER_FORMAT,
@@ -19,6 +18,7 @@ _OF_FORM = (
     FindingKind.TRAILING_SPACE,
     FindingKind.FINAL_NEWLINE,
 )
+# Findings come most useful first: those about the whole output, then its words, then its format.
 _ORDER = (
     FindingKind.WRONG_STREAM,
     FindingKind.LINE_ORDER,
@@ -29,14 +29,15 @@ _ORDER = (
     FindingKind.MISSING_LINES,
     FindingKind.EXTRA_LINES,
     FindingKind.MISSING_TEXT,
-    *_OF_FORM,
+    *_FORMAT_KINDS,
     FindingKind.WRONG_VALUE,
 )
-_MOST_PLACES, _MOST_OF_A_KIND = 3, 2
+_MOST_LISTED_LINES = 3
+_MOST_OF_A_KIND = 2
 
 
-class Remark(NamedTuple):
-    """One difference at one place."""
+class Observation(NamedTuple):
+    """An `Observation` describes one difference on one line."""
 
     kind: FindingKind
     line: int
@@ -44,45 +45,49 @@ class Remark(NamedTuple):
     summary: str
 
 
-def as_findings(remarks: Iterable[Remark], saw_all: bool) -> list[Finding]:
-    """A difference that recurs is said once, with the other lines that have it."""
-    by_cause: dict[tuple[FindingKind, str], list[Remark]] = {}
-    for remark in remarks:
-        by_cause.setdefault((remark.kind, remark.summary), []).append(remark)
+def as_findings(observations: Iterable[Observation], saw_all: bool) -> list[Finding]:
+    """Merge observations of the same cause into one finding that lists the other lines.
+
+    `saw_all` is False if only a part of the output was examined.
+    """
+    by_cause: dict[tuple[FindingKind, str], list[Observation]] = {}
+    for observation in observations:
+        by_cause.setdefault((observation.kind, observation.summary), []).append(observation)
     findings = []
     for kind in _ORDER:
-        causes = [found for (each, _), found in by_cause.items() if each == kind]
-        for first, *rest in causes[:_MOST_OF_A_KIND]:
-            others = sorted({remark.line for remark in rest} - {first.line})
-            message = f"{first.sentence}{_also(others, saw_all)}."
+        causes = [group for (cause_kind, _), group in by_cause.items() if cause_kind == kind]
+        for first, *repeats in causes[:_MOST_OF_A_KIND]:
+            others = sorted({observation.line for observation in repeats} - {first.line})
+            message = f"{first.sentence}{_other_lines(others, saw_all)}."
             findings.append(Finding(kind, message, first.summary, line=first.line))
     return findings
 
 
 def is_about_form(findings: Iterable[Finding]) -> bool:
-    """Whether the program worked out the right things, and only writes them wrongly."""
-    return all(each.kind in (*_OF_FORM, FindingKind.WRONG_STREAM) for each in findings)
+    """Return True if the findings say that only the format is wrong, and not the answers."""
+    return all(finding.kind in (*_FORMAT_KINDS, FindingKind.WRONG_STREAM) for finding in findings)
 
 
-def _also(lines: list[int], saw_all: bool) -> str:
+def _other_lines(lines: list[int], saw_all: bool) -> str:
     if not lines:
         return ""
     if not saw_all:
-        return " (and likewise on later lines)"
-    if len(lines) > _MOST_PLACES:
-        return f" (and likewise on {count(len(lines), 'more line')})"
-    return f" (and likewise on line{'s' * (len(lines) > 1)} {listing(map(str, lines))})"
+        return " (the same happens on later lines)"
+    if len(lines) > _MOST_LISTED_LINES:
+        return f" (the same happens on {count(len(lines), 'more line')})"
+    noun = "lines" if len(lines) > 1 else "line"
+    return f" (the same happens on {noun} {listing(map(str, lines))})"
 
 
 def contrast(expected: str, actual: str) -> str:
-    """Both texts in quotes, cut so that the place where they differ is in view."""
+    """Return "you print A where B is expected", with long texts cut to show where they differ."""
     shared = common_prefix(expected, actual)
     start = shared - 20 if shared > 50 else 0
-    cut = "…" if start else ""
-    wanted, found = (quote(cut + text[start : start + 100]) for text in (expected, actual))
+    ellipsis = "…" if start else ""
+    wanted, found = (quote(ellipsis + text[start : start + 100]) for text in (expected, actual))
     if wanted == found:  # Both show as \t, say, but one is a backslash and a letter.
-        typed = "yours" if actual[shared : shared + 1] == "\\" else "the expected text"
-        return f"you print {found}, which only looks right: {typed} has a real backslash in it"
+        whose = "yours" if actual[shared : shared + 1] == "\\" else "the expected text"
+        return f"you print {found}, which only looks right: {whose} has a real backslash in it"
     lookalike = ""
     plain, other = expected[shared : shared + 1], actual[shared : shared + 1]
     is_swap = plain.isascii() and not other.isascii() and len(expected) == len(actual)

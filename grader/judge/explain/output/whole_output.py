@@ -1,4 +1,4 @@
-"""Findings that need no alignment, and so hold for outputs of any length."""
+"""This module has the findings that need no alignment, and so work for outputs of any length."""
 
 from collections import deque
 from typing import NamedTuple
@@ -18,57 +18,63 @@ from grader.judge.explain.output.scope import WINDOW
 from grader.judge.explain.output.tokens import COLOUR
 
 _MOST_SORTED = 1 << 20  # characters
-_MOST_STRAYS = 20
+_MOST_EXTRA_NUMBERS = 20
 
 
 class OutputContext(NamedTuple):
-    """The rest of a run. Of the input and of what is expected, the start is enough."""
+    """An `OutputContext` holds the other parts of a run that may explain a wrong output.
+
+    For the input and for the expected text, the start is enough.
+    """
 
     stdin: str = ""
-    other_stream: str = ""  # empty if it is judged, and right
-    expected_there: str = ""
-    is_error_output: bool = False  # whether the difference is in that
+    other_stream: str = ""  # what the other stream has; empty if it is checked and right
+    expected_there: str = ""  # what the other stream should have
+    is_error_output: bool = False  # whether the difference is in stderr
 
     @property
-    def names(self) -> list[str]:
-        """Of this stream and the other."""
-        names = ["standard output", "the error output (stderr)"]
-        return names[::-1] if self.is_error_output else names
+    def stream_names(self) -> list[str]:
+        """Return the name of this stream, then the name of the other."""
+        stream_names = ["standard output", "the error output (stderr)"]
+        return stream_names[::-1] if self.is_error_output else stream_names
 
 
-def explain_as_a_whole(difference: Difference, around: OutputContext) -> list[Finding]:
+def explain_as_a_whole(difference: Difference, context: OutputContext) -> list[Finding]:
+    """Return a finding that explains the whole output, such as an empty one, if one applies."""
     expected, actual, comparison = difference.expected, difference.actual, difference.comparison
-    other, (here, there) = around.other_stream, around.names
+    other = context.other_stream
+    here, there = context.stream_names
 
-    def passes(text: str, due: str = expected, how: Comparison = comparison) -> bool:
-        return bool(due.strip(SPACE)) and not compare(encode(due), encode(text), how)
+    def passes(text: str, wanted: str = expected, how: Comparison = comparison) -> bool:
+        return bool(wanted.strip(SPACE)) and not compare(encode(wanted), encode(text), how)
 
-    def misdirected(used: str, due: str) -> list[Finding]:
-        message = f"You print the right text to {used}, but it is expected on {due}."
+    def misdirected(used_stream: str, expected_stream: str) -> list[Finding]:
+        message = (
+            f"You print the right text to {used_stream}, but it is expected on {expected_stream}."
+        )
         return [Finding(FindingKind.WRONG_STREAM, message, "the answer on the wrong stream")]
 
     if not expected.strip(SPACE) and actual.strip(SPACE):
-        if passes(actual, around.expected_there):
+        if passes(actual, context.expected_there):
             return misdirected(here, there)
         message = f"Nothing should be printed, but you print {_next_line(actual, 0)}."
         return [Finding(FindingKind.EXTRA_LINES, message, "output where none is expected")]
-    if other and actual.rstrip(SPACE)[-1:] in "?:>" and passes(other):  # At most a prompt is here.
+    # This stream has at most a prompt, and the other one has the answer.
+    if other and actual.rstrip(SPACE)[-1:] in "?:>" and passes(other):
         return misdirected(there, here)
     if expected.strip(SPACE) and not actual.strip(SPACE) and not _shares_a_line(expected, other):
-        what = "only blank space" if actual else "nothing"
-        aside = other.strip(SPACE) and not around.is_error_output
-        where = " to standard output, which is where the answer must go" if aside else ""
+        what = "only spaces or blank lines" if actual else "nothing"
+        used_stderr = other.strip(SPACE) and not context.is_error_output
+        where = " to standard output, which is where the answer must go" if used_stderr else ""
         return [Finding(FindingKind.NO_OUTPUT, f"The program printed {what}{where}.", "no output")]
     if difference.mode.takes_pattern and passes(actual, how=replace(comparison, ignore_case=True)):
-        message = "Your output would match the pattern, but for capital and small letters."
+        message = "Your output would match the pattern, except for capital and small letters."
         return [Finding(FindingKind.LETTER_CASE, message, "other capitals")]
     code = None if difference.mode.lines or len(actual) > _MOST_SORTED else COLOUR.search(actual)
     if code and passes(COLOUR.sub("", actual)):
         line = line_number(actual, code.start())
-        message = (
-            f"Line {line} has a code for the terminal, which cannot be seen: {quote(code[0])}."
-        )
-        return [Finding(FindingKind.INVISIBLE_BYTES, message, "characters that cannot be seen")]
+        message = f"Line {line} has an invisible terminal code: {quote(code[0])}."
+        return [Finding(FindingKind.INVISIBLE_BYTES, message, "invisible characters")]
     return _long_reordering(difference)
 
 
@@ -78,30 +84,34 @@ def _shares_a_line(expected: str, other: str) -> bool:
 
 
 def _long_reordering(difference: Difference) -> list[Finding]:
-    """Short outputs are studied in detail. Of a long one, a window would miss this."""
+    """Notice reordered lines or words in a long output, which a window on it would miss."""
     texts, found = (difference.expected, difference.actual), difference.mismatch.actual
     is_ordered = not forgives(difference.comparison, "a\nb", "b\na")
     if not (found and is_ordered and WINDOW < max(map(len, texts)) <= _MOST_SORTED):
         return []
     lines = [list(filter(None, map(str.strip, text.split("\n")))) for text in texts]
     for unit, kind in (("line", FindingKind.LINE_ORDER), ("word", FindingKind.WORD_ORDER)):
-        these, those = lines if unit == "line" else (text.split() for text in texts)
-        if len(these) == len(those) and these != those and sorted(these) == sorted(those):
-            order = "reverse" if these == those[::-1] else "another"
+        expected_items, actual_items = lines if unit == "line" else (text.split() for text in texts)
+        if (
+            len(expected_items) == len(actual_items)
+            and expected_items != actual_items
+            and sorted(expected_items) == sorted(actual_items)
+        ):
+            order = "reverse" if expected_items == actual_items[::-1] else "another"
             line = line_number(difference.actual, found.start)
             message = f"You print the right {unit}s in {order} order, from line {line} on."
             return [Finding(kind, message, f"{unit}s in another order")]
     return []
 
 
-def stray_values(difference: Difference) -> list[Finding]:
-    """Where the output must end with the expected numbers: too few, or more after them."""
+def explain_number_count(difference: Difference) -> list[Finding]:
+    """Return a finding if the output has too few numbers, or more after the expected ones."""
     wanted = list(matches(VALUE, difference.expected[: WINDOW + 1]))
     if not wanted or len(difference.expected) > WINDOW:
         return []
     actual = difference.actual
     skip = max(0, len(actual) - 2 * WINDOW)
-    found = list(deque(matches(VALUE, actual[skip:]), maxlen=len(wanted) + _MOST_STRAYS))
+    found = list(deque(matches(VALUE, actual[skip:]), maxlen=len(wanted) + _MOST_EXTRA_NUMBERS))
     if len(found) < len(wanted) and not skip:
         message = f"Your output has {count(len(found), 'number')}, but must end with "
         message += f"{len(wanted)}: {quote(' '.join(unit.key for unit in wanted))}."
@@ -110,10 +120,10 @@ def stray_values(difference: Difference) -> list[Finding]:
     for end in reversed(range(len(wanted), len(found))):
         pairs = zip(wanted, found[end - len(wanted) : end], strict=True)
         # One number may be there by chance, as when the input is echoed.
-        apart = (
+        is_deliberate = (
             len(wanted) > 1 or "\n" in actual[skip + found[end - 1].end : skip + found[end].start]
         )
-        if apart and all(same(one.key, other.key) for one, other in pairs):
+        if is_deliberate and all(same(one.key, other.key) for one, other in pairs):
             line = line_number(actual, skip + found[end].start)
             message = (
                 f"On line {line}, you go on to print {quote(found[end].key)}, "
@@ -123,15 +133,16 @@ def stray_values(difference: Difference) -> list[Finding]:
     return []
 
 
-def last_resort(difference: Difference) -> Finding:
-    """From the comparison's first mismatch alone."""
+def explain_first_mismatch(difference: Difference) -> Finding:
+    """Describe the comparison's first mismatch. It is the fallback when nothing else applies."""
     expected, actual = difference.expected, difference.actual
     wanted, found, _ = difference.mismatch
     if found and not found.key.strip(SPACE) and not (wanted and not wanted.key.strip(SPACE)):
         message = f"Line {line_number(actual, found.start)} is blank, which is not expected."
-        return Finding(FindingKind.BLANK_LINES, message, "a blank line too many")
+        return Finding(FindingKind.BLANK_LINES, message, "an extra blank line")
     if wanted and not wanted.key.strip(SPACE) and not (found and not found.key.strip(SPACE)):
-        message = f"Your output lacks the blank line {line_number(expected, wanted.start)}."
+        line = line_number(expected, wanted.start)
+        message = f"Your output is missing a blank line (expected line {line})."
         return Finding(FindingKind.BLANK_LINES, message, "a missing blank line")
     if wanted and found:
         pair = contrast(wanted.key.removesuffix("\n"), found.key.removesuffix("\n"))
@@ -140,15 +151,16 @@ def last_resort(difference: Difference) -> Finding:
         )
     if wanted:
         line = line_number(expected, wanted.start)
-        message = f"Your output lacks {_next_line(expected, wanted.start)} (expected line {line})."
+        text = _next_line(expected, wanted.start)
+        message = f"Your output is missing {text} (expected line {line})."
         return Finding(FindingKind.MISSING_LINES, message, "missing lines")
     if found:
         line = line_number(actual, found.start)
         message = f"Line {line} is not expected: {_next_line(actual, found.start)}."
         return Finding(FindingKind.EXTRA_LINES, message, "extra lines")
-    lack = "matches the pattern" if difference.mode.takes_pattern else "reads"
+    verb = "matches the pattern" if difference.mode.takes_pattern else "matches"
     return Finding(
-        FindingKind.WRONG_VALUE, f"No part of your output {lack} {quote(expected.rstrip())}."
+        FindingKind.WRONG_VALUE, f"No part of your output {verb} {quote(expected.rstrip())}."
     )
 
 
