@@ -96,7 +96,7 @@ def test_junit_fits_every_limit_that_it_can_and_cuts_bodies_before_messages(text
         assert "are shortened" in notes[0]
         failures = ElementTree.fromstring(document).iter("failure")
         for failure, message in zip(failures, messages, strict=True):
-            assert failure.get("message") == message or len(failure.text or "") < 10
+            assert failure.get("message") == message or not failure.text
 
 
 @pytest.mark.parametrize("can_map", [True, False])

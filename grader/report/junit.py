@@ -87,10 +87,10 @@ def _suites(results: Results) -> Iterator[ElementTree.Element]:
 
 def _shorten(element: ElementTree.Element, cap: int) -> None:
     """Cut a failure to `cap` bytes. The message has priority, because CI pages list it."""
-    if message := element.get("message", ""):
-        message = _cut(message, cap, _ATTRIBUTE_ESCAPES, mark="…")
-        element.set("message", message)
+    message = element.get("message", "")
     room = cap - _size(message, _ATTRIBUTE_ESCAPES)
+    if room < 0:
+        element.set("message", _cut(message, cap, _ATTRIBUTE_ESCAPES, mark="…"))
     mark = f"…{_CUT_NOTICE}" if room > 3 * len(_CUT_NOTICE) else "…"
     element.text = _cut(element.text or "", room, _TEXT_ESCAPES, mark)
 
