@@ -53,7 +53,12 @@ def test_a_right_function_passes(on_each_runner, code):
         ("import sys\nfor _ in sys.stdin: pass", "crashed", "on_import", "asks for input"),
         (f"{AREA}area(1)", "crashed", "on_import", "while your file was being imported"),
         ("while True: pass", "timeout", "on_import", "while your file was being imported"),
-        ("def area(w, h): return 'x' * 200_000", "output_limit", "output_limit", "returned"),
+        (
+            "def area(w, h): return 'x' * 200_000",
+            "output_limit",
+            "output_limit",
+            "its return value are over",
+        ),
     ],
 )
 @pytest.mark.usefixtures("verdicts_only")
