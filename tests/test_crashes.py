@@ -4,7 +4,7 @@ import pytest
 from harness import kinds, need, shown
 
 from grader.core.languages import built_in
-from grader.judge.explain.crashes import CRASH_CAUSES
+from grader.judge.explain.crashes import CAUSE_IDS, CRASH_CAUSES
 
 C = "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
 CPP = "#include <iostream>\n#include <vector>\nusing namespace std;\n"
@@ -25,11 +25,12 @@ CRASHES = {
     ),
     "java": (
         {"A.java": JAVA + 'public static void main(String[] a) { f("x"); } }'},
-        "A.java, line 3: it tried to read a number from text that is not one (NumberFormat",
+        "A.java, line 3: it tried to convert text to a number, but the text is not a number "
+        "(NumberFormat",
     ),
     "javascript": (
         {"a.js": "const x = {};\nx.y.z;"},
-        "a.js, line 2: it used a value that is empty",
+        "a.js, line 2: it used a null value",
     ),
     "go": (
         {"a.go": "package main\nfunc main() {\n\tvar a []int\n\tprintln(a[3])\n}"},
@@ -101,6 +102,7 @@ def test_every_meaning_has_its_words():
     assert {key for each in built_in().values() for key in each.symptoms.meanings} == set(
         CRASH_CAUSES
     )
+    assert CAUSE_IDS.keys() == CRASH_CAUSES.keys()
 
 
 def test_sanitizers_find_the_line_of_a_wrong_output_and_change_no_verdict(work):
