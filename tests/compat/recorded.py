@@ -157,7 +157,11 @@ def _evidence_facts(evidence, verdict):
         # A program that is rejected may or may not see its input end before it is stopped.
         if verdict == "wrong_output":
             facts["stderr"] = VARIES
-        said = (f"{each['kind']}: {each['text']}" for each in turns if each["kind"] != "aside")
+        said = [f"{each['kind']}: {each['text']}" for each in turns if each["kind"] != "aside"]
+        # The remark that the input ends takes the place of one of a long conversation's last turns.
+        gap = next((i for i, each in enumerate(turns) if each["text"].startswith("[…")), None)
+        if gap is not None:
+            said = said[:gap] + said[-20:]
         facts["conversation"] = "|".join(said)
     for key in facts.keys() & {"files", "output_files"}:
         facts[key] = [[name, content] for name, content in facts[key].items()]
