@@ -14,7 +14,7 @@ from grader.core.errors import UserError
 from grader.suite.json_schema import json_schema
 
 VALIDATOR = jsonschema.Draft7Validator(json.loads(json_schema()))
-MANUAL = "".join(page.read_text("utf-8") for page in sorted(ROOT.glob("docs/*.md")))
+MANUAL = "".join(page.read_text("utf-8") for page in sorted(ROOT.glob("docs/**/*.md")))
 
 
 def test_the_starter_works_as_it_says(work):
@@ -41,7 +41,7 @@ def test_a_file_is_no_folder(work):
 
 def test_the_tutorial_leads_to_a_graded_class(work):
     """Its commands are run, and its files written, as they stand on the page."""
-    page = (ROOT / "docs/tutorial.md").read_text("utf-8")
+    page = (ROOT / "docs/instructors/tutorial.md").read_text("utf-8")
     outputs = []
     for before, kind, block in re.findall(r"([^\n]*)\n\n```(\w*)\n(.*?)```", page, re.DOTALL):
         if kind == "sh":

@@ -28,14 +28,14 @@ def outcomes(work):
 def test_the_manuals_examples_run(work, monkeypatch):
     monkeypatch.chdir(work.folder)
     work.cli("init", "hw1")
-    page = (ROOT / "docs/python.md").read_text("utf-8").replace("```", "")
+    page = (ROOT / "docs/reference/python.md").read_text("utf-8").replace("```", "")
     examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
     outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert outcome.attempted > 8 and not outcome.failed
 
 
 def test_the_api_is_typed_and_every_field_of_it_is_documented():
-    page = (ROOT / "docs/python.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/python.md").read_text("utf-8")
     for name in grader.__all__:
         fields = getattr(getattr(grader, name), "__dataclass_fields__", ())
         assert not [each for each in (name, *fields) if each[0] != "_" and f"`{each}" not in page]
