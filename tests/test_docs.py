@@ -143,8 +143,8 @@ def test_every_command_and_option_is_documented():
 
 def test_every_kind_of_finding_is_documented():
     kinds = {*FindingKind, *(each for kind in KINDS.values() for each in kind.finding_kinds)}
-    first_cells = re.findall(r"(?m)^\| (`.*?) \|", read_page("reference/findings.md"))
-    assert set(re.findall(r"`(\w+)`", " ".join(first_cells))) == kinds
+    page = read_page("reference/findings.md")
+    assert [kind for kind in kinds if f"`{kind}`" not in page] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

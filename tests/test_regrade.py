@@ -122,8 +122,8 @@ def test_a_kill_at_any_step_of_replacing_the_reports_loses_nothing(work, tmp_pat
         replace_report(folder, files, FolderRecord())
 
     script = """import os, sys, pathlib
-from grader.report.earlier import Record
-from grader.report.replacing import replace_report
+from grader.report.previous import Record
+from grader.report.atomic_write import replace_report
 for step in range(12):
     if os.fork():
         os.wait()
