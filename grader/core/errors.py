@@ -1,4 +1,4 @@
-"""The three ways things go wrong, told apart by whose fault they are."""
+"""This module defines the grader's errors. Each class says whose fault the error is."""
 
 import errno
 from collections.abc import Iterable
@@ -10,6 +10,8 @@ from grader.core.text import escape, listing
 
 
 class FileLocation(NamedTuple):
+    """A `FileLocation` names a file and perhaps a line, and may quote that line."""
+
     path: Path
     line: int | None = None
     excerpt: str = ""
@@ -19,7 +21,7 @@ class FileLocation(NamedTuple):
 
 
 class UserError(Exception):
-    """The call or an input file is wrong. Nothing is graded."""
+    """A `UserError` means that the command or an input file is wrong, so nothing is graded."""
 
     def __init__(
         self, cause: str, fix: str, location: FileLocation | None = None, detail: str = ""
@@ -38,7 +40,7 @@ class UserError(Exception):
 
 
 class Unrunnable(Exception):
-    """A submission holds nothing that can be run. Its verdict is `build_failed`."""
+    """`Unrunnable` means that a submission cannot be run. Its verdict is `build_failed`."""
 
     def __init__(self, reason: str, log: str = "") -> None:
         super().__init__(reason, log)
@@ -46,14 +48,14 @@ class Unrunnable(Exception):
 
 
 class FaultCause(Enum):
-    """These faults strike a whole class at once, so a regrade must not replace its reports."""
+    """These faults affect a whole class at once, so a regrade must not replace its reports."""
 
     DISK_FULL = auto()
     CLUSTER_LOST = auto()
 
 
 class GraderFault(Exception):
-    """Something went wrong that is no student's fault. The verdict is `error`, never a zero."""
+    """A `GraderFault` is no student's fault, so its verdict is `error` and never a zero."""
 
     def __init__(self, message: str, cause: FaultCause | None = None) -> None:
         super().__init__(message)
@@ -61,7 +63,7 @@ class GraderFault(Exception):
 
 
 class ValidatorBuildError(GraderFault):
-    """A checker or an interactor that does not build. The details are for staff."""
+    """This error means that a checker or interactor does not build. Only staff see `flaw`."""
 
     def __init__(self, role: str, flaw: UserError) -> None:
         super().__init__(f"The suite's {role} cannot be built. `grader verify` shows why.")
@@ -69,11 +71,11 @@ class ValidatorBuildError(GraderFault):
 
 
 class SessionClosed(BaseException):
-    """The machine was shut. Like KeyboardInterrupt, this must never become a verdict."""
+    """This means that the session has ended. Like KeyboardInterrupt, it never becomes a verdict."""
 
 
 def describe_fault(error: Exception) -> str:
-    """Words for an exception that is no user's doing. They never quote a case's data."""
+    """Return a message for an exception that no user caused. It never quotes a case's data."""
     if isinstance(error, GraderFault):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
@@ -102,10 +104,10 @@ def fault_cause(error: BaseException | None) -> FaultCause | None:
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """The fix for a misspelt name: the nearest choice, or else all of them."""
+    """Return advice for a misspelt name: the nearest choice, or else a list of the choices."""
     import difflib
 
     by_folded = {choice.casefold(): choice for choice in choices}
-    if near := difflib.get_close_matches(word.casefold(), by_folded, n=1):
-        return f'Did you mean "{by_folded[near[0]]}"?'
+    if nearest := difflib.get_close_matches(word.casefold(), by_folded, n=1):
+        return f'Did you mean "{by_folded[nearest[0]]}"?'
     return f"Use one of: {listing(by_folded.values(), 'or', most=20)}."

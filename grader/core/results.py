@@ -1,4 +1,4 @@
-"""What comes out of grading. Text here is short, but raw: each report escapes it."""
+"""This module defines the results of grading. Their text is raw, so each report must escape it."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -12,6 +12,8 @@ from grader.core.errors import FaultCause
 
 
 class Verdict(StrEnum):
+    """A `Verdict` says how a case ended."""
+
     PASSED = "passed"
     WRONG_OUTPUT = "wrong_output"
     CRASHED = "crashed"
@@ -24,21 +26,22 @@ class Verdict(StrEnum):
 
     @property
     def label(self) -> str:
+        """Return the verdict in the words that reports use."""
         return "not graded" if self is Verdict.ERROR else self.replace("_", " ")
 
     @property
     def is_failure(self) -> bool:
-        """Whether the student lost this case. An `error` is neither won nor lost."""
+        """Return True if the student failed the case. An `error` is neither a pass nor a fail."""
         return self not in (Verdict.PASSED, Verdict.ERROR)
 
     @property
     def needs_explaining(self) -> bool:
-        """Whether reports give the case a section of its own. Skips are told by group."""
+        """Return True if reports give the case its own section. Skips are listed by group."""
         return self not in (Verdict.PASSED, Verdict.SKIPPED)
 
 
 class FindingKind(StrEnum):
-    """The kinds of finding that any case can get. Their names are stored in results.json."""
+    """These are the kinds of finding that any case can get. results.json stores their names."""
 
     # The output is wrong.
     NO_OUTPUT = auto()
@@ -76,7 +79,7 @@ class FindingKind(StrEnum):
     LOST_OUTPUT = auto()
     CONFINED = auto()
     LEFT_RUNNING = auto()
-    # The suite, or one of its programs, has something to say.
+    # The message comes from the suite, or from one of its programs.
     KNOWN_MISTAKE = auto()
     HINT = auto()
     CHECKER_MESSAGE = auto()
@@ -95,39 +98,48 @@ OUTPUT, ERROR_OUTPUT = "output", "error output"
 
 
 class Finding(Struct, frozen=True):
+    """A `Finding` is one statement about a case's result, such as why it failed."""
+
     kind: StrEnum  # a FindingKind, or one that a kind of case defines for itself
     message: str
-    summary: str = ""  # the cause in a few words, without its place; empty if it is not known
+    summary: str = ""  # the cause in a few words, without a location; empty if it is unknown
     location: str = ""  # the file and line at fault
-    line: int = 0  # of the output
+    line: int = 0  # the line of the output that it is about
 
 
 class Span(Struct, frozen=True):
+    """A `Span` is a piece of a line in a diff. It is marked if the other side differs there."""
+
     text: str
     marked: bool = False
 
 
 class DiffLine(Struct, frozen=True):
+    """A `DiffLine` holds one numbered line of an output."""
+
     number: int
     spans: tuple[Span, ...]
 
 
 class DiffRow(Struct, frozen=True):
+    """A `DiffRow` pairs an expected line with an actual line. Either may be missing."""
+
     expected: DiffLine | None
     actual: DiffLine | None
     differs: bool
 
 
 class Diff(Struct, frozen=True):
-    """Both outputs side by side, around their first difference."""
+    """A `Diff` shows both outputs side by side, around their first difference."""
 
     stream: str  # OUTPUT, ERROR_OUTPUT, or a file as `file_stream` names it
-    rule: str
+    rule: str  # how the outputs were compared, in words
     rows: tuple[DiffRow, ...]
-    continues: bool
+    continues: bool  # More lines follow these rows.
 
 
 def file_stream(name: str) -> str:
+    """Return the name that a diff or a message uses for an output file."""
     return f"file {name}"
 
 
@@ -185,26 +197,31 @@ class Evidence(Struct, frozen=True):
     @property
     def transcript(self) -> Transcript | None:
         """Return the transcript among the sections, if there is one."""
-        return next((each for each in self.sections if isinstance(each, Transcript)), None)
+        return next((part for part in self.sections if isinstance(part, Transcript)), None)
 
 
 class Counterexample(Struct, frozen=True):
-    """The smallest input that was found to fail as a case does."""
+    """A `Counterexample` shows the smallest input found that fails in the same way as a case."""
 
     findings: tuple[Finding, ...]
     evidence: Evidence
 
 
 class FailureSignature(Struct, frozen=True):
-    """What a failed run did, as far as the comparison can see. See `explain/behaviour.py`."""
+    """A `FailureSignature` identifies how a run failed, so that equal failures can be matched.
+
+    `judge/explain/signature.py` makes and compares them. Packs store them: keep the field names.
+    """
 
     digest: str
-    numbers: tuple[str, ...] = ()  # kept apart, where they need only be near
+    numbers: tuple[str, ...] = ()  # They are not in the digest if a tolerance applies to them.
     ending: str = ""  # the cause of its crash
-    is_telling: bool = False  # whether it printed something of its own
+    is_telling: bool = False  # True if the program printed something of its own
 
 
 class CaseResult(Struct, frozen=True):
+    """A `CaseResult` holds one submission's verdict, points and findings for one case."""
+
     name: str
     group: str | None
     hidden: bool
@@ -218,49 +235,63 @@ class CaseResult(Struct, frozen=True):
     signature: FailureSignature | None = None
     counterexample: Counterexample | None = None
     generated: bool = False
-    fault: FaultCause | None = None  # of an `error`, where it is known
+    fault: FaultCause | None = None  # the cause of an `error` verdict, if it is known
 
     @property
     def is_redacted(self) -> bool:
+        """Return True if this is a failed hidden case whose evidence has been removed."""
         return self.hidden and self.evidence is None and self.verdict.is_failure
 
     def as_counterexample(self) -> Counterexample | None:
-        """Only a wrong output reads differently on a smaller input."""
+        """Return this result as a counterexample, or None if it has no evidence.
+
+        Only a wrong output keeps its findings, because others are the same on a smaller input.
+        """
         findings = self.causes if self.verdict is Verdict.WRONG_OUTPUT else ()
         return Counterexample(findings, self.evidence) if self.evidence else None
 
     @property
     def is_shrunk(self) -> bool:
+        """Return True if there is a counterexample that differs from the case itself."""
         return bool(self.counterexample and self.counterexample.evidence != self.evidence)
 
     @property
     def known_mistakes(self) -> tuple[Finding, ...]:
-        return tuple(each for each in self.findings if each.kind == FindingKind.KNOWN_MISTAKE)
+        """Return the findings that match this failure with one of the suite's known mistakes."""
+        return tuple(
+            finding for finding in self.findings if finding.kind == FindingKind.KNOWN_MISTAKE
+        )
 
     @property
     def causes(self) -> tuple[Finding, ...]:
-        """The findings that come from the run, as opposed to the suite's hints."""
-        return tuple(each for each in self.findings if each.kind not in (*HINTS, FOR_STAFF))
+        """Return the findings about the run itself, without hints and messages for staff."""
+        return tuple(
+            finding for finding in self.findings if finding.kind not in (*HINTS, FOR_STAFF)
+        )
 
     @property
     def is_partial(self) -> bool:
-        return any(each.kind == FindingKind.PARTIAL_CREDIT for each in self.findings)
+        """Return True if a checker or an interactor gave only part of the points."""
+        return any(finding.kind == FindingKind.PARTIAL_CREDIT for finding in self.findings)
 
     @property
     def loses_points(self) -> bool:
+        """Return True if the case failed or got only partial credit."""
         return self.verdict.is_failure or self.is_partial
 
     @property
     def remarks(self) -> tuple[Finding, ...]:
-        """What a checker or an interactor says of a case that passed."""
+        """Return what a checker or an interactor said about a case that passed."""
         is_passed = self.verdict is Verdict.PASSED
         return tuple(
-            each for each in self.findings if is_passed and each.kind != FindingKind.ALL_OR_NOTHING
+            finding
+            for finding in self.findings
+            if is_passed and finding.kind != FindingKind.ALL_OR_NOTHING
         )
 
 
 class Adjustment(Struct, frozen=True):
-    """A step from the points of the cases to the score."""
+    """An `Adjustment` adds to or takes from the points of the cases, as a late penalty does."""
 
     kind: Literal["late", "points", "score"]
     points: float
@@ -268,13 +299,15 @@ class Adjustment(Struct, frozen=True):
 
 
 class Details(Struct, frozen=True):
-    """The bulk of a grade."""
+    """`Details` holds the large parts of a grade, which wait on disk while a class is graded."""
 
     build_log: str
-    runs: list[tuple[Evidence | None, Counterexample | None]]  # of each case
+    runs: list[tuple[Evidence | None, Counterexample | None]]  # one pair for each case
 
 
 class Grade(Struct, frozen=True):
+    """A `Grade` holds one submission's results for all the cases of a suite."""
+
     id: str
     name: str
     origin: str
@@ -285,22 +318,22 @@ class Grade(Struct, frozen=True):
     build_log: str = ""
     builds: int = 0
     runs: int = 0
-    own_name: str = ""  # `origin`, as the student knows it
+    own_name: str = ""  # the submission's path, as the student would type it
     submitted: datetime | None = None
     is_late: bool = False
     adjustments: tuple[Adjustment, ...] = ()
     comment: str = ""
-    load_details: Callable[[], Details] | None = (
-        None  # In a class, a grade lacks these until asked.
-    )
+    # While this is set, the evidence and the build log are on disk. See `with_details`.
+    load_details: Callable[[], Details] | None = None
 
     def with_details(self) -> "Grade":
+        """Return the grade with its evidence and build log, loading them if they are on disk."""
         if self.load_details is None:
             return self
         details = self.load_details()
         cases = tuple(
-            replace(case, evidence=evidence, counterexample=smallest)
-            for case, (evidence, smallest) in zip(self.cases, details.runs, strict=True)
+            replace(case, evidence=evidence, counterexample=counterexample)
+            for case, (evidence, counterexample) in zip(self.cases, details.runs, strict=True)
         )
         return replace(self, cases=cases, build_log=details.build_log, load_details=None)
 
@@ -310,30 +343,38 @@ class Grade(Struct, frozen=True):
 
     @property
     def case_score(self) -> float:
+        """Return the points from the cases, before any adjustment."""
         return round_points(sum(case.score for case in self.cases))
 
     @property
     def score(self) -> float:
-        return round_points(self.case_score + sum(each.points for each in self.adjustments))
+        """Return the final score, with the adjustments applied."""
+        return round_points(
+            self.case_score + sum(adjustment.points for adjustment in self.adjustments)
+        )
 
     @property
     def max_score(self) -> float:
+        """Return the points that all the cases together are worth."""
         return round_points(sum(case.max_score for case in self.cases))
 
     @property
     def passed(self) -> int:
+        """Return the number of cases that passed."""
         return sum(case.verdict is Verdict.PASSED for case in self.cases)
 
     @property
     def is_judged(self) -> bool:
+        """Return True if no case has the verdict `error`."""
         return all(case.verdict is not Verdict.ERROR for case in self.cases)
 
     @property
     def complete(self) -> bool:
-        return self.is_judged or any(each.kind == "score" for each in self.adjustments)
+        """Return True if the score is final: every case was judged, or staff set the score."""
+        return self.is_judged or any(adjustment.kind == "score" for adjustment in self.adjustments)
 
     def group_scores(self) -> dict[str | None, tuple[float, float]]:
-        """The score and maximum of each group, in the order of their first cases."""
+        """Return the score and the maximum of each group, in the order of their first cases."""
         totals: dict[str | None, tuple[float, float]] = {}
         for case in self.cases:
             score, maximum = totals.get(case.group, (0, 0))
@@ -345,6 +386,8 @@ class Grade(Struct, frozen=True):
 
 
 class Protection(StrEnum):
+    """A `Protection` names one thing that the sandbox can keep a program away from."""
+
     READING = "reading"
     ENVIRONMENT = "environment"
     WRITING = "writing"
@@ -357,36 +400,39 @@ class Protection(StrEnum):
 
 
 class Isolation(Struct, frozen=True):
+    """An `Isolation` lists the protections that the sandbox could not give."""
+
     missing: frozenset[Protection] = frozenset(Protection)
 
     @property
     def level(self) -> str:
+        """Return how well programs were confined: "full", "partial" or "none"."""
         if len(self.missing) == len(Protection):
             return "none"
         return "partial" if self.missing else "full"
 
 
 class Cluster(Struct, frozen=True):
-    """Submissions that fail the same cases with the same wrong behaviour."""
+    """A `Cluster` is a group of submissions that fail the same cases in the same way."""
 
     summary: str
-    members: tuple[int, ...]  # places among the grades; the first is the example
-    cases: tuple[int, ...]  # places of the failed cases; the first is the example
-    is_known: bool = False  # One of the suite's mistakes reaches them already.
+    members: tuple[int, ...]  # indexes into the grades; the first is the example
+    cases: tuple[int, ...]  # indexes of the failed cases; the first is the example
+    is_known: bool = False  # One of the suite's known mistakes already matches them.
     program: str = ""  # the example's path from the suite's folder
-    first_step: str = ""  # what must be done to have it there
+    first_step: str = ""  # what staff must do first to have the example at that path
 
 
 class SuspectCase(Struct, frozen=True):
-    """A case on which most programs agree with each other, and not with the suite."""
+    """A `SuspectCase` is a case on which most programs agree with each other but not the suite."""
 
-    case: int
-    members: tuple[int, ...]
-    ran: int
+    case: int  # an index into the cases
+    members: tuple[int, ...]  # indexes of the grades that agree
+    ran: int  # how many programs ran the case
 
 
 class GradebookIssue(Struct, frozen=True):
-    """A student or a submission about which something is said of the gradebook."""
+    """A `GradebookIssue` names a student or submission whose gradebook entry needs a look."""
 
     id: str
     name: str
@@ -394,6 +440,8 @@ class GradebookIssue(Struct, frozen=True):
 
 
 class Gradebook(Struct, frozen=True):
+    """A `Gradebook` holds the roster file with the scores filled in, and the issues found."""
+
     content: bytes
     column: str
     maximum: float | None
@@ -401,38 +449,46 @@ class Gradebook(Struct, frozen=True):
     missing: tuple[GradebookIssue, ...]  # on the roster, with no submission
     unmatched: tuple[GradebookIssue, ...]
     left_alone: tuple[GradebookIssue, ...]
-    replaced: tuple[GradebookIssue, ...]  # whose cell held another number
+    replaced: tuple[GradebookIssue, ...]  # Their cells held a different number before.
 
 
 class CaseChange(Struct, frozen=True):
+    """A `CaseChange` holds the points for one case before and after a regrade."""
+
     name: str
     before: float | None  # None: there was no such case, or it was not graded
     after: float | None
 
 
 class Change(Struct, frozen=True):
+    """A `Change` says how one submission's grade differs from the previous grading."""
+
     id: str
     name: str
     kind: Literal["score", "new", "gone"]
     before: float | None
     after: float | None
     cases: tuple[CaseChange, ...] = ()
-    steps: tuple[str, ...] = ()  # the kinds of adjustment that count differently
+    steps: tuple[str, ...] = ()  # the kinds of adjustment whose points have changed
 
 
 class Regrade(Struct, frozen=True):
+    """A `Regrade` lists what has changed since the previous grading."""
+
     changes: tuple[Change, ...]
     max_before: float
 
 
 class Withheld(Struct, frozen=True):
-    """The hidden cases that a student pack lacks."""
+    """`Withheld` counts the hidden cases that a student pack leaves out. Keep the field names."""
 
     cases: int
     points: float
 
 
 class Results(Struct, frozen=True):
+    """`Results` holds everything that the reports show about one check or one class."""
+
     suite: str
     suite_argument: str  # names the suite in a command that repeats a case
     isolation: Isolation
@@ -447,7 +503,7 @@ class Results(Struct, frozen=True):
 
 
 def round_points(points: float) -> float:
-    """Points as people write them: 18 for 18.0, and 0.3 for 0.1 + 0.2."""
+    """Round points as people write them: 18 for 18.0, and 0.3 for 0.1 + 0.2."""
     if type(points) is int:
         return points
     rounded = round(float(points), 6)

@@ -1,4 +1,4 @@
-"""What groups do to a score: `needs` and `all_or_nothing`."""
+"""This module applies the rules of groups to a score: `needs` and `all_or_nothing`."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -10,7 +10,7 @@ from grader.core.text import quote
 
 
 def cases_by_dependency(suite: Suite) -> Iterator[list[Case]]:
-    """The cases in batches, each of which depends only on those before it."""
+    """Yield the cases in batches. Each batch needs only the groups of earlier batches."""
     depth: dict[str | None, int] = {None: 0}
     for group in suite.groups:
         depth[group.name] = max((depth[needed] + 1 for needed in group.needs), default=0)
@@ -19,7 +19,7 @@ def cases_by_dependency(suite: Suite) -> Iterator[list[Case]]:
 
 
 def blocked_groups(suite: Suite, results: Iterable[CaseResult]) -> dict[str | None, str]:
-    """The groups that cannot be run, each with the reason."""
+    """Return the groups that must be skipped, each with the reason to show."""
     failed = _failed_groups(results)
     blocked: dict[str | None, str] = {}
     for group in suite.groups:
@@ -31,9 +31,9 @@ def blocked_groups(suite: Suite, results: Iterable[CaseResult]) -> dict[str | No
 
 
 def final_results(suite: Suite, by_name: Mapping[str, CaseResult]) -> tuple[CaseResult, ...]:
-    """The results in the suite's order, less the points of any spoilt all-or-nothing group."""
-    strict = {group.name for group in suite.groups if group.all_or_nothing}
-    forfeited = strict & _failed_groups(by_name.values())
+    """Return the results in the suite's order. A failed all-or-nothing group gets no points."""
+    all_or_nothing = {group.name for group in suite.groups if group.all_or_nothing}
+    forfeited = all_or_nothing & _failed_groups(by_name.values())
     results = [by_name[case.name] for case in suite.cases]
     return tuple(_forfeit(result) if result.group in forfeited else result for result in results)
 

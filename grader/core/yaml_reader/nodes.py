@@ -1,4 +1,4 @@
-"""YAML as a tree of raw text that remembers where each piece stands.
+"""This module parses YAML into a tree of raw text, in which each node knows its position.
 
 PyYAML's own loaders turn `NO` into false, let a repeated key win silently, and recurse without
 bound, so the tree is built here from the parser's events.
@@ -15,24 +15,28 @@ from grader.core.yaml_reader import pitfalls
 from grader.core.yaml_reader.source import Source
 
 MOST_NODES = 1_000_000
-_DEEPEST = 50
+_MAX_DEPTH = 50
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 @dataclass(slots=True, eq=False)
 class Node:
+    """A `Node` is a value in a YAML file, with the offset at which it starts."""
+
     source: Source
     offset: int
 
     def error(self, cause: str, fix: str) -> UserError:
+        """Return an error that points to this node's line."""
         return self.source.error(self.offset, cause, fix)
 
     @property
     def line(self) -> int:
+        """Return the number of the line on which the node starts."""
         return line_number(self.source.text, self.offset)
 
     def at(self, *steps: str | int) -> "Node":
-        """The node down this path of keys and indexes, or the last one that exists."""
+        """Return the node at this path of keys and indexes. A step that is missing is skipped."""
         node = self
         for step in steps:
             if isinstance(node, Map) and step in node.values:
@@ -44,27 +48,33 @@ class Node:
 
 @dataclass(slots=True, eq=False)
 class Scalar(Node):
+    """A `Scalar` holds a single value as text, even if it looks like a number."""
+
     text: str
-    plain: bool
-    strips_newline: bool  # a `|-` block
+    plain: bool  # It has no quotes and is not a block.
+    strips_newline: bool  # It is a `|-` block.
 
 
 @dataclass(slots=True, eq=False)
 class List(Node):
+    """A `List` holds the items of a YAML sequence."""
+
     end: int = 0
     items: list[Node] = field(default_factory=list)
 
 
 @dataclass(slots=True, eq=False)
 class Map(Node):
+    """A `Map` holds the entries of a YAML mapping. Each key has a node too, for error messages."""
+
     end: int = 0
     keys: dict[str, Scalar] = field(default_factory=dict)
     values: dict[str, Node] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
-class _Open:
-    """A list or map whose end has not been reached."""
+class _OpenNode:
+    """This is a list or map whose end the parser has not reached yet."""
 
     node: List | Map
     anchor: str | None
@@ -73,30 +83,32 @@ class _Open:
 
 
 class _Composer:
+    """A composer builds the tree from the parser's events, one at a time."""
+
     def __init__(
         self, source: Source, text_keys: Collection[str], raw_keys: Collection[str]
     ) -> None:
         self.source, self.text_keys, self.raw_keys = source, text_keys, raw_keys
         self.root: Node | None = None
-        self.open: list[_Open] = []
+        self.open: list[_OpenNode] = []
         self.anchors: dict[str, tuple[Node, int]] = {}
         self.count = 0
 
-    def take(self, event: yaml.Event) -> None:
+    def handle(self, event: yaml.Event) -> None:
         offset = event.start_mark.index if event.start_mark else 0
         if tag := getattr(event, "tag", None):
             pitfalls.check_tag(self.source, offset, tag)
         if isinstance(event, yaml.ScalarEvent):
-            self._count(1, offset)
-            self._add(self._scalar(event, offset), event.anchor, 1)
+            self._count_nodes(1, offset)
+            self._add(self._read_scalar(event, offset), event.anchor, 1)
         elif isinstance(event, yaml.AliasEvent):
-            self._alias(event.anchor or "", offset)
+            self._add_alias(event.anchor or "", offset)
         elif isinstance(event, yaml.CollectionStartEvent):
-            if len(self.open) >= _DEEPEST:
+            if len(self.open) >= _MAX_DEPTH:
                 raise self.source.error(offset, "this is nested too deeply.", "Check the brackets.")
-            kind = Map if isinstance(event, yaml.MappingStartEvent) else List
-            self.open.append(_Open(kind(self.source, offset), event.anchor, self.count))
-            self._count(1, offset)
+            node_class = Map if isinstance(event, yaml.MappingStartEvent) else List
+            self.open.append(_OpenNode(node_class(self.source, offset), event.anchor, self.count))
+            self._count_nodes(1, offset)
         elif isinstance(event, yaml.CollectionEndEvent):
             closed = self.open.pop()
             closed.node.end = event.end_mark.index if event.end_mark else offset
@@ -104,26 +116,31 @@ class _Composer:
                 _merge(closed.node)
             self._add(closed.node, closed.anchor, self.count - closed.count_before)
 
-    def _scalar(self, event: yaml.ScalarEvent, offset: int) -> Scalar:
+    def _read_scalar(self, event: yaml.ScalarEvent, offset: int) -> Scalar:
         end = event.end_mark.index if event.end_mark else offset
-        outer = [each.key.text for each in self.open[:-1] if each.key]
-        if not any(key in self.raw_keys for key in outer):
-            self._check(event, offset, end, outer[-1:] in (["files"], ["output_files"]))
+        outer_keys = [parent.key.text for parent in self.open[:-1] if parent.key]
+        if not any(key in self.raw_keys for key in outer_keys):
+            in_files = bool(outer_keys) and outer_keys[-1] in ("files", "output_files")
+            self._check_pitfalls(event, offset, end, in_files)
         strips = event.style in ("|", ">") and pitfalls.strips_newline(self.source, offset)
-        return Scalar(self.source, offset, event.value, not event.style, strips)
+        return Scalar(
+            self.source, offset, text=event.value, plain=not event.style, strips_newline=strips
+        )
 
-    def _check(self, event: yaml.ScalarEvent, offset: int, end: int, in_files: bool) -> None:
+    def _check_pitfalls(
+        self, event: yaml.ScalarEvent, offset: int, end: int, in_files: bool
+    ) -> None:
         key = self.open[-1].key if self.open else None
         if key and event.style in ("|", ">"):
             pitfalls.check_block(self.source, key.offset, offset, end)
         elif key and not event.style and (in_files or key.text in self.text_keys):
             pitfalls.check_plain(self.source, key.text, key.offset, offset, end)
         elif self.open and isinstance(parent := self.open[-1].node, Map) and not key:
-            earlier = next(reversed(parent.keys), "")
-            if (in_files and earlier) or earlier in (*self.text_keys, "name", "hint"):
-                pitfalls.check_comma(self.source, earlier, end)
+            previous_key = next(reversed(parent.keys), "")
+            if (in_files and previous_key) or previous_key in (*self.text_keys, "name", "hint"):
+                pitfalls.check_comma(self.source, previous_key, end)
 
-    def _alias(self, name: str, offset: int) -> None:
+    def _add_alias(self, name: str, offset: int) -> None:
         if name not in self.anchors:
             raise self.source.error(
                 offset,
@@ -131,10 +148,10 @@ class _Composer:
                 "If it is meant as text, put it in quotes.",
             )
         node, size = self.anchors[name]
-        self._count(size, offset)
+        self._count_nodes(size, offset)
         self._add(node, None, size)
 
-    def _count(self, size: int, offset: int) -> None:
+    def _count_nodes(self, size: int, offset: int) -> None:
         self.count += size
         if self.count > MOST_NODES:
             raise self.source.error(
@@ -184,6 +201,7 @@ def _merge(node: Map) -> None:
 
 
 def is_blank(node: Node) -> bool:
+    """Return True if the node is empty, or is an unquoted `~` or `null`."""
     return isinstance(node, Scalar) and node.plain and node.text in ("", "~", "null")
 
 
@@ -198,7 +216,7 @@ def compose(
     composer = _Composer(source, text_keys, raw_keys)
     try:
         for event in yaml.parse(source.text, _LOADER):
-            composer.take(event)
+            composer.handle(event)
     except yaml.MarkedYAMLError as error:
         raise pitfalls.syntax_error(source, error) from None
     return composer.root or Map(source, 0)

@@ -1,1 +1,1 @@
-"""Grading on the workers of a Dask cluster, which share no disk with the machine that asks."""
+"""This package grades on the workers of a Dask cluster, which share no disk with the client."""

@@ -1,4 +1,4 @@
-"""Reaching a Dask scheduler, and calling on its workers."""
+"""This module connects to a Dask scheduler and calls functions on its workers."""
 
 import asyncio
 import logging
@@ -12,32 +12,35 @@ from grader.core.errors import UserError
 from grader.core.text import cut_short, quote
 
 _SECONDS_TO_CONNECT = 4
-# As text, so that the scheduler needs no grader, and a worker without ours can say so.
+# The call is sent as text, so that the scheduler needs no grader, and so that a worker without
+# this version of the grader can report that.
 _WORKER_MODULE = "grader.grading.remote.worker"
 _CALL = f"getattr(__import__('importlib').import_module({_WORKER_MODULE!r}), name)(*arguments)"
 
 
 def require_scheduler(address: str) -> None:
-    if sys.platform == "win32":  # Its paths would mean nothing to a worker.
+    """Raise a `UserError` unless a Dask scheduler answers at this address."""
+    if sys.platform == "win32":  # Windows paths would mean nothing to a worker.
         raise UserError(
             "--cluster does not work from Windows.", "Run it in WSL, or on the cluster."
         )
 
-    async def reach() -> None:
-        async with connected(address):
+    async def try_to_connect() -> None:
+        async with connect(address):
             pass
 
-    asyncio.run(reach())
+    asyncio.run(try_to_connect())
 
 
 @asynccontextmanager
-async def connected(address: str) -> AsyncIterator[Any]:
+async def connect(address: str) -> AsyncIterator[Any]:
+    """Connect to the scheduler, and yield an asynchronous Dask client."""
     try:
         from distributed import Client
     except ImportError:
-        fix = "Install the grader with its extra: pip install '.[cluster]' in its folder."
+        fix = "In the grader's folder, run pip install '.[cluster]'."
         raise UserError("--cluster needs Dask, which is not installed.", fix) from None
-    # What matters of all that they say is told in our own words.
+    # Dask logs and warns a lot. We report what matters in our own words.
     logging.disable()
     warnings.simplefilter("ignore")
     client: Any = None
@@ -46,14 +49,14 @@ async def connected(address: str) -> AsyncIterator[Any]:
             client = Client(address, timeout=_SECONDS_TO_CONNECT, asynchronous=True)
             await asyncio.wait_for(client, _SECONDS_TO_CONNECT + 1)
         except Exception as error:
-            raise _unreachable(address, error) from None
+            raise _unreachable_error(address, error) from None
         yield client
     finally:
         with suppress(Exception):
             await asyncio.wait_for(client.close(), _SECONDS_TO_CONNECT)
 
 
-def _unreachable(address: str, error: BaseException) -> UserError:
+def _unreachable_error(address: str, error: BaseException) -> UserError:
     while error.__cause__:
         error = error.__cause__
     return UserError(
@@ -65,11 +68,11 @@ def _unreachable(address: str, error: BaseException) -> UserError:
 
 
 def call(client: Any, workers: Iterable[str], name: str, *arguments: object) -> Any:
-    """Have one of these workers call a function of `worker`, and return Dask's future."""
+    """Have one of these workers call a function of `worker.py`, and return Dask's future."""
     names = {"name": name, "arguments": list(arguments)}
     return client.submit(eval, _CALL, names, workers=list(workers), pure=False)
 
 
 async def call_on_all(client: Any, name: str, *arguments: object) -> None:
-    """At once, even where every thread is busy."""
+    """Call a function of `worker.py` on every worker at once, even if its threads are busy."""
     await client.run(eval, _CALL, {"name": name, "arguments": arguments}, on_error="ignore")

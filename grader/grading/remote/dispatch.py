@@ -1,4 +1,4 @@
-"""Handing out a class's submissions, and trying elsewhere what a worker could not grade."""
+"""This module hands submissions to workers, and retries on another worker if one fails."""
 
 import asyncio
 import os
@@ -13,17 +13,19 @@ from grader.core.results import Grade, Isolation, Protection
 from grader.core.text import cut_short, listings_by_reason
 from grader.grading.pipeline import empty_grade, grade_from_error, stage_submission
 from grader.grading.prepare import PreparedSuite
-from grader.grading.remote.connection import connected
-from grader.grading.remote.messages import PackedProgram, WorkerResult, WorkerSetup, packed
-from grader.grading.remote.workers import Gone, Workers
+from grader.grading.remote.connection import connect
+from grader.grading.remote.messages import PackedProgram, WorkerResult, WorkerSetup, pack
+from grader.grading.remote.workers import Workers, WorkersGone
 from grader.grading.suite_programs import identity_of
 from grader.sandbox.scratch import scratch_folder
 
-_TASKS_A_THREAD = 2  # so that none waits for the network
-_MOST_TRIES = 2
+_TASKS_PER_THREAD = 2  # Queue a second task, so that no thread waits for the network.
+_MAX_TRIES = 2
 
 
 class ClusterOptions(NamedTuple):
+    """`ClusterOptions` says where the scheduler is, and how its workers must run programs."""
+
     address: str
     confine: bool
     use_cache: bool
@@ -37,116 +39,138 @@ def grade_on_cluster(
     on_graded: Callable[[int, Grade], None],
     notes: list[str],
 ) -> Isolation:
-    """Return what held on all the workers."""
-    setup = _setup(prepared, options)
+    """Grade the submissions on the cluster, and return the isolation that all workers had.
+
+    `on_graded` gets each submission's index and grade. Notes about workers are added to `notes`.
+    """
+    setup = _make_setup(prepared, options)
 
     async def grade_all() -> Isolation:
-        async with connected(options.address) as client:
+        async with connect(options.address) as client:
             workers = Workers(client, setup, options.warn)
             watching = asyncio.create_task(workers.watch())
-            dispatch = _Dispatch(prepared, workers)
+            dispatcher = _Dispatcher(prepared, workers)
             try:
-                await dispatch.run(submissions, on_graded)
+                await dispatcher.run(submissions, on_graded)
             finally:
-                await workers.dismiss()
+                await workers.release()
                 watching.cancel()
-        notes.extend([*workers.refusals(), *dispatch.notes()])
-        missing = (each.missing for each in workers.admitted.values())
+        notes.extend([*workers.refusals(), *dispatcher.notes()])
+        missing = (isolation.missing for isolation in workers.admitted.values())
         return Isolation(frozenset[Protection]().union(*missing))
 
     return asyncio.run(grade_all())
 
 
-def _setup(prepared: PreparedSuite, options: ClusterOptions) -> WorkerSetup:
+def _make_setup(prepared: PreparedSuite, options: ClusterOptions) -> WorkerSetup:
     suite = prepared.suite
-    named = {Path(word) for case in suite.cases for word in case.args if os.path.isabs(word)}
-    named.update(*map(paths_named_in, suite.languages))
+    named_paths = {Path(word) for case in suite.cases for word in case.args if os.path.isabs(word)}
+    named_paths.update(*map(paths_named_in, suite.languages))
     setup = WorkerSetup(
-        suite, {}, frozenset(filter(os.path.exists, named)), options.confine, options.use_cache
+        suite=suite,
+        programs={},
+        external_paths=frozenset(filter(os.path.exists, named_paths)),
+        confine=options.confine,
+        use_cache=options.use_cache,
     )
-    for own in suite.own_programs:
+    for suite_program in suite.own_programs:
         try:
-            with scratch_folder() as home:
-                program = PackedProgram.of(prepared.programs.stage(own, home / "copy"))
-            setup.programs[identity_of(own)] = program
-        except (Unrunnable, UserError, GraderFault) as error:  # It may never be needed.
-            setup.programs[identity_of(own)] = error
+            with scratch_folder() as scratch:
+                program = PackedProgram.of(prepared.programs.stage(suite_program, scratch / "copy"))
+            setup.programs[identity_of(suite_program)] = program
+        except (Unrunnable, UserError, GraderFault) as error:
+            # The worker raises this error only if it needs the program.
+            setup.programs[identity_of(suite_program)] = error
     return setup
 
 
-def _packed_up(suite: Suite, submission: Submission) -> tuple[Grade, bytes]:
-    """There is nothing to send if that grade is final."""
+def _pack_submission(suite: Suite, submission: Submission) -> tuple[Grade, bytes]:
+    """Return the grade so far and the task to send. The task is empty if the grade is final."""
     try:
-        with scratch_folder() as home:
-            grade, program = stage_submission(suite, submission, home / "copy")
-            return grade, packed((grade, PackedProgram.of(program))) if program else b""
+        with scratch_folder() as scratch:
+            grade, program = stage_submission(suite, submission, scratch / "copy")
+            return grade, pack((grade, PackedProgram.of(program))) if program else b""
     except OSError as error:
         return grade_from_error(empty_grade(submission), suite, error), b""
 
 
-class _Dispatch:
+class _Dispatcher:
+    """A dispatcher keeps the workers busy until every submission has a grade."""
+
     def __init__(self, prepared: PreparedSuite, workers: Workers) -> None:
         self._prepared, self._workers = prepared, workers
-        self._lacking: dict[str | None, dict[str, str]] = {}  # by language and worker, the reason
+        # For each language, this maps the workers that cannot run it to the reason.
+        self._unsupported: dict[str | None, dict[str, str]] = {}
 
     def notes(self) -> list[str]:
-        pairs = (pair for reasons in self._lacking.values() for pair in sorted(reasons.items()))
-        lacking = sorted(listings_by_reason(pairs).items())
-        return [f"On the worker {names}: {why}" for why, names in lacking]
+        pairs = (pair for reasons in self._unsupported.values() for pair in sorted(reasons.items()))
+        unsupported = sorted(listings_by_reason(pairs).items())
+        return [f"On the worker {names}: {reason}" for reason, names in unsupported]
 
     async def run(
         self, submissions: Sequence[Submission], on_graded: Callable[[int, Grade], None]
     ) -> None:
         workers = self._workers
         while not workers.admitted:
-            if workers.end:
-                raise GraderFault(f"nobody was graded. {workers.end}")
-            await self._news()
+            if workers.failure:
+                raise GraderFault(f"nobody was graded. {workers.failure}")
+            await self._wait_for_change()
         running: dict[asyncio.Task[Grade], int] = {}
-        due = list(enumerate(submissions))[::-1]
-        while due or running:
-            while due and len(running) <= _TASKS_A_THREAD * workers.threads:
-                place, submission = due.pop()
-                running[asyncio.create_task(self._grade(submission))] = place
+        pending = list(enumerate(submissions))[::-1]
+        while pending or running:
+            while pending and len(running) <= _TASKS_PER_THREAD * workers.threads:
+                index, submission = pending.pop()
+                running[asyncio.create_task(self._grade(submission))] = index
             done, _ = await asyncio.wait(running, timeout=0.2, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
                 on_graded(running.pop(task), task.result())
 
-    async def _news(self) -> None:
+    async def _wait_for_change(self) -> None:
         self._workers.changed.clear()
         await self._workers.changed.wait()
 
     async def _grade(self, submission: Submission) -> Grade:
         suite, workers = self._prepared.suite, self._workers
-        blank, work = await asyncio.to_thread(_packed_up, suite, submission)
-        if not work:
-            return blank
-        lacking, failed_on, tries = self._lacking.setdefault(blank.language, {}), set[str](), 0
-        while not workers.end:
-            if not (able := workers.ready - lacking.keys()):
-                if workers.ready and not workers.on_trial:
-                    reason = f"No worker of the cluster can run it. {min(lacking.values())}"
-                    return grade_from_error(blank, suite, GraderFault(reason))
-                await self._news()
+        ungraded, payload = await asyncio.to_thread(_pack_submission, suite, submission)
+        if not payload:
+            return ungraded
+        unsupported = self._unsupported.setdefault(ungraded.language, {})
+        failed_on: set[str] = set()
+        tries = 0
+        while not workers.failure:
+            if not (capable := workers.ready - unsupported.keys()):
+                if workers.ready and not workers.has_pending:
+                    reason = f"No worker of the cluster can run it. {min(unsupported.values())}"
+                    return grade_from_error(ungraded, suite, GraderFault(reason))
+                await self._wait_for_change()
                 continue
-            result = await self._try(able - failed_on or able, blank, work)
+            result = await self._try_grading(capable - failed_on or capable, ungraded, payload)
             if result and result.lacks_language:
-                lacking[result.worker] = result.grade.problem
+                unsupported[result.worker] = result.grade.problem
             elif result:
                 self._prepared.warnings.update(result.warnings)
-                is_sound = result.grade.is_judged and not result.is_doubtful
-                if is_sound or (tries := tries + 1) == _MOST_TRIES:
+                is_reliable = result.grade.is_judged and not result.is_doubtful
+                tries += 1
+                if is_reliable or tries == _MAX_TRIES:
                     return result.grade
                 failed_on.add(result.worker)
-                await asyncio.sleep(1)  # If that worker is dying, let it be seen.
-        return grade_from_error(blank, suite, GraderFault(workers.end, FaultCause.CLUSTER_LOST))
+                await asyncio.sleep(
+                    1
+                )  # If that worker is dying, give the scheduler time to see it.
+        return grade_from_error(
+            ungraded, suite, GraderFault(workers.failure, FaultCause.CLUSTER_LOST)
+        )
 
-    async def _try(self, among: set[str], blank: Grade, work: bytes) -> WorkerResult | None:
+    async def _try_grading(
+        self, addresses: set[str], ungraded: Grade, payload: bytes
+    ) -> WorkerResult | None:
         try:
-            result: WorkerResult = await self._workers.grade(among, work)
-        except Gone:
+            result: WorkerResult = await self._workers.grade(addresses, payload)
+        except WorkersGone:
             return None
-        except Exception as error:  # as when each worker that took it died
+        except Exception as error:  # For example, every worker that took the task died.
             fault = GraderFault(f"The cluster could not grade it: {cut_short(repr(error), 200)}")
-            return WorkerResult("", grade_from_error(blank, self._prepared.suite, fault))
+            return WorkerResult(
+                worker="", grade=grade_from_error(ungraded, self._prepared.suite, fault)
+            )
         return result

@@ -1,4 +1,4 @@
-"""What travels between the grader and its workers. Dask sees only the bytes."""
+"""This module defines the messages between the grader and its workers. Dask sees only bytes."""
 
 import hashlib
 import os
@@ -20,20 +20,22 @@ from grader.submissions.program import Program
 
 
 class PackedProgram(NamedTuple):
-    """A program that is ready to be built, with its files."""
+    """A `PackedProgram` holds a program that is ready to be built, with its files."""
 
     program: Program
     files: Delta
-    times: dict[bytes, int]  # make goes by these.
+    times: dict[bytes, int]  # Modification times are kept because make depends on them.
 
     @classmethod
     def of(cls, program: Program) -> "PackedProgram":
+        """Read a program's files into memory, with their modification times."""
         files = delta_since({}, program.folder)
         names = (name for name, kind, _ in files.made if kind != "link")
         times = {name: (program.folder / os.fsdecode(name)).stat().st_mtime_ns for name in names}
         return cls(program, files, times)
 
     def unpack(self, folder: Path) -> Program:
+        """Write the files to a new folder, and return the program in that folder."""
         folder.mkdir()
         apply(self.files, folder)
         for name, time in self.times.items():
@@ -42,33 +44,38 @@ class PackedProgram(NamedTuple):
 
 
 class WorkerSetup(NamedTuple):
-    """What a worker needs once for a class."""
+    """A `WorkerSetup` holds what a worker needs once for a whole class."""
 
-    suite: Suite  # with its answers
-    programs: dict[object, PackedProgram | Unrunnable | UserError | GraderFault]  # the suite's own
-    outside: frozenset[Path]  # what the suite names by a full path, and does not bring along
+    suite: Suite  # Its expected outputs are filled in.
+    # This has each of the suite's own programs, or the error from preparing it.
+    programs: dict[object, PackedProgram | Unrunnable | UserError | GraderFault]
+    external_paths: frozenset[Path]  # The suite names these by a full path. They are not sent.
     confine: bool
     use_cache: bool
 
 
 class WorkerResult(NamedTuple):
+    """A `WorkerResult` holds a worker's grade for a submission, and says whether to retry."""
+
     worker: str
     grade: Grade
     warnings: frozenset[str] = frozenset()
     lacks_language: bool = False
-    is_doubtful: bool = False  # Something outside ended a program meanwhile.
+    is_doubtful: bool = False  # Something outside the grader killed a program during grading.
 
 
-def packed(value: object) -> bytes:
-    return zlib.compress(pickle.dumps(value, 5), 1)
+def pack(value: object) -> bytes:
+    """Pickle and compress a message."""
+    return zlib.compress(pickle.dumps(value, protocol=5), level=1)
 
 
-def unpacked(data: bytes) -> Any:
+def unpack(data: bytes) -> Any:
+    """Return the message that `pack` turned into these bytes."""
     return pickle.loads(zlib.decompress(data))
 
 
 def code_version() -> str:
-    """Two checkouts may have one version number, and still grade differently."""
+    """Return the version and a digest of the code, since two checkouts may share a version."""
     return f"{grader.__version__} ({_digest_of_code()})"
 
 

@@ -1,4 +1,4 @@
-"""What runs in a Dask worker. Each function takes and gives what `parcels` has packed."""
+"""This module runs in a Dask worker. Arguments and results are packed by `messages.py`."""
 
 import os
 import threading
@@ -25,41 +25,48 @@ from grader.grading.remote.messages import (
     WorkerResult,
     WorkerSetup,
     code_version,
-    packed,
-    unpacked,
+    pack,
+    unpack,
 )
 from grader.grading.session import open_session
 from grader.grading.suite_programs import SuitePrograms, identity_of
 from grader.sandbox.scratch import scratch_folder
 from grader.submissions.program import Program
 
-_IDLE_SECONDS = 120  # The grader that asked may have been killed.
-_MOST_TRIAL_CASES = 30
-_OVER = "That grading is over."
+_IDLE_SECONDS = 120  # Idle state is closed after this, in case the client was killed.
+_MAX_REFERENCE_CASES = 30
+_ENDED = "That grading run has ended."
 
 
-def admit(expected: str, token: str, setup: bytes) -> bytes | str:
-    """Return this worker's isolation, or why it cannot grade. Other versions call this too."""
-    if expected != code_version():
-        return f"It has grader {code_version()}, and not {expected}. Install the same one there."
+def admit(expected_version: str, token: str, setup: bytes) -> bytes | str:
+    """Return this worker's packed isolation, or a sentence that says why it cannot grade.
+
+    Other versions of the grader call this too, so keep its name and arguments.
+    """
+    if expected_version != code_version():
+        return (
+            f"It has grader {code_version()}, and not {expected_version}. "
+            "Install the same one there."
+        )
     try:
-        with _state(token, setup) as state:
-            return packed(state.prove_fit())
+        with _open_state(token, setup) as state:
+            return pack(state.check_ready())
     except UserError as error:
-        return f"There, {error.cause}"
+        return f"On that worker, {error.cause}"
     except Exception as error:
         return describe_fault(error)
 
 
-def grade(token: str, setup: bytes, work: bytes) -> bytes:
-    with _state(token, setup) as state:
-        return packed(state.grade(*unpacked(work)))
+def grade(token: str, setup: bytes, payload: bytes) -> bytes:
+    """Grade one packed submission, and return the packed `WorkerResult`."""
+    with _open_state(token, setup) as state:
+        return pack(state.grade(*unpack(payload)))
 
 
-def leave(token: str) -> None:
-    """Whatever still runs for this class is ended."""
+def finish(token: str) -> None:
+    """Stop whatever still runs for this class, and refuse any later task for it."""
     with _lock:
-        _left.append(token)
+        _finished.append(token)
         state = _states.pop(token, None)
     if state:
         state.close()
@@ -72,108 +79,125 @@ def _close_if_idle(token: str) -> None:
 
 
 class _WorkerState:
-    """One class on this worker, whose threads share a machine as a local run's do."""
+    """This holds one class's state on this worker. Its threads share one session."""
 
     def __init__(self, setup: WorkerSetup) -> None:
         self._setup, self._worker = setup, get_worker()
-        self.users, self.timer = 0, threading.Timer(0, bool)
-        suite = replace(setup.suite, private=setup.suite.private.union(self._secrets()))
+        self.users = 0  # the tasks that are using this state
+        self.timer = threading.Timer(0, lambda: None)  # This placeholder is never started.
+        suite = replace(setup.suite, private=setup.suite.private.union(self._secret_paths()))
         with ExitStack() as stack:
-            cache = stack.enter_context(open_cache(not setup.use_cache, []))
+            cache = stack.enter_context(open_cache(refresh=not setup.use_cache, warnings=[]))
             jobs = self._worker.state.nthreads
-            self._session = stack.enter_context(open_session(jobs, setup.confine, cache))
-            self._prepared = PreparedSuite(suite, SuitePrograms(suite, self._session, self._own))
+            self._session = stack.enter_context(
+                open_session(jobs, confine=setup.confine, cache=cache)
+            )
+            self._prepared = PreparedSuite(
+                suite, SuitePrograms(suite, self._session, self._unpack_suite_program)
+            )
             self._stack = stack.pop_all()
 
     def close(self) -> None:
         self.timer.cancel()
         self._stack.close()
 
-    def _secrets(self) -> Iterator[Path]:
-        """With the cluster's key, a program's output could hand a student all its machines."""
+    def _secret_paths(self) -> Iterator[Path]:
+        """Yield the paths to hide. The cluster's keys would give a student all its machines."""
         security = self._worker.security
         keys = security.tls_worker_key, security.tls_worker_cert, security.tls_scheduler_key
         for name in (*keys, security.tls_client_key, self._worker.local_directory, "/etc/dask"):
-            if name and "\n" not in name:  # It may be the key itself.
+            if name and "\n" not in name:  # Dask also accepts the key's text in place of a path.
                 yield Path(name).absolute()
 
-    def _own(self, own: SuiteProgram, folder: Path) -> Program:
-        if isinstance(program := self._setup.programs[identity_of(own)], Exception):
+    def _unpack_suite_program(self, suite_program: SuiteProgram, folder: Path) -> Program:
+        if isinstance(program := self._setup.programs[identity_of(suite_program)], Exception):
             raise program
         return program.unpack(folder)
 
-    def prove_fit(self) -> Isolation:
+    def check_ready(self) -> Isolation:
+        """Return this worker's isolation, or raise an error if it cannot grade the suite."""
         isolation = try_isolation(self._session.sandbox)
         if self._setup.confine and isolation.level == "none":
             raise GraderFault("It cannot confine programs. Run `grader doctor` there.")
-        self._require({Path(word) for case in self._prepared.suite.cases for word in case.args})
+        self._require_paths(
+            {Path(word) for case in self._prepared.suite.cases for word in case.args}
+        )
         self._try_reference()
         return isolation
 
     def _try_reference(self) -> None:
-        """A library that is missing here, or a far slower core, would cost students points."""
+        """Run the reference, since a missing library or a slow core would cost students points."""
         suite, programs = self._prepared.suite, self._prepared.programs
-        cases = [each for case in suite.cases for each in case.instances[:1] if each.is_answered]
+        cases = [
+            instance
+            for case in suite.cases
+            for instance in case.instances[:1]
+            if instance.is_answered
+        ]
         if not (suite.reference and cases):
             return
         reference = programs.runner(suite.reference)
-        for case in cases[:_MOST_TRIAL_CASES]:
+        for case in cases[:_MAX_REFERENCE_CASES]:
             verdict = reference.evaluate(case).result.verdict
             if verdict not in (Verdict.PASSED, Verdict.WRONG_OUTPUT):
                 raise GraderFault(
-                    f"There, the reference fails the case {quote(case.name)}: {verdict.label}. "
-                    "Install what it needs, or raise the limits."
+                    f"On that worker, the reference fails the case {quote(case.name)}: "
+                    f"{verdict.label}. Install what it needs, or raise the limits."
                 )
 
-    def _require(self, paths: set[Path] | frozenset[Path]) -> None:
-        if missing := sorted(str(p) for p in self._setup.outside & paths if not os.path.exists(p)):
-            raise GraderFault(f"The suite needs {listing(missing)}, which is not there.")
+    def _require_paths(self, paths: set[Path] | frozenset[Path]) -> None:
+        needed = self._setup.external_paths & paths
+        if missing := sorted(str(path) for path in needed if not os.path.exists(path)):
+            raise GraderFault(f"The suite needs {listing(missing)}, which is not on that worker.")
 
-    def _lack(self, language: Language) -> GraderFault | None:
+    def _language_fault(self, language: Language) -> GraderFault | None:
         try:
             self._session.builder.toolchains.require(language)
-            self._require(paths_named_in(language))
+            self._require_paths(paths_named_in(language))
         except GraderFault as error:
             return error
         return None
 
-    def grade(self, blank: Grade, program: PackedProgram) -> WorkerResult:
+    def grade(self, ungraded: Grade, program: PackedProgram) -> WorkerResult:
         prepared, session, address = self._prepared, self._session, self._worker.address
-        if lack := self._lack(program.program.language):
+        if fault := self._language_fault(program.program.language):
             return WorkerResult(
-                address, grade_from_error(blank, prepared.suite, lack), lacks_language=True
+                address, grade_from_error(ungraded, prepared.suite, fault), lacks_language=True
             )
-        before = session.sandbox.ended_from_outside
-        with scratch_folder() as home:
-            programs = [program.unpack(home / "copy")]
+        killed_before = session.sandbox.ended_from_outside
+        with scratch_folder() as scratch:
+            programs = [program.unpack(scratch / "copy")]
             graded = session.pool.map(
-                lambda p: grade_program(prepared, blank, p, session), programs
+                lambda unpacked_program: grade_program(
+                    prepared, ungraded, unpacked_program, session
+                ),
+                programs,
             )
             result = next(graded)
-        is_doubtful = session.sandbox.ended_from_outside > before
+        is_doubtful = session.sandbox.ended_from_outside > killed_before
         return WorkerResult(address, result, frozenset(prepared.warnings), is_doubtful=is_doubtful)
 
 
-# Dask gives a task no other place to leave something for the next.
+# These are globals because Dask gives a task no other place to keep state for the next task.
 _states: dict[str, _WorkerState] = {}
-_left = deque[str](maxlen=100)  # A task may have been on its way.
+_finished = deque[str](maxlen=100)  # A late task must not open a finished class again.
 _lock = threading.Lock()
 
 
 @contextmanager
-def _state(token: str, setup: bytes) -> Iterator[_WorkerState]:
+def _open_state(token: str, setup: bytes) -> Iterator[_WorkerState]:
     with _lock:
-        if token in _left:
-            raise GraderFault(_OVER)
+        if token in _finished:
+            raise GraderFault(_ENDED)
         if token not in _states:
-            _states[token] = _WorkerState(unpacked(setup))
+            _states[token] = _WorkerState(unpack(setup))
         state = _states[token]
         state.timer.cancel()
         state.users += 1
     try:
         yield state
     except SessionClosed:
-        raise GraderFault(_OVER) from None
+        raise GraderFault(_ENDED) from None
     finally:
         with _lock:
             state.users -= 1
