@@ -1,1 +1,1 @@
-"""From a YAML file to a Suite: text, then nodes, then the schema's types, then the model."""
+"""This package loads a `Suite`: YAML text becomes nodes, then specs, then the model."""

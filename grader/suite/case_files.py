@@ -1,4 +1,4 @@
-"""The keys of a case that has files, a dialogue or a call."""
+"""This module reads a case's `files` and `output_files`."""
 
 import re
 from collections.abc import Callable
@@ -8,15 +8,15 @@ from grader.core.text import quote
 from grader.core.yaml_reader.nodes import Map, Node, Scalar
 from grader.suite.schema import FileSpec
 
-_LONGEST_NAME = 200  # bytes
+_MAX_NAME_BYTES = 200
 
 
 def read_files(
     texts: dict[str, str | FileSpec], node: Node, read: Callable[[str, Node], bytes]
 ) -> tuple[tuple[str, bytes], ...]:
-    """`read` gives the bytes of a file that the suite names."""
-    places = [node.keys[name] for name in texts] if isinstance(node, Map) else []
-    names = _file_names(list(texts), list(places))
+    """Return the name and bytes of each file. `read` loads one given as `{file: PATH}`."""
+    name_nodes = [node.keys[name] for name in texts] if isinstance(node, Map) else []
+    names = _check_file_names(list(texts), list(name_nodes))
     contents = (
         text.encode() if isinstance(text, str) else read(text.file, node.at(name, "file"))
         for name, text in texts.items()
@@ -28,28 +28,35 @@ def read_output_files(
     given: list[str] | dict[str, str | FileSpec],
     node: Node,
     read: Callable[[str, Node], bytes],
-    can_be_open: bool,
+    can_judge: bool,
 ) -> tuple[tuple[str, bytes | None], ...]:
+    """Return the name and expected bytes of each output file.
+
+    The bytes are None if only names are given, which needs a reference or a checker (`can_judge`).
+    """
     if isinstance(given, dict):
         for name in given:
             text = node.at(name)
             if isinstance(text, Scalar) and text.plain and not text.text:
-                fix = f'Write "" for an empty file, or output_files: [{name}] for the reference\'s.'
+                fix = (
+                    f'Write "" for an empty file, or output_files: [{name}] '
+                    "to use the file that the reference writes."
+                )
                 raise text.error(f"{quote(name)} has no text.", fix)
         return read_files(given, node, read)
-    if given and not can_be_open:
+    if given and not can_judge:
         fix = f"Write output_files: {{{given[0]}: TEXT}}, or name a solution under reference."
         raise node.error("nothing says what these files must hold.", fix)
-    return tuple((name, None) for name in _file_names(given, [node] * len(given)))
+    return tuple((name, None) for name in _check_file_names(given, [node] * len(given)))
 
 
-def _file_names(names: list[str], nodes: list[Node]) -> list[str]:
+def _check_file_names(names: list[str], nodes: list[Node]) -> list[str]:
     paths: list[PurePosixPath] = []
     for name, node in zip(names, nodes, strict=True):
         path = PurePosixPath(name.replace("\\", "/"))
         is_outside = path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", name)
-        is_fit = path.parts and name.isprintable() and name[-1] not in "/\\"
-        if is_outside or not is_fit or len(name.encode()) > _LONGEST_NAME:
+        is_valid = path.parts and name.isprintable() and name[-1] not in "/\\"
+        if is_outside or not is_valid or len(name.encode()) > _MAX_NAME_BYTES:
             fix = "Name a file inside the working folder, such as in.txt or data/in.txt."
             raise node.error(f"{quote(name)} cannot be the name of a file here.", fix)
         for other in paths:

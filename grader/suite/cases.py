@@ -53,7 +53,7 @@ class CaseReader:
         context = parse_context(spec, node, settings.kind_keys, self._languages)
         kind = read_kind(context)
         case = Case(
-            name=self._name(spec, node),
+            name=self._read_name(spec, node),
             location=self._location(node),
             kind=kind,
             group=spec.group or None,
@@ -72,19 +72,23 @@ class CaseReader:
             args=read_arguments(spec.args, node.at("args")),
             stderr=None if spec.stderr is None else self._encoded(spec.stderr),
             exit=None if spec.exit == "any" else spec.exit or 0,
-            files=read_files(spec.files, node.at("files"), self._bytes_of),
+            files=read_files(spec.files, node.at("files"), self._read_named_file),
             compare=settings.compare,
             checker=settings.checker if kind.uses_checker else None,
             input_validator=settings.input_validator if kind.uses_input_validator else None,
         )
         case = replace(case, generate=read_generation(spec, node, self._can_judge(case)))
         if spec.generate and spec.generate.inputs:
-            nodes = (node.at("generate", "inputs", i) for i in range(len(spec.generate.inputs)))
-            inputs = zip(spec.generate.inputs, nodes, strict=True)
-            return replace(case, generated=tuple(self._input(case, context, *i) for i in inputs))
+            instances = tuple(
+                self._read_instance(case, context, item, node.at("generate", "inputs", index))
+                for index, item in enumerate(spec.generate.inputs)
+            )
+            return replace(case, generated=instances)
         return self._with_streams(case, spec, node)
 
-    def _input(self, case: Case, context: ParseContext, given: InputSpec, node: Node) -> Case:
+    def _read_instance(
+        self, case: Case, context: ParseContext, given: InputSpec, node: Node
+    ) -> Case:
         """Return the instance of a case for one item of its `generate.inputs`."""
         spec, kind = context.spec, kind_of(case)
         own = {key: Stated(getattr(given, key), node.at(key)) for key in kind.keys.per_input}
@@ -99,10 +103,13 @@ class CaseReader:
     def _with_streams(self, case: Case, spec: CaseSpec, node: Node) -> Case:
         case = replace(
             case,
-            stdin=self._stream("stdin", spec, node) or b"",
-            stdout=self._stream("stdout", spec, node),
+            stdin=self._read_stream("stdin", spec, node) or b"",
+            stdout=self._read_stream("stdout", spec, node),
             output_files=read_output_files(
-                spec.output_files, node.at("output_files"), self._bytes_of, self._can_judge(case)
+                spec.output_files,
+                node.at("output_files"),
+                self._read_named_file,
+                self._can_judge(case),
             ),
         )
         if kind := run_kind_of(case):
@@ -113,10 +120,10 @@ class CaseReader:
         """Return True if an output can be judged even though the case does not state it."""
         return self._has_reference or kind_of(case).output_validator(case) is not None
 
-    def _bytes_of(self, name: str, node: Node) -> bytes:
-        return self._file(named_path(name, node), "", node)
+    def _read_named_file(self, name: str, node: Node) -> bytes:
+        return self._read_file(named_path(name, node), "", node)
 
-    def _name(self, spec: CaseSpec, node: Node) -> str:
+    def _read_name(self, spec: CaseSpec, node: Node) -> str:
         name = escape(spec.name.strip()) or f"case {len(self._names) + 1}"
         if first := self._names.get(name):
             raise node.at("name").error(
@@ -127,49 +134,58 @@ class CaseReader:
         return name
 
     def _location(self, node: Node) -> FileLocation:
-        """Return the node's line. It is counted on from the last case, to avoid quadratic time."""
+        """Return the node's line. Counting from the previous case avoids quadratic time."""
         low, high = sorted((self._offset, node.offset))
         lines = node.source.text.count("\n", low, high)
         self._line += lines if node.offset > self._offset else -lines
         self._offset = node.offset
         return FileLocation(node.source.path, self._line)
 
-    def _stream(self, key: str, spec: CaseSpec, node: Node) -> bytes | None:
+    def _read_stream(self, key: str, spec: CaseSpec, node: Node) -> bytes | None:
         text: str | None = getattr(spec, key)
         name: str | None = getattr(spec, f"{key}_file")
         if name is not None:
             file_node = node.at(f"{key}_file")
             if text is not None:
                 raise file_node.error(f"this case has both {key} and {key}_file.", "Remove one.")
-            return self._file(named_path(name, file_node), "" if spec.binary else key, file_node)
+            return self._read_file(
+                named_path(name, file_node), "" if spec.binary else key, file_node
+            )
         if text is None:
             return None
         scalar = node.at(key)
-        unended = isinstance(scalar, Scalar) and not scalar.strips_newline and text[-1:] != "\n"
-        return self._encoded(text, "\n" if key == "stdin" and text and unended else "")
+        needs_newline = (
+            isinstance(scalar, Scalar) and not scalar.strips_newline and text[-1:] != "\n"
+        )
+        return self._encoded(text, "\n" if key == "stdin" and text and needs_newline else "")
 
-    def _file(self, path: Path, role: str, node: Node) -> bytes:
+    def _read_file(self, path: Path, role: str, node: Node) -> bytes:
         if (path, role) not in self._files:
-            # Expected output keeps its line endings: only `exact` cares, and it is meant to.
+            # Expected output keeps its line endings, because the mode `exact` compares them.
             clean = {"stdin": as_unix_text, "stdout": without_bom}.get(role, bytes)
             self._files[path, role] = clean(read_file(path, node))
         return self._files[path, role]
 
     def _check_expectations(self, case: Case, kind: RunKind, spec: CaseSpec, node: Node) -> None:
-        stated = node.at("stdout")
-        if self._has_reference and isinstance(stated, Scalar) and stated.plain and not stated.text:
-            fix = 'Write stdout: "" for no output, or remove the key to use the reference\'s.'
-            raise stated.error("stdout has no value.", fix)
+        stdout_node = node.at("stdout")
+        if (
+            self._has_reference
+            and isinstance(stdout_node, Scalar)
+            and stdout_node.plain
+            and not stdout_node.text
+        ):
+            fix = 'Write stdout: "" for no output. To use the reference\'s output, remove the key.'
+            raise stdout_node.error("stdout has no value.", fix)
         takes_pattern = MODES[case.compare.mode].takes_pattern
         if case.stdout is None and not self._has_reference:
-            others = (case.output_files, case.checker, kind.has_expectations)
-            if case.stderr is None and spec.exit is None and not any(others):
+            other_checks = (case.output_files, case.checker, kind.has_expectations)
+            if case.stderr is None and spec.exit is None and not any(other_checks):
                 raise node.error(
                     f"the case {quote(case.name)} expects nothing, and the suite has no reference.",
                     f"Add {kind.expectation_keys}, or name a solution under reference.",
                 )
         elif takes_pattern and not case.checker and kind.lacks_output(case):
-            cause = "the reference's output cannot serve as a pattern."
+            cause = "the reference's output cannot be used as a pattern."
             raise node.error(cause, "Give the pattern as stdout, or use another mode.")
         if takes_pattern:
             for key, pattern in (("stdout", case.stdout), ("stderr", case.stderr)):

@@ -16,7 +16,7 @@ from grader.suite.schema import FileSpec
 T = TypeVar("T", bound=Struct)
 
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_WHOLE = re.compile(r"[0-9]{1,9}")
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,9}")
 _DECIMAL = re.compile(r"(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
 _DESCRIPTIONS: dict[type, str] = {
     inspect.StrType: "text",
@@ -26,7 +26,7 @@ _DESCRIPTIONS: dict[type, str] = {
     inspect.ListType: "a list",
     inspect.DictType: "a map of names, as in {first: {}, second: {}}",
 }
-# Other graders' words for our keys, too unlike them for "did you mean" to find.
+# These are other graders' words for our keys. They are too different for `suggest` to find.
 _SYNONYMS = {
     **dict.fromkeys(("input", "in"), "stdin"),
     **dict.fromkeys(("output", "out", "expected", "expected_output"), "stdout"),
@@ -40,41 +40,50 @@ _SYNONYMS = {
 _type_info = cache(inspect.type_info)
 
 
-def convert(node: Node, kind: type[T]) -> T:
+def convert(node: Node, spec: type[T]) -> T:
     """Return the node as an instance of a spec, or raise an error that names the line."""
-    converted: T = _convert(node, _type_info(kind), "the suite")
+    converted: T = _convert(node, _type_info(spec), "the suite")
     return converted
 
 
-def resolve_type(kind: inspect.Type) -> inspect.Type:
+def resolve_type(type_info: inspect.Type) -> inspect.Type:
     """Return a type without its description, and a spec with the keys of the kinds of case."""
-    kind = kind.type if isinstance(kind, inspect.Metadata) else kind
-    return _type_info(with_kind_keys(kind.cls)) if isinstance(kind, inspect.StructType) else kind
+    type_info = type_info.type if isinstance(type_info, inspect.Metadata) else type_info
+    return (
+        _type_info(with_kind_keys(type_info.cls))
+        if isinstance(type_info, inspect.StructType)
+        else type_info
+    )
 
 
-def _convert(node: Node, kind: inspect.Type, what: str) -> Any:
-    kind = resolve_type(kind)
-    choices = kind.types if isinstance(kind, inspect.UnionType) else (kind,)
+def _convert(node: Node, type_info: inspect.Type, label: str) -> Any:
+    type_info = resolve_type(type_info)
+    choices = type_info.types if isinstance(type_info, inspect.UnionType) else (type_info,)
     for choice in choices:
-        if (converted := _try(node, choice, what)) is not None:
+        if (converted := _try_convert(node, choice, label)) is not None:
             return converted
     if isinstance(node, Scalar):
         for choice in choices:  # One item stands for a list of one.
             if isinstance(choice, inspect.ListType) and _describe(choice.item_type) == "text":
                 return [node.text]
-    raise _wrong_type(node, choices, what)
+    raise _wrong_type_error(node, choices, label)
 
 
-def _try(node: Node, kind: inspect.Type, what: str) -> Any:
-    match kind, node:
+def _try_convert(node: Node, type_info: inspect.Type, label: str) -> Any:
+    """Return the node as a value of this type, or None if it is not one."""
+    match type_info, node:
         case inspect.StructType(), Map():
-            return _struct(node, kind)
+            return _convert_struct(node, type_info)
         case inspect.DictType(), Map():
-            return {key: _convert(item, kind.value_type, key) for key, item in node.values.items()}
+            return {
+                key: _convert(item, type_info.value_type, key) for key, item in node.values.items()
+            }
         case inspect.ListType(), List():
-            return [_convert(item, kind.item_type, f"an item of {what}") for item in node.items]
+            return [
+                _convert(item, type_info.item_type, f"an item of {label}") for item in node.items
+            ]
         case inspect.StructType(), _ if is_blank(node):
-            return kind.cls()
+            return type_info.cls()
         case inspect.DictType(), _ if is_blank(node):
             return {}
         case inspect.ListType(), _ if is_blank(node):
@@ -85,29 +94,31 @@ def _try(node: Node, kind: inspect.Type, what: str) -> Any:
             return re.sub(r"^&\S+\s+", "", node.source.text[node.offset : node.end]).strip()
         case inspect.BoolType(), Scalar():
             return BOOLEANS.get(node.text.lower())
-        case inspect.IntType(), Scalar() if _WHOLE.fullmatch(node.text):
+        case inspect.IntType(), Scalar() if _WHOLE_NUMBER.fullmatch(node.text):
             return int(node.text)
         case inspect.FloatType(), Scalar() if _DECIMAL.fullmatch(node.text):
             return float(node.text)
-        case inspect.LiteralType(), Scalar() if node.text.lower() in kind.values:
+        case inspect.LiteralType(), Scalar() if node.text.lower() in type_info.values:
             return node.text.lower()
     return None
 
 
-def _struct(node: Map, kind: inspect.StructType) -> Any:
-    fields = {field.name: field.type for field in kind.fields}
+def _convert_struct(node: Map, type_info: inspect.StructType) -> Any:
+    fields = {field.name: field.type for field in type_info.fields}
     for key, key_node in node.keys.items():
         if key not in fields:
             raise key_node.error(f"unknown key {quote(key)}.", _fix_for_key(key, list(fields)))
-    return kind.cls(**{key: _convert(item, fields[key], key) for key, item in node.values.items()})
+    return type_info.cls(
+        **{key: _convert(item, fields[key], key) for key, item in node.values.items()}
+    )
 
 
 def _fix_for_key(key: str, known: list[str]) -> str:
     if key != key.strip():
-        return "Type the spaces around it again: these only look like spaces."
+        return "The characters around the key only look like spaces. Type them again."
     meant = (_SYNONYMS | kind_synonyms()).get(key.lower().replace("-", "_"))
     if meant == "limits" and meant in known:
-        return 'Did you mean "limits"? Write, say, limits: {time: 2s, memory: 256MB}.'
+        return 'Did you mean "limits"? For example, write limits: {time: 2s, memory: 256MB}.'
     if "mode" in known and any(key in kind.keys.inherited for kind in KINDS.values()):
         return 'It belongs beside "compare", not under it.'
     if meant == "compare" and meant in known:
@@ -115,26 +126,28 @@ def _fix_for_key(key: str, known: list[str]) -> str:
     return suggest(meant if meant in known else key, known)
 
 
-def _describe(kind: inspect.Type) -> str:
-    if isinstance(kind, inspect.LiteralType):
-        return listing(map(str, kind.values), "or")
-    if isinstance(kind, inspect.DictType) and not isinstance(kind.value_type, inspect.StructType):
+def _describe(type_info: inspect.Type) -> str:
+    if isinstance(type_info, inspect.LiteralType):
+        return listing(map(str, type_info.values), "or")
+    if isinstance(type_info, inspect.DictType) and not isinstance(
+        type_info.value_type, inspect.StructType
+    ):
         return 'a map of name to text, as in {in.txt: "1 2"}'
-    if isinstance(kind, inspect.StructType) and kind.cls is not FileSpec:
-        return f"a map with keys such as {listing(field.name for field in kind.fields[-2:])}"
-    return _DESCRIPTIONS.get(type(kind), "")
+    if isinstance(type_info, inspect.StructType) and type_info.cls is not FileSpec:
+        return f"a map with keys such as {listing(field.name for field in type_info.fields[-2:])}"
+    return _DESCRIPTIONS.get(type(type_info), "")
 
 
-def _wrong_type(node: Node, choices: tuple[inspect.Type, ...], what: str) -> UserError:
+def _wrong_type_error(node: Node, choices: tuple[inspect.Type, ...], label: str) -> UserError:
     wanted = listing(filter(None, map(_describe, choices)), "or")
     if isinstance(node, Scalar) and re.match(r"\w+:\S", node.text):
-        return node.error(f"{what} cannot be {quote(node.text)}.", "Put a space after each colon.")
+        return node.error(f"{label} cannot be {quote(node.text)}.", "Put a space after each colon.")
     if isinstance(node, Scalar):
-        return node.error(f"{what} cannot be {quote(node.text)}.", f"Write {wanted}.")
+        return node.error(f"{label} cannot be {quote(node.text)}.", f"Write {wanted}.")
     found = "a list" if isinstance(node, List) else "a map"
     fix = f"Write {wanted}."
     if wanted == "text":
         fix = "Put it in quotes, or in a block: a | after the key, then indented lines."
     elif wanted == "a list":
         fix = 'Begin each item with "- ".'
-    return node.error(f"{what} must be {wanted}, but YAML reads this as {found}.", fix)
+    return node.error(f"{label} must be {wanted}, but YAML reads this as {found}.", fix)

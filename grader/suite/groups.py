@@ -1,4 +1,4 @@
-"""The `groups` key, put in an order that respects `needs`."""
+"""This module reads the `groups` key."""
 
 from graphlib import CycleError, TopologicalSorter
 
@@ -10,6 +10,7 @@ from grader.suite.schema import SuiteSpec
 
 
 def read_groups(suite: SuiteSpec, root: Node) -> tuple[Group, ...]:
+    """Return the groups in an order in which each comes after those that it needs."""
     used = dict.fromkeys(case.group for case in suite.cases if case.group)
     if not suite.groups:
         return tuple(map(Group, used))
@@ -26,8 +27,9 @@ def read_groups(suite: SuiteSpec, root: Node) -> tuple[Group, ...]:
     try:
         order = list(TopologicalSorter(needs).static_order())
     except CycleError as error:
-        circle = error.args[1][::-1]
-        raise root.at("groups", circle[0], "needs").error(
-            f"these groups wait for each other: {' needs '.join(circle)}.", "Remove one need."
+        cycle = error.args[1][::-1]
+        raise root.at("groups", cycle[0], "needs").error(
+            f"these groups wait for each other: {' needs '.join(cycle)}.",
+            "Remove one of them from needs.",
         ) from None
     return tuple(Group(name, needs[name], suite.groups[name].all_or_nothing) for name in order)

@@ -35,23 +35,26 @@ def json_schema() -> str:
     return json.dumps(document, indent=1) + "\n"
 
 
-def _schema(kind: inspect.Type, key: str, definitions: Schema) -> Schema:
-    match kind := resolve_type(kind):
+def _schema(type_info: inspect.Type, key: str, definitions: Schema) -> Schema:
+    match type_info := resolve_type(type_info):
         case inspect.UnionType():
-            kinds = (each for each in kind.types if not isinstance(each, inspect.NoneType))
-            choices = [_schema(each, key, definitions) for each in kinds]
-            return {"anyOf": choices} if choices[1:] else choices[0]
+            members = (
+                member for member in type_info.types if not isinstance(member, inspect.NoneType)
+            )
+            choices = [_schema(member, key, definitions) for member in members]
+            return {"anyOf": choices} if len(choices) > 1 else choices[0]
         case inspect.StructType():
-            name = kind.cls.__name__.removesuffix("Spec").lower()
-            definitions[name] = _struct(kind, definitions)
+            name = type_info.cls.__name__.removesuffix("Spec").lower()
+            definitions[name] = _struct_schema(type_info, definitions)
             return {"$ref": f"#/definitions/{name}"}
         case inspect.DictType():
-            values = _schema(kind.value_type, "", definitions)
+            values = _schema(type_info.value_type, "", definitions)
             return {"type": ["object", "null"], "additionalProperties": values}
         case inspect.ListType():
-            items = _schema(kind.item_type, "", definitions)
-            alone = _TEXT["type"] if items == _TEXT else []  # One item stands for a list of one.
-            return {"type": ["array", *alone] if alone else ["array", "null"], "items": items}
+            items = _schema(type_info.item_type, "", definitions)
+            # A single text may stand for a list of one.
+            other_types = _TEXT["type"] if items == _TEXT else ["null"]
+            return {"type": ["array", *other_types], "items": items}
         case inspect.StrType():
             return {"enum": _CHOICES[key]} if key in _CHOICES else _TEXT
         case inspect.BoolType():
@@ -61,13 +64,13 @@ def _schema(kind: inspect.Type, key: str, definitions: Schema) -> Schema:
         case inspect.FloatType():
             return {"type": "number", "minimum": 0}
         case inspect.LiteralType():
-            return {"enum": list(kind.values)}
+            return {"enum": list(type_info.values)}
     return {}
 
 
-def _struct(kind: inspect.StructType, definitions: Schema) -> Schema:
+def _struct_schema(type_info: inspect.StructType, definitions: Schema) -> Schema:
     properties = {}
-    for field in kind.fields:
+    for field in type_info.fields:
         assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
         schema = _schema(field.type, field.name, definitions)
         schema = {"allOf": [schema]} if "$ref" in schema else schema  # A $ref hides its siblings.

@@ -46,8 +46,8 @@ def _fields_of(kind: type[CaseKind]) -> tuple[FieldInfo, ...]:
 
 def program_text_keys() -> set[str]:
     """Return the keys whose text goes to a program or comes from one."""
-    of_kinds = (key for kind in KINDS.values() for key in kind.keys.program_text)
-    return {"stdin", "stdout", "stderr", *of_kinds}
+    kind_keys = (key for kind in KINDS.values() for key in kind.keys.program_text)
+    return {"stdin", "stdout", "stderr", *kind_keys}
 
 
 def raw_keys() -> Iterator[str]:
@@ -65,7 +65,7 @@ def inherit_kind_keys(spec: Settings, node: Node, outer: Mapping[str, Stated]) -
     """Return the kinds' inherited keys, as this level sets them or else as the outer one did."""
     names = (key for kind in KINDS.values() for key in kind.keys.inherited)
     own = {key: Stated(getattr(spec, key), node.at(key)) for key in names}
-    return {**outer, **{key: each for key, each in own.items() if each.value is not None}}
+    return {**outer, **{key: entry for key, entry in own.items() if entry.value is not None}}
 
 
 def parse_context(
@@ -73,8 +73,8 @@ def parse_context(
 ) -> ParseContext:
     """Return a case's entry as if the `stated` keys, from elsewhere in the file, stood in it."""
     values = node.values if isinstance(node, Map) else {}
-    nodes = values | {key: each.node for key, each in stated.items()}
-    filled = replace(spec, **{key: each.value for key, each in stated.items()})
+    nodes = values | {key: entry.node for key, entry in stated.items()}
+    filled = replace(spec, **{key: entry.value for key, entry in stated.items()})
     return ParseContext(filled, Map(node.source, node.offset, values=nodes), languages)
 
 

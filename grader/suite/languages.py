@@ -1,4 +1,4 @@
-"""The `languages` key: which are allowed, what is overridden, and new ones."""
+"""This module reads the `languages` key, which allows, changes and defines languages."""
 
 import os
 import shlex
@@ -20,17 +20,18 @@ _SHELL_OPERATORS = frozenset({"&&", "||", "|", ";", "<", ">", ">>", "2>", "2>&1"
 
 
 def read_languages(specs: list[str] | dict[str, LanguageSpec], node: Node) -> tuple[Language, ...]:
+    """Return the languages that the suite allows. By default these are all the built-in ones."""
     if not specs:
         return tuple(built_in().values())
     if isinstance(specs, list):
-        named = [(name, LanguageSpec(), node.at(index)) for index, name in enumerate(specs)]
+        entries = [(name, LanguageSpec(), node.at(index)) for index, name in enumerate(specs)]
     else:
         assert isinstance(node, Map)
-        named = [(name, spec, node.keys[name]) for name, spec in specs.items()]
+        entries = [(name, spec, node.keys[name]) for name, spec in specs.items()]
     languages: dict[str, Language] = {}
     owners: dict[str, str] = {}
-    for name, spec, name_node in named:
-        language = _override(_base(name, spec, name_node), spec, node.at(name))
+    for name, spec, name_node in entries:
+        language = _apply_overrides(_base_language(name, spec, name_node), spec, node.at(name))
         if language.name in languages:
             raise name_node.error(f"{language.title} is listed twice.", "Remove one of them.")
         for extension in language.extensions:
@@ -41,7 +42,7 @@ def read_languages(specs: list[str] | dict[str, LanguageSpec], node: Node) -> tu
     return tuple(languages.values())
 
 
-def _base(name: str, spec: LanguageSpec, node: Node) -> Language:
+def _base_language(name: str, spec: LanguageSpec, node: Node) -> Language:
     if known := built_in().get(_ALIASES.get(name.lower(), name.lower())):
         return known
     if not (spec.run and spec.extensions):
@@ -50,10 +51,10 @@ def _base(name: str, spec: LanguageSpec, node: Node) -> Language:
     return Language(name, name, run=())
 
 
-def _override(language: Language, spec: LanguageSpec, node: Node) -> Language:
+def _apply_overrides(language: Language, spec: LanguageSpec, node: Node) -> Language:
     for key in ("flags", "build", "run"):
         if (command := getattr(spec, key)) is not None:
-            language = replace(language, **{key: _command(command, node.at(key))})
+            language = replace(language, **{key: _read_command(command, node.at(key))})
     if not language.run:
         raise node.at("run").error("run is empty.", "Give the command that starts the program.")
     if spec.flags and "{flags}" not in " ".join(language.build + language.run):
@@ -67,7 +68,7 @@ def _override(language: Language, spec: LanguageSpec, node: Node) -> Language:
     return replace(language, support=support, reads=reads)
 
 
-def _command(command: str | list[str], node: Node) -> tuple[str, ...]:
+def _read_command(command: str | list[str], node: Node) -> tuple[str, ...]:
     if isinstance(command, str):
         try:
             command = shlex.split(command)

@@ -1,4 +1,4 @@
-"""The suite's `late`: a deadline, and what each day after it costs."""
+"""This module reads the `late` key: a deadline, and what each day after it costs."""
 
 import re
 from contextlib import suppress
@@ -18,19 +18,25 @@ _PENALTY = re.compile(r"([0-9]{1,6}(?:\.[0-9]+)?|\.[0-9]+) *(%|points?)?")
 
 
 def read_late(spec: LateSpec | None, node: Node) -> Late | None:
+    """Return the suite's late policy, or None if it has none."""
     if spec is None:
         return None
-    due = _due(spec.due, node.at("due"))
+    due = _read_deadline(spec.due, node.at("due"))
     if spec.timezone is not None:
-        zone = _zone(spec.timezone, node.at("timezone"))
+        zone = _read_zone(spec.timezone, node.at("timezone"))
         due = due.astimezone(zone) if due.tzinfo else due.replace(tzinfo=zone)
-    at_most = None if spec.at_most is None else _penalty(spec.at_most, node.at("at_most"))
-    place = FileLocation(node.source.path, node.at("due").line)
-    return Late(due, _penalty(spec.per_day, node.at("per_day")), at_most, place)
+    at_most = None if spec.at_most is None else _read_penalty(spec.at_most, node.at("at_most"))
+    location = FileLocation(node.source.path, node.at("due").line)
+    return Late(
+        due=due,
+        per_day=_read_penalty(spec.per_day, node.at("per_day")),
+        at_most=at_most,
+        location=location,
+    )
 
 
-def _due(text: str, node: Node) -> datetime:
-    """The last instant of the day, minute or second that is named."""
+def _read_deadline(text: str, node: Node) -> datetime:
+    """Return the last instant of the day, minute or second that the text names."""
     if match := _DUE.fullmatch(text.strip()):
         time = f"{(match[2] or '23:59').zfill(5)}{match[3] or ':59'}.999999"
         with suppress(ValueError):
@@ -39,7 +45,7 @@ def _due(text: str, node: Node) -> datetime:
     raise node.error(cause, "Write year, month, day and a 24-hour time: due: 2026-03-04 23:59.")
 
 
-def _zone(name: str, node: Node) -> tzinfo:
+def _read_zone(name: str, node: Node) -> tzinfo:
     from zoneinfo import ZoneInfo, available_timezones
 
     with suppress(KeyError, ValueError, OSError):
@@ -50,9 +56,9 @@ def _zone(name: str, node: Node) -> tzinfo:
     raise node.error(f"unknown time zone {quote(name)}.", fix)
 
 
-def _penalty(text: str, node: Node) -> Penalty:
+def _read_penalty(text: str, node: Node) -> Penalty:
     match = _PENALTY.fullmatch(text.strip())
     if not match or (match[2] == "%" and float(match[1]) > 100):
         fix = "Write the points that are lost, such as 2, or a share of the maximum, such as 10%."
         raise node.error(f"{quote(text)} is not a penalty.", fix)
-    return Penalty(float(match[1]), match[2] == "%")
+    return Penalty(float(match[1]), is_percentage=match[2] == "%")

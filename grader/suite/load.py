@@ -1,4 +1,4 @@
-"""Finding a suite file and reading it whole."""
+"""This module finds a suite file and loads it."""
 
 import os
 from pathlib import Path
@@ -34,9 +34,9 @@ _ADD_A_CASE = 'Write "cases:" and under it a list, such as: - {name: first, stdi
 
 
 def find_suite(argument: str) -> Path:
-    """A YAML file, a folder that holds one, or a bundled assignment's name."""
+    """Return the suite file, given its path, its folder or a bundled assignment's name."""
     path = Path(argument)
-    is_source = any(path.suffix.lower() in each.extensions for each in built_in().values())
+    is_source = any(path.suffix.lower() in language.extensions for language in built_in().values())
     if is_source and not os.path.isdir(path):
         raise UserError(f"{quote(argument, 200)} is a program, not a suite.", _SUITE_FIRST)
     for candidate in (path, *(path / name for name in FILE_NAMES)):
@@ -57,11 +57,13 @@ def find_suite(argument: str) -> Path:
 
 
 def short_name(path: Path) -> str:
+    """Return the name of a suite.yaml's folder, or else the file's name without its suffix."""
     return Path(os.path.abspath(path)).parent.name if path.name in FILE_NAMES else path.stem
 
 
 def load_suite(path: Path) -> Suite:
-    root = compose(read_source(path), program_text_keys(), set(raw_keys()))
+    """Read and check a suite file. A mistake in it raises a `UserError` that names the line."""
+    root = compose(read_source(path), text_keys=program_text_keys(), raw_keys=set(raw_keys()))
     _check_outline(root)
     spec = convert(root, SuiteSpec)
     if not spec.cases:
@@ -91,23 +93,28 @@ def load_suite(path: Path) -> Suite:
         late=read_late(spec.late, root.at("late")),
         pack=read_pack(spec.pack, root.at("pack")),
     )
-    return replace(suite, private=_private(suite, reader.files))
+    return replace(suite, private=_private_paths(suite, reader.files))
 
 
-def _private(suite: Suite, case_files: set[Path]) -> frozenset[Path]:
-    """Each file is named as well as its folder, since the suite may open that to programs."""
+def _private_paths(suite: Suite, case_files: set[Path]) -> frozenset[Path]:
+    """Return the paths that no program may read.
+
+    Files are listed as well as their folders, because the suite may make a folder readable.
+    """
     folders = {suite.path.absolute().parent, suite.path.resolve().parent}
     programs = {program.path for program in suite.own_programs}
     folders |= {path.parent for path in programs}
-    histories = {above / ".git" for folder in folders for above in folder.parents}
-    named = {os.path.realpath(path) for each in suite.languages for path in paths_named_in(each)}
-    folders = {folder for folder in folders if os.path.realpath(folder) not in named}
-    own = {suite.path.resolve(), *programs, *case_files}
-    return frozenset({*own, *folders, *histories, *bundled.FOLDERS})
+    git_folders = {parent / ".git" for folder in folders for parent in folder.parents}
+    readable = {
+        os.path.realpath(path) for language in suite.languages for path in paths_named_in(language)
+    }
+    folders = {folder for folder in folders if os.path.realpath(folder) not in readable}
+    files = {suite.path.resolve(), *programs, *case_files}
+    return frozenset({*files, *folders, *git_folders, *bundled.FOLDERS})
 
 
 def _check_outline(root: Node) -> None:
-    """What must be said before any complaint about a single key."""
+    """Check the file's shape, format and size, which matter more than any single key."""
     if not isinstance(root, Map) and not is_blank(root):
         raise root.error("this is not a suite: it has no cases.", _ADD_A_CASE)
     version, cases = root.at("format"), root.at("cases")
@@ -117,5 +124,5 @@ def _check_outline(root: Node) -> None:
             f"Write format: {FORMAT}, or install a newer grader.",
         )
     if isinstance(cases, List) and len(cases.items) > MOST_CASES:
-        cause = f"the suite has {len(cases.items):,} cases, and {MOST_CASES:,} is the most."
+        cause = f"the suite has {len(cases.items):,} cases, but the limit is {MOST_CASES:,}."
         raise cases.items[MOST_CASES].error(cause, "Split it into several suites.")

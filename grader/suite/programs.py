@@ -29,10 +29,10 @@ def read_generation(case: CaseSpec, node: Node, can_judge: bool) -> Generation |
     """Check a case's `generate` key, and return its generator if it names one."""
     if case.generate is None:
         return None
-    of_kinds = (key for kind in KINDS.values() for key in kind.keys.per_input)
-    for key in ("stdin", "stdin_file", "stdout", "stdout_file", *of_kinds):
+    kind_keys = (key for kind in KINDS.values() for key in kind.keys.per_input)
+    for key in ("stdin", "stdin_file", "stdout", "stdout_file", *kind_keys):
         if getattr(case, key) is not None:
-            fix = "Remove it: the generator gives the inputs, and the reference their outputs."
+            fix = "Remove it: the generator gives the inputs, and the reference gives the outputs."
             raise node.at(key).error(f"a generated case cannot have {key}.", fix)
     node = node.at("generate")
     if case.generate.inputs:
@@ -48,5 +48,10 @@ def read_generation(case: CaseSpec, node: Node, can_judge: bool) -> Generation |
         cause = f"count cannot be {case.generate.count}."
         raise node.at("count").error(cause, f"Use 1 to {MOST_GENERATED}.")
     program = read_program("generator", case.generate.program, node.at("program"))
-    others = replace(case, name="", points=1, binary=False, generate=None)
-    return Generation(program, case.generate.count, case.binary, json.encode(others))
+    other_keys = replace(case, name="", points=1, binary=False, generate=None)
+    return Generation(
+        program=program,
+        count=case.generate.count,
+        binary=case.binary,
+        other_keys=json.encode(other_keys),
+    )

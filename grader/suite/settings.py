@@ -64,7 +64,7 @@ def _read_checker(spec: CompareSpec, node: Node, outer: Inherited) -> SuiteProgr
 
 
 def _read_comparison(spec: CompareSpec | None, node: Node, outer: Comparison) -> Comparison:
-    """Read `compare`. Naming a mode starts afresh, and other keys adjust the outer comparison."""
+    """Read `compare`. Naming a mode resets the comparison, and other keys adjust the outer one."""
     if spec is None:
         return outer
     comparison = outer
@@ -78,7 +78,7 @@ def _read_comparison(spec: CompareSpec | None, node: Node, outer: Comparison) ->
     if spec.ignore_case is not None:
         comparison = replace(comparison, ignore_case=spec.ignore_case)
     if spec.tolerance is not None:
-        comparison = replace(comparison, tolerance=_tolerance(spec.tolerance))
+        comparison = replace(comparison, tolerance=_read_tolerance(spec.tolerance))
     if spec.ignore is not None:
         for index, pattern in enumerate(spec.ignore):
             check_pattern(pattern, node.at("ignore", index))
@@ -89,19 +89,21 @@ def _read_comparison(spec: CompareSpec | None, node: Node, outer: Comparison) ->
     return comparison
 
 
-def _tolerance(spec: float | ToleranceSpec) -> Tolerance:
-    bounds = (spec.absolute, spec.relative) if isinstance(spec, ToleranceSpec) else (spec, spec)
-    return Tolerance(*(Decimal(repr(bound)) for bound in bounds))
+def _read_tolerance(spec: float | ToleranceSpec) -> Tolerance:
+    if not isinstance(spec, ToleranceSpec):
+        spec = ToleranceSpec(absolute=spec, relative=spec)
+    return Tolerance(absolute=Decimal(repr(spec.absolute)), relative=Decimal(repr(spec.relative)))
 
 
-def _read_limits(spec: LimitsSpec | None, node: Node, outer: Limits, whole_suite: bool) -> Limits:
+def _read_limits(spec: LimitsSpec | None, node: Node, outer: Limits, is_suite: bool) -> Limits:
     if spec is None:
         return outer
-    if spec.build is not None and not whole_suite:
+    if spec.build is not None and not is_suite:
         cause = "a submission is built once for all cases, so build has no meaning here."
         raise node.at("build").error(cause, "Move it to the limits at the top of the suite.")
     if spec.processes == 0:
-        raise node.at("processes").error("the program itself is a process.", "Write 1 or more.")
+        cause = "processes cannot be 0, because the program itself is a process."
+        raise node.at("processes").error(cause, "Write 1 or more.")
     return Limits(
         time=_quantity(spec.time, node.at("time"), _SECONDS, "2s or 500ms") or outer.time,
         wall=_quantity(spec.wall, node.at("wall"), _SECONDS, "10s") or outer.wall,
