@@ -53,7 +53,7 @@ def test_a_case_can_be_checked_though_its_group_is_blocked(work):
 def test_a_file_that_needs_its_neighbour_is_told_to_give_the_folder(work):
     work.suite(EXPECTS_OK)
     work.write({"a.py": "import helper", "helper.py": OK})
-    assert "If it needs helper.py, give their folder" in work.cli("check", "hw", "a.py").stdout
+    assert "If it needs helper.py, check the whole folder" in work.cli("check", "hw", "a.py").stdout
 
 
 def test_closed_streams_change_nothing(work):
@@ -106,10 +106,10 @@ def test_check_without_a_toolchain_is_incomplete(work, reference):
         ("grade hw nothing", "no such file"),
         ("grade hw empty", "no submissions"),
         ("grade hw class/a/a.py", "use grader check"),
-        ("grade hw class -o bad.yaml/out", "not one"),
+        ("grade hw class -o bad.yaml/out", "this is not a folder"),
         ("grade hw class -o class", "among the submissions"),
         ("grade hw class -o class/a", "among the submissions"),
-        ("grade hw class -o class/a/a.py", "not one"),
+        ("grade hw class -o class/a/a.py", "this is not a folder"),
     ],
 )
 def test_a_wrong_call_exits_2_and_writes_nothing(work, call, words):

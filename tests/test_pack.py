@@ -24,7 +24,7 @@ def export(work, files=course.FILES, *flags):
 def test_a_pack_keeps_every_secret_and_gives_the_suites_verdicts_and_hints(work):
     said = export(work).stdout
     assert "Left out 1 hidden case, worth 4 points." in said
-    assert "the checker check.sh, which has to go along" in said
+    assert "the checker check.sh, because the pack needs it" in said
     assert work.read("pack/README.md") == course.FILES["README.md"]
     for path, content in snapshot(work.folder / "pack").items():
         if path.suffix == ".whl":
@@ -69,8 +69,8 @@ def test_a_new_export_removes_what_is_now_hidden_and_nothing_of_anyones(work):
         ("cases: [{stdout: a, hidden: true}]", [], "every case is hidden"),
         ("reference: lib/a.sh\nsupport: [lib]\ncases: [stdin: a]", [], "would give away the ref"),
         ("cases: [stdout: a]", ["--install-from", "grader"], "A name on PyPI"),
-        ("cases: [stdout: a]", ["--install-from", "https://a.test/$(id)"], "is no URL"),
-        ("cases: [stdout: a]", ["-o", "."], "is to be handed out"),
+        ("cases: [stdout: a]", ["--install-from", "https://a.test/$(id)"], "is not a URL"),
+        ("cases: [stdout: a]", ["-o", "."], "will be handed out"),
     ],
 )
 def test_what_must_not_be_handed_out_is_refused(work, suite, flags, cause):
@@ -110,7 +110,7 @@ def test_every_kind_of_case_survives_the_export(work):
     ]
     suite = json.dumps({"reference": "right.py", "cases": cases})
     done = export(work, {"suite.yaml": suite, "right.py": reference, "talk.sh": talk})
-    assert "the interactor talk.sh, which has to go along" in done.stdout
+    assert "the interactor talk.sh, because the pack needs it" in done.stdout
     assert work.cli("check", "pack", "hw/right.py").returncode == 0
 
 

@@ -143,7 +143,7 @@ def test_adjustments_reach_every_report_and_survive_a_regrade_without_the_flag(w
     assert work.submissions()["bo"]["case_score"] == 0
 
     (work.folder / "class/adjust.csv").unlink()
-    with pytest.raises(UserError, match="which is gone"):
+    with pytest.raises(UserError, match="which no longer exists"):
         work.grade_here("class")
     work.write({"none.csv": ""})
     said = work.grade_here("class", "--adjustments", "none.csv").stdout

@@ -60,7 +60,7 @@ def test_no_upload_outlives_its_scores_and_no_edit_is_lost(work):
     work.suite(suite())
     work.write({"class/ann.sh": OK, "roster.csv": "id,score\nann,\n"})
     work.grade_here("class", "--roster", "roster.csv")
-    with pytest.raises(UserError, match="take this file's place"):
+    with pytest.raises(UserError, match="overwrite this file"):
         work.grade_here("class", "--roster", "out/gradebook.csv")
     work.write({"out/grades.csv": "id,score\nann,8\n"})
     said = work.grade_here("class").stdout

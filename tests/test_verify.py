@@ -53,7 +53,10 @@ def test_a_sound_suite(work):
     [
         (SOUND.replace("stdout: 5", "stdout: 6"), 'yaml:6: the reference fails the case "case 1"'),
         (SOUND.replace("abs.pl", "broken.pl"), "yaml:1: the reference broken.pl cannot be run"),
-        (f"reference: random.pl\n{ONE_CASE}", "yaml:3: the reference does not do the same"),
+        (
+            f"reference: random.pl\n{ONE_CASE}",
+            "yaml:3: the reference does not give the same result",
+        ),
         (f"reference: slow.pl\nlimits: {{time: 0.5s}}\n{ONE_CASE}", "that its time limit allows"),
         (f"reference: large.py\nlimits: {{memory: 70MB}}\n{ONE_CASE}", "its memory limit allows"),
         (SOUND.replace(', validator: ""', ""), 'refuses the input of "case 2".\n      No number.'),

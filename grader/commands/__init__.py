@@ -1,1 +1,1 @@
-"""Checking and grading from start to end, for the commands, the Python API and pytest alike."""
+"""This package carries out each command, for the command line, the Python API and pytest."""

@@ -1,4 +1,4 @@
-"""Checking one submission, in the student's view."""
+"""This module checks one submission, and returns only what a student may see."""
 
 import re
 from collections.abc import Collection
@@ -21,10 +21,14 @@ from grader.report.redact import student_view
 from grader.submissions.single import one_submission
 from grader.suite.pack import STATEMENT_FOLDER
 
-_ABOUT_A_FILE = re.compile(r"(?im)^.*(?:module|such file|symbol:|undefined|locate|not exist).*$")
+_MISSING_FILE_ERROR = re.compile(
+    r"(?im)^.*(?:module|such file|symbol:|undefined|locate|not exist).*$"
+)
 
 
 class CheckRequest(NamedTuple):
+    """A `CheckRequest` says which submission to check, and where its report will go."""
+
     suite_argument: str
     submission: Path
     output: Path | None = None
@@ -33,6 +37,7 @@ class CheckRequest(NamedTuple):
 def check_submission(
     suite: Suite, request: CheckRequest, session: Session, reporter: ProgressReporter
 ) -> Results:
+    """Grade one submission, and return its results with the hidden cases redacted."""
     submission = _exclude_suite_files(one_submission(request.submission), suite)
     if request.output:
         require_writable(request.output)
@@ -45,10 +50,17 @@ def check_submission(
         grade = student_view(grade_submission(prepared, submission, session, advance))
     grade = _with_note_on_neighbours(grade, submission.path)
     withheld = suite.pack.withheld if suite.pack else None
-    return Results(suite.name, request.suite_argument, isolation(), (grade,), withheld=withheld)
+    return Results(
+        suite=suite.name,
+        suite_argument=request.suite_argument,
+        isolation=isolation(),
+        grades=(grade,),
+        withheld=withheld,
+    )
 
 
 def write_report(results: Results, output: Path) -> None:
+    """Write the report of a check to the output folder."""
     from grader.report.folder import write_check
 
     with writing_to(output):
@@ -56,44 +68,50 @@ def write_report(results: Results, output: Path) -> None:
 
 
 def only_cases(suite: Suite, names: Collection[str]) -> Suite:
-    """They are run whatever their groups need."""
+    """Return the suite with only the named cases. They run even if their groups need others."""
     known = [case.name for case in suite.cases]
     for name in names:
         if name not in known:
             raise UserError(f"the suite has no case {quote(name)}.", suggest(name, known))
     cases = tuple(case for case in suite.cases if case.name in names)
-    return replace(suite, cases=cases, groups=tuple(replace(g, needs=()) for g in suite.groups))
+    groups = tuple(replace(group, needs=()) for group in suite.groups)
+    return replace(suite, cases=cases, groups=groups)
 
 
 def _exclude_suite_files(submission: Submission, suite: Suite) -> Submission:
-    """Where a student works beside the suite, its programs must not pass for theirs."""
+    """Leave the suite's own files out of a submission whose folder contains the suite."""
     folder, suite_file = submission.path.resolve(), suite.path.resolve()
     if not suite_file.is_relative_to(folder):
         return submission
-    theirs = {suite_file, suite_file.parent, *suite.programs}
-    theirs |= {mistake.program.path for mistake in suite.mistakes}
+    suite_files = {suite_file, suite_file.parent, *suite.programs}
+    suite_files |= {mistake.program.path for mistake in suite.mistakes}
     if suite.pack and suite.pack.folder:
-        theirs |= {suite.pack.folder, suite_file.parent / STATEMENT_FOLDER}
+        suite_files |= {suite.pack.folder, suite_file.parent / STATEMENT_FOLDER}
     notes = []
     reference = suite.reference.path if suite.reference else folder
     if reference != folder and reference.is_relative_to(folder):
         notes.append(f"Left out {reference.relative_to(folder)}: it is the reference.")
     return replace(
         submission,
-        leave_out=tuple(p for p in theirs if not folder.is_relative_to(p)),
+        leave_out=tuple(path for path in suite_files if not folder.is_relative_to(path)),
         notes=tuple(notes),
     )
 
 
 def _with_note_on_neighbours(grade: Grade, path: Path) -> Grade:
-    """A file is checked alone, which surprises a student whose program has several."""
+    """Add a note if a single file was checked, and its errors name other files in its folder."""
     errors = grade.build_log + "".join(
         case.evidence.stderr for case in grade.cases if case.evidence
     )
     if not (errors and path.is_file()):
         return grade
-    words = set(re.findall(r"\w+", " ".join(_ABOUT_A_FILE.findall(errors)))) - {path.stem}
-    if missed := sorted(other.name for other in path.parent.glob("*.*") if other.stem in words):
-        note = f"Only {path.name} was checked. If it needs {listing(missed)}, give their folder."
+    words = set(re.findall(r"\w+", " ".join(_MISSING_FILE_ERROR.findall(errors)))) - {path.stem}
+    if other_files := sorted(
+        other.name for other in path.parent.glob("*.*") if other.stem in words
+    ):
+        note = (
+            f"Only {path.name} was checked. If it needs {listing(other_files)}, "
+            "check the whole folder instead."
+        )
         return replace(grade, notes=(*grade.notes, note))
     return grade

@@ -1,4 +1,4 @@
-"""Grading a whole class."""
+"""This module grades a whole class."""
 
 import os
 from contextlib import ExitStack
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.commands.isolation import hide_paths, probe_isolation, warn_of_gaps
+from grader.commands.isolation import hide_paths, probe_isolation, warn_about_isolation
 from grader.commands.options import ProgressReporter, RunOptions, session_from_options
 from grader.commands.output_folder import (
     require_apart_from_reports,
@@ -43,6 +43,8 @@ from grader.suite.load import short_name
 
 
 class GradeRequest(NamedTuple):
+    """A `GradeRequest` says where the class's submissions are, and how to grade them."""
+
     suite_argument: str
     source: Path
     output: Path | None
@@ -54,12 +56,16 @@ class GradeRequest(NamedTuple):
 
 
 def grade_or_regrade(
-    suite: Suite, request: GradeRequest, running: RunOptions, reporter: ProgressReporter
+    suite: Suite, request: GradeRequest, run_options: RunOptions, reporter: ProgressReporter
 ) -> tuple[Results, FolderRecord]:
-    """It is a regrade if the output folder has a report on this suite. Nothing is written yet."""
+    """Grade a class, and return the results with the record for the report folder.
+
+    If that folder has a report on this suite, the results list what changed. Nothing is written.
+    """
     if request.column is not None and not request.roster:
         raise UserError("--column names a column of the roster.", "Add --roster and its file.")
-    output, notes = request.output, list[str]()
+    output = request.output
+    notes: list[str] = []
     if output:
         require_writable(output)
     if request.cluster:
@@ -67,38 +73,43 @@ def grade_or_regrade(
 
         require_scheduler(request.cluster)
     earlier_folder = output if output and is_same_suite(output, suite.path, suite.name) else None
-    adjustments = request.adjustments or (earlier_folder and _remembered(earlier_folder, notes))
+    adjustments = request.adjustments or (
+        earlier_folder and _previous_adjustments(earlier_folder, notes)
+    )
     request = request._replace(adjustments=adjustments)
-    with session_from_options(running, reporter) as session:
+    with session_from_options(run_options, reporter) as session:
         results = grade_everyone(suite, request, session, reporter, notes)
     if earlier_folder and (earlier := read_earlier(earlier_folder)):
-        _require_no_general_fault(results)
+        _require_no_class_wide_fault(results)
         results = replace(results, regrade=compare_with(earlier, results.grades))
     if not output:
         return results, FolderRecord()
-    kept = path_from(output, adjustments) if adjustments and adjustments.is_file() else ""
-    return results, FolderRecord(suite=path_from(output, suite.path), adjustments=kept)
+    adjustments_path = (
+        path_from(output, adjustments) if adjustments and adjustments.is_file() else ""
+    )
+    return results, FolderRecord(suite=path_from(output, suite.path), adjustments=adjustments_path)
 
 
-def _remembered(output: Path, notes: list[str]) -> Path | None:
-    """A flag that is forgotten in a regrade must not undo an appeal."""
+def _previous_adjustments(output: Path, notes: list[str]) -> Path | None:
+    """Return the last grading's adjustments file, so that a forgotten flag undoes no appeal."""
     if not (name := read_record(output).adjustments):
         return None
     path = shortest(Path(os.path.normpath(output.resolve() / name)))
     if not path.is_file():
-        cause = "the last grading took its adjustments from this file, which is gone."
-        fix = "Give its new place with --adjustments. To drop them all, give an empty file."
+        cause = "the last grading took its adjustments from this file, which no longer exists."
+        fix = "Give its new path with --adjustments. To drop them all, give an empty file."
         raise UserError(cause, fix, FileLocation(path))
     notes.append(f"Applied the adjustments in {path.name}, as the last grading did.")
     return path
 
 
-def _require_no_general_fault(results: Results) -> None:
+def _require_no_class_wide_fault(results: Results) -> None:
+    """Stop a regrade that a full disk or a lost cluster has spoiled, to keep the old reports."""
     faults = {case.fault: case for grade in results.grades for case in grade.cases if case.fault}
     if FaultCause.DISK_FULL in faults:
         raise GraderFault(
             "the disk is full, so the earlier reports are left as they were. "
-            "Make room, and run the same command: it goes on from here."
+            "Make room, and run the same command again. It continues where it stopped."
         )
     if lost := faults.get(FaultCause.CLUSTER_LOST):
         raise GraderFault(f"the earlier reports are left as they were. {lost.findings[0].message}")
@@ -111,6 +122,7 @@ def grade_everyone(
     reporter: ProgressReporter,
     notes: list[str],
 ) -> Results:
+    """Read and grade the class, group its failures, and apply the course's adjustments."""
     source, output = request.source, request.output
     tables = [path for path in (request.roster, request.adjustments) if path]
     if output:
@@ -120,28 +132,40 @@ def grade_everyone(
         notes.append(
             f"{wording.withheld(suite.pack.withheld)} For real grades, use the whole suite."
         )
-    names = suite.name, short_name(suite.path)
-    roster = read_roster(request.roster, names, request.column) if request.roster else None
-    entries = read_adjustments(request.adjustments, notes) if request.adjustments else []
+    suite_names = suite.name, short_name(suite.path)
+    roster = read_roster(request.roster, suite_names, request.column) if request.roster else None
+    adjustments = read_adjustments(request.adjustments, notes) if request.adjustments else []
     known_names = collect_known_names(suite, roster.ids if roster else frozenset())
     with scratch_folder() as scratch:
-        roll = read_class(
-            source, scratch, _not_students(suite, request, tables), notes, known_names
+        class_folder = read_class(
+            source, scratch, _non_submission_paths(suite, request, tables), notes, known_names
         )
-        found = [check_links(each, source, suite) for each in roll.submissions]
-        course = Course(found, roll.platform, suite.late, roster, entries)
-        theirs = (path for each in found for path in each.sources)
-        suite = hide_paths(suite, output, source, *tables, *theirs)
+        submissions = [
+            check_links(submission, source, suite) for submission in class_folder.submissions
+        ]
+        course = Course(submissions, class_folder.platform, suite.late, roster, adjustments)
+        student_paths = (path for submission in submissions for path in submission.sources)
+        suite = hide_paths(suite, output, source, *tables, *student_paths)
         grades, isolation, warnings = _grade_all(
             suite, course.submissions, request, session, reporter, notes
         )
-    notes += [*_doubts(grades, isolation), *sorted(warnings)]
+    notes += [*_notes_if_nobody_passed(grades, isolation), *sorted(warnings)]
     clusters = tuple(
-        _with_program(cluster, course.submissions[cluster.members[0]], suite, not source.is_dir())
+        _with_example_path(
+            cluster, course.submissions[cluster.members[0]], suite, is_archive=not source.is_dir()
+        )
         for cluster in find_clusters(suite.cases, grades)
     )
-    found_out = tuple(notes), clusters, find_suspects(suite.cases, grades)
-    return course.apply(Results(suite.name, request.suite_argument, isolation, grades, *found_out))
+    results = Results(
+        suite=suite.name,
+        suite_argument=request.suite_argument,
+        isolation=isolation,
+        grades=grades,
+        notes=tuple(notes),
+        clusters=clusters,
+        suspects=find_suspects(suite.cases, grades),
+    )
+    return course.apply(results)
 
 
 def _grade_all(
@@ -154,14 +178,14 @@ def _grade_all(
 ) -> tuple[tuple[Grade, ...], Isolation, set[str]]:
     done, spool = {}, EvidenceSpool()
 
-    def keep(place: int, grade: Grade) -> None:
-        done[place] = spool.store(grade)
+    def on_graded(index: int, grade: Grade) -> None:
+        done[index] = spool.store(grade)
         advance()
 
     with ExitStack() as stack:
         if not request.cluster:
-            tried = stack.enter_context(
-                probe_isolation(suite, session, reporter, request.must_confine)
+            wait_for_isolation = stack.enter_context(
+                probe_isolation(suite, session, reporter, required=request.must_confine)
             )
         advance = stack.enter_context(reporter.progress("Grading", len(submissions)))
         prepared = prepare_suite(suite, session, reveal_hidden=True)
@@ -169,41 +193,52 @@ def _grade_all(
             from grader.grading.remote.dispatch import ClusterOptions, grade_on_cluster
 
             options = ClusterOptions(
-                request.cluster, request.must_confine, session.cache.can_read, reporter.warn
+                address=request.cluster,
+                confine=request.must_confine,
+                use_cache=session.cache.can_read,
+                warn=reporter.warn,
             )
-            isolation = grade_on_cluster(options, prepared, submissions, keep, notes)
-            warn_of_gaps(isolation, suite, session, reporter)
+            isolation = grade_on_cluster(options, prepared, submissions, on_graded, notes)
+            warn_about_isolation(isolation, suite, session, reporter)
         else:
-            for graded in grade_class(prepared, submissions, session):
-                isolation = tried()
-                keep(*graded)
-    return tuple(done[place] for place in range(len(done))), isolation, prepared.warnings
+            for index, grade in grade_class(prepared, submissions, session):
+                isolation = wait_for_isolation()
+                on_graded(index, grade)
+    return tuple(done[index] for index in range(len(done))), isolation, prepared.warnings
 
 
-def _not_students(suite: Suite, request: GradeRequest, tables: list[Path]) -> tuple[Path, ...]:
-    home = suite.path.resolve().parent
-    named = (suite.path, home, request.output, cache_folder(), *tables)
+def _non_submission_paths(
+    suite: Suite, request: GradeRequest, tables: list[Path]
+) -> tuple[Path, ...]:
+    """Return the paths in the class's folder that must not be taken for submissions."""
+    suite_folder = suite.path.resolve().parent
+    named = (suite.path, suite_folder, request.output, cache_folder(), *tables)
     paths = [path.resolve() for path in named if path]
-    # Anywhere else, a student's program may serve as one of the suite's.
-    return (*paths, *(suite.programs if home == request.source.resolve() else ()))
+    # The suite's programs are left out only if the suite is in the class's folder itself.
+    # Otherwise, one of them may really be a student's submission.
+    return (*paths, *(suite.programs if suite_folder == request.source.resolve() else ()))
 
 
-def _doubts(grades: tuple[Grade, ...], isolation: Isolation) -> list[str]:
+def _notes_if_nobody_passed(grades: tuple[Grade, ...], isolation: Isolation) -> list[str]:
+    """Return a warning if nobody passed any case, since the suite may then be wrong."""
     judged = [grade for grade in grades if grade.is_judged]
     if len(judged) < 2 or any(grade.passed for grade in judged):
         return []
     note = "Nobody passed a single case. Check the suite before you use these scores."
     has_run = any(case.verdict is Verdict.WRONG_OUTPUT for grade in judged for case in grade.cases)
     if Protection.READING not in isolation.missing and not has_run:
-        note += ' A library or tool outside the system\'s folders must be under "reads".'
+        note += ' A library or tool outside the system\'s folders must be listed under "reads".'
     return [note]
 
 
-def _with_program(cluster: Cluster, example: Submission, suite: Suite, is_packed: bool) -> Cluster:
+def _with_example_path(
+    cluster: Cluster, example: Submission, suite: Suite, is_archive: bool
+) -> Cluster:
+    """Return the cluster with the path by which the suite can name its example as a mistake."""
     if len(example.parts) > 1:
         step = f"copy the files of {wording.who(example)} to a folder {example.id} beside the suite"
         return replace(cluster, program=example.id, first_step=step)
-    if is_packed:
+    if is_archive:
         step = f"copy {example.path.name} from the archive to the suite's folder"
         return replace(cluster, program=example.path.name, first_step=step)
     return replace(cluster, program=Path(path_from(suite.path.parent, example.path)).as_posix())

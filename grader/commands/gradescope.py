@@ -1,4 +1,4 @@
-"""Grading the one submission in Gradescope's folder layout, as root in a container."""
+"""This module grades the one submission in Gradescope's folders, as root in a container."""
 
 import os
 import stat
@@ -21,28 +21,39 @@ _PRIVATE = ("source", "results", "submission", "submission_metadata.json")
 
 
 def close_to_others(root: Path) -> None:
-    """The metadata holds earlier results, with those of hidden cases."""
+    """Take away other users' access to Gradescope's files.
+
+    That includes the metadata, which holds earlier results for hidden cases.
+    """
     (root / RESULTS).parent.mkdir(exist_ok=True)
-    for name, bits in (*((name, 0o077) for name in _PRIVATE), (".", 0o022)):
-        with suppress(OSError):  # Whether it is closed is tried afterwards.
+    bits_to_clear = dict.fromkeys(_PRIVATE, 0o077) | {".": 0o022}
+    for name, bits in bits_to_clear.items():
+        with suppress(OSError):  # `grade_upload` tests whether this has worked.
             os.chmod(root / name, stat.S_IMODE((root / name).stat().st_mode) & ~bits)
 
 
 def grade_upload(root: Path) -> Grade:
+    """Grade the student's upload. Refuse if it could open the suite or the results."""
     suite = load_suite(root / "source" / "suite.yaml")
     suite = hide_paths(suite, *(root / name for name in _PRIVATE))
-    upload = Submission("submission", "submission", root / "submission", ".", is_from_platform=True)
-    # A container sees all its host's cores, and may use only a part of one.
+    upload = Submission(
+        id="submission",
+        name="submission",
+        path=root / "submission",
+        origin=".",
+        is_from_platform=True,
+    )
+    # Use one job: a container sees all its host's cores, but may get only a part of one.
     with open_session(jobs=1, bare_account=True) as session:
-        if reached := within_reach(session.sandbox, suite.private, [suite.path, root / RESULTS]):
+        if reachable := within_reach(session.sandbox, suite.private, [suite.path, root / RESULTS]):
             raise GraderFault(
-                f"a submission could open {listing(map(str, reached))}, so it was not run. "
+                f"a submission could open {listing(map(str, reachable))}, so it was not run. "
                 "Start run_autograder as root, and have root own those folders."
             )
         prepared = prepare_suite(suite, session, reveal_hidden=False)
         # Build the checkers first: their source must be gone from the account's folders
         # before a submission runs under that account.
-        for program in {each for case in suite.cases for each in case.grading_programs}:
-            with suppress(UserError, GraderFault):  # Its cases will say so.
+        for program in {program for case in suite.cases for program in case.grading_programs}:
+            with suppress(UserError, GraderFault):  # The program's cases will report the error.
                 prepared.programs.runner(program)
         return grade_submission(prepared, upload, session, hidden_last=True)

@@ -1,4 +1,4 @@
-"""What the tasks keep from programs, and what they say when they cannot."""
+"""This module hides files from programs, and warns when programs cannot be fully confined."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -22,7 +22,10 @@ from grader.sandbox.protocol import UNCONFINED
 
 
 def hide_paths(suite: Suite, *paths: Path | None) -> Suite:
-    """Earlier reports hold answers too, and by default they lie in `reports`."""
+    """Return the suite with these paths made private.
+
+    The default report folder, `reports`, is always hidden, because old reports hold answers too.
+    """
     private = (path.absolute() for path in (*paths, Path("reports")) if path)
     return replace(suite, private=suite.private.union(private))
 
@@ -31,57 +34,63 @@ def hide_paths(suite: Suite, *paths: Path | None) -> Suite:
 def probe_isolation(
     suite: Suite, session: Session, reporter: ProgressReporter, required: bool = False
 ) -> Iterator[Callable[[], Isolation]]:
-    """Yield a function that waits for the outcome.
+    """Start testing the isolation, and yield a function that waits for the result.
 
-    Work goes ahead meanwhile only where the kernel grants every means of confinement.
+    The caller's work overlaps with the test only if the kernel has every confinement feature.
     """
-    trial = session.pool.map(
-        lambda each: announce_isolation(each, session, reporter, required), [suite]
+    probe = session.pool.map(
+        partial(announce_isolation, session=session, reporter=reporter, required=required), [suite]
     )
-    outcome = cache(partial(next, trial))
-    means = session.sandbox.find_mechanisms()
-    if not (means.namespaces and means.landlock and means.seccomp):
-        outcome()
+    wait_for_result = cache(partial(next, probe))
+    features = session.sandbox.find_mechanisms()
+    if not (features.namespaces and features.landlock and features.seccomp):
+        wait_for_result()
     try:
-        yield outcome
+        yield wait_for_result
     except Exception:
-        list(trial)  # If nothing runs here, this says so better.
+        list(probe)  # If no program can run here, the probe raises a clearer error.
         raise
 
 
 def announce_isolation(
     suite: Suite, session: Session, reporter: ProgressReporter, required: bool = False
 ) -> Isolation:
+    """Test the isolation and warn about gaps. If it is `required`, refuse to run with none."""
     isolation = try_isolation(session.sandbox)
     if isolation.level == "none" and required:
         raise UserError(
             "programs cannot be confined on this machine, so they could reach the answers, "
             "your files and the network.",
-            "Grade on a Linux machine that offers what `grader doctor` finds missing. If you trust "
-            "these programs, or this machine has nothing to lose, add --no-isolation.",
+            "Run `grader doctor` to see what is missing, and grade on a Linux machine that has it. "
+            "If you trust these programs, or this machine holds nothing of value, "
+            "add --no-isolation.",
         )
-    warn_of_gaps(isolation, suite, session, reporter)
+    warn_about_isolation(isolation, suite, session, reporter)
     return isolation
 
 
-def warn_of_gaps(
+def warn_about_isolation(
     isolation: Isolation, suite: Suite, session: Session, reporter: ProgressReporter
 ) -> None:
+    """Warn if isolation is partial, or if it hides a file that a case's arguments name."""
     if isolation.level == "partial":
         reporter.warn(f"{wording.exposure(isolation)} See `grader doctor`.")
     if Protection.READING not in isolation.missing and session.sandbox.wanted != UNCONFINED:
-        _warn_of_closed_arguments(suite, session, reporter)
+        _warn_about_unreadable_arguments(suite, session, reporter)
 
 
-def _warn_of_closed_arguments(suite: Suite, session: Session, reporter: ProgressReporter) -> None:
-    named = frozenset[Path]().union(*map(paths_named_in, suite.languages))
+def _warn_about_unreadable_arguments(
+    suite: Suite, session: Session, reporter: ProgressReporter
+) -> None:
+    language_paths = frozenset[Path]().union(*map(paths_named_in, suite.languages))
     for case in suite.cases:
-        for path in (Path(each) for each in case.args if os.path.isabs(each)):
+        for path in (Path(argument) for argument in case.args if os.path.isabs(argument)):
             if os.path.isfile(path) and not may_read(
-                session.sandbox.access(named, suite.private), path
+                session.sandbox.access(language_paths, suite.private), path
             ):
                 reporter.warn(
                     f"{escape(str(case.location))}: this case's args give the full path of a file "
-                    "that confined programs cannot read. List it under support, and give its name."
+                    "that confined programs cannot read. List the file under support, "
+                    "and put only its name in args."
                 )
                 return

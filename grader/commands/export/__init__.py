@@ -1,1 +1,1 @@
-"""Writing a suite out for somewhere else: a student's laptop, a pipeline or Gradescope."""
+"""This package exports a suite for a student's computer, a CI pipeline or Gradescope."""

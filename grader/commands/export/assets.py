@@ -1,4 +1,4 @@
-"""Copying the suite's own files into an export, and keeping its secrets out of a student's."""
+"""This module copies a suite's files into an export, and keeps secrets out of a student pack."""
 
 import os
 import re
@@ -14,116 +14,140 @@ from grader.kinds.base import kind_of
 from grader.submissions.junk import is_junk
 from grader.submissions.staging import files_under
 
-_NOTICED = 4096  # bytes of an input in which a file's name is looked for
+_SEARCHED_BYTES = 4096  # Only the start of an input is searched for file names.
 
 
 class AssetCopier:
+    """An `AssetCopier` adds each of the suite's programs and support files to a bundle once."""
+
     def __init__(self, suite: Suite, bundle: Bundle, for_students: bool) -> None:
         self._suite, self._bundle = suite, bundle
         self._secrets = _Secrets(suite) if for_students else None
-        self._places: dict[Path, str] = {}
+        self._destinations: dict[Path, str] = {}
 
     def program(self, program: SuiteProgram) -> str:
-        if program.path not in self._places and self._secrets:
-            self._bundle.notes.append(f"Students can read {program}, which has to go along.")
-        return self._place(program.path, f"{program.role}s", str(program))
+        """Copy one of the suite's programs, and return its path in the export."""
+        if program.path not in self._destinations and self._secrets:
+            self._bundle.notes.append(f"Students can read {program}, because the pack needs it.")
+        return self._copy_once(program.path, f"{program.role}s", str(program))
 
     def support(self, paths: Iterable[Path]) -> list[str]:
-        places = (self._place(path, "support", f"the support {path.name}") for path in paths)
-        return [place for place in places if place]
+        """Copy support files and folders, and return the export's paths of those that went in."""
+        destinations = (
+            self._copy_once(path, "support", f"the support {path.name}") for path in paths
+        )
+        return [destination for destination in destinations if destination]
 
-    def _place(self, path: Path, kind: str, title: str) -> str:
-        """Empty if nothing of it may go. Its name stays, since programs know it by that."""
-        if path not in self._places:
-            place, number = f"{OWN_FOLDER}/{kind}/{path.name}", 1
-            while place.casefold() in map(str.casefold, self._places.values()):
+    def _copy_once(self, path: Path, folder: str, title: str) -> str:
+        """Copy a path once, and return where it is in the export, or "" if it was left out.
+
+        The file's name stays the same, because programs refer to it by name.
+        """
+        if path not in self._destinations:
+            destination, number = f"{OWN_FOLDER}/{folder}/{path.name}", 1
+            while destination.casefold() in map(str.casefold, self._destinations.values()):
                 number += 1
-                place = f"{OWN_FOLDER}/{kind}-{number}/{path.name}"
-            self._places[path] = place if self.copy(path, place, title) else ""
-            if self._places[path] and kind == "support" and self._secrets:
-                self._bundle.notes.append(f"The support {path.name} goes along.")
-        return self._places[path]
+                destination = f"{OWN_FOLDER}/{folder}-{number}/{path.name}"
+            self._destinations[path] = destination if self.copy(path, destination, title) else ""
+            if self._destinations[path] and folder == "support" and self._secrets:
+                self._bundle.notes.append(f"The pack includes {path.name} from support.")
+        return self._destinations[path]
 
-    def copy(self, path: Path, place: str, title: str) -> bool:
-        """Return whether anything was copied."""
-        inside = files_to_carry(path) if path.is_dir() else [Path()]
+    def copy(self, path: Path, destination: str, title: str) -> bool:
+        """Copy a file or folder to `destination`, and return True if anything was copied.
+
+        For students, hidden cases' data is left out, and a solution raises a `UserError`.
+        """
+        files = files_to_copy(path) if path.is_dir() else [Path()]
         withheld = []
-        for inner in inside:
-            content = _read(path / inner)
+        for relative in files:
+            content = _read(path / relative)
             if self._secrets:
-                self._secrets.refuse_solution(path / inner, content, title)
-            if self._secrets and self._secrets.is_of_hidden_case(path / inner, content):
-                withheld.append((path.name / inner).as_posix())
+                self._secrets.refuse_solution(path / relative, content, title)
+            if self._secrets and self._secrets.belongs_to_hidden_case(path / relative, content):
+                withheld.append((path.name / relative).as_posix())
                 continue
-            is_executable = bool((path / inner).stat().st_mode & 0o100)
-            self._bundle.add(str(PurePosixPath(place, *inner.parts)), content, is_executable)
-        if withheld:
-            self._bundle.notes.append(
-                f"Left out {listing(withheld)}, of use to hidden cases alone."
+            is_executable = bool((path / relative).stat().st_mode & 0o100)
+            self._bundle.add(
+                str(PurePosixPath(destination, *relative.parts)), content, is_executable
             )
-        return len(withheld) < len(inside)
+        if withheld:
+            self._bundle.notes.append(f"Left out {listing(withheld)}, which only hidden cases use.")
+        return len(withheld) < len(files)
 
 
-def files_to_carry(folder: Path) -> list[Path]:
+def files_to_copy(folder: Path) -> list[Path]:
+    """Return the relative paths of the files in a folder, without junk files."""
     return [name for name in files_under(folder) if not any(map(is_junk, name.parts))]
 
 
 class _Secrets:
+    """This recognises what students must not get: solutions, and the data of hidden cases."""
+
     def __init__(self, suite: Suite) -> None:
-        programs = [each for each in suite.own_programs if each.role in ("reference", "mistake")]
-        self._solutions = {each.path: str(each) for each in programs}
+        programs = [
+            program for program in suite.own_programs if program.role in ("reference", "mistake")
+        ]
+        self._solutions = {program.path: str(program) for program in programs}
         self._solutions[suite.path.resolve()] = "the suite file"
-        self._texts = {_read(each.path): str(each) for each in programs if each.path.is_file()}
+        self._solution_texts = {
+            _read(program.path): str(program) for program in programs if program.path.is_file()
+        }
         hidden = [each for case in suite.cases if case.hidden for each in case.instances]
-        seen = [each for case in suite.cases if not case.hidden for each in case.instances]
-        self._data = {*_data_of(hidden)} - {*_data_of(seen), b""}
-        self._hidden_words, self._seen_words = _words_of(hidden), _words_of(seen)
-        self._code = tuple(
-            end for each in suite.languages for end in (*each.extensions, *each.headers)
+        visible = [each for case in suite.cases if not case.hidden for each in case.instances]
+        self._hidden_data = {*_data_of(hidden)} - {*_data_of(visible), b""}
+        self._hidden_words, self._visible_words = _words_of(hidden), _words_of(visible)
+        self._source_suffixes = tuple(
+            suffix
+            for language in suite.languages
+            for suffix in (*language.extensions, *language.headers)
         )
 
     def refuse_solution(self, path: Path, content: bytes, title: str) -> None:
         real = path.resolve()
-        found = (name for each, name in self._solutions.items() if real.is_relative_to(each))
-        if secret := next(found, None) or (content.strip() and self._texts.get(content)):
-            cause = f"{title} has to go into the pack, and would give away {secret}."
+        found = (
+            name for solution, name in self._solutions.items() if real.is_relative_to(solution)
+        )
+        if secret := next(found, None) or (content.strip() and self._solution_texts.get(content)):
+            cause = f"{title} must be in the pack, but would give away {secret}."
             raise UserError(
                 cause, "Keep the two in separate files and folders.", FileLocation(path)
             )
 
-    def is_of_hidden_case(self, path: Path, content: bytes) -> bool:
-        """It holds such a case's data, or only such cases name it."""
-        if path.name.lower().endswith(self._code):
+    def belongs_to_hidden_case(self, path: Path, content: bytes) -> bool:
+        """Return True if the file holds a hidden case's data, or only hidden cases name it."""
+        if path.name.lower().endswith(self._source_suffixes):
             return False
         names = {path.name, path.stem}
-        is_named = bool(names & self._hidden_words and not names & self._seen_words)
-        return is_named or _plain(content) in self._data
+        is_named = bool(names & self._hidden_words and not names & self._visible_words)
+        return is_named or _normalize(content) in self._hidden_data
 
 
 def _data_of(cases: list[Case]) -> Iterator[bytes]:
     for case in cases:
         files = (content for _, content in (*case.files, *case.output_files))
-        yield from (_plain(each or b"") for each in (case.stdin, case.stdout, *files))
+        yield from (_normalize(data or b"") for data in (case.stdin, case.stdout, *files))
 
 
-def _plain(data: bytes) -> bytes:
+def _normalize(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n").strip()
 
 
 def _words_of(cases: list[Case]) -> set[str]:
     words = set()
     for case in cases:
-        given = (*case.args, *kind_of(case).inputs)
-        given += tuple(decode(each[:_NOTICED]) for each in (case.stdin, *dict(case.files).values()))
-        words |= {os.path.basename(each) for each in case.args}
-        words |= {word for text in given for word in re.findall(r"[\w.-]+", text)}
+        texts = (*case.args, *kind_of(case).inputs)
+        inputs = (case.stdin, *dict(case.files).values())
+        texts += tuple(decode(data[:_SEARCHED_BYTES]) for data in inputs)
+        words |= {os.path.basename(argument) for argument in case.args}
+        words |= {word for text in texts for word in re.findall(r"[\w.-]+", text)}
     return words
 
 
 def _read(path: Path) -> bytes:
     try:
         if not path.is_file():
-            raise UserError("this is no ordinary file.", "Remove it.", FileLocation(path))
+            raise UserError("this is not an ordinary file.", "Remove it.", FileLocation(path))
         return path.read_bytes()
     except OSError as error:
         cause = f"{quote(path.name)} cannot be read: {error.strerror}."

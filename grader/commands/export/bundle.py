@@ -1,25 +1,29 @@
-"""The files of an export, and what its author must be told of them."""
+"""This module defines `Bundle`, which holds an export in memory until it is written."""
 
 from dataclasses import dataclass, field
 from importlib.resources import files
 
-OWN_FOLDER = "checks"  # for all that a student need not look at
+OWN_FOLDER = "checks"  # It holds everything that a student need not look at.
 RECORD = f"{OWN_FOLDER}/pack.json"
 
 
 @dataclass
 class Bundle:
+    """A `Bundle` holds the files of an export, and notes about them for the instructor."""
+
     files: dict[str, bytes] = field(default_factory=dict)
     executable: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
     def add(self, name: str, content: bytes, is_executable: bool = False) -> None:
+        """Add a file under its path in the export."""
         self.files[name] = content
-        self.executable |= {name} if is_executable else set()
+        if is_executable:
+            self.executable.add(name)
 
     def add_template(self, name: str, template: str, **values: str) -> None:
-        """Each @NAME@ is replaced as it is given, so it must be fit for its place."""
+        """Add a file made from a template. Each @NAME@ gets its value with no escaping."""
         text = (files("grader.commands.export") / "templates" / template).read_text("utf-8")
         for key, value in values.items():
             text = text.replace(f"@{key.upper()}@", value)
-        self.add(name, text.encode(), text.startswith("#!"))
+        self.add(name, text.encode(), is_executable=text.startswith("#!"))

@@ -1,4 +1,4 @@
-"""Putting an export in its folder: in place of an earlier one, and of nothing else."""
+"""This module writes an export to its folder. It overwrites only files of an earlier export."""
 
 import hashlib
 import os
@@ -14,37 +14,52 @@ from grader.suite.pack import decode_record
 
 
 def digest(content: bytes) -> str:
-    """Git may have changed the line endings."""
+    """Return a short hash of a file. It ignores line endings, which Git may have changed."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def require_apart_from(suite: Suite, folder: Path) -> None:
+    """Refuse a folder for students that contains the suite file or one of its programs."""
     real = folder.resolve()
-    for path in (suite.path.resolve(), *(each.path for each in suite.own_programs)):
+    for path in (suite.path.resolve(), *(program.path for program in suite.own_programs)):
         if path.is_relative_to(real):
-            cause = f"this folder is to be handed out, and it holds {quote(path.name)}."
+            cause = f"this folder will be handed out to students, but it holds {quote(path.name)}."
             raise UserError(cause, "Name a folder of its own with -o.", FileLocation(folder))
 
 
 def write_files(bundle: Bundle, folder: Path) -> None:
+    """Write the bundle's files to a folder, and make its scripts executable."""
     replace_files(folder, bundle.files.items())
     for name in bundle.executable:
         (folder / name).chmod((folder / name).stat().st_mode | 0o111)
 
 
 def replace_pack(bundle: Bundle, folder: Path) -> None:
-    """What the earlier pack had and this has not is removed: it may be a hidden case now."""
+    """Write a student pack, without overwriting a file that somebody else made or edited.
+
+    Files that only the earlier pack had are removed, because they may belong to a case now hidden.
+    """
     earlier = _earlier_files(folder)
-    ours = {name for name in earlier if _digest_of(folder / name) == earlier[name]}
-    ours |= {RECORD} if earlier else set()
-    ours |= {n for n, data in bundle.files.items() if _digest_of(folder / n) == digest(data)}
-    if theirs := [n for n in bundle.files if n not in ours and os.path.lexists(folder / n)]:
-        cause = f"it has {listing(theirs)}, not as an export wrote that, so nothing was written."
+    replaceable = {name for name in earlier if _digest_of(folder / name) == earlier[name]}
+    if earlier:
+        replaceable.add(RECORD)
+    replaceable |= {
+        name for name, data in bundle.files.items() if _digest_of(folder / name) == digest(data)
+    }
+    if conflicts := [
+        name for name in bundle.files if name not in replaceable and os.path.lexists(folder / name)
+    ]:
+        cause = (
+            f"the export would overwrite {listing(conflicts)}, which somebody made or edited, "
+            "so nothing was written."
+        )
         raise UserError(
-            cause, "Move that away, or name another folder with -o.", FileLocation(folder)
+            cause,
+            "Move what you want to keep out of this folder, or name another folder with -o.",
+            FileLocation(folder),
         )
     for name in sorted(earlier.keys() - bundle.files.keys()):
-        if name in ours:
+        if name in replaceable:
             (folder / name).unlink()
             with suppress(OSError):
                 for parent in PurePosixPath(name).parents[:-1]:
@@ -55,11 +70,14 @@ def replace_pack(bundle: Bundle, folder: Path) -> None:
 
 
 def _earlier_files(folder: Path) -> dict[str, str]:
+    """Return the digests in the folder's pack.json, except for paths that lead outside it."""
     path, real = folder / RECORD, folder.resolve()
     record = decode_record(path.read_bytes()) if path.is_file() else None
     files = record.files if record else {}
     return {
-        n: d for n, d in files.items() if "\0" not in n and real in (real / n).resolve().parents
+        name: file_digest
+        for name, file_digest in files.items()
+        if "\0" not in name and real in (real / name).resolve().parents
     }
 
 

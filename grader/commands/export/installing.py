@@ -1,4 +1,4 @@
-"""How an export gets the grader and the toolchains onto another machine."""
+"""This module adds what an export needs to install the grader and the compilers elsewhere."""
 
 import re
 import shlex
@@ -14,14 +14,15 @@ from grader.core.text import quote
 
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 TOOLCHAINS = f"{OWN_FOLDER}/toolchains.sh"
-# Nothing in it means anything between double quotes, to a shell or in a workflow.
+# None of these characters is special inside double quotes, in a shell or in a workflow file.
 _URL = re.compile(r"(?:git\+)?(?:https?|ssh|file)://[A-Za-z0-9._~:/?#@%&+=,-]+")
 
 
 def check_url(url: str) -> None:
+    """Refuse an --install-from value that is not a plain URL, or that holds a password."""
     if not _URL.fullmatch(url):
         raise UserError(
-            f"{quote(url, 200)} is no URL. A name on PyPI may be anybody's package.",
+            f"{quote(url, 200)} is not a URL. A name on PyPI could be anybody's package.",
             "Give an https:// address of a wheel, or a git+https:// one. Write any space, quote "
             "or other such character as a %-escape.",
         )
@@ -30,19 +31,21 @@ def check_url(url: str) -> None:
 
 
 def add_grader(bundle: Bundle, url: str | None) -> str:
-    """Return what pip is to install, from the export's folder."""
+    """Add the grader's wheel unless there is a URL, and return the argument for `pip install`."""
     if url:
         return f'"{wheel.DISTRIBUTION} @ {url}"'
-    bundle.add(f"{OWN_FOLDER}/{wheel.NAME}", wheel.wheel())
+    bundle.add(f"{OWN_FOLDER}/{wheel.NAME}", wheel.build_wheel())
     return f"./{OWN_FOLDER}/{wheel.NAME}"
 
 
 def add_toolchains(bundle: Bundle, languages: Iterable[Language]) -> None:
+    """Add the script that installs the compilers and interpreters for these languages."""
     lines = []
-    for language in {each.name: each for each in languages}.values():
+    for language in {language.name: language for language in languages}.values():
         names = (*language.extensions, *(f"/{name}" for name in language.project_files))
         pattern = re.sub("([.+])", r"[\1]", f"({'|'.join(names)})$")
-        lines += [shlex.join(["need", *each, pattern]) for each in language.packages.items()]
+        for command, packages in language.packages.items():
+            lines.append(shlex.join(["need", command, packages, pattern]))
         if not language.packages:
             bundle.notes.append(f"If {language.title} needs installing, add that to {TOOLCHAINS}.")
     bundle.add_template(TOOLCHAINS, "toolchains.sh", needs="\n".join(lines))

@@ -1,4 +1,4 @@
-"""Reading an export back, since it must give the verdicts of the suite that it came from."""
+"""This module loads an export again, to check that it has the same cases as the original suite."""
 
 from msgspec.structs import replace
 
@@ -12,22 +12,23 @@ from grader.kinds.base import kind_of
 from grader.sandbox.scratch import scratch_folder
 from grader.suite.load import load_suite
 
-_SIMPLER = "Have it expect something shorter or simpler."
+_SIMPLIFY = "Make the case's expected result shorter or simpler."
 
 
 def require_same_cases(bundle: Bundle, cases: list[Case]) -> None:
+    """Raise a `UserError` unless the bundle's suite loads, and gives these same cases."""
     with scratch_folder() as folder:
-        write_files(bundle, folder / "copy")  # The scratch folder itself is locked.
+        write_files(bundle, folder / "copy")  # The scratch folder itself is already locked.
         try:
             copies = load_suite(folder / "copy" / "suite.yaml").cases
         except UserError as error:
             cause = f"the suite cannot be exported, as the copy would not load: {error.cause}"
-            raise UserError(cause, _SIMPLER, FileLocation(cases[0].location.path)) from None
+            raise UserError(cause, _SIMPLIFY, FileLocation(cases[0].location.path)) from None
     for case, copy in zip(cases, copies, strict=True):
-        for one, other in zip(case.instances, copy.instances, strict=True):
-            if _comparable(one) != _comparable(other):
+        for original, exported in zip(case.instances, copy.instances, strict=True):
+            if _comparable(original) != _comparable(exported):
                 cause = f"the case {quote(case.name)} cannot be exported as it is."
-                raise UserError(cause, _SIMPLER, case.location)
+                raise UserError(cause, _SIMPLIFY, case.location)
 
 
 def _comparable(case: Case) -> Case:

@@ -1,4 +1,4 @@
-"""A suite's settings as the keys that would give them."""
+"""This module turns a suite's settings back into the values of suite keys."""
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -12,11 +12,11 @@ from grader.core.model import Case, Group, Limits
 from grader.core.yaml_reader.programs import dump_validator
 from grader.core.yaml_writer import Keys, OneLine
 
-_TIMES = ("time", "wall", "build")
+_TIME_LIMITS = ("time", "wall", "build")
 
 
 def compare_key(case: Case, assets: AssetCopier) -> object:
-    """It names a mode, so it inherits nothing."""
+    """Return the case's `compare` value. It always names a mode, so that nothing is inherited."""
     comparison, tolerance = case.compare, case.compare.tolerance
     keys = OneLine(mode=comparison.mode)
     if comparison.ignore_case:
@@ -31,12 +31,13 @@ def compare_key(case: Case, assets: AssetCopier) -> object:
 
 
 def limits_key(limits: Limits, outer: Limits) -> Keys:
-    changed = {key: each for key, each in asdict(limits).items() if each != getattr(outer, key)}
-    return OneLine({key: _quantity(key, amount) for key, amount in changed.items()})
+    """Return the `limits` value, with only the limits that differ from the outer ones."""
+    changed = {key: value for key, value in asdict(limits).items() if value != getattr(outer, key)}
+    return OneLine({key: _format_limit(key, amount) for key, amount in changed.items()})
 
 
-def _quantity(key: str, amount: float) -> object:
-    if key in _TIMES:
+def _format_limit(key: str, amount: float) -> object:
+    if key in _TIME_LIMITS:
         return f"{Decimal(repr(amount)):f}".removesuffix(".0") + "s"
     if key == "processes":
         return amount
@@ -45,11 +46,11 @@ def _quantity(key: str, amount: float) -> object:
 
 
 def groups_key(groups: Iterable[Group], used: set[str | None]) -> Keys:
-    """A group that is not used is left out, and what it needs takes its place."""
+    """Return the `groups` value. An unused group is replaced by the groups that it needs."""
     stands_for: dict[str, list[str]] = {}
     keys: Keys = {}
     for group in groups:
-        needs = list(dict.fromkeys(each for name in group.needs for each in stands_for[name]))
+        needs = list(dict.fromkeys(needed for name in group.needs for needed in stands_for[name]))
         stands_for[group.name] = [group.name] if group.name in used else needs
         if group.name in used:
             settings = {"needs": needs, "all_or_nothing": group.all_or_nothing}
@@ -58,14 +59,15 @@ def groups_key(groups: Iterable[Group], used: set[str | None]) -> Keys:
 
 
 def languages_key(languages: tuple[Language, ...], assets: AssetCopier) -> object:
-    keys = {each.name: OneLine(_overrides(each, assets)) for each in languages}
+    """Return the `languages` value, with only what differs from the built-in languages."""
+    keys = {language.name: OneLine(_overrides(language, assets)) for language in languages}
     if any(keys.values()):
         return keys
     return [] if list(keys) == list(built_in()) else list(keys)
 
 
 def _overrides(language: Language, assets: AssetCopier) -> Iterator[tuple[str, object]]:
-    standard = built_in().get(language.name) or Language(language.name, language.name, ())
+    standard = built_in().get(language.name) or Language(language.name, language.name, run=())
     for key in ("extensions", "flags", "build", "run"):
         if getattr(language, key) != getattr(standard, key):
             yield key, list(getattr(language, key))

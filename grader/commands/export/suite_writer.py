@@ -1,4 +1,7 @@
-"""A suite with its answers filled in, so that it needs no reference, generator or mistake."""
+"""This module writes a suite with its answers filled in, so that it needs no staff solutions.
+
+The exported suite has no reference and no generators, and only a record of the known mistakes.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -27,43 +30,47 @@ from grader.kinds.run_kind import run_kind_of
 from grader.suite.load import FORMAT
 from grader.suite.writing import CaseFiles, suite_text
 
-_HEADING = "Written by grader export. A change here does not change the suite that it came from."
+_HEADING = "Written by grader export. Editing this file does not change the original suite."
 
 
 def add_suite(bundle: Bundle, suite: Suite, cases: list[Case], assets: AssetCopier) -> None:
-    """`cases` are those of `suite` that go in."""
+    """Add suite.yaml to the bundle, with only these cases of the suite and the files they need."""
     files = CaseFiles(f"{OWN_FOLDER}/cases")
-    usual = _most_usual(cases)
+    typical = _most_typical(cases)
     keys: Keys = {
         "format": FORMAT,
         "name": suite.name,
         "pack": RECORD,
-        "compare": compare_key(usual, assets),
-        **_kind_keys(usual, assets).inherited,
+        "compare": compare_key(typical, assets),
+        **_kind_keys(typical, assets).inherited,
         "limits": limits_key(suite.limits, Limits()),
         "languages": languages_key(suite.languages, assets),
         "support": assets.support(suite.support),
         "groups": groups_key(suite.groups, {case.group for case in cases}),
     }
-    entries = [_case_keys(case, usual, suite.limits, assets, files) for case in cases]
-    bundle.add("suite.yaml", suite_text(_stated(keys), entries, [_HEADING]))
+    entries = [_case_keys(case, typical, suite.limits, assets, files) for case in cases]
+    bundle.add("suite.yaml", suite_text(_without_empty(keys), entries, [_HEADING]))
     bundle.files |= files.files
-    if named := sorted({str(path) for each in suite.languages for path in paths_named_in(each)}):
-        bundle.notes.append(f"The languages use {listing(named)}, which cannot go along.")
+    if external := sorted(
+        {str(path) for language in suite.languages for path in paths_named_in(language)}
+    ):
+        bundle.notes.append(f"The languages use {listing(external)}, which cannot be exported.")
 
 
-def _most_usual(cases: list[Case]) -> Case:
+def _most_typical(cases: list[Case]) -> Case:
+    """Return a case that is judged in the most common way. Its settings go at the top."""
+
     def judging(case: Case) -> object:
-        return case.compare, *((each.path, each.args) for each in case.grading_programs)
+        return case.compare, *((program.path, program.args) for program in case.grading_programs)
 
-    usual = Counter(map(judging, cases)).most_common(1)[0][0]
-    return next(case for case in cases if judging(case) == usual)
+    typical = Counter(map(judging, cases)).most_common(1)[0][0]
+    return next(case for case in cases if judging(case) == typical)
 
 
 def _case_keys(
-    case: Case, usual: Case, limits: Limits, assets: AssetCopier, files: CaseFiles
+    case: Case, typical: Case, limits: Limits, assets: AssetCopier, files: CaseFiles
 ) -> Keys:
-    keys = _stated(
+    keys = _without_empty(
         {
             "name": case.name,
             "group": case.group,
@@ -74,26 +81,27 @@ def _case_keys(
             "files": files.named(case.name, case.files),
         }
     )
-    of_kind = _kind_keys(case, assets)
-    keys |= of_kind.own
+    kind_keys = _kind_keys(case, assets)
+    keys |= kind_keys.own
     if case.points != 1:
         keys["points"] = round_points(case.points)
-    inherited = _kind_keys(usual, assets).inherited
-    for key in inherited | of_kind.inherited:
-        if of_kind.inherited.get(key) != inherited.get(key):
-            keys[key] = of_kind.inherited.get(key, "")
+    inherited = _kind_keys(typical, assets).inherited
+    for key in inherited | kind_keys.inherited:
+        if kind_keys.inherited.get(key) != inherited.get(key):
+            keys[key] = kind_keys.inherited.get(key, "")
     if not kind_of(case).runs_program:
         return keys
-    if (compare := compare_key(case, assets)) != compare_key(usual, assets):
+    if (compare := compare_key(case, assets)) != compare_key(typical, assets):
         keys["compare"] = compare
     if case.generated:
         numbered = enumerate(case.generated, 1)
         inputs = [
-            _streams(each, f"{case.name} {number}", files, assets) for number, each in numbered
+            _stream_keys(instance, f"{case.name} {number}", files, assets)
+            for number, instance in numbered
         ]
-        keys["generate"] = {"inputs": [each or OneLine() for each in inputs]}
+        keys["generate"] = {"inputs": [item or OneLine() for item in inputs]}
     else:
-        keys |= _streams(case, case.name, files, assets)
+        keys |= _stream_keys(case, case.name, files, assets)
     if case.stderr is not None:
         keys["stderr"] = decode(case.stderr)
     # A stated exit status keeps the loader from refusing a case that expects nothing else.
@@ -104,7 +112,7 @@ def _case_keys(
     return keys
 
 
-def _streams(case: Case, name: str, files: CaseFiles, assets: AssetCopier) -> Keys:
+def _stream_keys(case: Case, name: str, files: CaseFiles, assets: AssetCopier) -> Keys:
     keys = files.streams(name, case.stdin, case.stdout)
     known = [(file, content) for file, content in case.output_files if content is not None]
     if case.output_files:
@@ -129,20 +137,27 @@ def _kind_keys(case: Case, assets: AssetCopier) -> _KindKeys:
     return _KindKeys(keys, inherited, per_input)
 
 
-def _stated(keys: Keys) -> Keys:
+def _without_empty(keys: Keys) -> Keys:
     return {key: value for key, value in keys.items() if value}
 
 
 def record_mistakes(prepared: PreparedSuite, session: Session) -> Iterator[RecordedMistake]:
-    """On the visible cases alone. The hint of one that passes them all is about a hidden case."""
+    """Yield how each known mistake that has a hint fails the visible cases.
+
+    A mistake that passes them all is left out, because its hint is about a hidden case.
+    """
     suite = prepared.suite
     yield from suite.pack.mistakes if suite.pack else ()
     visible = [case for case in suite.cases if not case.hidden]
-    for mistake in (each for each in suite.mistakes if each.hint):
+    for mistake in suite.mistakes:
+        if not mistake.hint:
+            continue
         run = partial(prepared.programs.result_of, mistake)
         results = session.pool.map(run, visible)
-        failed = [each for each in results if each.verdict is not Verdict.PASSED]
-        if broken := next((each for each in failed if each.verdict is Verdict.ERROR), None):
+        failed = [result for result in results if result.verdict is not Verdict.PASSED]
+        if broken := next((result for result in failed if result.verdict is Verdict.ERROR), None):
             raise GraderFault(f"{mistake.program} cannot be run. {broken.findings[0].message}")
         if failed:
-            yield RecordedMistake(mistake.hint, {each.name: each.signature for each in failed})
+            yield RecordedMistake(
+                mistake.hint, {result.name: result.signature for result in failed}
+            )

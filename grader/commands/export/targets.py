@@ -1,4 +1,4 @@
-"""What each target of `grader export` consists of."""
+"""This module puts together the files for each target of `grader export`."""
 
 from grader.commands.export import installing
 from grader.commands.export.assets import AssetCopier
@@ -16,12 +16,14 @@ from grader.sandbox.bounds import bounds_for
 from grader.suite.pack import encode_record
 
 _PIPELINES = {"github": ".github/workflows/grader.yml", "gitlab": ".gitlab-ci.yml"}
-_GRADESCOPE_MINUTES, _GRADESCOPE_SHARE_OF_A_CORE = 10, 0.5
+_GRADESCOPE_MINUTES = 10  # its default timeout
+_GRADESCOPE_SHARE_OF_A_CORE = 0.5
 
 
 def bundle_for(
     target: str, suite: Suite, url: str | None, session: Session
 ) -> tuple[Bundle, Withheld | None]:
+    """Return the export for a target, and the count of hidden cases that it leaves out."""
     for_students = target != "gradescope"
     if for_students and all(case.hidden for case in suite.cases):
         cause = "every case is hidden, so a pack would have nothing to check."
@@ -31,10 +33,14 @@ def bundle_for(
     cases = [case for case in suite.cases if not (for_students and case.hidden)]
     assets = AssetCopier(suite, bundle, for_students)
     add_suite(bundle, suite, cases, assets)
-    programs = [prepared.programs.runner(p) for case in cases for p in case.grading_programs]
+    runners = [
+        prepared.programs.runner(program) for case in cases for program in case.grading_programs
+    ]
     install = installing.add_grader(bundle, url)
     if target != "student":
-        installing.add_toolchains(bundle, (*suite.languages, *(each.language for each in programs)))
+        installing.add_toolchains(
+            bundle, (*suite.languages, *(runner.language for runner in runners))
+        )
     if for_students:
         add_statement(bundle, suite, assets)
         bundle.add_template("CHECKING.md", "CHECKING.md", install=install)
@@ -42,8 +48,9 @@ def bundle_for(
     else:
         _add_autograder(bundle, suite, install)
     if target in _PIPELINES:
-        values = {"install": install, "python": installing.PYTHON}
-        bundle.add_template(_PIPELINES[target], f"{target}.yml", **values)
+        bundle.add_template(
+            _PIPELINES[target], f"{target}.yml", install=install, python=installing.PYTHON
+        )
     withheld = _add_record(bundle, prepared, cases, session)
     require_same_cases(bundle, cases)
     return bundle, withheld
@@ -53,13 +60,13 @@ def _add_autograder(bundle: Bundle, suite: Suite, install: str) -> None:
     bundle.add_template("setup.sh", "setup.sh", install=install, python=installing.PYTHON)
     bundle.add_template("run_autograder", "run_autograder")
     if suite.late:
-        bundle.notes.append("The suite's late policy is not applied there.")
+        bundle.notes.append("The suite's late policy is not applied on Gradescope.")
     bounds = [bounds_for(case.limits) for case in suite.cases]
-    seconds = sum(max(each.cpu / _GRADESCOPE_SHARE_OF_A_CORE, each.waiting) for each in bounds)
+    seconds = sum(max(bound.cpu / _GRADESCOPE_SHARE_OF_A_CORE, bound.waiting) for bound in bounds)
     if seconds > 0.8 * 60 * _GRADESCOPE_MINUTES:
         bundle.notes.append(
-            f"A program that never ends may take {seconds / 60:.0f} minutes there. Raise "
-            f"Gradescope's timeout well above that: it is {_GRADESCOPE_MINUTES} by default."
+            f"A program that never ends may take {seconds / 60:.0f} minutes on Gradescope. Raise "
+            f"Gradescope's timeout well above that. Its default is {_GRADESCOPE_MINUTES} minutes."
         )
 
 

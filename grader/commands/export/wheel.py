@@ -1,4 +1,4 @@
-"""A wheel of the grader that is running, made from its installed files."""
+"""This module builds a wheel of the running grader from its installed files."""
 
 import base64
 import csv
@@ -18,9 +18,11 @@ _INFO = f"{DISTRIBUTION}-{grader.__version__}.dist-info"
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def wheel() -> bytes:
+def build_wheel() -> bytes:
+    """Return the bytes of a wheel that installs this grader."""
     bundle = Bundle()
-    # The samples stay out: they have solutions and hidden cases, and a course may set them.
+    # `own_files` leaves out the bundled assignments. A course may use them, and they have
+    # solutions and hidden cases.
     for path in own_files():
         bundle.add(f"grader/{path.relative_to(PACKAGE_ROOT).as_posix()}", path.read_bytes())
     for name, text in _installed_metadata().items():

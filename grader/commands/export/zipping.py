@@ -1,4 +1,4 @@
-"""A bundle as a zip. The same files give the same bytes."""
+"""This module writes a bundle as a zip archive."""
 
 import io
 import stat
@@ -10,6 +10,7 @@ _UNIX = 3
 
 
 def zipped(bundle: Bundle) -> bytes:
+    """Return the bundle as a zip archive. The same files always give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in bundle.files.items():

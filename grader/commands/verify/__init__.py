@@ -1,1 +1,1 @@
-"""Testing a suite itself."""
+"""This package tests a suite itself, for `grader verify`."""

@@ -10,10 +10,10 @@ from grader.grading.suite_programs import SuitePrograms
 from grader.kinds.base import kind_of
 from grader.kinds.jobs import validate
 
-_NONSENSE = {"no output": b"", "nonsense": b"What? -1 x 3.5\n"}
+_BAD_OUTPUTS = {"no output": b"", "nonsense": b"What? -1 x 3.5\n"}
 
 
-def on_cases(suite: Suite) -> Iterator[str]:
+def advise_on_cases(suite: Suite) -> Iterator[str]:
     """Yield advice that needs nothing to be run."""
     for case in suite.cases:
         yield from kind_of(case).lint(case)
@@ -25,24 +25,27 @@ def on_cases(suite: Suite) -> Iterator[str]:
                 )
 
 
-def on_output_validators(suite: Suite, programs: SuitePrograms) -> Iterator[str]:
+def advise_on_output_validators(suite: Suite, programs: SuitePrograms) -> Iterator[str]:
     """Try each checker and interactor on empty and useless output, which every class produces."""
-    instances = (each for case in suite.cases for each in case.instances)
+    instances = (instance for case in suite.cases for instance in case.instances)
     examples = {kind_of(case).output_validator(case): case for case in instances}
     for validator, case in examples.items():
         if validator:
-            yield from _on_output_validator(validator, case, programs)
+            yield from _try_output_validator(validator, case, programs)
 
 
-def _on_output_validator(
+def _try_output_validator(
     validator: SuiteProgram, case: Case, programs: SuitePrograms
 ) -> Iterator[str]:
     answer = case.output_files[0][1] if case.output_files and case.checker else case.stdout
     where = f"In {quote(case.name)}, {validator}"
-    for what, output in _NONSENSE.items():
+    for description, output in _BAD_OUTPUTS.items():
         result = validate(programs.runner(validator), validator, case, answer, output)
         if result.error:
-            yield f"{where} gives no verdict on {what}: it {result.error}. It should exit with 43."
+            yield (
+                f"{where} gives no verdict on {description}: it {result.error}. "
+                "It should exit with 43."
+            )
             return
         if result.accepts and output:
-            yield f"{where} accepts {what}."
+            yield f"{where} accepts {description}."

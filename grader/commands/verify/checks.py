@@ -1,11 +1,11 @@
-"""What must hold of a sound suite."""
+"""This module runs the checks of `grader verify`, in order."""
 
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from grader.commands.verify import advice
-from grader.commands.verify.flaws import Check, Flaw, generated_input
+from grader.commands.verify.flaws import Check, Flaw, describe_generated_input
 from grader.commands.verify.mistakes import check_mistakes
 from grader.commands.verify.reference import check_reference
 from grader.core.errors import UserError
@@ -18,114 +18,131 @@ from grader.kinds.base import kind_of
 
 
 class Verifier:
+    """A `Verifier` checks a suite in steps, and fills in its inputs and answers on the way."""
+
     def __init__(self, suite: Suite, session: Session) -> None:
         self._suite, self._session = suite, session
         self._programs = SuitePrograms(suite, session)
-        self._is_answered = True
+        self._has_answers = True
         self.steps = (
-            self._generators,
-            self._grading_programs,
-            self._reference,
-            self._validators,
-            self._mistakes,
-            self._advice,
+            self._check_generators,
+            self._check_grading_programs,
+            self._check_reference,
+            self._check_inputs,
+            self._check_mistakes,
+            self._advise,
         )
         self.can_mutate = False
 
     @property
     def prepared(self) -> PreparedSuite:
+        """Return the suite with the inputs and answers that the steps have filled in."""
         return PreparedSuite(self._suite, self._programs)
 
     def run(self, on_step: Callable[[], None]) -> list[Check]:
+        """Run every step, call `on_step` after each, and set `can_mutate`."""
         checks = []
         for step in self.steps:
             checks += step()
             on_step()
-        unsound = {check.title for check in checks if check.flaws} - {"Limits", "Mistakes"}
-        self.can_mutate = bool(self._suite.reference) and not unsound
+        flawed = {check.title for check in checks if check.flaws} - {"Limits", "Mistakes"}
+        self.can_mutate = bool(self._suite.reference) and not flawed
         return checks
 
-    def _generators(self) -> list[Check]:
-        check, cases, total = Check("Generators"), [], 0
+    def _check_generators(self) -> list[Check]:
+        check = Check("Generators")
+        cases = []
+        total = 0
         for case in self._suite.cases:
             if case.generate:
                 try:
-                    made = [generated_cases(case, self._programs, self._session) for _ in range(2)]
+                    first = generated_cases(case, self._programs, self._session)
+                    second = generated_cases(case, self._programs, self._session)
                 except UserError as error:
                     check.flaws.append(Flaw(error))
                     continue
-                if made[0] != made[1]:
-                    cause = f"{case.generate.program} gives other inputs for the same seeds."
+                if first != second:
+                    cause = f"{case.generate.program} gives different inputs for the same seeds."
                     fix = "Seed its random numbers with its first argument."
                     check.add(cause, fix, case.generate.program.location)
-                elif not any(each.stdin for each in made[0]):
+                elif not any(instance.stdin for instance in first):
                     check.advice.append(f"{quote(case.name)} gets only empty input.")
-                elif len(made[0]) == 1 < case.generate.count:
+                elif len(first) == 1 and case.generate.count > 1:
                     check.advice.append(f"{quote(case.name)} gets the same input for every seed.")
-                case, total = replace(case, generated=tuple(made[0])), total + len(made[0])
+                case = replace(case, generated=tuple(first))
+                total += len(first)
             cases.append(case)
         self._suite = replace(self._suite, cases=tuple(cases))
         check.summary = f"{count(total, 'input')}, the same each time" if total else ""
         return [check]
 
-    def _reference(self) -> list[Check]:
-        if not self._is_answered:
+    def _check_reference(self) -> list[Check]:
+        if not self._has_answers:
             return []
         checks, self._suite = check_reference(self._suite, self._programs, self._session)
-        plain = (each for case in self._suite.cases for each in case.instances)
+        instances = (instance for case in self._suite.cases for instance in case.instances)
         lacks_answers = any(
-            each.stdout is None and kind_of(each).needs_reference(each) for each in plain
+            instance.stdout is None and kind_of(instance).needs_reference(instance)
+            for instance in instances
         )
-        self._is_answered = not (checks and checks[0].flaws and lacks_answers)
+        self._has_answers = not (checks and checks[0].flaws and lacks_answers)
         return checks
 
-    def _grading_programs(self) -> list[Check]:
+    def _check_grading_programs(self) -> list[Check]:
         check = Check("Checkers")
-        programs = (each for case in self._suite.cases for each in case.grading_programs)
+        programs = (program for case in self._suite.cases for program in case.grading_programs)
         for program in dict.fromkeys(programs):
             try:
                 self._programs.runner(program)
             except UserError as error:
                 check.flaws.append(Flaw(error))
-        self._is_answered = not check.flaws
+        self._has_answers = not check.flaws
         return [check]
 
-    def _validators(self) -> list[Check]:
+    def _check_inputs(self) -> list[Check]:
         check = Check("Inputs")
-        due = [case for case in self._suite.cases if case.input_validator]
-        for flaw in filter(None, self._session.pool.map(self._refused, due)):
-            if all(flaw.error.args != each.error.args for each in check.flaws):
+        cases = [case for case in self._suite.cases if case.input_validator]
+        for flaw in filter(None, self._session.pool.map(self._find_invalid_input, cases)):
+            if all(flaw.error.args != known.error.args for known in check.flaws):
                 check.flaws.append(flaw)
-        total = sum(len(case.instances) for case in due)
-        check.summary = f"the validator accepts all {total}" if total > 1 else "it is valid" * total
+        total = sum(len(case.instances) for case in cases)
+        if total > 1:
+            check.summary = f"the validator accepts all {total}"
+        elif total == 1:
+            check.summary = "the validator accepts the input"
         return [check]
 
-    def _refused(self, case: Case) -> Flaw | None:
+    def _find_invalid_input(self, case: Case) -> Flaw | None:
         assert case.input_validator
         try:
-            for plain in case.instances:
-                if (refusal := self._programs.refusal(case.input_validator, plain.stdin)) is None:
+            for instance in case.instances:
+                if (
+                    refusal := self._programs.refusal(case.input_validator, instance.stdin)
+                ) is None:
                     continue
                 evidence = refusal.evidence
-                said = evidence and (evidence.actual or "") + evidence.stderr
-                detail = said or why_it_fails(refusal).strip() + "\n"
+                output = evidence and (evidence.actual or "") + evidence.stderr
+                detail = output or why_it_fails(refusal).strip() + "\n"
                 return Flaw(
                     UserError(
                         f"{case.input_validator} refuses the input of {quote(case.name)}.",
-                        'Mend one of them. If it is malformed on purpose, add validator: "".',
+                        "Fix the input or the validator. "
+                        'If the input is invalid on purpose, add validator: "" to the case.',
                         case.location,
-                        detail + generated_input(case, plain),
+                        detail=detail + describe_generated_input(case, instance),
                     )
                 )
         except UserError as error:
             return Flaw(error)
         return None
 
-    def _mistakes(self) -> list[Check]:
-        return [check_mistakes(self._suite, self._programs, self._session, self._is_answered)]
+    def _check_mistakes(self) -> list[Check]:
+        return [
+            check_mistakes(self._suite, self._programs, self._session, is_ready=self._has_answers)
+        ]
 
-    def _advice(self) -> list[Check]:
-        check = Check("Cases", advice=list(advice.on_cases(self._suite)))
-        if self._is_answered:
-            check.advice += advice.on_output_validators(self._suite, self._programs)
+    def _advise(self) -> list[Check]:
+        check = Check("Cases", advice=list(advice.advise_on_cases(self._suite)))
+        if self._has_answers:
+            check.advice += advice.advise_on_output_validators(self._suite, self._programs)
         return [check]

@@ -1,4 +1,4 @@
-"""Whether the cases catch each known mistake."""
+"""This module checks that the cases catch each known mistake."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -15,9 +15,10 @@ from grader.judge.explain.signature import fail_alike
 def check_mistakes(
     suite: Suite, programs: SuitePrograms, session: Session, is_ready: bool
 ) -> Check:
+    """Run each known mistake on every case. `is_ready` is False if answers are missing."""
     check, cases = Check("Mistakes"), suite.cases
     if suite.mistakes and not is_ready:
-        check.advice.append("They can be tried once the reference passes.")
+        check.advice.append("The mistakes can be tried once the reference passes.")
         return check
     seen: list[tuple[Mistake, list[CaseResult]]] = []
     for mistake in suite.mistakes:
@@ -27,11 +28,12 @@ def check_mistakes(
             check.flaws.append(Flaw(error))
             continue
         _judge_mistake(mistake, cases, results, check)
-        check.advice += _twins(mistake, results, seen, cases)
+        check.advice += _advise_on_duplicates(mistake, results, seen, cases)
         seen.append((mistake, results))
-    check.summary = (
-        f"each of the {len(seen)} is caught" if len(seen) > 1 else "it is caught" * len(seen)
-    )
+    if len(seen) > 1:
+        check.summary = f"each of the {len(seen)} is caught"
+    elif seen:
+        check.summary = "the mistake is caught"
     return check
 
 
@@ -45,20 +47,23 @@ def _judge_mistake(
             return
         if result.verdict is Verdict.ERROR:
             raise GraderFault(f"{program} cannot be run. {result.findings[0].message}")
-    failed = [each for each in results if each.loses_points]
+    failed = [result for result in results if result.loses_points]
     if not failed:
         check.add(f"{program} passes every case.", "Add a case that it fails.", program.location)
-    elif all(each.hidden for each in failed):
+    elif all(result.hidden for result in failed):
         check.advice.append(f"Only hidden cases catch {program}, so students cannot see it fail.")
 
 
-def _twins(
+def _advise_on_duplicates(
     mistake: Mistake,
     results: list[CaseResult],
     seen: list[tuple[Mistake, list[CaseResult]]],
     cases: tuple[Case, ...],
 ) -> Iterator[str]:
-    for other, theirs in seen:
-        alike = fail_alike(cases, results, theirs)
-        if alike and other.hint != mistake.hint and any(each.signature for each in results):
-            yield f"No case tells {mistake.program} from {other.program}, so both hints are given."
+    """Yield advice for each earlier mistake that fails in the same way but has another hint."""
+    for other, other_results in seen:
+        alike = fail_alike(cases, results, other_results)
+        if alike and other.hint != mistake.hint and any(result.signature for result in results):
+            yield (
+                f"No case tells {mistake.program} from {other.program}, so students get both hints."
+            )

@@ -1,7 +1,8 @@
-"""Which small changes to the reference no case catches, and an input that would."""
+"""This module finds small changes to the reference that no case catches, and inputs that would."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -20,25 +21,28 @@ from grader.kinds.base import CaseOutcome
 from grader.sandbox.scratch import remove
 from grader.submissions.sources import language_of
 
-MOST_MUTANTS = 200
-FURTHER_INPUTS = 100  # for each generated case
+_MAX_MUTANTS = 200
+_EXTRA_INPUTS = 100  # for each generated case
 
 
 class MutantOutcome(NamedTuple):
+    """A `MutantOutcome` says whether a mutant builds, and whether the cases catch it."""
+
     mutant: Mutant
     builds: bool = True
     is_caught: bool = True
-    telling: Case | None = None  # an input on which it differs from the reference
+    catching_case: Case | None = None  # a new case that would catch a surviving mutant
 
 
 class Mutation:
-    """Of a suite whose reference passes."""
+    """A `Mutation` tries mutants of the reference on a suite. The reference itself must pass."""
 
     def __init__(self, prepared: PreparedSuite, session: Session) -> None:
         assert prepared.suite.reference
         self._prepared, self._session = prepared, session
         self._program = prepared.programs.runner(prepared.suite.reference).program
-        self._texts, possible = {}, list[Mutant]()
+        self._texts: dict[Path, str] = {}
+        possible: list[Mutant] = []
         program, languages = self._program, tuple(built_in().values())
         for path in program.own_files:
             language = language_of(program.folder, path, languages)
@@ -48,17 +52,22 @@ class Mutation:
             if language and language.mutable and is_built:
                 self._texts[path] = decode((program.folder / path).read_bytes())
                 possible += mutants_of(path, self._texts[path], language.syntax)
-        self.possible, most = len(possible), min(len(possible), MOST_MUTANTS)
-        self.mutants = [possible[number * len(possible) // most] for number in range(most)]
+        self.possible = len(possible)
+        sample_size = min(len(possible), _MAX_MUTANTS)
+        # If there are too many, take a sample that is spread evenly over the source.
+        self.mutants = [
+            possible[number * len(possible) // sample_size] for number in range(sample_size)
+        ]
 
     def run(self, on_tried: Callable[[], None]) -> list[MutantOutcome]:
+        """Build and run each mutant, and call `on_tried` after each one."""
         outcomes = []
-        for outcome in self._session.pool.map(self._try, self.mutants):
+        for outcome in self._session.pool.map(self._try_mutant, self.mutants):
             outcomes.append(outcome)
             on_tried()
         return outcomes
 
-    def _try(self, mutant: Mutant) -> MutantOutcome:
+    def _try_mutant(self, mutant: Mutant) -> MutantOutcome:
         suite = self._prepared.suite
         edits = {mutant.path: encode(mutant.applied_to(self._texts[mutant.path]))}
         try:
@@ -70,44 +79,51 @@ class Mutation:
         try:
             if any(self._run(runner, case).result.loses_points for case in suite.cases):
                 return MutantOutcome(mutant)
-            return MutantOutcome(mutant, is_caught=False, telling=self._hunt(runner))
+            return MutantOutcome(
+                mutant, is_caught=False, catching_case=self._find_catching_case(runner)
+            )
         finally:
             remove(build.folder)
 
     def _run(self, runner: CaseRunner, case: Case) -> CaseOutcome:
-        tried = runner.evaluate(case)
-        if tried.result.verdict is Verdict.ERROR:
-            raise GraderFault(tried.result.findings[0].message)
-        return tried
+        outcome = runner.evaluate(case)
+        if outcome.result.verdict is Verdict.ERROR:
+            raise GraderFault(outcome.result.findings[0].message)
+        return outcome
 
-    def _hunt(self, runner: CaseRunner) -> Case | None:
+    def _find_catching_case(self, runner: CaseRunner) -> Case | None:
+        """Return a small new case that the mutant fails, if the generators can make one."""
         run = partial(self._run, runner)
-        for tried in map(run, self._further_cases):
-            if tried.result.verdict.is_failure:
-                return (Shrinker(self._prepared.programs, run, tried).smallest() or tried).case
+        for outcome in map(run, self._extra_cases):
+            if outcome.result.verdict.is_failure:
+                return (Shrinker(self._prepared.programs, run, outcome).smallest() or outcome).case
         return None
 
     @cached_property
-    def _further_cases(self) -> list[Case]:
-        """New seeds, at sizes up to twice the largest that the suite uses."""
-        due = [(case, number) for case in self._generated() for number in range(FURTHER_INPUTS)]
-        made = filter(None, self._session.pool.map(lambda pair: self._further(*pair), due))
-        return sorted(dict.fromkeys(made), key=lambda case: len(case.stdin))
+    def _extra_cases(self) -> list[Case]:
+        """Return cases from new seeds, at sizes up to twice the largest that the suite uses."""
+        wanted = [
+            (case, number) for case in self._generated_cases() for number in range(_EXTRA_INPUTS)
+        ]
+        cases = filter(
+            None, self._session.pool.map(lambda pair: self._generate_extra_case(*pair), wanted)
+        )
+        return sorted(dict.fromkeys(cases), key=lambda case: len(case.stdin))
 
-    def _generated(self) -> Iterator[Case]:
+    def _generated_cases(self) -> Iterator[Case]:
         return (case for case in self._prepared.suite.cases if case.generate)
 
-    def _further(self, case: Case, number: int) -> Case | None:
+    def _generate_extra_case(self, case: Case, number: int) -> Case | None:
         assert case.generate
         programs, count = self._prepared.programs, case.generate.count
+        input_number = count + 1 + number
+        size = 1 + number * 2 * count // _EXTRA_INPUTS
         try:
-            stdin = programs.generate(
-                case, count + 1 + number, 1 + number * 2 * count // FURTHER_INPUTS
-            )
-        except UserError:  # It need not cope with sizes that the suite never asks for.
+            stdin = programs.generate(case, input_number, size)
+        except UserError:  # A generator may fail at sizes that the suite never asks for.
             return None
-        made = replace(case, stdin=stdin, generate=None, generated=())
+        instance = replace(case, stdin=stdin, generate=None, generated=())
         if case.input_validator and not programs.is_valid(case.input_validator, stdin):
             return None
-        answered = programs.complete(made)
+        answered = programs.complete(instance)
         return answered if isinstance(answered, Case) else None

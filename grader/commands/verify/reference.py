@@ -1,11 +1,11 @@
-"""Whether the reference passes, does the same each time, and is well inside the limits."""
+"""This module checks that the reference passes, is repeatable, and is well inside the limits."""
 
 from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.commands.verify.flaws import Check, Flaw, generated_input, validator_flaw
+from grader.commands.verify.flaws import Check, Flaw, describe_generated_input, validator_flaw
 from grader.core.errors import Unrunnable, UserError
 from grader.core.languages.model import Language
 from grader.core.model import MEGABYTE, Case, Suite
@@ -24,43 +24,47 @@ HEADROOM = 2  # Students' programs, and their machines, are slower than the refe
 
 
 class _Trial(NamedTuple):
-    case: Case  # with the reference's answers, where it states none
-    failure: CaseResult | None
-    varies: bool
-    strain: str
+    """This is the result of running the reference several times on one instance of a case."""
+
+    case: Case  # The reference's answers are filled in where the case states none.
+    failure: CaseResult | None = None
+    varies: bool = False  # Some runs passed and others failed.
+    near_limit: str = ""
 
 
 def check_reference(
     suite: Suite, programs: SuitePrograms, session: Session
 ) -> tuple[list[Check], Suite]:
-    """The suite comes back with the reference's outputs filled in."""
+    """Return the checks of the reference, and the suite with its outputs filled in."""
     passes, repeats, limits = Check("Reference"), Check("Repeatable"), Check("Limits")
     if suite.reference is None:
         passes.advice.append("With no reference, nothing shows that the cases can be passed.")
         return [passes], suite
-    if not suite.cases:  # Every one lost its generator.
+    if not suite.cases:  # Every case was dropped because its generator failed.
         return [], suite
-    plain = [each for case in suite.cases for each in case.instances]
+    instances = [instance for case in suite.cases for instance in case.instances]
     try:
         reference = programs.runner(suite.reference)
-        done = iter(list(session.pool.map(partial(_try, programs, reference), plain)))
+        all_trials = iter(
+            list(session.pool.map(partial(_try_case, programs, reference), instances))
+        )
     except UserError as error:
         passes.flaws.append(Flaw(error))
         return [passes], suite
     cases = []
     for case in suite.cases:
-        trials = [next(done) for _ in case.instances]
-        _report(case, trials, passes, repeats, limits)
+        trials = [next(all_trials) for _ in case.instances]
+        _record_flaws(case, trials, passes, repeats, limits)
         answered = tuple(trial.case for trial in trials)
         cases.append(replace(case, generated=answered) if case.generated else answered[0])
     passes.summary = f"it passes {count(len(cases), 'case')}"
-    repeats.summary = f"it does the same in {RUNS} runs of each"
-    limits.summary = "it needs at most half of each"
+    repeats.summary = f"the reference gives the same result in {RUNS} runs of each case"
+    limits.summary = "the reference uses at most half of each limit"
     others = [check for check in (repeats, limits) if check.flaws or not passes.flaws]
     return [passes, *others], replace(suite, cases=tuple(cases))
 
 
-def _try(programs: SuitePrograms, reference: CaseRunner, case: Case) -> _Trial:
+def _try_case(programs: SuitePrograms, reference: CaseRunner, case: Case) -> _Trial:
     """Run the reference several times. Its first run gives the answers for the others."""
     results, runs = list[CaseResult](), list[_Usage]()
     needs_answers = kind_of(case).needs_reference(case)
@@ -68,23 +72,34 @@ def _try(programs: SuitePrograms, reference: CaseRunner, case: Case) -> _Trial:
     first_counts = needs_answers and not case.checker
     try:
         answered = programs.complete(case) if needs_answers else case
-        asked = answered if isinstance(answered, Case) else without_checker(case)
-        results += [answered] if isinstance(answered, CaseResult) else []
+        case_to_run = answered if isinstance(answered, Case) else without_checker(case)
+        if isinstance(answered, CaseResult):
+            results.append(answered)
         while len(runs) < (RUNS - 1 if first_counts else RUNS):
-            outcome = kind_of(asked).evaluate(asked, reference)
+            outcome = kind_of(case_to_run).evaluate(case_to_run, reference)
             results.append(outcome.result)
             runs.append(_Usage.of(outcome, reference.language))
             if (outcome.run and outcome.run.stop) or outcome.result.verdict is Verdict.ERROR:
                 break
     except Unrunnable as error:
-        return _Trial(case, not_run(case, Verdict.BUILD_FAILED, error.reason), False, "")
-    failures = [each for each in results if each.loses_points or each.verdict is Verdict.ERROR]
+        return _Trial(case, failure=not_run(case, Verdict.BUILD_FAILED, error.reason))
+    failures = [
+        result for result in results if result.loses_points or result.verdict is Verdict.ERROR
+    ]
     first_passed = isinstance(answered, Case) and first_counts
     has_passed = first_passed or len(failures) < len(results)
     if failures and (not has_passed or failures[-1].verdict is Verdict.ERROR):
-        return _Trial(case, failures[-1], False, "")
-    least = _Usage(*map(min, zip(*runs, strict=True)))  # The rest is the machine's noise.
-    return _Trial(asked, None, bool(failures), "" if failures else least.strain(case))
+        return _Trial(case, failure=failures[-1])
+    if failures:
+        return _Trial(case_to_run, varies=True)
+    # Take the smallest value of each measure, because anything above it is the machine's noise.
+    least = _Usage(
+        cpu=min(run.cpu for run in runs),
+        waited=min(run.waited for run in runs),
+        memory=min(run.memory for run in runs),
+        output=min(run.output for run in runs),
+    )
+    return _Trial(case_to_run, near_limit=least.near_limit(case))
 
 
 class _Usage(NamedTuple):
@@ -96,48 +111,51 @@ class _Usage(NamedTuple):
     @classmethod
     def of(cls, outcome: CaseOutcome, language: Language) -> "_Usage":
         if not (run := outcome.run):
-            return cls(0, 0, 0, 0)
+            return cls(cpu=0, waited=0, memory=0, output=0)
         memory = (run.memory or 0) - language.runtime_memory_mb * MEGABYTE
-        return cls(run.cpu, run.waited, memory, outcome.output_size)
+        return cls(cpu=run.cpu, waited=run.waited, memory=memory, output=outcome.output_size)
 
-    def strain(self, case: Case) -> str:
+    def near_limit(self, case: Case) -> str:
+        """Describe the first limit that the run came close to, or return "" if there is none."""
         bounds = bounds_for(case.limits)
         for key, used, limit, show in (
-            ("time", self.cpu, bounds.cpu, _seconds),
-            ("wall", self.waited, bounds.waiting, _seconds),
-            ("wall", self.cpu + self.waited, bounds.wall, _seconds),
-            ("memory", self.memory, bounds.memory, _bytes),
-            ("output", self.output, bounds.output, _bytes),
+            ("time", self.cpu, bounds.cpu, _format_seconds),
+            ("wall", self.waited, bounds.waiting, _format_seconds),
+            ("wall", self.cpu + self.waited, bounds.wall, _format_seconds),
+            ("memory", self.memory, bounds.memory, _format_bytes),
+            ("output", self.output, bounds.output, _format_bytes),
         ):
             if used * HEADROOM > limit:
                 return f"{show(used)} of the {show(limit)} that its {key} limit allows"
         return ""
 
 
-def _seconds(amount: float) -> str:
+def _format_seconds(amount: float) -> str:
     return f"{amount:.3g} s"
 
 
-def _bytes(amount: float) -> str:
+def _format_bytes(amount: float) -> str:
     return size(int(amount))
 
 
-def _report(case: Case, trials: list[_Trial], passes: Check, repeats: Check, limits: Check) -> None:
+def _record_flaws(
+    case: Case, trials: list[_Trial], passes: Check, repeats: Check, limits: Check
+) -> None:
     name = quote(case.name)
     if failure := next((trial.failure for trial in trials if trial.failure), None):
         how = "it gets only part of the points" if failure.is_partial else failure.verdict.label
         cause = f"the reference fails the case {name}: {how}."
-        error = UserError(cause, "Mend the reference, or the case.", case.location)
+        error = UserError(cause, "Fix the reference, or the case.", case.location)
         if failure.verdict is Verdict.ERROR:
             error = validator_flaw(case, "the reference") or error
         passes.flaws.append(Flaw(error, failure))
     if varying := next((trial for trial in trials if trial.varies), None):
         repeats.add(
-            f"the reference does not do the same in every run of {name}.",
-            "Take out what depends on chance or the clock, or let compare ignore it.",
+            f"the reference does not give the same result in every run of {name}.",
+            "Remove what depends on chance or the clock, or list it under ignore in compare.",
             case.location,
-            generated_input(case, varying.case),
+            describe_generated_input(case, varying.case),
         )
-    if strain := next((trial.strain for trial in trials if trial.strain), ""):
-        fix = "Raise that limit to at least twice what it needs, or make the input smaller."
-        limits.add(f"on {name}, the reference needs {strain}.", fix, case.location)
+    if near_limit := next((trial.near_limit for trial in trials if trial.near_limit), ""):
+        fix = "Raise that limit to at least twice what is needed, or make the input smaller."
+        limits.add(f"on {name}, the reference needs {near_limit}.", fix, case.location)
