@@ -60,7 +60,7 @@ def test_a_sound_suite(work):
         (f"reference: slow.pl\nlimits: {{time: 0.5s}}\n{ONE_CASE}", "that its time limit allows"),
         (f"reference: large.py\nlimits: {{memory: 70MB}}\n{ONE_CASE}", "its memory limit allows"),
         (SOUND.replace(', validator: ""', ""), 'refuses the input of "case 2".\n      No number.'),
-        (SOUND.replace("gen.pl", "random.pl"), "yaml:8: the generator random.pl gives other"),
+        (SOUND.replace("gen.pl", "random.pl"), "yaml:8: the generator random.pl gives different"),
         (SOUND.replace("gen.pl", "valid.pl"), "yaml:8: the generator valid.pl fails"),
         (SOUND.replace("echo.pl", "abs.pl"), "yaml:4: the mistake abs.pl passes every case"),
         (SOUND.replace("echo.pl", "broken.pl"), "yaml:4: the mistake broken.pl cannot be run"),
