@@ -1,4 +1,7 @@
-"""The functions of `grader.__all__`. They print nothing. See docs/python.md."""
+"""This module has the functions of the Python API, which print nothing.
+
+See docs/reference/python.md.
+"""
 
 import os
 import warnings
@@ -32,7 +35,10 @@ _REPORTER = ProgressReporter(lambda message: warnings.warn(message, RuntimeWarni
 
 
 def load_suite(suite: AnyPath) -> Suite:
-    """Read a YAML file, a folder with a suite.yaml, or a bundled assignment. Nothing is run."""
+    """Read a suite from a YAML file, a folder with a suite.yaml, or a bundled assignment.
+
+    No program is run. Raise `ValueError` if the suite is missing or invalid.
+    """
     with _standard_errors():
         argument = os.fspath(suite)
         return public_suite(load.load_suite(load.find_suite(argument).absolute()), argument)
@@ -48,16 +54,38 @@ def check(
     cache: bool = True,
     isolation: bool = True,
 ) -> Grade:
-    """Check one submission, as `grader check` does. The result is the student's view."""
+    """Check one submission, as `grader check` does, and return its grade.
+
+    The result is the student's view: it has no input or output of hidden cases.
+
+    Args:
+        suite: A `Suite`, or anything that `load_suite` accepts.
+        submission: A source file, a folder or an archive.
+        cases: The names of the cases to run. The default is all of them.
+        output: A folder for index.html, results.json and junit.xml. By default none are written.
+        jobs: How many programs to run at once. The default is the number of available cores.
+        cache: False builds and runs everything again.
+        isolation: False runs programs outside the sandbox, with your own permissions.
+
+    Raises:
+        ValueError: An argument or an input file is wrong.
+        RuntimeError: A fault that is not a student's stopped all grading.
+    """
     suite = suite if isinstance(suite, Suite) else load_suite(suite)
-    request = CheckRequest(suite._argument, _path(submission), _optional(output))
+    request = CheckRequest(
+        suite_argument=suite._argument, submission=_path(submission), output=_optional_path(output)
+    )
     with _standard_errors():
         loaded = suite._loaded
         if cases is not None:
             if not (names := [cases] if isinstance(cases, str) else list(cases)):
-                raise UserError("cases is empty.", "Name a case, or leave it out to run all.")
+                raise UserError(
+                    "cases is empty.", "Name a case, or leave out `cases` to run them all."
+                )
             loaded = only_cases(loaded, names)
-        with session_from_options(_running(jobs, cache, isolation), _REPORTER) as session:
+        with session_from_options(
+            _run_options(jobs=jobs, cache=cache, isolation=isolation), _REPORTER
+        ) as session:
             results = check_submission(loaded, request, session, _REPORTER)
         if request.output:
             write_report(results, request.output)
@@ -76,14 +104,40 @@ def grade(
     cache: bool = True,
     isolation: bool = True,
 ) -> Results:
-    """Grade a class, as `grader grade` does. Reports are written only if `output` is given."""
+    """Grade a class, as `grader grade` does, and return every grade.
+
+    The result is for staff: its explanations show hidden cases too.
+
+    Args:
+        suite: A `Suite`, or anything that `load_suite` accepts.
+        submissions: A course platform's download, or a folder or archive with one entry for
+            each student.
+        output: A folder for the reports. By default none are written.
+        roster: The platform's exported gradebook, or a table of ids and names.
+        column: The roster's column to fill. The default is the one named after the suite.
+        adjustments: A table of extensions, extra points, replacement scores and comments.
+        jobs: How many programs to run at once. The default is the number of available cores.
+        cache: False builds and runs everything again.
+        isolation: False runs programs outside the sandbox, with your own permissions.
+
+    Raises:
+        ValueError: An argument or an input file is wrong.
+        RuntimeError: A fault that is not a student's stopped all grading.
+    """
     suite = suite if isinstance(suite, Suite) else load_suite(suite)
-    tables = _optional(roster), column, _optional(adjustments)
-    folder = _optional(output)
-    request = GradeRequest(suite._argument, _path(submissions), folder, isolation, *tables)
+    folder = _optional_path(output)
+    request = GradeRequest(
+        suite_argument=suite._argument,
+        source=_path(submissions),
+        output=folder,
+        must_confine=isolation,
+        roster=_optional_path(roster),
+        column=column,
+        adjustments=_optional_path(adjustments),
+    )
     with _standard_errors():
-        running = _running(jobs, cache, isolation)
-        results, record = grade_or_regrade(suite._loaded, request, running, _REPORTER)
+        run_options = _run_options(jobs=jobs, cache=cache, isolation=isolation)
+        results, record = grade_or_regrade(suite._loaded, request, run_options, _REPORTER)
         if folder:
             with writing_to(folder):
                 notes = write_class(results, load.short_name(suite.path), folder, record)
@@ -91,10 +145,12 @@ def grade(
     return public_results(results)
 
 
-def _running(jobs: int | None, cache: bool, isolation: bool) -> RunOptions:
+def _run_options(*, jobs: int | None, cache: bool, isolation: bool) -> RunOptions:
     if jobs is not None and jobs < 1:
-        raise UserError(f"jobs cannot be {jobs}.", "Give 1 or more, or None for the usable cores.")
-    return RunOptions(jobs, cache, isolation)
+        raise UserError(
+            f"jobs cannot be {jobs}.", "Give 1 or more, or None to use every available core."
+        )
+    return RunOptions(jobs=jobs, use_cache=cache, confine=isolation)
 
 
 def _path(path: AnyPath) -> Path:
@@ -103,13 +159,13 @@ def _path(path: AnyPath) -> Path:
     return Path(path)
 
 
-def _optional(path: AnyPath | None) -> Path | None:
+def _optional_path(path: AnyPath | None) -> Path | None:
     return None if path is None else _path(path)
 
 
 @contextmanager
 def _standard_errors() -> Iterator[None]:
-    """Our own exceptions are private."""
+    """Turn the grader's private exceptions into `ValueError` and `RuntimeError`."""
     try:
         yield
     except UserError as error:

@@ -1,4 +1,7 @@
-"""A test for each case. The selected ones are checked together, once, when the first is run."""
+"""This module makes a pytest test for each case.
+
+The selected cases are checked together, once, when the first of them runs.
+"""
 
 import os
 import pickle
@@ -25,15 +28,19 @@ from grader.submissions.single import one_submission
 from grader.suite.load import find_suite, load_suite, short_name
 
 _SHARED_FOLDER = "grader_folder"
-Outcome = dict[str, CaseResult] | str  # or why nothing was checked
+# An outcome is the results by case name, or a message that says why nothing was checked.
+CheckOutcome = dict[str, CaseResult] | str
 
 
-class Cases:
+class SuitePlugin:
+    """A `SuitePlugin` adds a suite's cases to a pytest session and holds their results."""
+
     def __init__(self, config: pytest.Config, suite: str, submission: str | None) -> None:
         if "" in (suite, submission):
             raise pytest.UsageError("grader: the path is empty.")
-        self._config, self._items = config, list[pytest.Item]()
-        self._request = CheckRequest(suite, Path(submission or "."))
+        self._config = config
+        self._items: list[pytest.Item] = []
+        self._request = CheckRequest(suite_argument=suite, submission=Path(submission or "."))
         try:
             self.suite = load_suite(find_suite(suite).absolute())
             one_submission(self._request.submission)
@@ -42,32 +49,38 @@ class Cases:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self) -> bool | None:
-        """Unless paths are given, no test file is imported: it may be a stranger's, unconfined."""
+        """Ignore all test files, unless paths were given on the command line.
+
+        A test file may be a student's, and pytest would import it outside the sandbox.
+        """
         return True if self._config.args_source is not pytest.Config.ArgsSource.ARGS else None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(
         self, collector: pytest.Collector
     ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        """Add the suite to what the session collects. If no paths were given, drop the rest."""
         report = yield
         if isinstance(collector, pytest.Session):
             if self._config.args_source is not pytest.Config.ArgsSource.ARGS:
                 report.result.clear()
             name = short_name(self.suite.path)
             suite = SuiteFile.from_parent(collector, path=self.suite.path, name=name, nodeid=name)
-            suite.cases = self
+            suite.plugin = self
             report.result.append(suite)
         return report
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
+        """Remember which tests were selected."""
         self._items = session.items
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        """Under pytest-xdist, the first worker to need the results makes them for all."""
+        """Give a pytest-xdist worker the folder through which the workers share the results."""
         node.workerinput[_SHARED_FOLDER] = self._shared_folder
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        """Say how many hidden cases a student pack leaves out."""
         if self.suite.pack and self.suite.pack.withheld:
             terminalreporter.line(wording.withheld(self.suite.pack.withheld))
 
@@ -78,25 +91,29 @@ class Cases:
         return folder.name
 
     @cached_property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> CheckOutcome:
+        """Return the results of the selected cases, checking them on first use.
+
+        Under pytest-xdist, the first worker to ask checks the cases for all the workers.
+        """
         if not (folder := getattr(self._config, "workerinput", {}).get(_SHARED_FOLDER)):
             return self._check()
         path = Path(folder, "outcome")
-        with locked(path.parent) as is_held:
-            if not is_held:
+        with locked(path.parent) as is_locked:
+            if not is_locked:
                 return self._check()
             if not path.exists():
                 path.with_suffix(".tmp").write_bytes(pickle.dumps(self._check()))
                 os.replace(path.with_suffix(".tmp"), path)
-        shared: Outcome = pickle.loads(path.read_bytes())
+        shared: CheckOutcome = pickle.loads(path.read_bytes())
         return shared
 
-    def _check(self) -> Outcome:
-        """What a group needs counts as far as those cases are selected."""
+    def _check(self) -> CheckOutcome:
+        """Check the selected cases. A group's `needs` apply only to cases that are selected."""
         names = {item.case.name for item in self._items if isinstance(item, CaseItem)}
         suite = replace(self.suite, cases=tuple(c for c in self.suite.cases if c.name in names))
         reporter = ProgressReporter(
-            lambda said: warnings.warn(said, pytest.PytestWarning, stacklevel=1)
+            lambda message: warnings.warn(message, pytest.PytestWarning, stacklevel=1)
         )
         try:
             with session_from_options(RunOptions(), reporter) as session:
@@ -110,23 +127,32 @@ class Cases:
 
 
 class SuiteFile(pytest.File):
-    cases: Cases
+    """A `SuiteFile` is the suite as a node of pytest's collection tree."""
+
+    plugin: SuitePlugin
 
     def collect(self) -> Iterator[pytest.Item]:
-        for case in self.cases.suite.cases:
+        """Yield a test for each case. `-k` also matches the name of its group."""
+        for case in self.plugin.suite.cases:
             item = CaseItem.from_parent(self, name=case.name)
-            item.cases, item.case = self.cases, case
+            item.plugin = self.plugin
+            item.case = case
             item.extra_keyword_matches.update([case.group] if case.group else [])
             yield item
 
 
 class CaseItem(pytest.Item):
-    cases: Cases
+    """A `CaseItem` is one case as a pytest test."""
+
+    plugin: SuitePlugin
     case: Case
 
     def setup(self) -> None:
-        """A failure here is an error to pytest, as it is to us: no student's fault."""
-        outcome = self.cases.outcome
+        """Fetch the case's result, and fail if the case could not be graded.
+
+        pytest reports a failure in setup as an error, which shows that the student is not at fault.
+        """
+        outcome = self.plugin.outcome
         if isinstance(outcome, str):
             pytest.fail(escape_workflow_commands(outcome), pytrace=False)
         self._result = outcome[self.case.name]
@@ -134,14 +160,16 @@ class CaseItem(pytest.Item):
             pytest.fail(escape_workflow_commands(self._result.explanation), pytrace=False)
 
     def runtest(self) -> None:
+        """Pass, skip or fail according to the verdict, and record the score as properties."""
         result = self._result
         self.user_properties += [("score", result.score), ("max_score", result.max_score)]
         if result.verdict == Verdict.SKIPPED:
             raise pytest.skip.Exception(result.findings[0].message, _use_item_location=True)
         if result.verdict != Verdict.PASSED:
-            # pytest's short summary has only the first line.
+            # pytest's short summary shows only the first line, so the cause joins the verdict.
             text = result.explanation.replace(".\n", ". ", 1)
             pytest.fail(escape_workflow_commands(text), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
+        """Return the suite file, the case's line in it (counted from 0), and the case's name."""
         return self.path, (self.case.location.line or 1) - 1, self.name
