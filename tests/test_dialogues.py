@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from harness import kinds, need, said, shown
 from hypothesis import given
@@ -63,7 +65,7 @@ def test_a_prompt_without_a_flush_on_each_runner(on_each_runner):
 def test_where_waiting_cannot_be_seen_the_limit_ends_it(on_each_runner):
     case = on_each_runner.case("input()", dialogue=GREETING, limits={"wall": "1s"})
     assert case.verdict in (Verdict.WRONG_OUTPUT, Verdict.TIMEOUT)
-    assert 'Step 1 was due here: print "Name? "' in shown(case)
+    assert 'At this point the program should print "Name? " (step 1).' in shown(case)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +136,9 @@ def test_every_report_shows_the_conversation_but_not_a_hidden_one(work, junit_sc
     suite = {"cases": [{"dialogue": visible}, {"dialogue": secret, "hidden": True}]}
     work.grade_class({"sample.py": GREETER}, suite)
     page, junit = work.read("out/students/sample.html"), work.read("out/junit.xml")
-    assert "Name? <kbd>&lt;i&gt;Sam</kbd>" in page and "Step 3 was due here" in page
+    assert "Name? <kbd>&lt;i&gt;Sam</kbd>" in page and re.search(
+        r"At this point the program should .* \(step 3\)", page
+    )
     assert "SECRET" not in page and "SECRET-IN" in work.read("out/staff/sample.html")
     assert "Name? «&lt;i&gt;Sam»" in junit and junit_schema.is_valid(junit)
     evidence = work.submissions()["sample"]["cases"][0]["evidence"]

@@ -27,7 +27,7 @@ def test_files_are_given_and_compared_like_output(on_each_runner):
 def test_what_is_wrong_with_a_file_is_said(work, code, verdict, expected):
     case = work.case(SHOUT + code, **KEYS, limits={"output": "100KB"})
     assert (case.verdict, kinds(case)) == (verdict, expected)
-    assert "Given in the file data/in.txt" in shown(case) and "Your file out.txt" in shown(case)
+    assert "Input file data/in.txt" in shown(case) and "Your file out.txt" in shown(case)
 
 
 def test_a_link_to_the_answer_is_not_followed(on_each_runner):

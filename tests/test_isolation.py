@@ -185,9 +185,9 @@ def test_with_no_isolation_to_be_had_only_grade_asks(work, setting):
 def test_doctor_tries_each_limit_and_protection(work, setting, level, holding):
     shown = work.cli("doctor", setting=setting, env={"PATH": ""}).stdout
     assert f"Isolation: {level}" in shown
-    assert shown.count("✓ holds") + shown.count("✗ fails") == 16
+    assert shown.count("✓ enforced") + shown.count("✗ not enforced") == 16
     # The portable runner ends a detached process only if it happened to see it.
-    assert shown.count("✓ holds") in {holding, holding + (setting == "portable")}
+    assert shown.count("✓ enforced") in {holding, holding + (setting == "portable")}
 
 
 C_PRINTS_FILE = """#include <stdio.h>

@@ -10,7 +10,7 @@ import yaml
 from harness import need
 
 from grader.core.github_actions import escape_workflow_commands
-from grader.report.step_summary import LARGEST
+from grader.report.step_summary import MAX_BYTES
 
 IN_ACTIONS = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": "summary.md"}
 URL = "https://course.test/casegrader-1-py3-none-any.whl"
@@ -92,7 +92,7 @@ def test_each_spelling_of_a_command_is_broken_and_only_under_actions(monkeypatch
 
 def test_the_summary_fits_in_what_the_step_has_left(work):
     work.suite({"cases": [{"stdin": str(n), "stdout": "x" * n * 60} for n in range(1, 9)]})
-    work.write({"main.sh": "read n; yes $n | head -n 30", "summary.md": "a" * (LARGEST - 1500)})
+    work.write({"main.sh": "read n; yes $n | head -n 30", "summary.md": "a" * (MAX_BYTES - 1500)})
     assert work.cli("check", "hw", "main.sh", env=IN_ACTIONS).returncode == 1
     summary = (work.folder / "summary.md").read_bytes()
-    assert len(summary) <= LARGEST and b"Fix this first" in summary and b"no room" in summary
+    assert len(summary) <= MAX_BYTES and b"Fix this first" in summary and b"no room" in summary

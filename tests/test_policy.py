@@ -139,7 +139,11 @@ def test_adjustments_reach_every_report_and_survive_a_regrade_without_the_flag(w
         assert work.read("out/gradebook.csv") == roster.format(9, 8, 5)
         assert "bo,bo,8,10" in work.read("out/grades.csv")
     page = work.read("out/students/ann.html")
-    assert "How the score came about" in page and "&lt;b&gt;Indent" in page and "Appeal" not in page
+    assert (
+        "How the score was calculated" in page
+        and "&lt;b&gt;Indent" in page
+        and "Appeal" not in page
+    )
     assert work.submissions()["bo"]["case_score"] == 0
 
     (work.folder / "class/adjust.csv").unlink()
@@ -147,4 +151,4 @@ def test_adjustments_reach_every_report_and_survive_a_regrade_without_the_flag(w
         work.grade_here("class")
     work.write({"none.csv": ""})
     said = work.grade_here("class", "--adjustments", "none.csv").stdout
-    assert "bo: 8 to 0, through an adjustment" in said
+    assert "bo: 8 to 0, because of an adjustment" in said

@@ -44,7 +44,7 @@ def test_a_checker_allows_many_answers(on_each_runner):
     assert checked(on_each_runner, DIVISOR, "print(6)", stdout="2").verdict is Verdict.PASSED
     wrong = checked(on_each_runner, DIVISOR, "print(5)", stdout="2")
     assert kinds(wrong) == ["checker_message", "judge_message"]
-    assert "5 does not divide 12." in shown(wrong) and "One right output" in shown(wrong)
+    assert "5 does not divide 12." in shown(wrong) and "One correct output" in shown(wrong)
 
 
 def test_a_compiled_checker_with_arguments(work):

@@ -29,8 +29,8 @@ def test_a_regrade_says_whose_score_changed_and_through_which_case(work):
     said = work.grade_here("class").stdout.partition("Since the last grading: ")[2]
     assert said.split("\n")[:5] == [
         "2 scores changed.",
-        '  ann: 3 to 1, through "word" (2 to 0)',
-        '  bo: 1 to 3, through "word" (0 to 2)',
+        '  ann: 3 to 1, because of "word" (2 to 0)',
+        '  bo: 1 to 3, because of "word" (0 to 2)',
         "  ed: none to 1, a new submission",
         "  di: 3 to none, no longer in the class",
     ]

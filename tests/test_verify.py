@@ -94,7 +94,7 @@ def test_a_survivor_comes_with_a_case_that_kills_it_once_pasted(work):
     done = verify(work, text, "--mutate")
     assert done.returncode == 0 and "catch 1 of 4" in done.stdout
     assert '+ puts(n <= 3 ? "a" : "b"); }' in done.stdout
-    pasted = done.stdout.partition("paste under cases:\n")[2].partition("\n\n")[0]
+    pasted = done.stdout.partition("paste this under cases:\n")[2].partition("\n\n")[0]
     assert "catch 4 of 4" in verify(work, text + pasted + "\n", "--mutate").stdout
 
 

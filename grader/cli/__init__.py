@@ -1,4 +1,7 @@
-"""The command line: the only code that prints. Each command is imported when it is called."""
+"""This package is the command line, and the only code that prints.
+
+Each command is a module with a `run` function, and is imported only when it is called.
+"""
 
 import gc
 import importlib
@@ -17,13 +20,14 @@ from grader.core.github_actions import escape_workflow_commands
 
 
 class _Terminated(KeyboardInterrupt):
-    """Unwinds like Ctrl-C, so that programs are ended and scratch folders removed."""
+    """SIGTERM and SIGHUP raise this, so that the grader cleans up as it does after Ctrl-C."""
 
 
 def main() -> int:
+    """Run the command that `sys.argv` names, and return its exit status."""
     _prepare_process()
     options = parser().parse_args()
-    with _head_start(options.command):
+    with _start_fork_server_early(options.command):
         return _run(options)
 
 
@@ -32,18 +36,18 @@ def _run(options: Namespace) -> int:
     from grader.core.text import escape
 
     try:
-        status: Status = _load(options.command).run(options)
+        status: Status = _import_command(options.command).run(options)
         return status
     except UserError as error:
-        return _complain(str(error), Status.WRONG_CALL)
-    except KeyboardInterrupt as stop:
-        number = stop.args[0] if isinstance(stop, _Terminated) else signal.SIGINT
-        return _complain("interrupted. Any earlier reports are whole.", 128 + number)
+        return _print_error(str(error), Status.USAGE_ERROR)
+    except KeyboardInterrupt as interrupt:
+        number = interrupt.args[0] if isinstance(interrupt, _Terminated) else signal.SIGINT
+        return _print_error("interrupted. Any earlier reports are intact.", 128 + number)
     except Exception as error:
-        return _complain(escape(describe_fault(error), keep="\n"), Status.INCOMPLETE)
+        return _print_error(escape(describe_fault(error), keep="\n"), Status.INCOMPLETE)
 
 
-def _head_start(command: str) -> AbstractContextManager[None]:
+def _start_fork_server_early(command: str) -> AbstractContextManager[None]:
     if sys.platform == "linux" and command in ("check", "grade", "verify", "demo"):
         from grader.sandbox.linux.fork_server import starting_early
 
@@ -51,28 +55,29 @@ def _head_start(command: str) -> AbstractContextManager[None]:
     return nullcontext()
 
 
-def _load(command: str) -> ModuleType:
-    gc.disable()  # What is imported stays, so collections would only waste time on it.
+def _import_command(command: str) -> ModuleType:
+    module = f"{command}_" if keyword.iskeyword(command) else command
+    gc.disable()  # Imported objects are never freed, so collecting garbage would waste time.
     try:
-        return importlib.import_module(f"grader.cli.{command}{'_' * keyword.iskeyword(command)}")
+        return importlib.import_module(f"grader.cli.{module}")
     finally:
         gc.freeze()
         gc.enable()
 
 
 def _prepare_process() -> None:
-    if sys.getfilesystemencoding() != "utf-8":  # Names of files must read alike on every host.
+    if sys.getfilesystemencoding() != "utf-8":  # File names must decode the same on every host.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:  # The caller closed it.
             setattr(sys, name, io.StringIO())
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    numbers = [signal.SIGTERM]
+    signal_numbers = [signal.SIGTERM]
     if sys.platform != "win32":
-        numbers.append(signal.SIGHUP)
-    for number in numbers:
-        if signal.getsignal(number) is signal.SIG_DFL:  # Under nohup, it stays ignored.
+        signal_numbers.append(signal.SIGHUP)
+    for number in signal_numbers:
+        if signal.getsignal(number) is signal.SIG_DFL:  # Under nohup, SIGHUP stays ignored.
             signal.signal(number, _terminate)
 
 
@@ -80,6 +85,6 @@ def _terminate(number: int, _frame: object) -> None:
     raise _Terminated(number)
 
 
-def _complain(message: str, status: int) -> int:
+def _print_error(message: str, status: int) -> int:
     print(escape_workflow_commands(f"grader: {message}"), file=sys.stderr)
     return status

@@ -1,4 +1,4 @@
-"""`grader check`: one submission, in the student's view."""
+"""`grader check` checks one submission and prints what a student may see."""
 
 import os
 from argparse import Namespace
@@ -17,20 +17,28 @@ from grader.suite.load import find_suite, load_suite
 
 
 def run(options: Namespace) -> Status:
+    """Check the submission once, or after every save with --watch."""
     with session_from_options(run_options_from(options), ON_TERMINAL) as session:
         if not options.watch:
             return _check(options, session)
         from grader.cli.watch import keep_checking
 
         check = partial(_check, options, session)
-        return keep_checking(check, options.submission, find_suite(options.suite), options.output)
+        return keep_checking(
+            check,
+            submission=options.submission,
+            suite=find_suite(options.suite),
+            output=options.output,
+        )
 
 
 def _check(options: Namespace, session: Session) -> Status:
     suite = load_suite(find_suite(options.suite))
     if options.case:
         suite = only_cases(suite, options.case)
-    request = CheckRequest(options.suite, options.submission, options.output)
+    request = CheckRequest(
+        suite_argument=options.suite, submission=options.submission, output=options.output
+    )
     results = check_submission(suite, request, session, ON_TERMINAL)
     terminal = Terminal()
     show_grade(terminal, results, show_all=bool(options.case) or not terminal.is_interactive)
@@ -46,10 +54,10 @@ def _check(options: Namespace, session: Session) -> Status:
 
 
 def _add_to_summary(results: Results, path: str) -> None:
-    from grader.report.step_summary import LARGEST, step_summary
+    from grader.report.step_summary import MAX_BYTES, step_summary
 
     try:
         with open(path, "ab") as file:  # Other commands of the step may have written there.
-            file.write(step_summary(results, LARGEST - file.tell()))
+            file.write(step_summary(results, room=MAX_BYTES - file.tell()))
     except OSError as error:
         warn(f"the step summary could not be written: {error.strerror}.")

@@ -1,4 +1,4 @@
-"""`grader demo`: the bundled sample class, less what this machine cannot build."""
+"""`grader demo` grades the bundled sample class, except in languages that this machine lacks."""
 
 import shlex
 import shutil
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.cli.grade import publish
+from grader.cli.grade import write_and_show
 from grader.cli.options import ON_TERMINAL, run_options_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
@@ -27,22 +27,27 @@ from grader.suite.load import find_suite, load_suite
 
 
 def run(options: Namespace) -> Status:
+    """Grade the sample class, write its reports, and suggest a command to try next."""
     bundled.require_samples()
     output = options.output or Path("reports", "demo")
     require_writable(output)
     assignment = bundled.DEMO
-    # A folder of the same name here would be taken for the suite.
+    # A local folder with the assignment's name would be mistaken for the suite, so use the path.
     suite = str(bundled.suites()[assignment]) if Path(assignment).exists() else assignment
     with session_from_options(run_options_from(options), ON_TERMINAL) as session:
-        request = GradeRequest(suite, shortest(bundled.samples(assignment)), output)
-        results = grade_everyone(load_suite(find_suite(suite)), request, session, ON_TERMINAL, [])
-        results = _less_missing_languages(results, session)
-    status = publish(results, assignment, output, FolderRecord())
+        request = GradeRequest(
+            suite_argument=suite, source=shortest(bundled.samples(assignment)), output=output
+        )
+        results = grade_everyone(
+            load_suite(find_suite(suite)), request, session, ON_TERMINAL, notes=[]
+        )
+        results = _drop_missing_languages(results, session)
+    status = write_and_show(results, assignment, output, FolderRecord())
     _suggest_a_check(results)
     return status
 
 
-def _less_missing_languages(results: Results, session: Session) -> Results:
+def _drop_missing_languages(results: Results, session: Session) -> Results:
     for language in built_in().values():
         left_out = [g for g in results.grades if g.language == language.name and not g.complete]
         if left_out and try_language(language, session):
@@ -50,21 +55,25 @@ def _less_missing_languages(results: Results, session: Session) -> Results:
                 f"Left out {listing(grade.name for grade in left_out)}: "
                 f"the {language.title} toolchain is missing or does not work. See `grader doctor`."
             )
-            results = replace(_without(results, left_out), notes=(*results.notes, note))
+            results = replace(_drop_grades(results, left_out), notes=(*results.notes, note))
     return results
 
 
-def _without(results: Results, left_out: list[Grade]) -> Results:
-    kept = [place for place, grade in enumerate(results.grades) if grade not in left_out]
+def _drop_grades(results: Results, left_out: list[Grade]) -> Results:
+    kept = [index for index, grade in enumerate(results.grades) if grade not in left_out]
 
-    def moved(members: tuple[int, ...]) -> tuple[int, ...]:
+    def renumber(members: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(kept.index(member) for member in members if member in kept)
 
     return replace(
         results,
-        grades=tuple(results.grades[place] for place in kept),
-        clusters=tuple(replace(each, members=moved(each.members)) for each in results.clusters),
-        suspects=tuple(replace(each, members=moved(each.members)) for each in results.suspects),
+        grades=tuple(results.grades[index] for index in kept),
+        clusters=tuple(
+            replace(cluster, members=renumber(cluster.members)) for cluster in results.clusters
+        ),
+        suspects=tuple(
+            replace(suspect, members=renumber(suspect.members)) for suspect in results.suspects
+        ),
     )
 
 
@@ -73,7 +82,7 @@ def _suggest_a_check(results: Results) -> None:
         for case in grade.cases:
             if case.evidence and case.evidence.diff and not case.hidden:
                 terminal = Terminal()
-                terminal.line("To see a failure as its student would:")
+                terminal.line("To see a failure as a student would see it:")
                 command = repeat_command(results.suite_argument, grade, case)
                 # The README's first command does not put the grader on the PATH.
                 python = "" if shutil.which("grader") else f"{shlex.quote(sys.executable)} -m "

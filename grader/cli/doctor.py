@@ -1,4 +1,4 @@
-"""`grader doctor`: tries each language, protection and limit for real."""
+"""`grader doctor` tests each language, limit and protection by running real programs."""
 
 from argparse import Namespace
 from functools import partial
@@ -17,15 +17,17 @@ from grader.sandbox.protocol import Mechanisms
 
 
 def run(_options: Namespace) -> Status:
+    """Print what works on this machine. The exit status is 0 even if something does not."""
     languages = list(built_in().values())
     with open_session() as session, progress("Trying languages", len(languages)) as advance:
         outcomes = []
-        for outcome in session.pool.map(partial(_try, session), languages):
+        for outcome in session.pool.map(partial(_probe_language, session), languages):
             outcomes.append(outcome)
             advance()
         isolation, limits = try_isolation(session.sandbox), try_limits(session.sandbox)
         protections = {
-            name: each not in isolation.missing for each, (name, _) in wording.PROTECTIONS.items()
+            name: protection not in isolation.missing
+            for protection, (name, _) in wording.PROTECTIONS.items()
         }
         protections["Leftover processes"] = ends_detached_processes(session.sandbox)
     terminal = Terminal()
@@ -35,38 +37,48 @@ def run(_options: Namespace) -> Status:
     for language, (works, detail) in zip(languages, outcomes, strict=True):
         state = ("✓ works  ", "good") if works else ("✗ missing", "bad")
         terminal.line(f"  {language.title:<11} ", state, f"  {detail}")
-    _show_trials(terminal, "Limits", limits)
-    _show_trials(terminal, "Protections", protections)
+    _show_checks(terminal, "Limits", limits)
+    _show_checks(terminal, "Protections", protections)
     terminal.line()
     tone = "warning" if isolation.missing else "good"
     terminal.line(("Isolation: ", "strong"), (isolation.level, tone))
     terminal.prose(wording.exposure(isolation), indent="  ")
-    terminal.prose(_describe(session.sandbox.mechanisms), indent="  ")
+    terminal.prose(_describe_mechanisms(session.sandbox.mechanisms), indent="  ")
     return Status.OK
 
 
-def _show_trials(terminal: Terminal, title: str, trials: dict[str, bool]) -> None:
+def _show_checks(terminal: Terminal, title: str, checks: dict[str, bool]) -> None:
     terminal.line()
     terminal.line((title, "strong"))
-    for name, holds in trials.items():
-        terminal.line(f"  {name:<20} ", ("✓ holds", "good") if holds else ("✗ fails", "bad"))
+    for name, is_enforced in checks.items():
+        terminal.line(
+            f"  {name:<20} ", ("✓ enforced", "good") if is_enforced else ("✗ not enforced", "bad")
+        )
 
 
-def _describe(mechanisms: Mechanisms) -> str:
-    means = {
+def _describe_mechanisms(mechanisms: Mechanisms) -> str:
+    available = {
         "namespaces": mechanisms.namespaces,
         "Landlock": mechanisms.landlock,
         "seccomp": mechanisms.seccomp,
     }
-    used = listing(name for name in means if means[name])
-    absent = listing(name for name in means if not means[name])
-    said = [f"In use: {used}." if used else "", f"Not offered here: {absent}." if absent else ""]
+    used = listing(name for name in available if available[name])
+    absent = listing(name for name in available if not available[name])
+    sentences = []
+    if used:
+        sentences.append(f"In use: {used}.")
+    if absent:
+        sentences.append(f"Not available here: {absent}.")
     if mechanisms.landlock and not mechanisms.namespaces:
-        said.append("So programs have no /tmp or /dev/shm, which Python's multiprocessing needs.")
-    return " ".join(filter(None, said))
+        sentences.append(
+            "Without namespaces, programs have no /tmp or /dev/shm, "
+            "which Python's multiprocessing needs."
+        )
+    return " ".join(sentences)
 
 
-def _try(session: Session, language: Language) -> tuple[bool, str]:
-    if complaint := try_language(language, session):
-        return False, f"{first_sentence(complaint)}."
+def _probe_language(session: Session, language: Language) -> tuple[bool, str]:
+    """Return whether the language works, with the path of its tool or else the problem."""
+    if problem := try_language(language, session):
+        return False, f"{first_sentence(problem)}."
     return True, session.builder.toolchains.resolve(language, language.build or language.run)[0]

@@ -1,4 +1,4 @@
-"""`grader export`: a student pack, with or without a pipeline, or a Gradescope autograder."""
+"""`grader export` writes a student pack, a pack with a CI pipeline, or a Gradescope autograder."""
 
 import shlex
 from argparse import Namespace
@@ -21,19 +21,23 @@ from grader.report.atomic_write import replace_files
 from grader.suite.load import find_suite, load_suite
 
 _ZIP = "autograder.zip"
-_NEXT = {
+_NEXT_STEP = {
     "student": "Hand out the folder. Its CHECKING.md tells students what to do.",
-    "github": "Commit all of it, .github too, as the top of the students' template repository.",
-    "gitlab": "Commit all of it, .gitlab-ci.yml too, as the top of the students' repository.",
-    "gradescope": "Upload it under Configure Autograder. It has the hidden cases: keep it private.",
+    "github": "Commit everything, including .github, at the top of the template repository.",
+    "gitlab": "Commit everything, including .gitlab-ci.yml, at the top of the starter repository.",
+    "gradescope": "Upload it under Configure Autograder. Keep it private: it has the hidden cases.",
 }
 
 
 def run(options: Namespace) -> Status:
+    """Export the suite for the chosen target, and say what to do with the result."""
     target, url, folder = options.target, options.install_from, Path(options.output)
     is_pack = target != "gradescope"
     if url is not None and not is_pack:
-        raise UserError("the autograder always holds its own grader.", "Leave out --install-from.")
+        raise UserError(
+            "a Gradescope autograder always includes its own copy of grader.",
+            "Leave out --install-from.",
+        )
     if url is not None:
         check_url(url)
     suite = load_suite(find_suite(options.suite))
@@ -46,14 +50,17 @@ def run(options: Namespace) -> Status:
         with ON_TERMINAL.progress("Exporting", 1):
             bundle, withheld = bundle_for(target, suite, url, session)
     with writing_to(folder):
-        replace_pack(bundle, folder) if is_pack else replace_files(folder, [(_ZIP, zipped(bundle))])
+        if is_pack:
+            replace_pack(bundle, folder)
+        else:
+            replace_files(folder, [(_ZIP, zipped(bundle))])
     terminal = Terminal()
     written = count(sum(not (is_pack and case.hidden) for case in suite.cases), "case")
-    place = folder if is_pack else folder / _ZIP
-    terminal.line("Wrote ", (suite.name, "strong"), f" to {place}, with {written}.")
+    destination = folder if is_pack else folder / _ZIP
+    terminal.line("Wrote ", (suite.name, "strong"), f" to {destination}, with {written}.")
     for note in (*_left_out(withheld), *bundle.notes):
         terminal.prose(note, indent="  ")
-    terminal.prose(_NEXT[target])
+    terminal.prose(_NEXT_STEP[target])
     if is_pack:
         terminal.line(f"To try it: {shlex.join(['grader', 'check', str(folder), 'SUBMISSION'])}")
     return Status.OK

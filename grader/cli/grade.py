@@ -1,4 +1,4 @@
-"""`grader grade`: a whole class."""
+"""`grader grade` grades a whole class and writes its reports."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -16,6 +16,7 @@ from grader.suite.load import find_suite, load_suite, short_name
 
 
 def run(options: Namespace) -> Status:
+    """Grade the class, or regrade it if the output folder has an earlier report on this suite."""
     suite = load_suite(find_suite(options.suite))
     output = options.output or Path("reports", short_name(suite.path))
     request = GradeRequest(
@@ -29,15 +30,16 @@ def run(options: Namespace) -> Status:
         cluster=options.cluster,
     )
     results, record = grade_or_regrade(suite, request, run_options_from(options), ON_TERMINAL)
-    return publish(results, short_name(suite.path), output, record)
+    return write_and_show(results, short_name(suite.path), output, record)
 
 
-def publish(results: Results, suite_name: str, output: Path, record: FolderRecord) -> Status:
+def write_and_show(results: Results, suite_name: str, output: Path, record: FolderRecord) -> Status:
+    """Write the class's reports, print its summary, and return the exit status."""
     terminal = Terminal()
     try:
         with writing_to(output):
             notes = write_class(results, suite_name, output, record)
-    finally:  # Even if the disk is full, the scores are not lost.
+    finally:  # Print the scores even if the disk is full, so that they are not lost.
         show_class(terminal, results)
     show_files(terminal, results, output, notes)
     return Status.OK if all(grade.complete for grade in results.grades) else Status.INCOMPLETE

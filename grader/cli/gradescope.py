@@ -1,4 +1,8 @@
-"""What an exported run_autograder starts. Only staff see what it prints."""
+"""This module is the entry point of an exported Gradescope autograder.
+
+Every exported `run_autograder` runs `python -m grader.cli.gradescope ROOT`, so the module must keep
+its name. Only staff see what it prints.
+"""
 
 import os
 import sys
@@ -15,13 +19,17 @@ from grader.report.gradescope import gradescope_failure, gradescope_results
 
 
 def main(root: Path) -> Status:
+    """Grade the upload in Gradescope's folder `root`, and write its results.json.
+
+    A failure is written first, so that there is a result even if the process is killed.
+    """
     started, terminal = time.monotonic(), Terminal()
     close_to_others(root)
     _write(root, gradescope_failure("The autograder was stopped before it had finished."))
     try:
         grade = grade_upload(root)
     except Exception as error:  # The message may quote the suite, so students do not get it.
-        _write(root, gradescope_failure("The autograder failed. Its log, for staff, says why."))
+        _write(root, gradescope_failure("The autograder failed. Staff can see why in its log."))
         terminal.prose(str(error) if isinstance(error, UserError) else describe_fault(error))
         return Status.INCOMPLETE
     _write(root, gradescope_results(grade, time.monotonic() - started))

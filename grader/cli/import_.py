@@ -1,4 +1,4 @@
-"""`grader import`: another tool's tests, as a suite."""
+"""`grader import` turns another tool's tests into a suite."""
 
 import shlex
 from argparse import Namespace
@@ -12,10 +12,11 @@ from grader.commands.importers.draft import SUITE_FILE
 from grader.commands.output_folder import require_no_suite, require_writable, write_new
 from grader.core.text import as_argument, count
 
-_LONGEST = 700  # The suite file has each sentence whole.
+_MAX_OMISSION_LENGTH = 700  # Longer ones are cut here; the suite file has them in full.
 
 
 def run(options: Namespace) -> Status:
+    """Write the imported suite, and list what could not be carried over."""
     folder: Path = options.output
     require_writable(folder)
     require_no_suite(folder)
@@ -30,10 +31,10 @@ def run(options: Namespace) -> Status:
     if draft.omissions:
         terminal.line(("Not carried over", "warning"), " (also listed at the top of the suite):")
     for omission in draft.omissions:
-        if len(omission) > _LONGEST:
-            omission = f"{omission[: _LONGEST - 200]} […] {omission[-200:]}"
+        if len(omission) > _MAX_OMISSION_LENGTH:
+            omission = f"{omission[: _MAX_OMISSION_LENGTH - 200]} […] {omission[-200:]}"
         terminal.prose(omission.replace("\n", " "), indent="  ")
-    place = as_argument(folder)
-    words = ["verify", place] if "reference" in draft.keys else ["check", place, "SUBMISSION"]
-    terminal.line(f"To try it: {shlex.join(['grader', *words])}")
+    suite = as_argument(folder)
+    arguments = ["verify", suite] if "reference" in draft.keys else ["check", suite, "SUBMISSION"]
+    terminal.line(f"To try it: {shlex.join(['grader', *arguments])}")
     return Status.OK

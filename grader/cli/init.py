@@ -1,4 +1,4 @@
-"""`grader init`: a small assignment to start from."""
+"""`grader init` creates a small assignment to start from."""
 
 import shlex
 from argparse import Namespace
@@ -14,13 +14,14 @@ from grader.suite.json_schema import json_schema
 _PARTS = {
     "suite.yaml": "the cases",
     "README.md": "the task, for students",
-    "solution.py": "the reference, which gives the expected outputs",
+    "solution.py": "the reference solution, which gives the expected outputs",
     "samples/": "sample submissions, right and wrong",
     "suite.schema.json": "lets an editor complete and check suite.yaml",
 }
 
 
 def run(options: Namespace) -> Status:
+    """Write the starter assignment, and print the commands that try it."""
     bundled.require_samples()
     folder: Path = options.folder
     write_new(folder, _starter_files())
@@ -30,9 +31,13 @@ def run(options: Namespace) -> Status:
         terminal.line(f"  {name:<19}", (purpose, "quiet"))
     terminal.line()
     terminal.line("Try it as it is, then make it your own:")
-    for command, *inside in (("verify",), ("check", "samples/no_sign.py"), ("grade", "samples")):
-        paths = [as_argument(folder / name) for name in ("", *inside)]
-        terminal.line(f"  {shlex.join(['grader', command, *paths])}")
+    suite = as_argument(folder)
+    for arguments in (
+        ["verify", suite],
+        ["check", suite, as_argument(folder / "samples/no_sign.py")],
+        ["grade", suite, as_argument(folder / "samples")],
+    ):
+        terminal.line(f"  {shlex.join(['grader', *arguments])}")
     return Status.OK
 
 

@@ -1,4 +1,4 @@
-"""What `check` prints about a submission."""
+"""This module prints one submission's result for `grader check`."""
 
 from grader.cli.terminal import Terminal
 from grader.core.results import CaseResult, Grade, Results, Verdict
@@ -12,13 +12,17 @@ _FAILURES_ON_A_SCREEN = 3
 
 
 def show_grade(terminal: Terminal, results: Results, show_all: bool) -> None:
+    """Print what to fix first, each case's verdict, the explanations and the score.
+
+    Unless `show_all` is set, only the first few causes of failure are explained.
+    """
     grade = results.grades[0]
     language = f" ({wording.language_title(grade)})" if grade.language else ""
     terminal.line((results.suite, "strong"), f": {grade.name}{language}")
     for note in grade.notes:
         terminal.prose(f"Note: {note}", "quiet")
     terminal.line()
-    # With one case, or a failed build, there is only one thing to say, and it follows at once.
+    # With one case or a failed build there is only one thing to fix, so no advice is needed.
     advice = first_to_fix(grade) if len(grade.cases) > 1 and not grade.problem else None
     if advice:
         terminal.prose(advice.heading, "strong")
@@ -30,16 +34,16 @@ def show_grade(terminal: Terminal, results: Results, show_all: bool) -> None:
         terminal.failure([grade.problem, *quoted_log(grade.build_log)])
         terminal.line()
     listed = [case for case in grade.cases if not grade.is_blocked(case)]
-    if len(listed) > 1 or grade.passed:  # A lone failure is listed with its reasons.
+    if len(listed) > 1 or grade.passed:  # A single failure is listed below, with its explanation.
         for case in listed:
             _list_case(terminal, case)
             for remark in case.remarks:
                 terminal.prose(sentence(remark), "quiet", indent=" " * 22)
         terminal.line()
     _explain_failures(terminal, results, grade, show_all)
-    if advice:  # By now the top has scrolled away.
+    if advice:  # The advice at the top has scrolled out of view.
         terminal.prose(advice.reminder, "strong")
-    _sum_up(terminal, results, grade)
+    _show_total(terminal, results, grade)
 
 
 def _list_case(terminal: Terminal, case: CaseResult) -> None:
@@ -53,27 +57,27 @@ def _list_case(terminal: Terminal, case: CaseResult) -> None:
 
 
 def _explain_failures(terminal: Terminal, results: Results, grade: Grade, show_all: bool) -> None:
-    ways = rank_causes(grade)
-    shown = ways if show_all else ways[:_FAILURES_ON_A_SCREEN]
-    for way in shown:
-        case = grade.cases[way[0]]
+    causes = rank_causes(grade)
+    shown = causes if show_all else causes[:_FAILURES_ON_A_SCREEN]
+    for indexes in shown:
+        case = grade.cases[indexes[0]]
         _list_case(terminal, case)
         lines = describe_failure(case, repeat_command(results.suite_argument, grade, case))
         terminal.failure([*lines, wording.HIDDEN] if case.hidden else lines)
-        terminal.failure(_the_rest(grade, way))
+        terminal.failure(_similar_failures(grade, indexes))
         terminal.line()
-    if more := sum(map(len, ways[len(shown) :])):
+    if more := sum(map(len, causes[len(shown) :])):
         terminal.prose(f"{count(more, 'more case')} failed. To see one, add --case and its name.")
 
 
-def _the_rest(grade: Grade, way: list[int]) -> list[Line]:
-    """The cases that fail as the first does, and what only they can add."""
-    first, *others = (grade.cases[place] for place in way)
+def _similar_failures(grade: Grade, indexes: list[int]) -> list[Line]:
+    """Name the cases that fail like the first, with their own hints and smallest inputs."""
+    first, *others = (grade.cases[index] for index in indexes)
     if not others:
         return []
     names = listing(quote(case.name) for case in others)
     lines: list[Line] = ["", f"{wording.also_failed(first, len(others))}: {names}."]
-    hints = wording.further_hints(grade.cases, way)
+    hints = wording.further_hints(grade.cases, indexes)
     lines += [f"Hint for {quote(name)}: {hint}" for name, hint in hints]
     for case in others:
         if case.generated and case.counterexample:
@@ -82,10 +86,10 @@ def _the_rest(grade: Grade, way: list[int]) -> list[Line]:
     return lines
 
 
-def _sum_up(terminal: Terminal, results: Results, grade: Grade) -> None:
+def _show_total(terminal: Terminal, results: Results, grade: Grade) -> None:
     unexplained = (case for case in grade.cases if not case.verdict.needs_explaining)
-    of_groups = (f for case in unexplained for f in case.findings if f not in case.remarks)
-    for reason in dict.fromkeys(finding.message for finding in of_groups):
+    group_findings = (f for case in unexplained for f in case.findings if f not in case.remarks)
+    for reason in dict.fromkeys(finding.message for finding in group_findings):
         terminal.prose(reason)
     if results.withheld:
         terminal.prose(wording.withheld(results.withheld))
@@ -94,4 +98,4 @@ def _sum_up(terminal: Terminal, results: Results, grade: Grade) -> None:
         terminal.line(("There is no score yet.", "warning"))
     else:
         tone = "good" if grade.passed == len(grade.cases) else "bad"
-        terminal.line((wording.tally(grade), tone))
+        terminal.line((wording.score_summary(grade), tone))

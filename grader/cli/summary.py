@@ -1,4 +1,4 @@
-"""What `grade` prints about a class."""
+"""This module prints the summary of a class for `grader grade`."""
 
 from pathlib import Path
 
@@ -10,62 +10,67 @@ from grader.report import statistics, wording
 from grader.report.failure import quoted_log
 from grader.report.snippets import mistake_entry
 
-_WIDEST_NAME, _WIDEST_CAUSE = 40, 100
-_MOST_NOTES, _MOST_GROUPS, _MOST_NAMES = 3, 5, 50
+_MAX_NAME_WIDTH, _MAX_CAUSE_WIDTH = 40, 100
+_MAX_NOTES, _MAX_GROUPS, _MAX_NAMES = 3, 5, 50
 
 
 def show_class(terminal: Terminal, results: Results) -> None:
+    """Print each student's score, the shared mistakes, and whatever needs the staff's attention."""
     grades = results.grades
     size = f"{count(len(grades), 'submission')}, {count(len(grades[0].cases), 'case')}"
     terminal.line((results.suite, "strong"), f": {size}")
     terminal.line()
-    width = min(_WIDEST_NAME, max(len(wording.who(grade)) for grade in grades))
+    width = min(_MAX_NAME_WIDTH, max(len(wording.who(grade)) for grade in grades))
     scores = [f"{grade.score}/{grade.max_score}" if grade.complete else "none" for grade in grades]
     score_width = max(map(len, scores))
     for grade, score in zip(grades, scores, strict=True):
         outcome = _outcome(grade)
         terminal.line(
-            f"  {wording.who(grade):<{width}}  {score:>{score_width}}  ", outcome, _marks(grade)
+            f"  {wording.who(grade):<{width}}  {score:>{score_width}}  ", outcome, _tags(grade)
         )
-        if grade.case_score < grade.max_score:  # Here a choice of ours may have cost points.
-            for note in grade.notes[:_MOST_NOTES]:
+        if grade.case_score < grade.max_score:  # A note may explain the lost points.
+            for note in grade.notes[:_MAX_NOTES]:
                 terminal.prose(note, "warning", indent="      ")
     terminal.line()
     _show_clusters(terminal, results)
-    for suspect in results.suspects[:_MOST_GROUPS]:
-        terminal.prose(f"Check the suite. {wording.suspicion(results, suspect)}", "warning")
-    if more := len(results.suspects[_MOST_GROUPS:]):
+    for suspect in results.suspects[:_MAX_GROUPS]:
+        terminal.prose(f"Check the suite. {wording.suspect_warning(results, suspect)}", "warning")
+    if more := len(results.suspects[_MAX_GROUPS:]):
         terminal.prose(f"The class page has {count(more, 'more such case')}.", "warning")
     if summary := statistics.summary(grades):
         figures = f"Mean {summary.mean}, median {summary.median}"
         terminal.line(f"{figures}; {summary.full_marks} with full marks.")
     for note in results.notes:
         terminal.prose(f"Note: {note}", "warning")
-    if noted := [wording.who(grade) for grade in grades if grade.notes]:
-        terminal.prose(f"The reports have notes on the files of {listing(noted)}.")
+    if with_notes := [wording.who(grade) for grade in grades if grade.notes]:
+        terminal.prose(f"The reports have notes on the files of {listing(with_notes)}.")
     unscored = ((wording.who(g), wording.why_incomplete(g)) for g in grades if not g.complete)
     for reason, names in listings_by_reason(unscored).items():
         terminal.prose(f"No score for {names}: {reason}", "warning")
-    broken = (case for grade in grades for case in grade.cases if case.verdict is Verdict.ERROR)
-    if said := next((f for case in broken for f in case.findings if f.kind == FOR_STAFF), None):
-        terminal.failure(quoted_log(said.message))
+    ungraded = (case for grade in grades for case in grade.cases if case.verdict is Verdict.ERROR)
+    for_staff = (f for case in ungraded for f in case.findings if f.kind == FOR_STAFF)
+    if finding := next(for_staff, None):
+        terminal.failure(quoted_log(finding.message))
     if results.regrade:
         _show_changes(terminal, results)
     if results.gradebook:
-        _show_gaps(terminal, results.gradebook)
+        _show_gradebook_issues(terminal, results.gradebook)
 
 
 def show_files(terminal: Terminal, results: Results, output: Path, notes: list[str]) -> None:
+    """Print which report files were written, after any `notes` from writing them."""
     terminal.line()
     for note in notes:
         terminal.prose(f"Note: {note}", "warning")
     if results.gradebook:
         terminal.prose(wording.gradebook_summary(results.gradebook))
     terminal.line("Open ", (str(output / "index.html"), "strong"), " in a browser.")
-    uploads = "gradebook.csv, " * bool(results.gradebook)
-    uploads += "feedback.zip, " * bool(results.participants)
-    others = "grades.csv, results.json, junit.xml and, to hand back, students/"
-    terminal.prose(f"Beside it are {uploads}{others}.")
+    files = ["gradebook.csv"] if results.gradebook else []
+    if results.participants:
+        files.append("feedback.zip")
+    files += ["grades.csv", "results.json", "junit.xml"]
+    terminal.prose(f"The same folder has {listing(files)}.")
+    terminal.prose("The pages to hand back to students are in its subfolder students/.")
 
 
 def _show_changes(terminal: Terminal, results: Results) -> None:
@@ -74,49 +79,51 @@ def _show_changes(terminal: Terminal, results: Results) -> None:
     terminal.line(("Since the last grading: ", "strong"), wording.regrade_summary(results))
     for change in results.regrade.changes:
         scores = " to ".join(map(wording.score_or_none, (change.before, change.after)))
-        why = wording.through(change, _MOST_GROUPS)
-        why = f", through {why}" if change.kind == "score" else f", {why}"
+        why = wording.change_reasons(change, _MAX_GROUPS)
+        why = f", because of {why}" if change.kind == "score" else f", {why}"
         terminal.line(f"  {wording.who(change)}: ", (scores, wording.tone_of_change(change)), why)
 
 
-def _show_gaps(terminal: Terminal, gradebook: Gradebook) -> None:
+def _show_gradebook_issues(terminal: Terminal, gradebook: Gradebook) -> None:
     if gradebook.missing or gradebook.unmatched or gradebook.left_alone or gradebook.replaced:
         terminal.line()
     if gradebook.replaced:
-        changes = (f"{wording.who(each)} {each.reason}" for each in gradebook.replaced)
-        terminal.prose(f"Replaces grades in the roster: {listing(changes, most=_MOST_NAMES)}.")
+        changes = (f"{wording.who(issue)} {issue.reason}" for issue in gradebook.replaced)
+        terminal.prose(f"Replaces grades in the roster: {listing(changes, most=_MAX_NAMES)}.")
     if gradebook.missing:
-        names = listing(map(wording.who, gradebook.missing), most=_MOST_NAMES)
+        names = listing(map(wording.who, gradebook.missing), most=_MAX_NAMES)
         terminal.prose(f"Did not submit: {names}.", "warning")
-    for gap in gradebook.left_alone:
-        terminal.prose(f"Left alone in the gradebook: {wording.who(gap)}. {gap.reason}", "warning")
-    for gap in gradebook.unmatched:
-        terminal.prose(f"Not in the gradebook: {wording.who(gap)}. {gap.reason}", "bad")
+    for issue in gradebook.left_alone:
+        terminal.prose(
+            f"Left unchanged in the gradebook: {wording.who(issue)}. {issue.reason}", "warning"
+        )
+    for issue in gradebook.unmatched:
+        terminal.prose(f"Not in the gradebook: {wording.who(issue)}. {issue.reason}", "bad")
     if gradebook.unmatched:
         terminal.prose(
-            "To say whose a submission is, give its id and a roster_id in --adjustments."
+            "To match a submission to a student, give its id and a roster_id in --adjustments."
         )
 
 
-def _marks(grade: Grade) -> tuple[str, str]:
-    marks = wording.marks(grade)
-    return f" ({', '.join(marks)})" * bool(marks), "warning"
+def _tags(grade: Grade) -> tuple[str, str]:
+    tags = wording.tags(grade)
+    return (f" ({', '.join(tags)})" if tags else ""), "warning"
 
 
 def _show_clusters(terminal: Terminal, results: Results) -> None:
     shared = [cluster for cluster in results.clusters if len(cluster.members) > 1]
     if shared:
-        terminal.line(("What several got wrong in the same way", "strong"))
-    for cluster in shared[:_MOST_GROUPS]:
+        terminal.line(("Mistakes that several students share", "strong"))
+    for cluster in shared[:_MAX_GROUPS]:
         members = [results.grades[member] for member in cluster.members]
         terminal.line(f"  {len(members):>4}  ", (cluster.summary, "bad"))
         case = members[0].cases[cluster.cases[0]]
         lines = [listing(grade.name for grade in members)]
-        lines += [f"In {quote(case.name)}: {each.message}" for each in case.causes[:1]]
+        lines += [f"In {quote(case.name)}: {cause.message}" for cause in case.causes[:1]]
         if not cluster.is_known:
             lines += [f"{wording.how_to_hint(cluster)}:", mistake_entry(cluster)]
         terminal.prose("\n".join(lines), indent=" " * 8)
-    if more := len(shared[_MOST_GROUPS:]):
+    if more := len(shared[_MAX_GROUPS:]):
         terminal.line(f"  The class page has {count(more, 'more group')}.")
     if shared:
         terminal.line()
@@ -126,9 +133,11 @@ def _outcome(grade: Grade) -> tuple[str, str]:
     if not grade.is_judged:
         return "not graded", "warning"
     if grade.problem:
-        return f"build failed: {cut_short(first_sentence(grade.problem), _WIDEST_CAUSE)}", "bad"
+        return f"build failed: {cut_short(first_sentence(grade.problem), _MAX_CAUSE_WIDTH)}", "bad"
     failed = [case for case in grade.cases if case.verdict.needs_explaining]
     if not failed:
         partial = sum(case.is_partial for case in grade.cases)
-        return (f"all passed, {partial} in part", "warning") if partial else ("all passed", "good")
-    return f"{len(failed)} failed: {cut_short(summary_of(grade), _WIDEST_CAUSE)}", "bad"
+        if partial:
+            return f"all passed, {partial} with partial credit", "warning"
+        return "all passed", "good"
+    return f"{len(failed)} failed: {cut_short(summary_of(grade), _MAX_CAUSE_WIDTH)}", "bad"

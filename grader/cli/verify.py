@@ -1,5 +1,6 @@
-"""`grader verify`: whether a suite is sound. It is for staff, and shows hidden cases."""
+"""`grader verify` looks for flaws in a suite. It is for staff, and shows hidden cases."""
 
+import itertools
 from argparse import Namespace
 
 from grader.cli.options import ON_TERMINAL
@@ -17,10 +18,11 @@ from grader.report.failure import describe_run
 from grader.report.snippets import case_entry
 from grader.suite.load import find_suite, load_suite
 
-_FLAWS_IN_FULL = 3  # of each check
+_MAX_FLAWS_IN_FULL = 3  # for each check; later flaws get one line
 
 
 def run(options: Namespace) -> Status:
+    """Run every check on the suite and print its flaws. With --mutate, also try mutants."""
     suite = hide_paths(load_suite(find_suite(options.suite)))
     terminal = Terminal()
     with open_session(options.jobs, confine=not options.no_isolation) as session:
@@ -31,7 +33,7 @@ def run(options: Namespace) -> Status:
         terminal.line((suite.name, "strong"), f": {count(len(suite.cases), 'case')}")
         terminal.line()
         for check in checks:
-            _show(terminal, check)
+            _show_check(terminal, check)
         flaws = sum(len(check.flaws) for check in checks)
         if options.mutate:
             terminal.line()
@@ -40,11 +42,11 @@ def run(options: Namespace) -> Status:
     if flaws:
         terminal.line((f"The suite has {count(flaws, 'flaw')}.", "bad"))
         return Status.FAILED
-    terminal.line(("The suite is sound.", "good"))
+    terminal.line(("No flaws were found in the suite.", "good"))
     return Status.OK
 
 
-def _show(terminal: Terminal, check: Check) -> None:
+def _show_check(terminal: Terminal, check: Check) -> None:
     if check.flaws:
         terminal.line((f"✗ {check.title}", "bad"))
     elif check.summary:
@@ -53,10 +55,10 @@ def _show(terminal: Terminal, check: Check) -> None:
         terminal.line((f"\N{EN DASH} {check.title}", "quiet"))
     for number, (error, result) in enumerate(check.flaws):
         lines = str(error).split("\n")
-        for line in lines if number < _FLAWS_IN_FULL else lines[:1]:
+        for line in lines if number < _MAX_FLAWS_IN_FULL else lines[:1]:
             terminal.line(f"  {line}")
-        if result and number < _FLAWS_IN_FULL:
-            findings = [each for each in result.findings if each.kind not in HINTS]
+        if result and number < _MAX_FLAWS_IN_FULL:
+            findings = [finding for finding in result.findings if finding.kind not in HINTS]
             terminal.failure(describe_run(findings, result.evidence), indent="    ")
     for advice in check.advice:
         terminal.prose(advice, "warning", indent="  ")
@@ -64,20 +66,22 @@ def _show(terminal: Terminal, check: Check) -> None:
 
 def _mutate(terminal: Terminal, verifier: Verifier, session: Session) -> None:
     if not verifier.can_mutate:
-        terminal.prose("--mutate needs a reference that passes, and sound inputs.", "warning")
+        terminal.prose(
+            "--mutate needs valid inputs and a reference solution that passes.", "warning"
+        )
         return
     mutation = Mutation(verifier.prepared, session)
     if not mutation.mutants:
         terminal.prose(
-            "--mutate found nothing to change. It knows the operators and numbers of Python, "
+            "--mutate found nothing to change. It changes operators and numbers in Python, "
             "C, C++, Java, JavaScript, Go and Rust.",
             "warning",
         )
         return
     with progress("Mutating", len(mutation.mutants)) as advance:
         outcomes = mutation.run(advance)
-    built = [each for each in outcomes if each.builds]
-    survivors = [each for each in built if not each.is_caught]
+    built = [outcome for outcome in outcomes if outcome.builds]
+    survivors = [outcome for outcome in built if not outcome.is_caught]
     caught = f"{len(built) - len(survivors)} of {count(len(built), 'small change')}"
     terminal.line(("Mutants", "strong"), f": the cases catch {caught} to the reference.")
     if len(built) < mutation.possible:
@@ -92,26 +96,31 @@ def _mutate(terminal: Terminal, verifier: Verifier, session: Session) -> None:
 def _show_survivors(
     terminal: Terminal, survivors: list[MutantOutcome], cases: tuple[Case, ...]
 ) -> None:
-    terminal.prose("These survive. That is advice, not a flaw: some change nothing that matters.")
+    terminal.prose(
+        "No case catches the changes below. Some may be harmless, so they are not flaws."
+    )
     taken = {case.name for case in cases}
-    names = (name for n in range(1, 1 << 20) if (name := f"found by mutation {n}") not in taken)
+    names = (name for n in itertools.count(1) if (name := f"found by mutation {n}") not in taken)
     entries: dict[Case, str] = {}
-    for mutant, _, _, telling in survivors:
+    for survivor in survivors:
+        mutant, catching_case = survivor.mutant, survivor.telling
         terminal.line()
         terminal.line(f"  {mutant.path}, line {mutant.line}")
         terminal.line("    ", (f"- {mutant.before.expandtabs(1)}", "bad"))
         terminal.line("    ", (f"+ {mutant.after.expandtabs(1)}", "good"))
-        if telling:
-            entries[telling] = entries.get(telling) or next(names)
-            terminal.line(f'    The case "{entries[telling]}" would catch it.')
+        if catching_case:
+            entries[catching_case] = entries.get(catching_case) or next(names)
+            terminal.line(f'    The case "{entries[catching_case]}" would catch it.')
     terminal.line()
     if entries:
-        terminal.line("To add, paste under cases:")
+        terminal.line("To add these cases to the suite, paste this under cases:")
         generations = {case.name: case.generate for case in cases if case.generate}
         for case, name in entries.items():
             for line in case_entry(generations[case.name], case.stdin, name).split("\n"):
                 terminal.line(line)
     elif any(case.generate for case in cases):
-        terminal.prose("The generator found no input that tells any of them from the reference.")
+        terminal.prose("No generated input was found that catches any of these changes.")
     else:
-        terminal.prose("With a generated case, inputs that catch them would be looked for.")
+        terminal.prose(
+            "If you add a generated case, --mutate will search for inputs that catch them."
+        )

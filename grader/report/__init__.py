@@ -1,1 +1,1 @@
-"""Turning results into files and text. Each format escapes for itself."""
+"""This package turns results into files and text. Each format does its own escaping."""

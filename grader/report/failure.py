@@ -1,4 +1,4 @@
-"""One failure as lines of text, for the terminal and for JUnit."""
+"""This module describes a failed case as lines of text, for every report except the pages."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,21 +21,24 @@ from grader.report.invisible_chars import Piece, diff_line, legend, text_lines, 
 from grader.report.wording import HIDDEN, SMALLER, labelled
 
 _ROWS_AFTER_FIRST_DIFFERENCE = 5
-_RAN = frozenset(Verdict) - {Verdict.BUILD_FAILED, Verdict.SKIPPED}
+_VERDICTS_OF_RUNS = frozenset(Verdict) - {Verdict.BUILD_FAILED, Verdict.SKIPPED}
 
 
 class Heading(NamedTuple):
+    """A `Heading` is a line that titles the lines below it."""
+
     text: str
 
 
 class Quoted(NamedTuple):
-    """A line of a program's text. The gutter keeps it from passing for one of ours."""
+    """A `Quoted` line is a program's text. Its gutter stops it from passing for the grader's."""
 
     pieces: Sequence[Piece]
     number: str = ""
 
     @property
     def gutter(self) -> str:
+        """Return the margin to print before the text, with the line number if there is one."""
         return f"{self.number:>5} | "
 
 
@@ -43,6 +46,10 @@ Line = str | Heading | Quoted
 
 
 def describe_failure(case: CaseResult, command: str) -> list[Line]:
+    """Return the lines that explain a failed case, ending with the `command` that repeats it.
+
+    A case without evidence, such as a redacted one, gets only its findings.
+    """
     lines = describe_run(case.findings, case.evidence, case.generated)
     if case.evidence is None:
         return lines
@@ -53,54 +60,59 @@ def describe_failure(case: CaseResult, command: str) -> list[Line]:
 
 
 def failure_text(case: CaseResult, command: str, build_log: str) -> str:
-    """All that there is to say of a case that did not pass, for a report of single cases."""
+    """Return the verdict and whole explanation of a case that did not pass, as plain text."""
     lines = describe_failure(case, command) + quoted_log(build_log)
-    lines += [HIDDEN] if case.is_redacted and case.verdict in _RAN else []
+    if case.is_redacted and case.verdict in _VERDICTS_OF_RUNS:
+        lines.append(HIDDEN)
     return "\n".join([f"{case.verdict.label.capitalize()}.", *map(plain, lines)])
 
 
 def describe_run(
     findings: Iterable[Finding], evidence: Evidence | None, generated: bool = False
 ) -> list[Line]:
+    """Return the findings, the run's input and output, and a legend for any signs used."""
     lines: list[Line] = [sentence(finding) for finding in findings]
     if evidence:
-        lines += [""] if lines else []
+        if lines:
+            lines.append("")
         lines += _evidence(evidence, generated)
     key = legend(piece for line in lines if isinstance(line, Quoted) for piece in line.pieces)
     return [*lines, key] if key else lines
 
 
 def sentence(finding: Finding) -> str:
+    """Return a finding's message with its label, and with control characters escaped."""
     return escape(labelled(finding), keep="\n")
 
 
 def quoted_log(log: str) -> list[Line]:
-    """A message from a compiler or a runtime, in which tabs are only layout."""
+    """Return a compiler's or runtime's message as quoted lines. Tabs become spaces."""
     lines = escape(log.rstrip().replace("\r\n", "\n").expandtabs(), keep="\n").split("\n")
     return [Quoted([Piece(line)]) for line in lines] if log.strip() else []
 
 
 def plain(line: Line) -> str:
+    """Return a line as text without any styling."""
     if isinstance(line, Quoted):
         return (line.gutter + "".join(piece.text for piece in line.pieces)).rstrip(" ")
     return line.text if isinstance(line, Heading) else line
 
 
 def _evidence(evidence: Evidence, generated: bool) -> Iterator[Line]:
-    for given in sections.given(evidence, generated):
-        yield from block(*given)
+    for given in sections.input_blocks(evidence, generated):
+        yield from block(given.title, given.text, given.placeholder)
     if evidence.transcript:
         yield from _transcript(evidence.transcript)
     diff = evidence.diff
     is_about_errors = diff and diff.stream == ERROR_OUTPUT
     if diff and is_about_errors:
         yield from _both_sides(diff)
-    for stream, sides in sections.outcomes(evidence):
+    for stream, sides in sections.output_pairs(evidence):
         if diff and diff.stream == stream:
             yield from _both_sides(diff)
         else:
             for side in sides[-1:] if is_about_errors else sides:
-                yield from block(*side)
+                yield from block(side.title, side.text, side.placeholder)
     if evidence.stderr.strip() and not is_about_errors:
         yield Heading("Your error output:")
         yield from quoted_log(evidence.stderr)
@@ -108,8 +120,9 @@ def _evidence(evidence: Evidence, generated: bool) -> Iterator[Line]:
         yield diff.rule
 
 
-def block(title: str, text: str, absence: str = "empty") -> Iterator[Line]:
-    yield Heading(escape(f"{title}:" if text else f"{title}: ({absence})"))
+def block(title: str, text: str, placeholder: str = "empty") -> Iterator[Line]:
+    """Yield a heading and the quoted text. If there is no text, the heading has `placeholder`."""
+    yield Heading(escape(f"{title}:" if text else f"{title}: ({placeholder})"))
     yield from map(Quoted, text_lines(text))
 
 
@@ -117,18 +130,19 @@ def _transcript(transcript: Transcript) -> Iterator[Line]:
     lines, title = transcript_lines(transcript), transcript.title
     has_typing = any(turn.kind == "typed" for turn in transcript.turns)
     note = ", with the program's input between « and »:" if has_typing else ":"
-    yield Heading(title + note + " (nothing was printed)" * (not lines))
+    yield Heading(title + note if lines else f"{title}{note} (nothing was printed)")
     for line in lines:
         pieces: list[Piece] = []
         for is_typed, run in groupby(line, lambda piece: piece.role == "typed"):
-            pieces += [*[Piece("«")] * is_typed, *run, *[Piece("»")] * is_typed]
+            group = list(run)
+            pieces += [Piece("«"), *group, Piece("»")] if is_typed else group
         yield Quoted(pieces)
     if step := sections.failed_step(transcript):
         yield f"    ✗ {step}"
 
 
 def _both_sides(diff: Diff) -> Iterator[Line]:
-    first = next((place for place, row in enumerate(diff.rows) if row.differs), 0)
+    first = next((index for index, row in enumerate(diff.rows) if row.differs), 0)
     shown = first + 1 + _ROWS_AFTER_FIRST_DIFFERENCE
     sides = {
         f"Expected {diff.stream}": [(row.expected, row.differs) for row in diff.rows],
@@ -139,14 +153,14 @@ def _both_sides(diff: Diff) -> Iterator[Line]:
         yield Heading(f"{title}: (empty)" if is_empty else f"{title}:")
         for line, differs in side[:shown]:
             if line:
-                yield from _marked(line, differs)
+                yield from _numbered_line(line, differs)
         if diff.continues or any(line for line, _ in side[shown:]):
             yield Quoted([Piece("…")])
         elif not is_empty and not side[-1][0]:
             yield Quoted([Piece("(it ends here)")])
 
 
-def _marked(line: DiffLine, differs: bool) -> Iterator[Line]:
+def _numbered_line(line: DiffLine, differs: bool) -> Iterator[Line]:
     pieces = diff_line(line, differs)
     yield Quoted(pieces or [Piece("(blank line)" if differs else "")], str(line.number))
     if any(piece.marked for piece in pieces):
@@ -157,7 +171,10 @@ def _marked(line: DiffLine, differs: bool) -> Iterator[Line]:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(
-        0 if unicodedata.combining(each) else 2 if unicodedata.east_asian_width(each) in "WF" else 1
-        for each in text
-    )
+    return sum(map(_char_width, text))
+
+
+def _char_width(char: str) -> int:
+    if unicodedata.combining(char):
+        return 0
+    return 2 if unicodedata.east_asian_width(char) in "WF" else 1

@@ -1,4 +1,7 @@
-"""Gradescope's results.json. Every format is set to text, since its default renders HTML."""
+"""This module writes Gradescope's results.json.
+
+Every output format is set to text, because Gradescope's default renders HTML.
+"""
 
 import json
 
@@ -10,11 +13,14 @@ from grader.report.priority import FIX_THE_BUILD, first_to_fix
 from grader.report.redact import repeat_command, student_view
 
 _PACK = "PACK"  # stands for the suite in a command that repeats a case
-_TEXT = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
-_NOT_GRADED = "NOT GRADED, through no fault of yours: this score does not count. Tell your staff."
+_TEXT_FORMATS = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
+_NOT_GRADED = (
+    "NOT GRADED, through no fault of yours: this score does not count. Tell your course staff."
+)
 
 
 def gradescope_results(grade: Grade, seconds: float) -> str:
+    """Return the JSON for a graded upload, with hidden cases redacted. Grading took `seconds`."""
     grade = student_view(grade)
     document = {
         "score": grade.score,
@@ -27,33 +33,39 @@ def gradescope_results(grade: Grade, seconds: float) -> str:
 
 
 def gradescope_failure(reason: str) -> str:
+    """Return the JSON that tells a student that the upload was not graded, and why."""
     output = f"{_NOT_GRADED}\n{reason}"
     return _encoded({"score": 0, "output": output, "extra_data": {"complete": False}, "tests": []})
 
 
 def _encoded(document: dict[str, object]) -> str:
-    fixed = {**_TEXT, "visibility": "visible", "stdout_visibility": "hidden"}
+    fixed = {**_TEXT_FORMATS, "visibility": "visible", "stdout_visibility": "hidden"}
     return json.dumps(document | fixed, indent=1) + "\n"
 
 
 def _summary(grade: Grade) -> list[str]:
-    """It is always shown, so it tells nothing of how the hidden cases went."""
-    seen = tuple(case for case in grade.cases if not case.hidden)
-    visible = Grade(grade.id, grade.name, grade.origin, grade.language, seen)
+    """Return the lines above the tests. They are always shown, so they omit hidden results."""
+    visible_cases = tuple(case for case in grade.cases if not case.hidden)
+    visible = Grade(
+        id=grade.id,
+        name=grade.name,
+        origin=grade.origin,
+        language=grade.language,
+        cases=visible_cases,
+    )
     lines = [] if grade.complete else [_NOT_GRADED, wording.why_incomplete(grade)]
     if grade.problem and grade.complete:
         lines += [FIX_THE_BUILD, grade.problem]
         lines += map(plain, quoted_log(grade.build_log))
     elif advice := first_to_fix(visible):
         lines += [advice.heading, *advice.lines]
-    if seen and grade.complete:
-        lines.append(
-            "Leaving aside the hidden cases: " * (seen != grade.cases) + wording.tally(visible)
-        )
-    if hidden := len(grade.cases) - len(seen):
+    if visible_cases and grade.complete:
+        prefix = "" if visible_cases == grade.cases else "Not counting the hidden cases: "
+        lines.append(prefix + wording.score_summary(visible))
+    if hidden := len(grade.cases) - len(visible_cases):
         lines.append(f"Hidden cases, shown when grades are published: {hidden}.")
     lines += [f"Note: {note}" for note in grade.notes]
-    if any(case.evidence for case in seen):
+    if any(case.evidence for case in visible_cases):
         lines.append(f"In the commands below, {_PACK} is your student pack, if you were given one.")
     return [escape(line, keep="\n") for line in lines]
 
@@ -62,7 +74,7 @@ def _test(grade: Grade, case: CaseResult) -> dict[str, object]:
     is_passed = case.verdict is Verdict.PASSED
     output = "\n".join(map(sentence, case.findings))
     if not is_passed:
-        output = failure_text(case, repeat_command(_PACK, grade, case), "")
+        output = failure_text(case, repeat_command(_PACK, grade, case), build_log="")
     return {
         "name": case.name,
         **({} if case.verdict is Verdict.ERROR else {"score": case.score}),

@@ -1,4 +1,4 @@
-"""Program text as a reader can see it: every invisible character gets a sign."""
+"""This module makes a program's text readable by giving invisible characters a visible sign."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,14 +15,17 @@ _BLANKS = re.compile(r"( +|\t+|\n)")
 
 
 class Piece(NamedTuple):
+    """A `Piece` is a part of a line that is shown in one style."""
+
     text: str
-    marked: bool = False  # it differs from the other side
-    sign: bool = False  # it stands for something that cannot be seen
-    role: str = ""  # in a conversation, the kind of its turn
+    marked: bool = False  # The text differs between the expected and the actual output.
+    sign: bool = False  # The text stands for invisible characters.
+    role: str = ""  # In a transcript, this is the `kind` of the turn.
 
 
 @lru_cache(maxsize=1024)
 def diff_line(line: DiffLine, differs: bool) -> list[Piece]:
+    """Split one line of a diff into pieces. Its newline gets a sign only if the row differs."""
     pieces: list[Piece] = []
     for span in line.spans:
         text = span.text if differs else span.text.removesuffix("\n")
@@ -31,36 +34,40 @@ def diff_line(line: DiffLine, differs: bool) -> list[Piece]:
 
 
 def text_lines(text: str) -> list[list[Piece]]:
+    """Split text into lines of pieces. The newlines between them get no sign."""
     lines = text.removesuffix("\n").split("\n") if text else []
     return [list(_pieces(line, marked=False, is_last=True)) for line in lines]
 
 
 def transcript_lines(transcript: Transcript) -> list[list[Piece]]:
-    """As on a terminal, what is typed goes on from the prompt."""
+    """Split a transcript into lines of pieces. Typed text follows its prompt, as on a terminal."""
     lines: list[list[Piece]] = [[]]
     for turn in transcript.turns:
         if turn.kind == "aside":
-            lines += [[]] if lines[-1] else []
-            lines[-1:] = [[Piece(turn.text, role=turn.kind)], []]
+            if not lines[-1]:
+                lines.pop()
+            lines += [[Piece(turn.text, role=turn.kind)], []]
             continue
         for line in split_lines(turn.text):
             pieces = list(_pieces(line.removesuffix("\n"), marked=False, is_last=False))
-            pieces = pieces or [Piece(_SIGNS["\n"], sign=True)] * (turn.kind == "typed")
+            if not pieces and turn.kind == "typed":
+                pieces = [Piece(_SIGNS["\n"], sign=True)]
             lines[-1] += [piece._replace(role=turn.kind) for piece in pieces]
-            lines += [[]] * line.endswith("\n")
+            if line.endswith("\n"):
+                lines.append([])
     return lines if lines[-1] else lines[:-1]
 
 
 def _pieces(text: str, marked: bool, is_last: bool) -> Iterator[Piece]:
     has_edge = (text[-1:] == " " and (is_last or marked)) or (text[:1] == " " and marked)
-    if text and text.isascii() and text.isprintable() and not has_edge:  # the usual, made quick
+    if text and text.isascii() and text.isprintable() and not has_edge:  # the common case
         yield Piece(text, marked)
         return
     parts = list(filter(None, _BLANKS.split(text)))
-    for place, part in enumerate(parts):
+    for index, part in enumerate(parts):
         # A single space between words can be seen well enough.
-        at_edge = place in (0, len(parts) - 1) or parts[place + 1] == "\n"
-        trailing = is_last and place == len(parts) - 1
+        at_edge = index in (0, len(parts) - 1) or parts[index + 1] == "\n"
+        trailing = is_last and index == len(parts) - 1
         if part[0] in "\t\n" or (part[0] == " " and (trailing or (marked and at_edge))):
             yield Piece(_SIGNS[part[0]] * len(part), marked, sign=True)
         else:
@@ -68,7 +75,7 @@ def _pieces(text: str, marked: bool, is_last: bool) -> Iterator[Piece]:
 
 
 def legend(pieces: Iterable[Piece]) -> str:
-    """What the signs among these pieces mean."""
+    """Return a sentence that explains the signs among these pieces, or "" if there are none."""
     meanings: dict[str, str] = {}
     for text in (piece.text for piece in pieces if piece.sign):
         if text == "\\r":
@@ -80,9 +87,11 @@ def legend(pieces: Iterable[Piece]) -> str:
 
 
 def all_signs(evidence: Evidence) -> Iterator[Piece]:
-    sides = (side for pair in sections.outcomes(evidence) for side in pair.sides)
-    for text in (*(each.text for each in (*sections.given(evidence), *sides)), evidence.stderr):
-        yield from _signs_in_text(text)
+    """Yield every sign that showing this evidence needs, so that a page can give its legend."""
+    sides = (side for pair in sections.output_pairs(evidence) for side in pair.sides)
+    for block in (*sections.input_blocks(evidence), *sides):
+        yield from _signs_in_text(block.text)
+    yield from _signs_in_text(evidence.stderr)
     for pieces in transcript_lines(evidence.transcript) if evidence.transcript else ():
         yield from (piece for piece in pieces if piece.sign)
     for row in evidence.diff.rows if evidence.diff else ():

@@ -1,8 +1,11 @@
-"""The parts of a page that come by the thousand, too many for a template's macros."""
+"""This module renders the parts of a page that come by the thousand.
+
+Jinja macros would be too slow for them. Every function here escapes its own text.
+"""
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache, lru_cache
-from html import escape as entities
+from html import escape as escape_html
 
 from markupsafe import Markup
 
@@ -15,17 +18,19 @@ _DIFFERS = '<span aria-hidden="true">≠</span><span class="unseen">differs:</sp
 
 
 @lru_cache(maxsize=128)
-def once(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
-    """A student's page and the staff's show the same runs."""
+def render_cached(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
+    """Call a macro and cache its HTML, since student and staff pages show the same runs."""
     return macro(*arguments)
 
 
 def pieces(line: Iterable[Piece]) -> Markup:
+    """Return the HTML for one line of pieces."""
     return Markup("".join(map(_piece, line)))
 
 
 def _piece(piece: Piece) -> str:
-    text, sign = _text(piece.text), ' class="sign"' * piece.sign
+    text = _text(piece.text)
+    sign = ' class="sign"' if piece.sign else ""
     if piece.role == "typed":
         return f"<kbd{sign}>{text}</kbd>"
     if piece.role == "aside":
@@ -35,8 +40,9 @@ def _piece(piece: Piece) -> str:
     return f"<span{sign}>{text}</span>" if sign else text
 
 
-@lru_cache(maxsize=256)  # Inputs and answers are on every page.
+@lru_cache(maxsize=256)  # The same inputs and expected outputs appear on many pages.
 def lines(text: str) -> Markup:
+    """Return the HTML for a program's text, with signs for its invisible characters."""
     return Markup(
         "".join(f"{''.join(map(_piece, line))}\n" for line in invisible_chars.text_lines(text))
     )
@@ -44,6 +50,7 @@ def lines(text: str) -> Markup:
 
 @lru_cache(maxsize=1024)
 def diff_row(row: DiffRow) -> Markup:
+    """Return one table row of a side-by-side diff."""
     cells = _side(row.expected, row.differs, "expected") + _side(row.actual, row.differs, "actual")
     return Markup(f'<tr class="differs">\n{cells}</tr>' if row.differs else f"<tr>\n{cells}</tr>")
 
@@ -54,18 +61,18 @@ def _side(line: DiffLine | None, differs: bool, name: str) -> str:
         text = pieces(invisible_chars.diff_line(line, differs))
     elif differs:
         text = f'<span class="aside">({"blank line" if line else "no line"})</span>'
-    number = f"{_DIFFERS * differs}{line.number if line else ''}"
+    number = f"{_DIFFERS if differs else ''}{line.number if line else ''}"
     return f'<td class="number {name}">{number}</td>\n<td class="{name}">{text}</td>\n'
 
 
 def verdict_cells(grade: Grade, page: str) -> Markup:
-    """A student's row of the class's grid."""
+    """Return a student's verdict cells for the class grid. Failures link to the staff's `page`."""
     cells = []
     for number, case in enumerate(grade.cases, 1):
         verdict, sign = case.verdict, wording.SIGNS[case.verdict]
         if verdict.needs_explaining:
-            is_unbuilt = grade.is_blocked(case) and grade.is_judged
-            target = f"staff/{_text(page)}#{'problem' if is_unbuilt else f'case-{number}'}"
+            is_blocked = grade.is_blocked(case) and grade.is_judged
+            target = f"staff/{_text(page)}#{'problem' if is_blocked else f'case-{number}'}"
             label = f"{_text(case.name)}: {verdict.label}"
             sign = f'<a href="{target}" aria-label="{label}">{sign}</a>'
         cells.append(f'<td class="{wording.tone(verdict)}" title="{verdict.label}">{sign}</td>')
@@ -74,21 +81,23 @@ def verdict_cells(grade: Grade, page: str) -> Markup:
 
 @cache
 def sign(verdict: Verdict) -> Markup:
+    """Return the coloured sign of a verdict, which screen readers skip."""
     start = f'<span class="verdict {wording.tone(verdict)}" aria-hidden="true">'
     return Markup(f"{start}{wording.SIGNS[verdict]}</span>")
 
 
 def case_items(grade: Grade, group: str | None) -> Markup:
-    """A group's entries in a submission's list of cases."""
+    """Return the list items for one group's cases on a submission's page."""
     numbered = ((n, case) for n, case in enumerate(grade.cases, 1) if case.group == group)
     return Markup("\n".join(_case_item(n, case, grade.is_blocked(case)) for n, case in numbered))
 
 
-def _case_item(number: int, case: CaseResult, is_unbuilt: bool) -> str:
+def _case_item(number: int, case: CaseResult, is_blocked: bool) -> str:
     name, anchor, outcome = _text(case.name), f' id="case-{number}"', case.verdict.label
-    if case.verdict.needs_explaining and not is_unbuilt:  # It has a card of its own.
+    if case.verdict.needs_explaining and not is_blocked:  # The case has a card of its own.
         name, anchor = f'<a href="#case-{number}">{name}</a>', ""
-    name += ' <span class="tag">hidden</span>' * case.hidden
+    if case.hidden:
+        name += ' <span class="tag">hidden</span>'
     if case.time is not None:
         name += (
             f' <span class="usage" title="CPU time and peak memory">{wording.usage(case)}</span>'
@@ -101,4 +110,4 @@ def _case_item(number: int, case: CaseResult, is_unbuilt: bool) -> str:
 
 
 def _text(text: str) -> str:
-    return entities(escape(text, keep="\n\t"))
+    return escape_html(escape(text, keep="\n\t"))

@@ -1,4 +1,4 @@
-"""What a student should mend first."""
+"""This module decides what a student should fix first."""
 
 from typing import NamedTuple
 
@@ -11,20 +11,23 @@ FIX_THE_BUILD = "Fix this first: the build fails."
 
 
 class Advice(NamedTuple):
+    """`Advice` names the failure to fix first. Its `reminder` is for the end of a long report."""
+
     heading: str
     lines: tuple[str, ...]
     reminder: str = ""
 
 
 def rank_causes(grade: Grade) -> list[list[int]]:
-    """Return the indexes of the failed cases, grouped by cause, with the largest visible first.
+    """Return the indexes of the failed cases, grouped by cause, in the order to fix them.
 
+    Larger groups come first, except that hidden and then ungraded cases come last.
     The cases that failed only through `Grade.problem` are left out, since that is shown once.
     """
 
-    def rank(way: list[int]) -> tuple[bool, bool, int]:
-        first = grade.cases[way[0]]
-        return first.verdict is Verdict.ERROR, first.hidden, -len(way)
+    def rank(indexes: list[int]) -> tuple[bool, bool, int]:
+        first = grade.cases[indexes[0]]
+        return first.verdict is Verdict.ERROR, first.hidden, -len(indexes)
 
     groups = (
         [i for i in group if not grade.is_blocked(grade.cases[i])]
@@ -34,17 +37,21 @@ def rank_causes(grade: Grade) -> list[list[int]]:
 
 
 def first_to_fix(grade: Grade) -> Advice | None:
+    """Return advice on the first failure to fix, or None if the student has nothing to fix."""
     if grade.problem:
-        return Advice(FIX_THE_BUILD, (grade.problem,)) if grade.is_judged else None
-    ways = rank_causes(grade)
-    if not ways or (case := grade.cases[ways[0][0]]).verdict is Verdict.ERROR:
+        return Advice(heading=FIX_THE_BUILD, lines=(grade.problem,)) if grade.is_judged else None
+    causes = rank_causes(grade)
+    if not causes or (case := grade.cases[causes[0][0]]).verdict is Verdict.ERROR:
         return None
-    said = dict.fromkeys((*case.causes[:1], *case.known_mistakes[:1]))
-    said = said or dict.fromkeys(case.findings[:1])
-    lines = [sentence(finding) for finding in said]
+    findings = (*case.causes[:1], *case.known_mistakes[:1]) or case.findings[:1]
+    lines = [sentence(finding) for finding in dict.fromkeys(findings)]
     if case.is_redacted:
         lines.append("This case is hidden. Read the task again for inputs that you have not tried.")
-    others = 0 if case.is_redacted else len(ways[0]) - 1
+    others = 0 if case.is_redacted else len(causes[0]) - 1
     alike = f", and {count(others, 'more case')} like it" if others else ""
     name = quote(case.name)
-    return Advice(f"Fix this first: {name}{alike}.", tuple(lines), f"Start with {name}.")
+    return Advice(
+        heading=f"Fix this first: {name}{alike}.",
+        lines=tuple(lines),
+        reminder=f"Start with {name}.",
+    )

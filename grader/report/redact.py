@@ -1,4 +1,4 @@
-"""What a student may see. Hidden cases are redacted here, before any format gets them."""
+"""This module removes what a student may not see, before any report format gets a grade."""
 
 import shlex
 
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.core.results import FOR_STAFF, HINTS, CaseResult, FindingKind, Grade
 from grader.core.text import as_argument
 
-# These are worded from the suite or the build alone, never from a case's input or output.
+# These findings quote only the suite or the build, never a case's input or output.
 _HARMLESS_FINDINGS = frozenset(
     {
         *HINTS,
@@ -21,11 +21,12 @@ _HARMLESS_FINDINGS = frozenset(
 
 
 def student_view(grade: Grade) -> Grade:
+    """Return the grade without the evidence of hidden cases or the findings meant for staff."""
     return replace(grade, cases=tuple(map(_redacted, grade.cases)))
 
 
 def for_student_page(grade: Grade) -> Grade:
-    """The student's view of a grade that was made on somebody else's machine."""
+    """Return the student's view, with the student's own file name in place of the staff's path."""
     return replace(student_view(grade), origin=grade.own_name)
 
 
@@ -33,12 +34,20 @@ def _redacted(case: CaseResult) -> CaseResult:
     if not case.hidden:
         return replace(case, findings=tuple(f for f in case.findings if f.kind != FOR_STAFF))
     findings = tuple(finding for finding in case.findings if finding.kind in _HARMLESS_FINDINGS)
+    # Only the fields named here are copied, so a field that is added later cannot leak.
     return CaseResult(
-        case.name, case.group, True, case.verdict, case.score, case.max_score, findings
+        name=case.name,
+        group=case.group,
+        hidden=True,
+        verdict=case.verdict,
+        score=case.score,
+        max_score=case.max_score,
+        findings=findings,
     )
 
 
 def repeat_command(suite_argument: str, grade: Grade, case: CaseResult) -> str:
+    """Return the shell command that runs this one case again on this submission."""
     paths = map(as_argument, (suite_argument, grade.origin))
-    choice = [f"--case={case.name}"] if case.name.startswith("-") else ["--case", case.name]
-    return shlex.join(["grader", "check", *paths, *choice])
+    case_option = [f"--case={case.name}"] if case.name.startswith("-") else ["--case", case.name]
+    return shlex.join(["grader", "check", *paths, *case_option])

@@ -1,4 +1,7 @@
-"""results.json. Scripts depend on every key here: add, but never rename or remove."""
+"""This module writes results.json.
+
+Users' scripts depend on every key here. Add keys, but never rename or remove one.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -26,7 +29,7 @@ _SUBMISSIONS = b'\n "submissions": ['
 
 
 def results_json(results: Results) -> Iterator[bytes]:
-    """A submission at a time."""
+    """Yield the file's bytes one submission at a time, so that a large class fits in memory."""
     document: dict[str, object] = {
         "format": FORMAT,
         "suite": results.suite,
@@ -39,8 +42,11 @@ def results_json(results: Results) -> Iterator[bytes]:
         "submissions": [],
         "clusters": [_cluster(results, cluster) for cluster in results.clusters],
         "suspect_cases": [
-            {"name": _names(results, [each.case])[0], "submissions": _ids(results, each.members)}
-            for each in results.suspects
+            {
+                "name": _case_names(results, [suspect.case])[0],
+                "submissions": _ids(results, suspect.members),
+            }
+            for suspect in results.suspects
         ],
     }
     if results.withheld:
@@ -51,12 +57,13 @@ def results_json(results: Results) -> Iterator[bytes]:
     if results.gradebook:
         document["gradebook"] = _gradebook(results.gradebook)
     if results.regrade:
-        document["changes"] = [_change(each) for each in results.regrade.changes]
+        document["changes"] = [_change(change) for change in results.regrade.changes]
     head, tail = _encoded(document).split(_SUBMISSIONS)
     yield head + _SUBMISSIONS
-    for place, grade in enumerate(results.grades):
+    for index, grade in enumerate(results.grades):
         entry = b"\n" + _encoded(_submission(grade.with_details()))
-        yield b"," * bool(place) + entry.replace(b"\n", b"\n  ")
+        separator = b"," if index else b""
+        yield separator + entry.replace(b"\n", b"\n  ")
     yield b"\n " + tail + b"\n"
 
 
@@ -74,17 +81,17 @@ def _submission(grade: Grade) -> dict[str, object]:
         "complete": grade.complete,
         "notes": [escape(note) for note in grade.notes],
         **({"build_log": _text(grade.build_log)} if grade.build_log else {}),
-        **_policy(grade),
+        **_lateness_and_adjustments(grade),
         "cases": [_case(case) for case in grade.cases],
     }
 
 
-def _policy(grade: Grade) -> dict[str, object]:
+def _lateness_and_adjustments(grade: Grade) -> dict[str, object]:
     entry: dict[str, object] = {
         "submitted": grade.submitted and grade.submitted.isoformat(timespec="seconds"),
         "late": grade.is_late,
         "comment": _text(grade.comment),
-        "adjustments": [asdict(each) for each in grade.adjustments],
+        "adjustments": [asdict(adjustment) for adjustment in grade.adjustments],
     }
     entry = {key: value for key, value in entry.items() if value}
     return entry | {"case_score": grade.case_score} if grade.adjustments else entry
@@ -94,10 +101,10 @@ def _gradebook(gradebook: Gradebook) -> dict[str, object]:
     return {
         "column": gradebook.column,
         "filled": gradebook.filled,
-        "missing": [{"id": each.id, "name": each.name} for each in gradebook.missing],
-        "unmatched": [asdict(each) for each in gradebook.unmatched],
-        "left_alone": [asdict(each) for each in gradebook.left_alone],
-        "replaced": [asdict(each) for each in gradebook.replaced],
+        "missing": [{"id": issue.id, "name": issue.name} for issue in gradebook.missing],
+        "unmatched": [asdict(issue) for issue in gradebook.unmatched],
+        "left_alone": [asdict(issue) for issue in gradebook.left_alone],
+        "replaced": [asdict(issue) for issue in gradebook.replaced],
     }
 
 
@@ -113,7 +120,9 @@ def _case(case: CaseResult) -> dict[str, object]:
         "verdict": case.verdict.value,
         "score": case.score,
         "max_score": case.max_score,
-        "findings": [{"kind": each.kind, "message": _text(each.message)} for each in case.findings],
+        "findings": [
+            {"kind": finding.kind, "message": _text(finding.message)} for finding in case.findings
+        ],
     }
     if case.evidence:
         entry["evidence"] = _evidence(case.evidence)
@@ -127,7 +136,7 @@ def _evidence(evidence: Evidence) -> dict[str, object]:
     for section in evidence.sections:
         optional |= _section(section)
     optional["files"] = {name: _text(text) for name, text in evidence.files}
-    optional["output_files"] = {each.key: _sides(each) for each in evidence.output_files}
+    optional["output_files"] = {file.key: _sides(file) for file in evidence.output_files}
     return {
         "stdin": _text(evidence.stdin),
         **_sides(evidence),
@@ -156,7 +165,7 @@ def _cluster(results: Results, cluster: Cluster) -> dict[str, object]:
     return {
         "summary": escape(cluster.summary),
         "submissions": _ids(results, cluster.members),
-        "cases": _names(results, sorted(cluster.cases)),
+        "cases": _case_names(results, sorted(cluster.cases)),
     }
 
 
@@ -164,8 +173,8 @@ def _ids(results: Results, members: Iterable[int]) -> list[str]:
     return [results.grades[member].id for member in members]
 
 
-def _names(results: Results, places: Iterable[int]) -> list[str]:
-    return [results.grades[0].cases[place].name for place in places]
+def _case_names(results: Results, indexes: Iterable[int]) -> list[str]:
+    return [results.grades[0].cases[index].name for index in indexes]
 
 
 def _text(text: str) -> str:

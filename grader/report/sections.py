@@ -9,32 +9,36 @@ from grader.core.text import count
 
 
 class Block(NamedTuple):
-    """A block is a piece of a program's text under a title."""
+    """A `Block` is a piece of a program's text under a title."""
 
     title: str
     text: str
-    absence: str = "empty"  # what is shown if there is no text
+    placeholder: str = "empty"  # what is shown if there is no text
 
 
 class BlockPair(NamedTuple):
-    """A pair shows what was expected, if anything, beside what the program produced."""
+    """A `BlockPair` shows what was expected, if anything, beside what the program produced."""
 
     stream: str
     sides: list[Block]
 
 
-def given(evidence: Evidence, generated: bool = False) -> Iterator[Block]:
-    """Yield what the program was given."""
-    texts = [Block(each.title, each.text) for each in evidence.sections if isinstance(each, Text)]
+def input_blocks(evidence: Evidence, generated: bool = False) -> Iterator[Block]:
+    """Yield a block for each thing that the program was given."""
+    texts = [
+        Block(section.title, section.text)
+        for section in evidence.sections
+        if isinstance(section, Text)
+    ]
     yield from texts
     if evidence.args:
         yield Block("Arguments", shlex.join(evidence.args))
     for name, text in evidence.files:
-        yield Block(f"Given in the file {name}", text)
+        yield Block(f"Input file {name}", text)
     has_other_input = texts or evidence.files or evidence.transcript
     if evidence.transcript and evidence.stdin:
         title = "The smallest generated case that fails" if generated else "The case"
-        yield Block(f"{title}, which the program does not get to see", evidence.stdin)
+        yield Block(f"{title}, which the program cannot see", evidence.stdin)
     elif evidence.stdin or (evidence.actual is not None and not has_other_input):
         yield Block(_input_title(evidence.stdin, generated), evidence.stdin)
 
@@ -46,16 +50,21 @@ def _input_title(stdin: str, generated: bool) -> str:
     return f"{title}, with no newline at its end" if stdin and stdin[-1] != "\n" else title
 
 
-def outcomes(evidence: Evidence, whose: str = "Your") -> Iterator[BlockPair]:
-    """Yield each thing that the program produced, beside what was expected of it."""
+def output_pairs(evidence: Evidence, actual_label: str = "Your") -> Iterator[BlockPair]:
+    """Yield each thing that the program produced, beside what was expected of it.
+
+    `actual_label` starts the title of the program's side, as in "Your output".
+    """
 
     def pair(stream: str, expected: str | None, actual: str | None, is_checked: bool) -> BlockPair:
-        title = f"One right {stream}" if is_checked else f"Expected {stream}"
+        title = f"One correct {stream}" if is_checked else f"Expected {stream}"
         sides = [] if expected is None else [Block(title, expected)]
-        absence = "there is none" if actual is None else "empty"
-        return BlockPair(stream, [*sides, Block(f"{whose} {stream}", actual or "", absence)])
+        placeholder = "there is none" if actual is None else "empty"
+        return BlockPair(
+            stream, [*sides, Block(f"{actual_label} {stream}", actual or "", placeholder)]
+        )
 
-    values = [each for each in evidence.sections if isinstance(each, ExpectedActual)]
+    values = [section for section in evidence.sections if isinstance(section, ExpectedActual)]
     for value in values:
         yield pair(value.title, value.expected, value.actual, is_checked=False)
     for file in evidence.output_files:
@@ -69,4 +78,6 @@ def outcomes(evidence: Evidence, whose: str = "Your") -> Iterator[BlockPair]:
 
 def failed_step(transcript: Transcript) -> str:
     """Return the sentence about the step that was not done, or "" if there is none."""
-    return f"Step {transcript.step} was due here: {transcript.due}." if transcript.step else ""
+    if not transcript.step:
+        return ""
+    return f"At this point the program should {transcript.due} (step {transcript.step})."

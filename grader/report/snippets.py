@@ -1,4 +1,4 @@
-"""YAML for an instructor to paste into a suite."""
+"""This module writes YAML for an instructor to paste into a suite."""
 
 import json
 import textwrap
@@ -15,12 +15,15 @@ def _item(keys: dict[str, object]) -> str:
 
 
 def mistake_entry(cluster: Cluster) -> str:
-    """The summary would be no hint: it may quote a hidden case."""
+    """Return an entry for `mistakes:` that matches this cluster, with a placeholder hint.
+
+    The cluster's summary is not used as the hint, because it may quote a hidden case.
+    """
     return _item({"program": cluster.program, "hint": UNWRITTEN_HINT})
 
 
 def case_entry(generated: Generation, stdin: bytes, name: str) -> str:
-    """The reference supplies the output."""
+    """Return an entry for `cases:` with this input. The reference solution supplies the output."""
     text = decode(stdin)
     given = text if text.endswith("\n") or not text else Unended(text)
     return _item({"name": name, **json.loads(generated.other_keys), "stdin": given})

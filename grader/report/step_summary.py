@@ -1,4 +1,7 @@
-"""The summary of a step in GitHub Actions. It is all HTML blocks, in which Markdown is not read."""
+"""This module writes the summary of a step in GitHub Actions.
+
+The summary consists of HTML blocks, so that GitHub does not read a program's text as Markdown.
+"""
 
 import html
 
@@ -9,45 +12,51 @@ from grader.report.failure import failure_text, plain, quoted_log
 from grader.report.priority import first_to_fix, rank_causes
 from grader.report.redact import repeat_command
 
-LARGEST = 1 << 20  # bytes that a step may write, or GitHub shows none
-_FOR_THE_ENDING = 200
+MAX_BYTES = 1 << 20  # GitHub shows nothing of a larger summary.
+_BYTES_FOR_ENDING = 200
 
 
 def step_summary(results: Results, room: int) -> bytes:
-    """Of the student's view. Explanations come before the table, should only some fit."""
+    """Return the summary of one submission in at most `room` bytes.
+
+    `results` must be the student's view. Explanations come before the table of cases, in case not
+    everything fits.
+    """
     grade = results.grades[0]
-    outcome = wording.tally(grade)
+    outcome = wording.score_summary(grade)
     if not grade.complete:
         outcome = wording.not_graded(grade)
     parts = [f"<h2>{_text(results.suite)}</h2>\n"]
     if advice := first_to_fix(grade):
         parts += [f"<h3>{_text(advice.heading)}</h3>\n", *map(_paragraph, advice.lines)]
     parts += map(_paragraph, (outcome, *(f"Note: {note}" for note in grade.notes)))
-    parts += [_paragraph(wording.withheld(results.withheld))] if results.withheld else []
+    if results.withheld:
+        parts.append(_paragraph(wording.withheld(results.withheld)))
     if grade.build_log:
         parts.append(_quoted("\n".join(map(plain, quoted_log(grade.build_log)))))
-    for place, way in enumerate(rank_causes(grade)):
-        case = grade.cases[way[0]]
-        text = failure_text(case, repeat_command(results.suite_argument, grade, case), "")
+    for rank, indexes in enumerate(rank_causes(grade)):
+        case = grade.cases[indexes[0]]
+        text = failure_text(case, repeat_command(results.suite_argument, grade, case), build_log="")
         title = f"{_text(case.name)}: {case.verdict.label}"
-        title += f" ({wording.also_failed(case, len(way) - 1)})" if way[1:] else ""
-        opened = " open" * (not place)
+        if len(indexes) > 1:
+            title += f" ({wording.also_failed(case, len(indexes) - 1)})"
+        opened = " open" if rank == 0 else ""
         parts.append(f"<details{opened}><summary>{title}</summary>{_quoted(text)}</details>\n")
     rows = "".join(map(_row, grade.cases))
     parts.append(f"<table><tr><th>Case</th><th>Verdict</th><th>Points</th></tr>{rows}</table>\n")
-    return _fitted([part.encode() for part in parts], room)
+    return _join_within([part.encode() for part in parts], room)
 
 
-def _fitted(parts: list[bytes], room: int) -> bytes:
-    kept, left = [], room - _FOR_THE_ENDING
+def _join_within(parts: list[bytes], room: int) -> bytes:
+    kept, left = [], room - _BYTES_FOR_ENDING
     for part in parts:
         if len(part) <= left:
             kept.append(part)
             left -= len(part)
-    if lost := len(parts) - len(kept):
-        ending = f"There is no room here for {count(lost, 'more part')}. The log has everything."
+    if dropped := len(parts) - len(kept):
+        ending = f"There is no room here for {count(dropped, 'more part')}. The log has everything."
         kept.append(_paragraph(ending).encode())
-    return b"".join([b"\n", *kept, b"\n"]) if room > _FOR_THE_ENDING else b""
+    return b"".join([b"\n", *kept, b"\n"]) if room > _BYTES_FOR_ENDING else b""
 
 
 def _row(case: CaseResult) -> str:
@@ -65,5 +74,5 @@ def _paragraph(text: str) -> str:
 
 
 def _quoted(text: str) -> str:
-    """On one line, since a blank one would end the block."""
+    """Return a <pre> block on one line, since a blank line would end the HTML block."""
     return f"<pre>{html.escape(text).replace(chr(10), '&#10;')}</pre>\n"

@@ -1,4 +1,4 @@
-"""Words and signs that the terminal and the pages share."""
+"""This module has the words and signs that the terminal and the pages share."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ from grader.core.results import (
 )
 from grader.core.text import count, listing, quote
 
-# Each verdict has its own shape, so that none is told by colour alone.
+# Each verdict has its own shape, so that readers need not rely on colour.
 SIGNS = {
     Verdict.PASSED: "✓",
     Verdict.WRONG_OUTPUT: "✗",
@@ -40,7 +40,7 @@ SIGNS = {
 HIDDEN = "This case is hidden, so its input and output are not shown."
 STAFF_ONLY = "For staff only: "
 SMALLER = "A smaller input that fails in the same way:"
-# For each: its name, and what a program can do without it.
+# Each protection has a name, and words for what a program can do without it.
 PROTECTIONS = {
     Protection.READING: ("Reading files", "read the answers and your files"),
     Protection.ENVIRONMENT: ("Environment", "see your environment variables"),
@@ -55,136 +55,158 @@ PROTECTIONS = {
 
 
 def exposure(isolation: Isolation) -> str:
+    """Return a sentence that says what programs can reach under this isolation."""
     if isolation.level == "full":
         return "Programs are confined: they cannot reach the answers, your files or the network."
     if isolation.level == "none":
         return "Programs are not confined: they can reach the answers, your files and the network."
-    risks = [risk for each, (_, risk) in PROTECTIONS.items() if each in isolation.missing]
+    risks = [
+        risk for protection, (_, risk) in PROTECTIONS.items() if protection in isolation.missing
+    ]
     return f"Programs are only partly confined here: they can {listing(risks)}."
 
 
 def usage(case: CaseResult) -> str:
-    """What the run took, as far as that was measured."""
+    """Return the run's CPU time and peak memory, as far as they were measured."""
     figures = [] if case.time is None else [f"{case.time:.2f} s"]
-    figures += (
-        [f"{case.memory / MEGABYTE:.0f} MB"] if case.memory and case.memory >= MEGABYTE else []
-    )
+    if case.memory and case.memory >= MEGABYTE:
+        figures.append(f"{case.memory / MEGABYTE:.0f} MB")
     return ", ".join(figures)
 
 
 def tone(verdict: Verdict) -> str:
+    """Return a verdict's tone, which is both a terminal style and a CSS class."""
     tones = {Verdict.PASSED: "good", Verdict.SKIPPED: "quiet", Verdict.ERROR: "warning"}
     return tones.get(verdict, "bad")
 
 
 def language_title(grade: Grade) -> str:
+    """Return the submission's language as people write it, or "" if it is not known."""
     known = built_in().get(grade.language or "")
     return known.title if known else grade.language or ""
 
 
 def labelled(finding: Finding) -> str:
-    label = "Hint: " if finding.kind in HINTS else STAFF_ONLY * (finding.kind == FOR_STAFF)
-    return label + finding.message
+    """Return a finding's message, with a label in front if it is a hint or only for staff."""
+    if finding.kind in HINTS:
+        return f"Hint: {finding.message}"
+    return STAFF_ONLY + finding.message if finding.kind == FOR_STAFF else finding.message
 
 
 def also_failed(first: CaseResult, others: int) -> str:
+    """Return the words that say that `others` more cases fail like the case `first`."""
     if first.is_redacted and not first.known_mistakes:
         return f"{count(others, 'more hidden case')} failed"
-    return f"{count(others, 'more case')} fail{'s' * (others == 1)} in the same way"
+    verb = "fails" if others == 1 else "fail"
+    return f"{count(others, 'more case')} {verb} in the same way"
 
 
-def further_hints(cases: Sequence[CaseResult], way: list[int]) -> list[tuple[str, str]]:
-    """The name and hint of each case that has one of its own, but for the first of `way`."""
+def further_hints(cases: Sequence[CaseResult], indexes: list[int]) -> list[tuple[str, str]]:
+    """Return (case name, hint) for each distinct hint that the first of these cases lacks."""
     hints: dict[str, str] = {}
-    for case in (cases[place] for place in way):
+    for case in (cases[index] for index in indexes):
         hints |= {
             f.message: case.name
             for f in case.findings
             if f.kind == FindingKind.HINT and f.message not in hints
         }
-    return [(name, hint) for hint, name in hints.items() if name != cases[way[0]].name]
+    return [(name, hint) for hint, name in hints.items() if name != cases[indexes[0]].name]
 
 
 def group_notes(grade: Grade, group: str | None) -> list[str]:
-    """Why its cases were skipped, or earn nothing."""
+    """Return the reasons why a group's cases were skipped or earn no points."""
     members = [case for case in grade.cases if case.group == group]
     skipped = members[0].findings[:1] if members[0].verdict is Verdict.SKIPPED else ()
     forfeits = [
-        each
+        finding
         for case in members
-        for each in case.findings
-        if each.kind == FindingKind.ALL_OR_NOTHING
+        for finding in case.findings
+        if finding.kind == FindingKind.ALL_OR_NOTHING
     ]
-    return [each.message for each in (*skipped, *forfeits[:1])]
+    return [finding.message for finding in (*skipped, *forfeits[:1])]
 
 
-def suspicion(results: Results, suspect: SuspectCase) -> str:
+def suspect_warning(results: Results, suspect: SuspectCase) -> str:
+    """Return the sentence that says why a case's expected output may be wrong."""
     name = quote(results.grades[0].cases[suspect.case].name)
     agree = f"{len(suspect.members)} of the {suspect.ran} programs that ran"
     return f"On {name}, {agree} agree with each other, and not with the expected output."
 
 
 def how_to_hint(cluster: Cluster) -> str:
-    step = f"{cluster.first_step}, and " * bool(cluster.first_step)
-    return f'To give them all a hint, {step}paste under "mistakes:" in the suite'
+    """Return the instruction that comes before a cluster's entry for `mistakes:`."""
+    step = f"{cluster.first_step}, and " if cluster.first_step else ""
+    return f'To give them all a hint, {step}paste this under "mistakes:" in the suite'
 
 
 def withheld(hidden: Withheld) -> str:
+    """Return the sentence that tells a student which hidden cases a pack leaves out."""
     cases, points = count(hidden.cases, "hidden case"), count(round_points(hidden.points), "point")
-    return f"This pack cannot see {cases}, worth {points}, which the real grade also counts."
+    return f"Your real grade also counts {cases}, worth {points}, which this pack leaves out."
 
 
-def tally(grade: Grade) -> str:
+def score_summary(grade: Grade) -> str:
+    """Return the sentences that give the number of passed cases and the score."""
     passed = f"{grade.passed} of {count(len(grade.cases), 'case')} passed."
     return f"{passed} Score: {grade.score} of {grade.max_score}."
 
 
 def why_incomplete(grade: Grade) -> str:
+    """Return the message of the first case that could not be graded. There must be one."""
     return next(case.findings[0].message for case in grade.cases if case.verdict is Verdict.ERROR)
 
 
 def not_graded(grade: Grade) -> str:
+    """Return the sentence that tells a student why there is no score."""
     return f"Not graded, through no fault of yours: {why_incomplete(grade)}"
 
 
 def who(student: Grade | GradebookIssue | Change | Submission) -> str:
-    """Two students may have one name."""
+    """Return a student's name, with the id if it differs, since two students may share a name."""
     return student.name if student.name == student.id else f"{student.name} ({student.id})"
 
 
-def marks(grade: Grade) -> list[str]:
-    is_adjusted = any(each.kind != "late" for each in grade.adjustments)
-    return ["late"] * grade.is_late + ["adjusted"] * is_adjusted
+def tags(grade: Grade) -> list[str]:
+    """Return the tags to show beside a score: "late", "adjusted", both or neither."""
+    labels = ["late"] if grade.is_late else []
+    if any(adjustment.kind != "late" for adjustment in grade.adjustments):
+        labels.append("adjusted")
+    return labels
 
 
 def score_or_none(score: float | None) -> str:
+    """Return a score as text, or "none" if there is no score."""
     return "none" if score is None else str(score)
 
 
 def signed(points: float) -> str:
+    """Return points as text, with a plus sign if they are positive."""
     return f"+{points}" if points > 0 else str(points)
 
 
 def gradebook_summary(gradebook: Gradebook) -> str:
+    """Return the sentence that says how many grades gradebook.csv has, and in which column."""
     scale = f", out of {round_points(gradebook.maximum)}" if gradebook.maximum else ""
     column = quote(gradebook.column, 200)
-    return f"gradebook.csv has {count(gradebook.filled, 'grade')} under {column}{scale}."
+    return f"gradebook.csv has {count(gradebook.filled, 'grade')} in the column {column}{scale}."
 
 
 def regrade_summary(results: Results) -> str:
+    """Return the sentences that say how many scores a regrade changed, and any new maximum."""
     assert results.regrade
-    changed = sum(each.kind == "score" for each in results.regrade.changes)
+    changed = sum(change.kind == "score" for change in results.regrade.changes)
     before, now = results.regrade.max_before, results.grades[0].max_score
-    maximum = f" The maximum went from {before} to {now}." * (before != now)
+    maximum = f" The maximum went from {before} to {now}." if before != now else ""
     return f"{count(changed, 'score') if changed else 'No score'} changed.{maximum}"
 
 
-def through(change: Change, most: int) -> str:
+def change_reasons(change: Change, most: int) -> str:
+    """Return why a student's score changed in a regrade, naming at most `most` reasons."""
     if change.kind != "score":
         return "a new submission" if change.kind == "new" else "no longer in the class"
     cases = [
-        f"{quote(each.name)} ({score_or_none(each.before)} to {score_or_none(each.after)})"
-        for each in change.cases
+        f"{quote(case.name)} ({score_or_none(case.before)} to {score_or_none(case.after)})"
+        for case in change.cases
     ]
     steps = dict.fromkeys(
         "lateness" if kind == "late" else "an adjustment" for kind in change.steps
@@ -193,6 +215,7 @@ def through(change: Change, most: int) -> str:
 
 
 def tone_of_change(change: Change) -> str:
+    """Return the tone for a changed score: good if it rose, and a warning if it is gone."""
     if change.before is None or change.after is None:
         return "warning" if change.after is None else ""
     return "good" if change.after > change.before else "bad"

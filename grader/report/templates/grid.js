@@ -7,25 +7,26 @@ const [previous, next, range] = ["previous", "next", "range"].map((id) => docume
 const collator = new Intl.Collator(undefined, { numeric: true });
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-// A large class comes as text, and only the rows on show become elements.
+// The rows of a large class arrive as HTML text, and only the visible ones become elements.
 const { pageSize, rows } = JSON.parse(document.getElementById("index").textContent);
-const texts = document.getElementById("all")?.textContent.split("</tr>").slice(1);
-[...body.rows].forEach((element, place) => (rows[place].element = element));
-rows.forEach((row, place) => Object.assign(row, { place, words: fold(row.words) }));
+const rowSources = document.getElementById("all")?.textContent.split("</tr>").slice(1);
+[...body.rows].forEach((element, index) => (rows[index].element = element));
+rows.forEach((row, index) => Object.assign(row, { index, words: fold(row.words) }));
 let order = rows;
 let first = 0;
 
 function elementOf(row) {
   if (row.element) return row.element;
   const holder = document.createElement("template");
-  holder.innerHTML = texts[row.place].slice(texts[row.place].indexOf("<tr>"));
+  holder.innerHTML = rowSources[row.index].slice(rowSources[row.index].indexOf("<tr>"));
   return holder.content.firstElementChild;
 }
 
 function show(start) {
   const words = fold(search.value).split(/\s+/).filter(Boolean);
   const found = order.filter((row) => words.every((word) => row.words.includes(word)));
-  const page = found.slice((first = start), start + pageSize);
+  first = start;
+  const page = found.slice(start, start + pageSize);
   body.replaceChildren(...page.map(elementOf));
   document.getElementById("shown").textContent = words.length ? `${found.length} of ${rows.length}` : "";
   if (!range) return;
@@ -72,4 +73,4 @@ previous?.addEventListener("click", () => show(first - pageSize));
 next?.addEventListener("click", () => show(first + pageSize));
 // Going back to this page refills the search box.
 addEventListener("pageshow", (event) => !event.persisted && search.value && show(0));
-if (texts) show(0);
+if (rowSources) show(0);
