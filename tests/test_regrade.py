@@ -122,7 +122,7 @@ def test_a_kill_at_any_step_of_replacing_the_reports_loses_nothing(work, tmp_pat
         replace_report(folder, files, FolderRecord())
 
     script = """import os, sys, pathlib
-from grader.report.previous import Record
+from grader.report.previous import FolderRecord
 from grader.report.atomic_write import replace_report
 for step in range(12):
     if os.fork():
@@ -135,7 +135,7 @@ for step in range(12):
             os.kill(os.getpid(), 9)
     sys.addaudithook(count)
     files = [("students/new.html", b"new"), ("results.json", b"new")]
-    replace_report(pathlib.Path(str(step)), files, Record())
+    replace_report(pathlib.Path(str(step)), files, FolderRecord())
     os._exit(0)
 """
     for step in range(12):
