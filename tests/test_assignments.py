@@ -40,7 +40,9 @@ def broken(work, name, code, case_name, *edits):
         assert old in code
         code = code.replace(old, new)
     suite = load_suite(find_suite(name))
-    cases = tuple(replace(case, validator=None) for case in suite.cases if case.name == case_name)
+    cases = tuple(
+        replace(case, input_validator=None) for case in suite.cases if case.name == case_name
+    )
     assignment = prepare_suite(replace(suite, cases=cases, mistakes=()), work.session, True)
     path = work.write({"main.py": code}, "sample")
     return grade_submission(assignment, one_submission(path), work.session).cases[0]

@@ -138,7 +138,7 @@ BROKEN_RULES = {
 def suite(session):
     """Less all that only explains."""
     whole = load_suite(find_suite("bridge-hands"))
-    cases = tuple(replace(case, validator=None) for case in whole.cases if not case.generate)
+    cases = tuple(replace(case, input_validator=None) for case in whole.cases if not case.generate)
     return prepare_suite(replace(whole, cases=cases, mistakes=()), session, reveal_hidden=True)
 
 

@@ -103,7 +103,7 @@ def _show_survivors(
     names = (name for n in itertools.count(1) if (name := f"found by mutation {n}") not in taken)
     entries: dict[Case, str] = {}
     for survivor in survivors:
-        mutant, catching_case = survivor.mutant, survivor.telling
+        mutant, catching_case = survivor.mutant, survivor.catching_case
         terminal.line()
         terminal.line(f"  {mutant.path}, line {mutant.line}")
         terminal.line("    ", (f"- {mutant.before.expandtabs(1)}", "bad"))
