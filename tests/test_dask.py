@@ -61,7 +61,7 @@ class Cluster:
     def add_worker(self, flaw="none", **env):
         need("unshare")
         apart = ["/usr/bin/unshare", "--mount" if os.geteuid() == 0 else "-rm", sys.executable]
-        script = [ROOT / "tests/dask_worker.py", self._hidden, flaw, self.address]
+        script = [ROOT / "tests/support/dask_worker.py", self._hidden, flaw, self.address]
         return self._start([*apart, *script, "--nthreads=1", "--no-nanny", *LOOPBACK], **env)
 
     def expect_workers(self, number):

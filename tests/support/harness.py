@@ -34,8 +34,8 @@ from grader.sandbox.protocol import Run
 from grader.submissions.single import one_submission
 from grader.suite.load import load_suite
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAMS = ROOT / "tests/programs"
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAMS = ROOT / "tests/support/programs"
 GRADER = [sys.executable, "-m", "grader"]
 ECHO = "import sys; sys.stdout.write(sys.stdin.read())"
 OK = "print('ok')"
@@ -167,9 +167,9 @@ class Workspace:
         return str(caught.value)
 
     def command(self, *arguments, setting=""):
-        """With a `setting` of tests/launch.py, the grader starts as on such a machine."""
+        """With a `setting` of tests/support/launch.py, the grader starts as on such a machine."""
         setting = _possible(setting)
-        launch = [sys.executable, ROOT / "tests/launch.py", setting, self.folder]
+        launch = [sys.executable, ROOT / "tests/support/launch.py", setting, self.folder]
         return list(map(str, (*(launch if setting else GRADER), *arguments)))
 
     def cli(self, *arguments, env=None, cwd="", setting=""):

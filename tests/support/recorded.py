@@ -1,6 +1,6 @@
 """Runs the grader, and compares what it writes with what commit fd14821 wrote.
 
-A result is split in two. Its facts are compared with a file in stored/facts, which nothing here
+A result is split in two. Its facts are compared with a file in compat/stored/facts, which nothing here
 can write. Its wording is compared with a file in wording/, which UPDATE_WORDING=1 writes again.
 """
 
@@ -13,8 +13,8 @@ from pathlib import Path
 
 from harness import Workspace
 
-HERE = Path(__file__).resolve().parent
-STORED = HERE / "stored"
+COMPAT = Path(__file__).resolve().parents[1] / "compat"
+STORED = COMPAT / "stored"
 WORDING = "<wording>"
 VARIES = "<varies>"
 
@@ -65,11 +65,13 @@ def assert_facts(name, results):
 
 def assert_wording(name, text):
     """Assert that the text is that of wording/NAME.txt, or write it there if that is asked for."""
-    path = HERE / f"wording/{name}.txt"
+    path = COMPAT / f"wording/{name}.txt"
     if os.environ.get("UPDATE_WORDING") == "1":
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(text.encode())
-    assert text == path.read_text("utf-8"), "If only the wording changed, see README.md here."
+    assert text == path.read_text("utf-8"), (
+        "If only the wording changed, see tests/compat/README.md."
+    )
 
 
 def facts_of(results):
