@@ -1,7 +1,7 @@
 """Runs the grader, and compares what it writes with what commit fd14821 wrote.
 
-A result is split in two. Its facts are compared with a file in compat/stored/facts, which nothing here
-can write. Its wording is compared with a file in wording/, which UPDATE_WORDING=1 writes again.
+A result is split in two. Its facts are compared with a file in compat/stored/facts, which nothing
+here can write. Its wording is compared with a file in compat/wording, set by UPDATE_WORDING=1.
 """
 
 import hashlib
