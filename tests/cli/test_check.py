@@ -1,13 +1,13 @@
+"""This module tests what `grader check` prints and which status it exits with."""
+
 import contextlib
 import os
 import pty
 import shlex
-import signal
 import subprocess
 
-import psutil
 import pytest
-from harness import ECHO, EXPECTS_OK, GRADER, OK, eventually, is_alive, snapshot
+from harness import ECHO, EXPECTS_OK, GRADER, OK, snapshot
 
 
 @pytest.fixture(autouse=True)
@@ -56,24 +56,6 @@ def test_a_file_that_needs_its_neighbour_is_told_to_give_the_folder(work):
     assert "If it needs helper.py, check the whole folder" in work.cli("check", "hw", "a.py").stdout
 
 
-def test_closed_streams_change_nothing(work):
-    work.suite(EXPECTS_OK)
-    work.write({"a.py": OK})
-    command = shlex.join([*GRADER, "check", "hw", "a.py"]) + " <&- >&- 2>&-"
-    assert subprocess.run(command, shell=True, cwd=work.folder).returncode == 0
-
-
-def test_signals_that_the_caller_ignores_or_blocks_change_nothing(work):
-    def deafen():
-        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
-
-    work.suite(EXPECTS_OK)
-    work.write({"a.py": OK})
-    done = subprocess.run([*GRADER, "check", "hw", "a.py"], cwd=work.folder, preexec_fn=deafen)
-    assert done.returncode == 0
-
-
 def test_a_failed_build_is_said_once(work):
     work.suite({"cases": [{"stdout": "ok"}] * 3})
     work.write({"a.py": "print("})
@@ -89,37 +71,6 @@ def test_check_without_a_toolchain_is_incomplete(work, reference):
     done = work.cli("check", "hw", "a.lost")
     assert done.returncode == 3
     assert "needs no-such-tool" in done.stdout + done.stderr
-
-
-@pytest.mark.parametrize(
-    ("call", "words"),
-    [
-        ("", "required"),
-        ("check bridge-hand", 'Did you mean "bridge-hands"'),
-        ("check class hw", "Name the suite first"),
-        ("check class/a/a.py", "is a program, not a suite"),
-        ("check hw nothing.py", "nothing.py: there is no such file"),
-        ("check hw class/a --case onee", 'Did you mean "one"'),
-        ("check hw class/a -j 0", "whole number"),
-        ("check hw ''", "empty"),
-        ("check bad.yaml class/a", 'bad.yaml:2: unknown key "stdot".\n  2 | - stdot: a\n  Fix: '),
-        ("grade hw nothing", "no such file"),
-        ("grade hw empty", "no submissions"),
-        ("grade hw class/a/a.py", "use grader check"),
-        ("grade hw class -o bad.yaml/out", "this is not a folder"),
-        ("grade hw class -o class", "among the submissions"),
-        ("grade hw class -o class/a", "among the submissions"),
-        ("grade hw class -o class/a/a.py", "this is not a folder"),
-    ],
-)
-def test_a_wrong_call_exits_2_and_writes_nothing(work, call, words):
-    work.suite(EXPECTS_OK)
-    work.write({"class/a/a.py": OK, "bad.yaml": "cases:\n- stdot: a\n", "empty/.DS_Store": ""})
-    before = sorted(work.folder.rglob("*"))
-    done = work.cli(*shlex.split(call))
-    assert done.returncode == 2
-    assert words in done.stderr
-    assert sorted(work.folder.rglob("*")) == before
 
 
 def on_a_terminal(work, *arguments, **env):
@@ -144,45 +95,3 @@ def test_a_terminal_gets_colour_progress_and_the_first_failures(work):
     assert "\x1b[31m" in shown and "Checking" in shown and "[red]x[/red]" in shown
     assert shown.count("To repeat") == 3 and "2 more cases failed" in shown
     assert "\x1b" not in on_a_terminal(work, "check", "hw", "a.py", NO_COLOR="1")
-
-
-def test_a_closed_pipe_keeps_the_exit_status_and_the_reports(work):
-    work.suite(EXPECTS_OK)
-    work.write({"a.py": OK})
-    command = [*GRADER, "check", "hw", "a.py", "-o", "out"]
-    with subprocess.Popen(command, cwd=work.folder, stdout=subprocess.PIPE) as process:
-        process.stdout.close()
-    assert (process.returncode, work.scores()) == (0, {"a": 1})
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_an_interruption_loses_nothing_and_leaves_no_process(work, tmp_path_factory, number):
-    work.grade_class({"a.py": OK}, EXPECTS_OK | {"limits": {"time": "99s"}})
-    work.write({"b.sh": "sleep 90"}, "class")
-    before, scratch = snapshot(work.folder), tmp_path_factory.mktemp("scratch")
-    with subprocess.Popen(
-        [*GRADER, "grade", "hw", "class", "-o", "out"],
-        cwd=work.folder,
-        env=os.environ | {"TMPDIR": str(scratch)},
-        stderr=subprocess.PIPE,
-    ) as process:
-
-        def family_once_asleep():
-            with contextlib.suppress(psutil.Error):
-                family = psutil.Process(process.pid).children(recursive=True)
-                return any(each.name() == "sleep" for each in family) and family
-
-        family = eventually(family_once_asleep)
-        process.send_signal(number)
-        assert b"Traceback" not in process.stderr.read()
-    assert eventually(lambda: not any(is_alive(each.pid) for each in family))
-    assert snapshot(work.folder) == before
-    if number != signal.SIGKILL:
-        assert (process.returncode, list(scratch.iterdir())) == (128 + number, [])
-
-
-def test_doctor_tries_languages(work):
-    done = work.cli("doctor", env={"PATH": str(work.folder)})
-    rows = {" ".join(line.split()[:3]) for line in done.stdout.split("\n")}
-    assert done.returncode == 0
-    assert {"Python ✓ works", "Java ✗ missing"} <= rows

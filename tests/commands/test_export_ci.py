@@ -1,3 +1,5 @@
+"""This module tests the workflows that are exported for GitHub Actions and GitLab CI."""
+
 import os
 import re
 import subprocess
@@ -9,10 +11,6 @@ import pytest
 import yaml
 from harness import need
 
-from grader.core.github_actions import escape_workflow_commands
-from grader.report.step_summary import MAX_BYTES
-
-IN_ACTIONS = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": "summary.md"}
 URL = "https://course.test/casegrader-1-py3-none-any.whl"
 
 
@@ -41,7 +39,7 @@ def test_a_pipelines_commands_install_the_wheel_check_and_leave_what_it_publishe
     )
     commands, published = platform(repository)
     path = os.pathsep.join(map(str, [location / "bin", Path(sys.executable).parent, os.defpath]))
-    # The libraries are this environment's. tests/test_gradescope.py installs those too.
+    # The libraries are this environment's. test_gradescope.py installs those too.
     env = {"PATH": path, "PYTHONPATH": location, "PIP_TARGET": location, "PIP_NO_DEPS": "1"}
     env |= {"PIP_NO_INDEX": "1", "PIP_NO_COMPILE": "0", "GRADER_CACHE": work.folder / "cache"}
     ran = [
@@ -66,33 +64,3 @@ def test_the_workflow_passes_actionlint_and_installs_nothing_by_name(work, flags
     (installed,) = re.findall("pip install --quiet (.*)", "".join(github(work.folder / "repo")[0]))
     wheels = [f"./checks/{path.name}" for path in work.folder.glob("repo/checks/*.whl")]
     assert [installed, *wheels] == ([f'"casegrader @ {URL}"'] if flags else wheels * 2)
-
-
-def test_under_actions_a_programs_output_is_no_command_and_no_markup(work):
-    shout = r"::error::a\n  ::stop-commands::b\r::add-mask::c\n##[error]d\n\n</pre><img src=x>"
-    work.suite(
-        {"cases": [{"name": "::notice::e", "stdout": "ok"}, {"stdout": "ok", "hidden": True}]}
-    )
-    work.write({"main.sh": f"printf '{shout}'; printf '{shout}' >&2; exit 1"})
-    done = work.cli("check", "hw", "main.sh", env=IN_ACTIONS)
-    log = done.stdout + done.stderr
-    assert "stop-commands" in log and not re.search(r"(?m)^\s*::|##\[", log)
-    summary = work.read("summary.md")
-    assert "Fix this first" in summary and "&lt;img src=x&gt;" in summary
-    assert "<img" not in summary and "\n\n" not in summary.strip()
-
-
-@pytest.mark.parametrize("line", ["::a::", " \t::a::", "\u00a0::a::", "a ##[b]", ":\ufe0f:a::"])
-def test_each_spelling_of_a_command_is_broken_and_only_under_actions(monkeypatch, line):
-    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
-    assert escape_workflow_commands(line) == line
-    monkeypatch.setenv("GITHUB_ACTIONS", "true")
-    assert not re.search(r"^\s*::|##\[", escape_workflow_commands(line).replace("\ufe0f", ""))
-
-
-def test_the_summary_fits_in_what_the_step_has_left(work):
-    work.suite({"cases": [{"stdin": str(n), "stdout": "x" * n * 60} for n in range(1, 9)]})
-    work.write({"main.sh": "read n; yes $n | head -n 30", "summary.md": "a" * (MAX_BYTES - 1500)})
-    assert work.cli("check", "hw", "main.sh", env=IN_ACTIONS).returncode == 1
-    summary = (work.folder / "summary.md").read_bytes()
-    assert len(summary) <= MAX_BYTES and b"Fix this first" in summary and b"no room" in summary

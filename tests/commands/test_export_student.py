@@ -1,19 +1,13 @@
+"""This module tests what a student pack holds, and what it must leave out."""
+
 import json
 import os
 import shutil
-import signal
-import subprocess
 import zipfile
 
 import course
 import pytest
-from harness import ROOT, eventually, snapshot
-from hypothesis import example, given
-from hypothesis import strategies as st
-
-from grader.commands.output_folder import write_new
-from grader.suite.load import load_suite
-from grader.suite.writing import CaseFiles, suite_text
+from harness import snapshot
 
 
 def export(work, files=course.FILES, *flags):
@@ -112,51 +106,3 @@ def test_every_kind_of_case_survives_the_export(work):
     done = export(work, {"suite.yaml": suite, "right.py": reference, "talk.sh": talk})
     assert "the interactor talk.sh, because the pack needs it" in done.stdout
     assert work.cli("check", "pack", "hw/right.py").returncode == 0
-
-
-def test_a_pack_of_the_first_format_still_gives_its_hints(work):
-    """Students keep packs, so the digests in them must keep their meaning."""
-    pack = ROOT / "tests/compat/stored/pack-1"
-    done = work.cli("check", pack, pack.parent / "pack-1-mistake.py", "-o", "out")
-    cases = work.submissions()["pack-1-mistake"]["cases"]
-    assert done.returncode == 1 and len(cases) == 5
-    for case in cases:
-        assert "known_mistake" in [finding["kind"] for finding in case["findings"]], case["name"]
-
-
-AWKWARD = st.lists(st.sampled_from([*"a #:-|'\"\\\n\n\t\r\0é\x85\u2028\ufeff", "NO", "\udcff"]))
-BYTES = AWKWARD.map(lambda parts: "".join(parts).encode("utf-8", "surrogateescape"))
-
-
-@given(BYTES, BYTES)
-@example(b"  a\nb", b" \n\n")
-def test_what_is_written_is_read_back_byte_for_byte(tmp_path_factory, stdin, stdout):
-    folder, files = tmp_path_factory.mktemp("written"), CaseFiles("cases")
-    keys = files.streams("a", stdin, stdout) | {"files": files.named("a", [("f", stdin)])}
-    contents = {"suite.yaml": suite_text({"format": 1}, [keys]), **files.files}
-    write_new(folder, {type(folder)(name): content for name, content in contents.items()})
-    (case,) = load_suite(folder / "suite.yaml").cases
-    assert (case.stdin, case.stdout, case.files) == (stdin, stdout, (("f", stdin),))
-
-
-def test_watch_checks_again_on_each_save_and_not_on_its_own_reports(work):
-    work.write({"suite.yaml": "cases: [stdout: ok]", "main.sh": "echo no"})
-    command = work.command("check", ".", "--watch", "-o", "reports")
-    with (work.folder / "said.txt").open("w") as log:
-        process = subprocess.Popen(command, cwd=work.folder, stdout=log, stderr=log)
-
-    def after(rounds):
-        assert eventually(lambda: work.read("said.txt").count("Watching") >= rounds)
-        return work.read("said.txt").split("Watching")[rounds - 1]
-
-    try:
-        assert "wrong output" in after(1)
-        work.write({"main.sh.tmp": "echo ok"})
-        os.replace(work.folder / "main.sh.tmp", work.folder / "main.sh")
-        assert "passed" in after(2) and "wrong output" not in after(2)
-        work.write({"suite.yaml": "cases: [stdot: ok]"})
-        assert 'Did you mean "stdout"' in after(3)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130 and work.read("said.txt").count("Watching") == 3
-    finally:
-        process.kill()

@@ -1,3 +1,5 @@
+"""This module tests the Gradescope export, by running it in Gradescope's folder layout."""
+
 import json
 import os
 import shutil

@@ -1,3 +1,5 @@
+"""This module tests importing file pairs, Kattis packages and GitHub Classroom tests."""
+
 import json
 import os
 from pathlib import Path

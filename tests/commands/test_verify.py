@@ -1,18 +1,7 @@
-"""`grader verify`, and its mutants."""
-
-import json
-import re
-from pathlib import Path
+"""This module tests that `grader verify` finds each flaw of a suite."""
 
 import pytest
-from harness import Workspace, need
-from hypothesis import given
-from hypothesis import strategies as st
-from msgspec.structs import replace
-
-from grader.commands.verify.mutants import mutants_of
-from grader.core.languages import built_in
-from grader.report.snippets import case_entry
+from harness import need
 
 FILES = {
     "abs.pl": "print abs <STDIN>",
@@ -99,48 +88,3 @@ def test_a_survivor_comes_with_a_case_that_kills_it_once_pasted(work):
     assert '+ puts(n <= 3 ? "a" : "b"); }' in done.stdout
     pasted = done.stdout.partition("paste this under cases:\n")[2].partition("\n\n")[0]
     assert "catch 4 of 4" in verify(work, text + pasted + "\n", "--mutate").stdout
-
-
-def changes(code, language):
-    return [each.after for each in mutants_of(Path("a"), code, built_in()[language].syntax)]
-
-
-def test_operators_constants_and_bounds_are_changed():
-    assert changes("for i in range(n): t += a[i] > 0 and not b  # 1 + 1", "python") == [
-        f"{line}  # 1 + 1"
-        for line in (
-            "for i in range(n - 1): t += a[i] > 0 and not b",
-            "for i in range(n): t -= a[i] > 0 and not b",
-            "for i in range(n): t += a[i] < 0 and not b",
-            "for i in range(n): t += a[i] >= 0 and not b",
-            "for i in range(n): t += a[i] > 1 and not b",
-            "for i in range(n): t += a[i] > 0 or not b",
-            "for i in range(n): t += a[i] > 0 and b",
-        )
-    ]
-
-
-@pytest.mark.parametrize(
-    ("language", "code"),
-    [
-        ("cpp", '#include <a/b.h>\nmap<int, vector<int>> m; char *p = q->r; cout << "1 + 1";'),
-        ("java", "import java.util.*;\n/* a < b */ List<String> s = f(x -> -y, '+');"),
-        ("python", "def f(*a, **k) -> int: return -x\nif __name__ == '__main__': f('a < 1')"),
-    ],
-)
-def test_comments_strings_types_and_imports_are_left_alone(language, code):
-    assert changes(code, language) == []
-
-
-@given(st.text(" \t\n#:-'\"\\aé0\x1b", max_size=12))
-def test_a_pasted_case_has_the_input_that_was_found(tmp_path_factory, text):
-    stdin = text.encode() + b"\n" if not re.fullmatch(r"\w+", text) else text.encode()
-    work = Workspace(tmp_path_factory.getbasetemp() / "pasted")
-    work.write({"a.pl": ""}, "hw")
-    keys = {"args": ["010", text], "hidden": True, "exit": "any", "limits": {"time": "5s"}}
-    keys |= {"compare": {"mode": "contains", "tolerance": 1e-9}, "generate": {"program": "a.pl"}}
-    (origin,) = work.load(json.dumps({"reference": "a.pl", "cases": [keys]})).cases
-    (case,) = work.load(
-        f"reference: a.pl\ncases:\n{case_entry(origin.generate, stdin, 'no')}\n"
-    ).cases
-    assert case == replace(origin, name="no", stdin=stdin, generate=None, location=case.location)

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 import yaml
-from harness import need
+from harness import ROOT, need
 from recorded import STORED, assert_facts, assert_wording, hints, read_json, run, wording_of
 
 SOURCES = {"pack-2": STORED / "sources/kinds", "pack-3": STORED / "sources/crashes"}
@@ -88,3 +88,11 @@ def test_a_new_export_knows_the_files_of_a_stored_pack_as_its_own(tmp_path):
     run(tmp_path, "export", "student", "suite.yaml", "-o", "pack", *NO_WHEEL)
     assert "the only case" in (tmp_path / "pack/suite.yaml").read_text("utf-8")
     assert not (tmp_path / "pack/checks/checkers/check_sum.py").exists()
+
+
+def test_a_pack_of_the_first_format_still_gives_its_hints(tmp_path):
+    run(tmp_path, "check", STORED / "pack-1", STORED / "pack-1-mistake.py", "-o", "out", status=1)
+    (submission,) = read_json(tmp_path / "out/results.json")["submissions"]
+    assert submission["id"] == "pack-1-mistake"
+    assert len(submission["cases"]) == 5
+    assert list(hints(submission)) == [case["name"] for case in submission["cases"]]

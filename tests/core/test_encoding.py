@@ -1,4 +1,4 @@
-"""Rosters, suites and source files read the same in whatever encoding they were saved."""
+"""This module tests that rosters, suites and source files read the same in any encoding."""
 
 import pytest
 from harness import need

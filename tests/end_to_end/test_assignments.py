@@ -1,4 +1,4 @@
-"""The bundled assignments. bridge-hands has further tests of its own."""
+"""This module tests the suites of the bundled assignments on right and wrong programs."""
 
 import pytest
 from harness import ROOT, need, said

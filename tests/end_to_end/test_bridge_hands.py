@@ -1,4 +1,4 @@
-"""The demo gives every sample its verdicts, and the suite covers each rule of the statement."""
+"""This module tests the demo's verdicts, and that its suite covers each rule of the statement."""
 
 import pytest
 from harness import ROOT, Workspace, need

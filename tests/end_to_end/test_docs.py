@@ -1,4 +1,4 @@
-"""The manual covers the whole interface, its links resolve, and its examples work."""
+"""This module tests that the manual is complete, its links resolve and its examples work."""
 
 import json
 import re
@@ -176,3 +176,20 @@ def test_grading_a_class_goes_as_its_page_says(work):
         work.write({"hw1/suite.yaml": f"cases: [{{stdout: {expected}, points: 4}}]"})
         assert work.cli(*shlex.split(command)).returncode == 0
         assert work.read("reports/hw1/gradebook.csv") == export.format(*grades)
+
+
+def test_the_tutorial_leads_to_a_graded_class(work):
+    """Its commands are run, and its files written, as they stand on the page."""
+    page = (ROOT / "docs/instructors/tutorial.md").read_text("utf-8")
+    outputs = []
+    for before, kind, block in re.findall(r"([^\n]*)\n\n```(\w*)\n(.*?)```", page, re.DOTALL):
+        if kind == "sh":
+            for line in block.splitlines():
+                program, *arguments = shlex.split(line, comments=True)
+                if program == "grader":
+                    outputs.append(work.cli(*arguments).stdout)
+        elif kind:
+            work.write({re.findall(r"`(\S+/\S+)`", before)[-1]: block})
+        else:
+            assert block in outputs[-1]
+    assert sorted(each["score"] for each in work.submissions("reports/leap").values()) == [3, 5]

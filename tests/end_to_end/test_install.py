@@ -1,3 +1,5 @@
+"""This module tests that the grader works from a wheel that was built from its sdist."""
+
 import json
 import os
 import subprocess

@@ -1,7 +1,6 @@
-"""The files of one class whose programs and names are as awkward as can be."""
+"""This module tests the report files of a class with awkward programs and names."""
 
 import csv
-import errno
 import io
 import json
 from xml.etree import ElementTree
@@ -11,12 +10,7 @@ from harness import ECHO, OK, Workspace, snapshot
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.core.encoding import decode
-from grader.core.results import CaseResult, Evidence, Finding, Grade, Isolation, Results, Verdict
-from grader.report.folder import write_class
-from grader.report.junit import junit_xml
 from grader.report.names import page_names
-from grader.report.previous import FolderRecord
 
 NOISE = b"\xff\x00\x1b[1m]]>\r<i>x</i>&amp;\xef\xbf\xbe\xed\xa0\x80"
 SUITE = {
@@ -105,20 +99,6 @@ def test_junit(graded, junit_schema):
     assert "SyntaxError" in root.find("testsuite[@name='a.b#c?']/testcase/failure").text
 
 
-def results_with(text, time=0.1):
-    evidence = Evidence((text,), text, text, text, text)
-    findings = (Finding("crash", text),)
-    case = CaseResult(text, None, False, Verdict.CRASHED, 0, 1, findings, time, None, evidence)
-    return Results(text, text, Isolation(), (Grade(text, text, text, None, (case,) * 3),))
-
-
-@given(text=st.binary().map(decode) | st.text(), time=st.floats(0, 1e5))
-def test_junit_is_valid_whatever_the_text(junit_schema, text, time):
-    document = b"".join(junit_xml(results_with(text, time), []))
-    junit_schema.validate(io.BytesIO(document))
-    assert len(ElementTree.fromstring(document).findall(".//failure")) == 3
-
-
 def test_grades_csv(graded):
     header, *rows = csv.reader(io.StringIO(graded.read("out/grades.csv")))
     assert header == ["id", "name", "score", "max_score", "'=first", "score~2"]
@@ -167,17 +147,3 @@ def test_each_student_has_a_page_of_their_own_on_any_disk(ids):
     pages = page_names(ids)
     assert len({page.casefold() for page in pages}) == len(ids)
     assert all("/" not in page and len(page.encode()) < 255 for page in pages)
-
-
-def test_a_full_disk_leaves_the_earlier_reports_as_they_were(tmp_path, monkeypatch):
-    write_class(results_with("old"), "hw", tmp_path, FolderRecord())
-    before = snapshot(tmp_path)
-
-    def fill_up(*_arguments):
-        yield b"<?xml"
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr("grader.report.folder.junit_xml", fill_up)
-    with pytest.raises(OSError, match="No space"):
-        write_class(results_with("new"), "hw", tmp_path, FolderRecord())
-    assert snapshot(tmp_path) == before

@@ -1,4 +1,4 @@
-"""The HTML pages, in Chromium."""
+"""This module tests the HTML pages in Chromium."""
 
 import shutil
 

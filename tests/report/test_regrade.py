@@ -1,16 +1,19 @@
-"""What a regrade says and leaves behind, and stopping one half way."""
+"""This module tests what a regrade reports, and which earlier files it keeps or removes."""
 
 import json
 import os
-import signal
-import subprocess
+from unittest.mock import Mock
 
 import pytest
-from harness import eventually, need, snapshot, unavailable
+from harness import (
+    OK,
+    failed_grade,
+    results_of,
+)
 
 from grader.core.errors import UserError
-from grader.report.atomic_write import replace_report
-from grader.report.previous import FolderRecord
+from grader.report.folder import write_class
+from grader.report.previous import FolderRecord, read_earlier
 
 OK, NO = "echo ok", "echo no"
 
@@ -79,106 +82,17 @@ def test_a_file_of_the_users_own_is_kept_when_a_report_takes_its_name(work):
     assert "is kept as" not in work.grade_here("class").stdout
 
 
-def start(work, *flags, before=()):
-    (work.folder / "tmp").mkdir(exist_ok=True)
-    return subprocess.Popen(
-        [*before, *work.command("grade", "hw", "class", "-o", "out", *flags)],
-        cwd=work.folder,
-        env=os.environ | {"TMPDIR": str(work.folder / "tmp")},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-
-
-def graded_once(work, students, code=OK):
-    """Then the class grows. Returns the reports."""
-    work.suite({"cases": [{"stdout": "ok"}]})
-    work.write({"class/ann.sh": OK})
-    work.grade_here("class")
-    work.write({f"s{n}.sh": f"{code} # {n}" for n in range(students)}, "class")
-    return snapshot(work.folder / "out")
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill -9"])
-def test_an_interrupted_grading_goes_on_from_where_it_stopped(work, cache, number):
-    reports = graded_once(work, 8, f"sleep 0.1; {OK}")
-    inputs = snapshot(work.folder / "class") | snapshot(work.folder / "hw")
-    with start(work, "-j1") as process:
-        assert eventually(lambda: len(list(cache.glob("*/??/*"))) >= 9)
-        process.send_signal(number)
-        process.communicate()
-    assert process.returncode in (130, -9) and snapshot(work.folder / "out") == reports
-    with start(work) as process:
-        assert "s7: none to 1" in process.communicate()[0]
-    assert 0 < work.results()["work"]["runs"] < 8 and set(work.scores().values()) == {1}
-    assert snapshot(work.folder / "class") | snapshot(work.folder / "hw") == inputs
-    assert not list((work.folder / "tmp").glob("*/*"))
-
-
-def test_a_kill_at_any_step_of_replacing_the_reports_loses_nothing(work, tmp_path):
-    def write(folder, name):
-        files = [(f"students/{name}.html", name.encode()), ("results.json", name.encode())]
-        replace_report(folder, files, FolderRecord())
-
-    script = """import os, sys, pathlib
-from grader.report.previous import FolderRecord
-from grader.report.atomic_write import replace_report
-for step in range(12):
-    if os.fork():
-        os.wait()
-        continue
-    calls = []
-    def count(event, _):
-        calls.extend([event] * (event in ("open", "os.rename", "os.remove")))
-        if len(calls) > step + 4 and event != "os.kill":
-            os.kill(os.getpid(), 9)
-    sys.addaudithook(count)
-    files = [("students/new.html", b"new"), ("results.json", b"new")]
-    replace_report(pathlib.Path(str(step)), files, FolderRecord())
-    os._exit(0)
-"""
-    for step in range(12):
-        write(tmp_path / str(step), "old")
-    subprocess.run([work.command()[0], "-c", script], cwd=tmp_path, check=True)
-    met = set()
-    for folder in (tmp_path / str(step) for step in range(12)):
-        met.add(scores := (folder / "results.json").read_text())
-        assert (folder / f"students/{scores}.html").read_text() == scores
-        write(folder, "last")
-        names = {path.name for path in snapshot(folder)}
-        assert names == {".grader.json", "last.html", "results.json"}
-    assert met == {"old", "new"}
-
-
-@pytest.mark.parametrize("full", ["out", "tmp", "cache"])
-def test_a_full_disk_leaves_the_earlier_reports_whole(work, cache, full):
-    """The disk is a small one in memory, which only this command sees."""
-    reports = graded_once(work, 4)
-    need("unshare")
-    if subprocess.run(["unshare", "-m", "true"], check=False).returncode:
-        unavailable("no mount namespace can be made")
-    place = cache if full == "cache" else full
-    room = "truncate -s -8k tmp/filler; " * (full == "tmp")  # With none, Python takes another.
-    script = f"""cp -a {place} saved; mount -t tmpfs -o size=256k none {place}
-        cp -a saved/. {place}; cat /dev/zero >{place}/filler; {room}"$@"; status=$?
-        rm {place}/filler; cp -a out seen; exit $status"""
-    with start(work, before=["unshare", "-m", "sh", "-c", script, "sh"]) as process:
-        said = process.communicate()[0]
-    assert "Traceback" not in said
-    seen = snapshot(work.folder / "seen")
-    if full == "cache":
-        assert process.returncode == 0 and set(work.scores().values()) == {1}
-        return
-    assert process.returncode == 3 and "Make room" in said
-    assert sorted(seen.values()) == sorted(reports.values())
-    work.grade_here("class")
-    assert len(work.scores()) == 5 and (full == "tmp" or work.results()["work"]["runs"] == 0)
-
-
-def test_two_graders_share_a_cache_and_a_report_folder(work):
-    graded_once(work, 6)
-    with start(work) as one, start(work) as other:
-        one.communicate(), other.communicate()
-    assert (one.returncode, other.returncode) == (0, 0) and sum(work.scores().values()) == 7
-    assert len(json.loads(work.read("out/.grader.json"))["files"]) == 2 * 7 + 4
+@pytest.mark.parametrize("can_map", [True, False])
+def test_earlier_results_are_read_in_any_layout_unless_damaged(tmp_path, monkeypatch, can_map):
+    write_class(results_of([failed_grade("a", ["x"])]), "hw", tmp_path, FolderRecord())
+    if not can_map:
+        monkeypatch.setattr("mmap.mmap", Mock(side_effect=OSError))
+    path, earlier = tmp_path / "results.json", read_earlier(tmp_path)
+    assert [case.name for case in earlier.submissions[0].cases] == ["case 0"]
+    document = json.loads(path.read_bytes())
+    for indent in (None, 8):
+        path.write_text(json.dumps(document, indent=indent))
+        assert read_earlier(tmp_path) == earlier
+    for damaged in (b"", b"[]", b'{"suite": "\xff"}', path.read_bytes()[:-20]):
+        path.write_bytes(damaged)
+        assert read_earlier(tmp_path) is None

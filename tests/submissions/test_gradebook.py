@@ -1,4 +1,4 @@
-"""Rosters as people save them: the column, the rows and the bytes around them."""
+"""This module tests reading a roster, matching its rows and filling its grade column."""
 
 import csv
 import io

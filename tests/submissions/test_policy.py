@@ -1,4 +1,4 @@
-"""Lateness and adjustments."""
+"""This module tests late penalties and the adjustments that staff make."""
 
 from datetime import datetime
 

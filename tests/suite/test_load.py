@@ -1,3 +1,5 @@
+"""This module tests loading a suite file, and the errors for a wrong one."""
+
 import codecs
 import contextlib
 from decimal import Decimal

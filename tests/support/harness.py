@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import time
 import zipfile
 from contextlib import chdir, nullcontext, redirect_stdout
@@ -23,6 +24,7 @@ from grader.cli.arguments import parser
 from grader.core.errors import FileLocation, UserError
 from grader.core.languages import built_in
 from grader.core.model import Case, Comparison
+from grader.core.results import CaseResult, Evidence, Finding, Grade, Isolation, Results, Verdict
 from grader.grading.build import Builder
 from grader.grading.isolation_probes import try_isolation
 from grader.grading.pipeline import grade_submission
@@ -63,6 +65,16 @@ def zipped(files):
     return buffer.getvalue()
 
 
+def tarred(files):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        for name, text in files.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(text)
+            archive.addfile(info, io.BytesIO(text.encode()))
+    return buffer.getvalue()
+
+
 def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -91,6 +103,31 @@ def judged(expected, actual, mode="lines", stderr=b"", due_stderr=None, stdin=b"
         compare=comparison,
     )
     return decide(case, Run(actual, stderr, 0, 0.0), Assessment(), built_in()["c"])
+
+
+def failed_grade(name, outputs):
+    """Return a made-up grade that has one failed case for each of these outputs."""
+    cases = tuple(
+        CaseResult(
+            *(f"case {number}", None, False, Verdict.WRONG_OUTPUT, 0, 1),
+            findings=(Finding("wrong_value", f"Wrong: {text[:40]}"),),
+            evidence=Evidence((), "in", "due", text, ""),
+        )
+        for number, text in enumerate(outputs)
+    )
+    return Grade(name, name, name, "c", cases)
+
+
+def results_of(grades):
+    return Results("hw", "hw", Isolation(), tuple(grades))
+
+
+def results_with(text, time=0.1):
+    """Return made-up results that have this text in every field that takes one."""
+    evidence = Evidence((text,), text, text, text, text)
+    findings = (Finding("crash", text),)
+    case = CaseResult(text, None, False, Verdict.CRASHED, 0, 1, findings, time, None, evidence)
+    return Results(text, text, Isolation(), (Grade(text, text, text, None, (case,) * 3),))
 
 
 def shown(result):
