@@ -15,7 +15,8 @@ def test_the_manuals_examples_run(work, monkeypatch):
     page = (ROOT / "docs/reference/python.md").read_text("utf-8").replace("```", "")
     examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
     outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
-    assert outcome.attempted > 8 and not outcome.failed
+    assert outcome.attempted > 8
+    assert not outcome.failed
 
 
 def test_the_api_is_typed_and_every_field_of_it_is_documented():
@@ -31,6 +32,7 @@ def test_check_is_the_students_view_and_grade_is_the_staffs(work, capsys):
     folder = work.write({"sample.sh": "cat"}, "class")
     assert "SECRET" not in grader.check(suite, folder / "sample.sh").cases[0].explanation
     assert "SECRET" in grader.grade(suite, folder).submissions[0].cases[0].explanation
-    assert capsys.readouterr() == ("", "") and sorted(os.listdir(work.folder)) == ["class", "hw"]
+    assert capsys.readouterr() == ("", "")
+    assert sorted(os.listdir(work.folder)) == ["class", "hw"]
     with pytest.raises(ValueError, match="no case"):
         grader.check(suite, folder, cases=["absent"])

@@ -36,11 +36,13 @@ def test_a_failure_shows_its_input_and_a_command_that_repeats_it(work, name):
     work.write({"my work.py": ECHO})
     done = work.cli("check", "hw", "my work.py")
     assert done.returncode == 1
-    assert "Input:\n        | given\\x1b[2J\n" in done.stdout and "\x1b" not in done.stdout
+    assert "Input:\n        | given\\x1b[2J\n" in done.stdout
+    assert "\x1b" not in done.stdout
     command = next(line for line in done.stdout.split("\n") if "grader check" in line)
     again = work.cli(*shlex.split(command)[1:])
     assert again.returncode == 1
-    assert "wanted" in again.stdout and "other" not in again.stdout
+    assert "wanted" in again.stdout
+    assert "other" not in again.stdout
 
 
 def test_a_case_can_be_checked_though_its_group_is_blocked(work):
@@ -92,6 +94,9 @@ def test_a_terminal_gets_colour_progress_and_the_first_failures(work):
     work.suite({"cases": [{"stdout": f"is {number}"} for number in range(5)]})
     work.write({"a.py": "print('[red]x[/red]')"})
     shown = on_a_terminal(work, "check", "hw", "a.py")
-    assert "\x1b[31m" in shown and "Checking" in shown and "[red]x[/red]" in shown
-    assert shown.count("To repeat") == 3 and "2 more cases failed" in shown
+    assert "\x1b[31m" in shown
+    assert "Checking" in shown
+    assert "[red]x[/red]" in shown
+    assert shown.count("To repeat") == 3
+    assert "2 more cases failed" in shown
     assert "\x1b" not in on_a_terminal(work, "check", "hw", "a.py", NO_COLOR="1")

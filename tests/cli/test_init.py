@@ -20,10 +20,12 @@ def test_the_starter_works_as_it_says(work):
 def test_nothing_is_overwritten(work, name):
     before = snapshot(work.write({name: "mine"}, "hw"))
     done = work.cli("init", "hw")
-    assert done.returncode == 2 and name.partition("/")[0] in done.stderr
+    assert done.returncode == 2
+    assert name.partition("/")[0] in done.stderr
     assert snapshot(work.folder) == before
 
 
 def test_a_file_is_no_folder(work):
     work.write({"hw": "mine"})
-    assert work.cli("init", "hw").returncode == 2 and work.read("hw") == "mine"
+    assert work.cli("init", "hw").returncode == 2
+    assert work.read("hw") == "mine"

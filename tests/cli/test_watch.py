@@ -21,10 +21,12 @@ def test_watch_checks_again_on_each_save_and_not_on_its_own_reports(work):
         assert "wrong output" in after(1)
         work.write({"main.sh.tmp": "echo ok"})
         os.replace(work.folder / "main.sh.tmp", work.folder / "main.sh")
-        assert "passed" in after(2) and "wrong output" not in after(2)
+        assert "passed" in after(2)
+        assert "wrong output" not in after(2)
         work.write({"suite.yaml": "cases: [stdot: ok]"})
         assert 'Did you mean "stdout"' in after(3)
         process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130 and work.read("said.txt").count("Watching") == 3
+        assert process.wait(60) == 130
+        assert work.read("said.txt").count("Watching") == 3
     finally:
         process.kill()

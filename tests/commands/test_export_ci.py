@@ -47,7 +47,8 @@ def test_a_pipelines_commands_install_the_wheel_check_and_leave_what_it_publishe
         for command in commands
     ]
     assert [each.returncode for each in ran] == [0] * len(ran[1:]) + [1], ran
-    assert (location / "bin/grader").exists() and course.HINT.encode() in ran[-1].stdout
+    assert (location / "bin/grader").exists()
+    assert course.HINT.encode() in ran[-1].stdout
     assert {"reports/index.html", "reports/junit.xml"} <= set(published)
     assert all((repository / name).is_file() for name in published)
     junit_schema.validate(repository / "reports/junit.xml")

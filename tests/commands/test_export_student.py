@@ -32,14 +32,18 @@ def test_a_pack_keeps_every_secret_and_gives_the_suites_verdicts_and_hints(work)
     del due["unseen"]
     shutil.rmtree(work.folder / "hw")
     done = work.cli("check", "pack", "wrong.sh", "-o", "out")
-    assert done.returncode == 1 and course.verdicts(work.submissions()["wrong"]) == due
+    assert done.returncode == 1
+    assert course.verdicts(work.submissions()["wrong"]) == due
     assert work.results()["withheld"] == {"cases": 1, "points": 4}
     advice = done.stdout.split("\n\n")[1]
-    assert advice.startswith('Fix this first: "negative"') and course.HINT in advice
-    assert "1 hidden case" in done.stdout and "4 points" in done.stdout
+    assert advice.startswith('Fix this first: "negative"')
+    assert course.HINT in advice
+    assert "1 hidden case" in done.stdout
+    assert "4 points" in done.stdout
 
     repeated = work.cli("check", "pack", "wrong.sh", "--case", "negative").stdout
-    assert course.HINT in repeated and "positive" not in repeated
+    assert course.HINT in repeated
+    assert "positive" not in repeated
     work.write({"mine.sh": "read n; echo ${n#-}"}, "pack")
     assert work.cli("check", ".", cwd="pack").returncode == 0
 
@@ -69,7 +73,9 @@ def test_a_new_export_removes_what_is_now_hidden_and_nothing_of_anyones(work):
 )
 def test_what_must_not_be_handed_out_is_refused(work, suite, flags, cause):
     done = export(work, {"suite.yaml": suite, "lib/a.sh": "echo a"}, *flags)
-    assert done.returncode == 2 and cause in done.stderr and not (work.folder / "pack").exists()
+    assert done.returncode == 2
+    assert cause in done.stderr
+    assert not (work.folder / "pack").exists()
 
 
 def test_support_that_only_a_hidden_case_uses_stays_behind(work):
@@ -84,7 +90,8 @@ def test_a_statements_folder_is_listed_and_its_solutions_stay_behind(work):
     files = {"statement/Editorial.pdf": "b", "statement/solution/a": "c"}
     files |= {"statement/task.md": "![](answer.png)", "statement/answer.png": "d"}
     said = export(work, files | {"suite.yaml": "cases: [stdout: a]"}).stdout
-    assert "The statement is statement/task.md." in said and "Editorial.pdf" in said
+    assert "The statement is statement/task.md." in said
+    assert "Editorial.pdf" in said
     assert os.listdir(work.folder / "pack/statement") == ["task.md"]
 
 

@@ -75,7 +75,8 @@ def test_setup_installs_the_grader_and_run_autograder_writes_gradescopes_results
     assert setup.returncode == 0, setup.stderr
     done, results = autograde(work)
     tests = {test["name"]: test for test in results["tests"]}
-    assert done.returncode == 0 and results["score"] == 2
+    assert done.returncode == 0
+    assert results["score"] == 2
     assert [(t["score"], t["max_score"], t["status"], t["visibility"]) for t in tests.values()] == [
         (1, 1, "passed", "visible"),
         (0, 2, "failed", "visible"),
@@ -84,10 +85,13 @@ def test_setup_installs_the_grader_and_run_autograder_writes_gradescopes_results
         (0, 4, "failed", "after_published"),
     ]
     assert {each["output_format"] for each in (results, *tests.values())} == {"text"}
-    assert "<b>" in tests["negative"]["output"] and "Fix this first" in results["output"]
+    assert "<b>" in tests["negative"]["output"]
+    assert "Fix this first" in results["output"]
     assert course.HINT in tests["negative"]["output"]
-    assert "987654" not in json.dumps(results) and "987654" in done.stdout
-    assert results["stdout_visibility"] == "hidden" and "unseen" not in results["output"]
+    assert "987654" not in json.dumps(results)
+    assert "987654" in done.stdout
+    assert results["stdout_visibility"] == "hidden"
+    assert "unseen" not in results["output"]
 
 
 @pytest.mark.usefixtures("confinable")
@@ -97,7 +101,8 @@ def test_a_submission_can_neither_read_the_suite_nor_write_the_results(work, set
     lay_out(work, {"main.py": snoop}, {"suite.yaml": "cases: [stdout: ok]"})
     _, results = autograde(work, setting)
     worked = ["control"] if "no-landlock" in setting else []
-    assert results["score"] == 0 and f"WORKED {worked} AS False" in results["tests"][0]["output"]
+    assert results["score"] == 0
+    assert f"WORKED {worked} AS False" in results["tests"][0]["output"]
 
 
 def test_where_the_suite_cannot_be_closed_nothing_is_run_and_no_score_passes_for_a_grade(work):
@@ -105,11 +110,14 @@ def test_where_the_suite_cannot_be_closed_nothing_is_run_and_no_score_passes_for
     for path in (root / "source", root / "source/suite.yaml"):
         os.chown(path, 65534, 65534)
     done, results = autograde(work)
-    assert done.returncode == 3 and "could open" in done.stdout
-    assert "NOT GRADED" in results["output"] and results["tests"] == []
+    assert done.returncode == 3
+    assert "could open" in done.stdout
+    assert "NOT GRADED" in results["output"]
+    assert results["tests"] == []
 
 
 def test_an_upload_with_no_program_is_told_so(work):
     lay_out(work, {"essay.pdf": "%PDF"}, {"suite.yaml": "cases: [stdout: ok]"})
     done, results = autograde(work)
-    assert (done.returncode, results["score"]) == (0, 0) and "essay.pdf" in results["output"]
+    assert (done.returncode, results["score"]) == (0, 0)
+    assert "essay.pdf" in results["output"]

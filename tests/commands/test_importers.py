@@ -49,9 +49,11 @@ def test_pairs_become_a_readable_suite_that_grades_and_overwrites_nothing(work):
     work.write(files, "old")
     work.write({"echo.sh": "cat"})
     done = work.cli("import", "old", "-o", "hw")
-    assert done.returncode == 0 and "3 cases (1 hidden)" in done.stdout
+    assert done.returncode == 0
+    assert "3 cases (1 hidden)" in done.stdout
     for text in (done.stdout, work.read("hw/suite.yaml")):
-        assert "lone.in: an input with no expected output" in text and "notes.md" in text
+        assert "lone.in: an input with no expected output" in text
+        assert "notes.md" in text
     assert "  - name: '2'\n    stdin: 'NO'\n    stdout: |\n      NO\n" in work.read("hw/suite.yaml")
     assert work.cli("check", "hw", "echo.sh").returncode == 0
     assert work.cli("import", "old", "-o", "hw").returncode == 2
@@ -76,7 +78,8 @@ def test_the_usual_names_pair_up_in_natural_order(work, given, due):
     suite, omitted = imported(work, files)
     pairs = [(case.stdin.decode(), case.stdout.decode()) for case in suite.cases]
     assert pairs == [(files[given.format(n)], files[due.format(n)]) for n in numbers]
-    assert not omitted and not suite.groups
+    assert not omitted
+    assert not suite.groups
 
 
 def test_names_that_say_so_are_hidden_and_styles_do_not_mix(work):
@@ -205,7 +208,8 @@ def test_what_the_latest_format_adds_is_carried(work):
     assert (case.args, case.hint, case.files) == (("extra.txt",), "Read it", (("extra.txt", b"2"),))
     assert (case.limits.time, case.limits.memory, case.points) == (2.5, 64 << 20, 100)
     assert (language.name, language.support[0].name) == ("shell", "lib.txt")
-    assert suite.groups[1].needs == ("sample",) and "kotlin" in omitted
+    assert suite.groups[1].needs == ("sample",)
+    assert "kotlin" in omitted
 
 
 @pytest.mark.parametrize(
@@ -248,7 +252,8 @@ def test_classrooms_tests_keep_their_comparisons_points_and_inputs(work):
     ]
     work.write(autograding(*tests) | {"in.txt": "filed"}, "old")
     said = work.cli("import", "old", "-o", "hw").stdout
-    assert '"unit", worth 10 points' in said and "apt-get install cowsay" in said
+    assert '"unit", worth 10 points' in said
+    assert "apt-get install cowsay" in said
     echo = "#include <stdio.h>\nint main() { for (int c; (c = getchar()) > N;) putchar(c); }"
     grade = graded(work, {"any.c": echo})
     assert [case.name for case in grade.cases if case.verdict != "passed"] == ["is (2)", "whole"]
@@ -316,7 +321,8 @@ def test_of_several_compiled_programs_the_commonest_is_built_by_name(work, setup
     tests = [{"setup": setup.format(n), "run": run.format(n), "output": n} for n in "122"]
     _, omitted = imported(work, autograding(*tests))
     repository = {file.format(n): code.replace("{}", n) for n in "12"}
-    assert verdicts(work, repository) == ["passed"] * 2 and "runs another program" in omitted
+    assert verdicts(work, repository) == ["passed"] * 2
+    assert "runs another program" in omitted
 
 
 def test_an_archives_only_folder_may_hide_all(work):

@@ -59,12 +59,14 @@ def test_a_sound_suite(work):
 def test_each_flaw_is_found_with_its_line(work, text, words):
     done = verify(work, text)
     assert (done.returncode, done.stdout.count("Fix: ")) == (1, 1)
-    assert words in done.stdout and "has 1 flaw" in done.stdout
+    assert words in done.stdout
+    assert "has 1 flaw" in done.stdout
 
 
 def test_a_suite_without_a_reference_is_told_what_was_not_checked(work):
     done = verify(work, "cases: [stdout: 1]", "--mutate")
-    assert done.returncode == 0 and "no reference" in done.stdout
+    assert done.returncode == 0
+    assert "no reference" in done.stdout
 
 
 def test_a_missing_toolchain_is_no_flaw_of_the_suite(work):
@@ -84,7 +86,8 @@ def test_a_survivor_comes_with_a_case_that_kills_it_once_pasted(work):
     )
     text = "reference: a.c\ncases:\n  - stdin: 0\n  - generate: {program: near.pl, count: 1}\n"
     done = verify(work, text, "--mutate")
-    assert done.returncode == 0 and "catch 1 of 4" in done.stdout
+    assert done.returncode == 0
+    assert "catch 1 of 4" in done.stdout
     assert '+ puts(n <= 3 ? "a" : "b"); }' in done.stdout
     pasted = done.stdout.partition("paste this under cases:\n")[2].partition("\n\n")[0]
     assert "catch 4 of 4" in verify(work, text + pasted + "\n", "--mutate").stdout

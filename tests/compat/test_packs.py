@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 import yaml
-from harness import ROOT, need
+from harness import need
 from recorded import STORED, assert_facts, assert_wording, hints, read_json, run, wording_of
 
 SOURCES = {"pack-2": STORED / "sources/kinds", "pack-3": STORED / "sources/crashes"}

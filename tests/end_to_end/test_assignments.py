@@ -21,9 +21,11 @@ def test_every_bundled_suite_is_sound(work, name):
     done = work.cli("verify", name)
     assert done.returncode == 0, done.stdout
     marks = [line[0] for line in done.stdout.splitlines()[2:-2]]
-    assert set(marks) == {"✓"} and "✓ Mistakes" in done.stdout, done.stdout  # and no advice
+    assert set(marks) == {"✓"}, done.stdout  # and no advice
+    assert "✓ Mistakes" in done.stdout, done.stdout
     suite = load_suite(find_suite(name))
-    assert all(each.hint for each in suite.mistakes) and (suite.path.parent / "README.md").is_file()
+    assert all(each.hint for each in suite.mistakes)
+    assert (suite.path.parent / "README.md").is_file()
 
 
 @pytest.mark.parametrize("sample", RIGHT, ids=lambda path: f"{path.parts[-3]}/{path.name}")
@@ -90,7 +92,8 @@ def test_a_program_that_breaks_one_rule_is_caught(work, name, case, old, new):
 )
 def test_the_maze_checker_holds_each_rule(work, route, words):
     case = broken(work, "maze", f"print('{route}')", "a dead end")
-    assert case.score == (not words) and words in said(case)
+    assert case.score == (not words)
+    assert words in said(case)
 
 
 @pytest.mark.parametrize(("idle_turns", "score"), [(15, 1), (16, 0)])

@@ -36,7 +36,8 @@ def demo(tmp_path_factory):
     need("gcc", "g++", "javac", "node")
     work = Workspace(tmp_path_factory.mktemp("demo"))
     done = work.cli("demo")
-    assert done.returncode == 0 and "reports/demo/index.html" in done.stdout
+    assert done.returncode == 0
+    assert "reports/demo/index.html" in done.stdout
     return work.submissions("reports/demo")
 
 

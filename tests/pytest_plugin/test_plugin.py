@@ -28,15 +28,20 @@ def test_pytest_has_a_test_for_each_case(work, workers):
     chosen = ["--grader-suite", "hw", "--grader-submission", "abs.sh", "-k", "not judged"]
     done = run_pytest(work, *chosen, "--junitxml", "junit.xml", *workers)
     due = {"positive": "", "negative": "failure", "random": "skipped", "unseen": "failure"}
-    assert done.returncode == 1 and outcomes(work) == due
-    assert course.HINT in work.read("junit.xml") and "Expected output" in done.stdout
-    assert "987654" not in done.stdout and not (work.folder / "imported").exists()
+    assert done.returncode == 1
+    assert outcomes(work) == due
+    assert course.HINT in work.read("junit.xml")
+    assert "Expected output" in done.stdout
+    assert "987654" not in done.stdout
+    assert not (work.folder / "imported").exists()
 
 
 def test_pytest_tells_a_faulty_suite_without_a_traceback(work):
     work.suite("cases: [stdot: a]")
     done = run_pytest(work, "--grader-suite", "hw")
-    assert done.returncode == 4 and "suite.yaml:1" in done.stderr and "Traceback" not in done.stderr
+    assert done.returncode == 4
+    assert "suite.yaml:1" in done.stderr
+    assert "Traceback" not in done.stderr
 
 
 def test_the_plugin_loads_none_of_the_grader_unless_it_is_asked(work):

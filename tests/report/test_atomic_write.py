@@ -45,10 +45,12 @@ def test_an_interrupted_grading_goes_on_from_where_it_stopped(work, cache, numbe
         assert eventually(lambda: len(list(cache.glob("*/??/*"))) >= 9)
         process.send_signal(number)
         process.communicate()
-    assert process.returncode in (130, -9) and snapshot(work.folder / "out") == reports
+    assert process.returncode in (130, -9)
+    assert snapshot(work.folder / "out") == reports
     with start(work) as process:
         assert "s7: none to 1" in process.communicate()[0]
-    assert 0 < work.results()["work"]["runs"] < 8 and set(work.scores().values()) == {1}
+    assert 0 < work.results()["work"]["runs"] < 8
+    assert set(work.scores().values()) == {1}
     assert snapshot(work.folder / "class") | snapshot(work.folder / "hw") == inputs
     assert not list((work.folder / "tmp").glob("*/*"))
 
@@ -105,19 +107,23 @@ def test_a_full_disk_leaves_the_earlier_reports_whole(work, cache, full):
     assert "Traceback" not in said
     seen = snapshot(work.folder / "seen")
     if full == "cache":
-        assert process.returncode == 0 and set(work.scores().values()) == {1}
+        assert process.returncode == 0
+        assert set(work.scores().values()) == {1}
         return
-    assert process.returncode == 3 and "Make room" in said
+    assert process.returncode == 3
+    assert "Make room" in said
     assert sorted(seen.values()) == sorted(reports.values())
     work.grade_here("class")
-    assert len(work.scores()) == 5 and (full == "tmp" or work.results()["work"]["runs"] == 0)
+    assert len(work.scores()) == 5
+    assert full == "tmp" or work.results()["work"]["runs"] == 0
 
 
 def test_two_graders_share_a_cache_and_a_report_folder(work):
     graded_once(work, 6)
     with start(work) as one, start(work) as other:
         one.communicate(), other.communicate()
-    assert (one.returncode, other.returncode) == (0, 0) and sum(work.scores().values()) == 7
+    assert (one.returncode, other.returncode) == (0, 0)
+    assert sum(work.scores().values()) == 7
     assert len(json.loads(work.read("out/.grader.json"))["files"]) == 2 * 7 + 4
 
 

@@ -91,7 +91,8 @@ def test_junit(graded, junit_schema):
     assert (root.get("tests"), root.get("failures"), root.get("errors")) == ("27", "12", "3")
     assert len(root.findall(".//skipped")) == 6
     classes = {case.get("classname").lower() for case in root.iter("testcase")}
-    assert len(classes) == len(CLASS) and not any("." in name for name in classes)
+    assert len(classes) == len(CLASS)
+    assert not any("." in name for name in classes)
     failure = root.find("testsuite[@name='noise']/testcase/failure")
     assert "\\xff\\x00\\x1b[1m]]>\\r<i>x</i>&amp;" in failure.get("message")
     assert failure.get("message").partition(": ")[2] in failure.text
@@ -110,7 +111,8 @@ def test_grades_csv(graded):
 
 def test_students_get_nothing_of_a_hidden_case_but_staff_do(graded):
     for content in snapshot(graded.folder / "out/students").values():
-        assert b"SECRET" not in content and b"class/" not in content
+        assert b"SECRET" not in content
+        assert b"class/" not in content
     assert "A hint." in graded.read("out/students/leaks.html")
     assert "SECRETIN" in graded.read("out/staff/leaks.html")
 
@@ -124,7 +126,8 @@ def test_check_gives_nothing_of_a_hidden_case(work, program, choice):
     written = snapshot(work.folder / "out")
     assert {path.name for path in written} == {"index.html", "results.json", "junit.xml"}
     for text in (done.stdout + done.stderr, *map(bytes.decode, written.values())):
-        assert "closed" in text and "SECRET" not in text
+        assert "closed" in text
+        assert "SECRET" not in text
 
 
 def test_the_junit_of_check_is_valid(work, junit_schema):

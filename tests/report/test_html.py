@@ -135,7 +135,8 @@ def test_the_keyboard_reaches_a_diff_marked_within_the_line(visit):
     left, right = (
         page.locator(f":target .{s} mark").bounding_box() for s in ("expected", "actual")
     )
-    assert left["y"] == right["y"] and left["x"] < right["x"]
+    assert left["y"] == right["y"]
+    assert left["x"] < right["x"]
     page.get_by_role("link", name="The page to hand back").press("Enter")
     page.wait_for_url("**/students/*")
     assert page.locator("a:not([href^='#'])").count() == 0

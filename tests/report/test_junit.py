@@ -20,10 +20,13 @@ from grader.report.junit import junit_xml
 def test_a_large_junit_file_is_shortened_to_fit_and_says_so(junit_schema, texts, share):
     results = results_of([failed_grade("a", texts), failed_grade("b", texts[::-1])])
     whole, notes = b"".join(junit_xml(results, [])), []
-    assert b"".join(junit_xml(results, notes, len(whole))) == whole and not notes
+    assert b"".join(junit_xml(results, notes, len(whole))) == whole
+    assert not notes
     document = b"".join(junit_xml(results, notes, most := int(len(whole) * share)))
     junit_schema.validate(io.BytesIO(document))
-    assert len(document) <= most and notes[0].encode() in document and "shortened" in notes[0]
+    assert len(document) <= most
+    assert notes[0].encode() in document
+    assert "shortened" in notes[0]
     assert len(ElementTree.fromstring(document).findall(".//failure")) == 2 * len(texts)
 
 
@@ -33,7 +36,8 @@ def test_the_longest_junit_texts_are_cut_first_and_no_case_is_dropped(most, note
     short, long = ElementTree.fromstring(b"".join(junit_xml(results, notes, most))).iter("failure")
     assert note in notes[0]
     if most == 3000:
-        assert "To repeat this case" in short.text and "The student's page has it all" in long.text
+        assert "To repeat this case" in short.text
+        assert "The student's page has it all" in long.text
 
 
 @pytest.mark.parametrize("text", ["plain", '<&">', "é✓😀", "a\n\tb"])

@@ -67,7 +67,8 @@ def test_no_upload_outlives_its_scores_and_no_edit_is_lost(work):
         work.grade_here("class", "--roster", "out/gradebook.csv")
     work.write({"out/grades.csv": "id,score\nann,8\n"})
     said = work.grade_here("class").stdout
-    assert "Removed the earlier gradebook.csv" in said and "is kept as grades.edited-" in said
+    assert "Removed the earlier gradebook.csv" in said
+    assert "is kept as grades.edited-" in said
     assert not (work.folder / "out/gradebook.csv").exists()
     assert next(work.folder.glob("out/grades.edited-*.csv")).read_text() == "id,score\nann,8\n"
 

@@ -15,10 +15,13 @@ def test_under_actions_a_programs_output_is_no_command_and_no_markup(work):
     work.write({"main.sh": f"printf '{shout}'; printf '{shout}' >&2; exit 1"})
     done = work.cli("check", "hw", "main.sh", env=IN_ACTIONS)
     log = done.stdout + done.stderr
-    assert "stop-commands" in log and not re.search(r"(?m)^\s*::|##\[", log)
+    assert "stop-commands" in log
+    assert not re.search(r"(?m)^\s*::|##\[", log)
     summary = work.read("summary.md")
-    assert "Fix this first" in summary and "&lt;img src=x&gt;" in summary
-    assert "<img" not in summary and "\n\n" not in summary.strip()
+    assert "Fix this first" in summary
+    assert "&lt;img src=x&gt;" in summary
+    assert "<img" not in summary
+    assert "\n\n" not in summary.strip()
 
 
 def test_the_summary_fits_in_what_the_step_has_left(work):
@@ -26,4 +29,6 @@ def test_the_summary_fits_in_what_the_step_has_left(work):
     work.write({"main.sh": "read n; yes $n | head -n 30", "summary.md": "a" * (MAX_BYTES - 1500)})
     assert work.cli("check", "hw", "main.sh", env=IN_ACTIONS).returncode == 1
     summary = (work.folder / "summary.md").read_bytes()
-    assert len(summary) <= MAX_BYTES and b"Fix this first" in summary and b"no room" in summary
+    assert len(summary) <= MAX_BYTES
+    assert b"Fix this first" in summary
+    assert b"no room" in summary

@@ -56,7 +56,8 @@ def test_the_suite_and_reports_in_a_class_folder_are_no_students(work):
     for _ in range(2):
         done = work.cli("grade", "hw", ".")
         assert list(work.submissions("reports/hw")) == ["a"]
-    assert "Passed over hw" in done.stdout and "Passed over reports" in done.stdout
+    assert "Passed over hw" in done.stdout
+    assert "Passed over reports" in done.stdout
 
 
 def test_a_name_keeps_the_joiners_that_spell_it(work):

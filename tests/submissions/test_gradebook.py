@@ -63,7 +63,8 @@ def test_a_table_of_ids_and_names_gets_a_column_that_is_no_formula(tmp_path):
 def test_an_incomplete_grade_and_a_decision_are_left_alone(tmp_path):
     text = "id,score\na,5\nb,EX\nc,=SUM(1)\nd,4\n"
     book = filled(roster_of(tmp_path, text), {"a": None, "b": 1, "c": 1})
-    assert book.content == text.encode() and book.filled == 0
+    assert book.content == text.encode()
+    assert book.filled == 0
     assert [each.id for each in (*book.left_alone, *book.missing)] == ["a", "b", "c", "d"]
 
 
@@ -131,7 +132,8 @@ def test_between_two_students_nothing_is_guessed(tmp_path):
     ]
     matches = match(roster, submissions, Platform.GRADESCOPE)
     assert {each: found.row.line for each, found in matches.students.items()} == {"005": 7}
-    assert len(matches.unmatched) == 7 and not fill(roster, matches, {}, 1).missing[1:]
+    assert len(matches.unmatched) == 7
+    assert not fill(roster, matches, {}, 1).missing[1:]
 
 
 def test_on_its_own_platform_a_namesake_does_not_stand_in(tmp_path):

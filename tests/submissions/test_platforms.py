@@ -66,7 +66,8 @@ def test_canvas(work):
     assert gradebook(work) == roster.format(10, 5, 0, 10).encode()
     results = work.submissions()
     assert "Renamed helper-2.sh to helper.sh." in results["4812"]["notes"]
-    assert results["4907"]["late"] and "LATE" in results["4907"]["notes"][0]
+    assert results["4907"]["late"]
+    assert "LATE" in results["4907"]["notes"][0]
     assert "essay.pdf" in results["6000"]["cases"][0]["findings"][0]["message"]
     assert "Replaces grades in the roster: Sample, Ann (4907) 1 to 5." in said
     assert "Did not submit: Sample, Cy (5002).\n" in said
@@ -124,7 +125,8 @@ def test_a_moodle_groups_number_is_never_taken_for_a_participants(work):
     }
     said = graded(work, files, roster.format(*[""] * 4).encode("cp1252"))
     assert gradebook(work) == roster.format("2,5", 5, 5, 0).encode("cp1252")
-    assert "Not in the gradebook: Team C" in said and "Did not submit: Ed Sample" in said
+    assert "Not in the gradebook: Team C" in said
+    assert "Did not submit: Ed Sample" in said
     with zipfile.ZipFile(work.folder / "out/feedback.zip") as feedback:
         assert "Ann Sample_1_assignsubmission_file/feedback.html" in feedback.namelist()
         assert len(feedback.namelist()) == 4
@@ -213,7 +215,8 @@ def test_brightspace(work):
     assert "Did not submit" not in said
     work.write({"settled.csv": "id,roster_id\n50418,3"})
     said = work.grade_here("download.zip", "--roster", "roster.csv", "--adjustments", "settled.csv")
-    assert b"#ann2,Sample,Ann,10,#" in gradebook(work) and "Ann Sample (002)." in said.stdout
+    assert b"#ann2,Sample,Ann,10,#" in gradebook(work)
+    assert "Ann Sample (002)." in said.stdout
 
 
 GRADESCOPE = {
@@ -298,7 +301,8 @@ def test_a_name_that_can_be_read_in_two_ways(work, names, known_names, expected)
 )
 def test_a_plain_class_is_not_taken_for_a_download(work, names):
     found = roll(work, names)
-    assert not found.platform and [f"{each.id}.py" for each in found.submissions] == names
+    assert not found.platform
+    assert [f"{each.id}.py" for each in found.submissions] == names
 
 
 def test_an_entry_that_was_added_by_hand_is_a_student_too(work):
@@ -342,4 +346,5 @@ def test_a_submission_that_is_too_much_is_refused_and_the_class_goes_on(work):
     reasons = ("more than 100 MB", "more than 5,000 files", "three levels", "damaged")
     for number, reason in enumerate(reasons, 1):
         assert reason in results[str(number)]["cases"][0]["findings"][0]["message"]
-    assert results["5"]["score"] == 2 and "leads outside" in " ".join(results["5"]["notes"])
+    assert results["5"]["score"] == 2
+    assert "leads outside" in " ".join(results["5"]["notes"])

@@ -85,7 +85,8 @@ def test_a_wrong_rule_is_refused(work, changes, said):
 )
 def test_adjustments_come_after_lateness(work, table, score):
     results = outcome(work, table, LATE, "2026-03-09 09:00")
-    assert [grade.score for grade in results.grades] == [score, 12, 12] and not results.notes
+    assert [grade.score for grade in results.grades] == [score, 12, 12]
+    assert not results.notes
 
 
 @pytest.mark.parametrize(
@@ -118,7 +119,8 @@ def test_what_is_ambiguous_is_refused_with_its_row(work, table, line, cause):
 def test_a_row_that_does_nothing_or_too_much_is_pointed_out(work):
     notes = " ".join(outcome(work, "id,score,why\nanne,8,\nann,80,").notes)
     assert 'adjust.csv:2 is not applied: no student matches "anne"' in notes
-    assert "adjust.csv:3 sets a score above" in notes and 'the column "why"' in notes
+    assert "adjust.csv:3 sets a score above" in notes
+    assert 'the column "why"' in notes
 
 
 def test_only_a_score_from_staff_stands_in_for_an_incomplete_grade(work):
@@ -139,11 +141,9 @@ def test_adjustments_reach_every_report_and_survive_a_regrade_without_the_flag(w
         assert work.read("out/gradebook.csv") == roster.format(9, 8, 5)
         assert "bo,bo,8,10" in work.read("out/grades.csv")
     page = work.read("out/students/ann.html")
-    assert (
-        "How the score was calculated" in page
-        and "&lt;b&gt;Indent" in page
-        and "Appeal" not in page
-    )
+    assert "How the score was calculated" in page
+    assert "&lt;b&gt;Indent" in page
+    assert "Appeal" not in page
     assert work.submissions()["bo"]["case_score"] == 0
 
     (work.folder / "class/adjust.csv").unlink()
