@@ -1,13 +1,10 @@
 """This module tests the suites of the bundled assignments on right and wrong programs."""
 
 import pytest
-from harness import ROOT, need, said
+from harness import ROOT, need, prepare, said
 from msgspec.structs import replace
 
 from grader.core import bundled
-from grader.grading.pipeline import grade_submission
-from grader.grading.prepare import prepare_suite
-from grader.submissions.single import one_submission
 from grader.suite.load import find_suite, load_suite
 
 RIGHT = sorted(
@@ -29,10 +26,10 @@ def test_every_bundled_suite_is_sound(work, name):
 
 
 @pytest.mark.parametrize("sample", RIGHT, ids=lambda path: f"{path.parts[-3]}/{path.name}")
-def test_every_right_sample_gets_full_marks(session, sample):
+def test_every_right_sample_gets_full_marks(work, sample):
     need("gcc", "g++", "node")
-    assignment = prepare_suite(load_suite(find_suite(sample.parts[-3])), session, True)
-    grade = grade_submission(assignment, one_submission(sample), session)
+    suite = load_suite(find_suite(sample.parts[-3]))
+    grade = work.grade_prepared(sample, prepare(suite, work.session))
     assert grade.score == grade.max_score
 
 
@@ -45,9 +42,9 @@ def broken(work, name, code, case_name, *edits):
     cases = tuple(
         replace(case, input_validator=None) for case in suite.cases if case.name == case_name
     )
-    assignment = prepare_suite(replace(suite, cases=cases, mistakes=()), work.session, True)
+    prepared = prepare(replace(suite, cases=cases, mistakes=()), work.session)
     path = work.write({"main.py": code}, "sample")
-    return grade_submission(assignment, one_submission(path), work.session).cases[0]
+    return work.grade_prepared(path, prepared).cases[0]
 
 
 @pytest.mark.parametrize(

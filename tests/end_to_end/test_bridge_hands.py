@@ -1,12 +1,9 @@
 """This module tests the demo's verdicts, and that its suite covers each rule of the statement."""
 
 import pytest
-from harness import ROOT, Workspace, need
+from harness import ROOT, Workspace, need, prepare
 from msgspec.structs import replace
 
-from grader.grading.pipeline import grade_submission
-from grader.grading.prepare import prepare_suite
-from grader.submissions.single import one_submission
 from grader.suite.load import find_suite, load_suite
 
 RIGHT = ["right_c", "right_cpp", "right_java", "right_javascript", "right_python"]
@@ -140,7 +137,7 @@ def suite(session):
     """Less all that only explains."""
     whole = load_suite(find_suite("bridge-hands"))
     cases = tuple(replace(case, input_validator=None) for case in whole.cases if not case.generate)
-    return prepare_suite(replace(whole, cases=cases, mistakes=()), session, reveal_hidden=True)
+    return prepare(replace(whole, cases=cases, mistakes=()), session)
 
 
 @pytest.mark.parametrize(("old", "new"), BROKEN_RULES.values(), ids=BROKEN_RULES)
@@ -149,6 +146,6 @@ def test_a_visible_case_catches_a_program_that_breaks_one_rule(work, suite, old,
     right = (ROOT / "reference/bridge-hands/samples/right_python.py").read_text()
     assert right.count(old) == 1
     folder = work.write({"a.py": "import atexit, os, re\n" + right.replace(old, new)}, "sample")
-    grade = grade_submission(suite, one_submission(folder), work.session)
+    grade = work.grade_prepared(folder, suite)
     assert grade.passed >= 2
     assert any(case.evidence and not case.hidden for case in grade.cases)

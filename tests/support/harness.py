@@ -79,6 +79,11 @@ def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def prepare(suite, session):
+    """Run a loaded suite's generators and reference, so that it is ready to grade with."""
+    return prepare_suite(suite, session, reveal_hidden=True)
+
+
 def kinds(case):
     return [finding.kind for finding in case.findings]
 
@@ -189,8 +194,11 @@ class Workspace:
     def grade(self, files, suite=EXPECTS_OK):
         """Grade a folder of these files, or the given path, in this process."""
         path = files if isinstance(files, Path) else self.write(files, "sample")
-        answered = prepare_suite(self.load(suite), self.session, reveal_hidden=True)
-        return grade_submission(answered, one_submission(path), self.session)
+        return self.grade_prepared(path, prepare(self.load(suite), self.session))
+
+    def grade_prepared(self, path, prepared):
+        """Grade the submission at this path with a suite that `prepare` returned."""
+        return grade_submission(prepared, one_submission(path), self.session)
 
     def case(self, code, file="main.py", **keys):
         """The result of one case with these keys."""
