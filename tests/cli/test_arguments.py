@@ -32,7 +32,7 @@ def started_afresh(work):
         ("grade hw class -o class/a/a.py", "this is not a folder"),
     ],
 )
-def test_a_wrong_call_exits_2_and_writes_nothing(work, call, words):
+def test_a_wrong_command_line_exits_2_and_writes_nothing(work, call, words):
     work.suite(EXPECTS_OK)
     work.write({"class/a/a.py": OK, "bad.yaml": "cases:\n- stdot: a\n", "empty/.DS_Store": ""})
     before = sorted(work.folder.rglob("*"))

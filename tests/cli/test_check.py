@@ -52,13 +52,13 @@ def test_a_case_can_be_checked_though_its_group_is_blocked(work):
     assert work.cli("check", "hw", "a.py", "--case", "later").returncode == 0
 
 
-def test_a_file_that_needs_its_neighbour_is_told_to_give_the_folder(work):
+def test_checking_one_file_that_imports_another_suggests_the_folder(work):
     work.suite(EXPECTS_OK)
     work.write({"a.py": "import helper", "helper.py": OK})
     assert "If it needs helper.py, check the whole folder" in work.cli("check", "hw", "a.py").stdout
 
 
-def test_a_failed_build_is_said_once(work):
+def test_a_failed_build_is_reported_once(work):
     work.suite({"cases": [{"stdout": "ok"}] * 3})
     work.write({"a.py": "print("})
     done = work.cli("check", "hw", "a.py")

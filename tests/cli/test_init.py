@@ -25,7 +25,7 @@ def test_nothing_is_overwritten(work, name):
     assert snapshot(work.folder) == before
 
 
-def test_a_file_is_no_folder(work):
+def test_init_refuses_a_path_that_is_a_file(work):
     work.write({"hw": "mine"})
     assert work.cli("init", "hw").returncode == 2
     assert work.read("hw") == "mine"

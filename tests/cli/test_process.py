@@ -24,13 +24,15 @@ def test_closed_streams_change_nothing(work):
 
 
 def test_signals_that_the_caller_ignores_or_blocks_change_nothing(work):
-    def deafen():
+    def ignore_and_block_sigchld():
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
 
     work.suite(EXPECTS_OK)
     work.write({"a.py": OK})
-    done = subprocess.run([*GRADER, "check", "hw", "a.py"], cwd=work.folder, preexec_fn=deafen)
+    done = subprocess.run(
+        [*GRADER, "check", "hw", "a.py"], cwd=work.folder, preexec_fn=ignore_and_block_sigchld
+    )
     assert done.returncode == 0
 
 
@@ -55,15 +57,15 @@ def test_an_interruption_loses_nothing_and_leaves_no_process(work, tmp_path_fact
         stderr=subprocess.PIPE,
     ) as process:
 
-        def family_once_asleep():
+        def descendants_once_asleep():
             with contextlib.suppress(psutil.Error):
-                family = psutil.Process(process.pid).children(recursive=True)
-                return any(each.name() == "sleep" for each in family) and family
+                descendants = psutil.Process(process.pid).children(recursive=True)
+                return any(each.name() == "sleep" for each in descendants) and descendants
 
-        family = eventually(family_once_asleep)
+        descendants = eventually(descendants_once_asleep)
         process.send_signal(number)
         assert b"Traceback" not in process.stderr.read()
-    assert eventually(lambda: not any(is_alive(each.pid) for each in family))
+    assert eventually(lambda: not any(is_alive(each.pid) for each in descendants))
     assert snapshot(work.folder) == before
     if number != signal.SIGKILL:
         assert (process.returncode, list(scratch.iterdir())) == (128 + number, [])

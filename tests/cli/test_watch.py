@@ -10,12 +10,12 @@ from harness import eventually
 def test_watch_checks_again_on_each_save_and_not_on_its_own_reports(work):
     work.write({"suite.yaml": "cases: [stdout: ok]", "main.sh": "echo no"})
     command = work.command("check", ".", "--watch", "-o", "reports")
-    with (work.folder / "said.txt").open("w") as log:
+    with (work.folder / "output.txt").open("w") as log:
         process = subprocess.Popen(command, cwd=work.folder, stdout=log, stderr=log)
 
     def after(rounds):
-        assert eventually(lambda: work.read("said.txt").count("Watching") >= rounds)
-        return work.read("said.txt").split("Watching")[rounds - 1]
+        assert eventually(lambda: work.read("output.txt").count("Watching") >= rounds)
+        return work.read("output.txt").split("Watching")[rounds - 1]
 
     try:
         assert "wrong output" in after(1)
@@ -27,6 +27,6 @@ def test_watch_checks_again_on_each_save_and_not_on_its_own_reports(work):
         assert 'Did you mean "stdout"' in after(3)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
-        assert work.read("said.txt").count("Watching") == 3
+        assert work.read("output.txt").count("Watching") == 3
     finally:
         process.kill()

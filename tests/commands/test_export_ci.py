@@ -28,7 +28,7 @@ def gitlab(repository):
 
 
 @pytest.mark.parametrize("platform", [github, gitlab])
-def test_a_pipelines_commands_install_the_wheel_check_and_leave_what_it_publishes(
+def test_a_workflow_installs_the_wheel_checks_and_writes_its_artifacts(
     work, junit_schema, platform
 ):
     work.write(course.FILES, "hw")

@@ -15,10 +15,10 @@ def export(work, files=course.FILES, *flags):
     return work.cli("export", "student", "hw", "-o", "pack", *flags)
 
 
-def test_a_pack_keeps_every_secret_and_gives_the_suites_verdicts_and_hints(work):
-    said = export(work).stdout
-    assert "Left out 1 hidden case, worth 4 points." in said
-    assert "the checker check.sh, because the pack needs it" in said
+def test_a_pack_holds_no_secret_and_gives_the_suites_verdicts_and_hints(work):
+    output = export(work).stdout
+    assert "Left out 1 hidden case, worth 4 points." in output
+    assert "the checker check.sh, because the pack needs it" in output
     assert work.read("pack/README.md") == course.FILES["README.md"]
     for path, content in snapshot(work.folder / "pack").items():
         if path.suffix == ".whl":
@@ -28,12 +28,12 @@ def test_a_pack_keeps_every_secret_and_gives_the_suites_verdicts_and_hints(work)
 
     work.write({"wrong.sh": course.NO_SIGN_IN_SHELL})
     work.cli("check", "hw", "wrong.sh", "-o", "out")
-    due = course.verdicts(work.submissions()["wrong"])
-    del due["unseen"]
+    expected = course.verdicts(work.submissions()["wrong"])
+    del expected["unseen"]
     shutil.rmtree(work.folder / "hw")
     done = work.cli("check", "pack", "wrong.sh", "-o", "out")
     assert done.returncode == 1
-    assert course.verdicts(work.submissions()["wrong"]) == due
+    assert course.verdicts(work.submissions()["wrong"]) == expected
     assert work.results()["withheld"] == {"cases": 1, "points": 4}
     advice = done.stdout.split("\n\n")[1]
     assert advice.startswith('Fix this first: "negative"')
@@ -48,7 +48,7 @@ def test_a_pack_keeps_every_secret_and_gives_the_suites_verdicts_and_hints(work)
     assert work.cli("check", ".", cwd="pack").returncode == 0
 
 
-def test_a_new_export_removes_what_is_now_hidden_and_nothing_of_anyones(work):
+def test_a_new_export_removes_newly_hidden_cases_and_keeps_the_users_files(work):
     long = {"name": "long", "stdin": "1\n" * 100, "stdout": "a"}
     export(work, {"suite.yaml": json.dumps({"cases": [{"stdout": "a"}, long]})})
     assert (work.folder / "pack/checks/cases/long.in").exists()
@@ -78,7 +78,7 @@ def test_what_must_not_be_handed_out_is_refused(work, suite, flags, cause):
     assert not (work.folder / "pack").exists()
 
 
-def test_support_that_only_a_hidden_case_uses_stays_behind(work):
+def test_a_support_file_that_only_a_hidden_case_uses_is_left_out(work):
     cases = [{"args": ["data/open.txt"]}, {"args": ["data/closed.txt"], "hidden": True}]
     suite = {"support": ["data"], "cases": [case | {"stdout": "a"} for case in cases]}
     files = {"suite.yaml": json.dumps(suite), "data/open.txt": "1", "data/closed.txt": "2"}
@@ -86,12 +86,12 @@ def test_support_that_only_a_hidden_case_uses_stays_behind(work):
     assert os.listdir(work.folder / "pack/checks/support/data") == ["open.txt"]
 
 
-def test_a_statements_folder_is_listed_and_its_solutions_stay_behind(work):
+def test_the_statement_is_exported_without_its_solutions(work):
     files = {"statement/Editorial.pdf": "b", "statement/solution/a": "c"}
     files |= {"statement/task.md": "![](answer.png)", "statement/answer.png": "d"}
-    said = export(work, files | {"suite.yaml": "cases: [stdout: a]"}).stdout
-    assert "The statement is statement/task.md." in said
-    assert "Editorial.pdf" in said
+    output = export(work, files | {"suite.yaml": "cases: [stdout: a]"}).stdout
+    assert "The statement is statement/task.md." in output
+    assert "Editorial.pdf" in output
     assert os.listdir(work.folder / "pack/statement") == ["task.md"]
 
 

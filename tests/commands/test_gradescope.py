@@ -12,9 +12,9 @@ import course
 import pytest
 from harness import Workspace, need
 
-BARE = "root container no-landlock"
-# It aims only at what its test laid out, and tells what worked through a visible case.
-SNOOP = """\
+BARE_CONTAINER = "root container no-landlock"
+# This program tries only files that its test made, and prints what worked in a visible case.
+PROBE = """\
 import glob, os
 def works(act):
     try: return bool(act()) or True
@@ -34,13 +34,13 @@ print('WORKED', [name for name, act in tries.items() if works(act)], 'AS', os.ge
 
 @pytest.fixture
 def work():
-    """Like /autograder, it lies in no folder that is closed to others."""
+    """Return a workspace whose parent folders are open to other users, as /autograder's are."""
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)
         yield Workspace(Path(folder))
 
 
-def lay_out(work, submission, suite=course.FILES):
+def set_up_autograder(work, submission, suite=course.FILES):
     work.write(suite, "hw")
     assert work.cli("export", "gradescope", "hw", "-o", "out").returncode == 0
     root = work.write({"submission_metadata.json": "{}", "control.txt": "open"}, "autograder")
@@ -54,7 +54,7 @@ def lay_out(work, submission, suite=course.FILES):
     return root
 
 
-def autograde(work, setting=BARE):
+def autograde(work, setting=BARE_CONTAINER):
     root = work.folder / "autograder"
     if not (root / "source/env").exists():
         (root / "source/env").symlink_to(sys.prefix)
@@ -66,7 +66,7 @@ def autograde(work, setting=BARE):
 
 def test_setup_installs_the_grader_and_run_autograder_writes_gradescopes_results(work):
     need("shellcheck")
-    root = lay_out(work, {"abs.sh": "read n; echo '<b>' >&2; echo $n"})
+    root = set_up_autograder(work, {"abs.sh": "read n; echo '<b>' >&2; echo $n"})
     subprocess.run(["shellcheck", "setup.sh", "run_autograder"], cwd=root, check=True)
     # A python3 that is new enough and can make environments, so that no package is installed.
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
@@ -95,18 +95,20 @@ def test_setup_installs_the_grader_and_run_autograder_writes_gradescopes_results
 
 
 @pytest.mark.usefixtures("confinable")
-@pytest.mark.parametrize("setting", ["root", "root container", BARE, f"{BARE} no-seccomp"])
+@pytest.mark.parametrize(
+    "setting", ["root", "root container", BARE_CONTAINER, f"{BARE_CONTAINER} no-seccomp"]
+)
 def test_a_submission_can_neither_read_the_suite_nor_write_the_results(work, setting):
-    snoop = SNOOP.format(root=work.folder / "autograder")
-    lay_out(work, {"main.py": snoop}, {"suite.yaml": "cases: [stdout: ok]"})
+    probe = PROBE.format(root=work.folder / "autograder")
+    set_up_autograder(work, {"main.py": probe}, {"suite.yaml": "cases: [stdout: ok]"})
     _, results = autograde(work, setting)
     worked = ["control"] if "no-landlock" in setting else []
     assert results["score"] == 0
     assert f"WORKED {worked} AS False" in results["tests"][0]["output"]
 
 
-def test_where_the_suite_cannot_be_closed_nothing_is_run_and_no_score_passes_for_a_grade(work):
-    root = lay_out(work, {"main.sh": "echo ok"}, {"suite.yaml": "cases: [stdout: ok]"})
+def test_nothing_is_graded_if_the_suite_cannot_be_hidden(work):
+    root = set_up_autograder(work, {"main.sh": "echo ok"}, {"suite.yaml": "cases: [stdout: ok]"})
     for path in (root / "source", root / "source/suite.yaml"):
         os.chown(path, 65534, 65534)
     done, results = autograde(work)
@@ -116,8 +118,8 @@ def test_where_the_suite_cannot_be_closed_nothing_is_run_and_no_score_passes_for
     assert results["tests"] == []
 
 
-def test_an_upload_with_no_program_is_told_so(work):
-    lay_out(work, {"essay.pdf": "%PDF"}, {"suite.yaml": "cases: [stdout: ok]"})
+def test_an_upload_with_no_program_scores_zero_with_a_reason(work):
+    set_up_autograder(work, {"essay.pdf": "%PDF"}, {"suite.yaml": "cases: [stdout: ok]"})
     done, results = autograde(work)
     assert (done.returncode, results["score"]) == (0, 0)
     assert "essay.pdf" in results["output"]

@@ -23,7 +23,7 @@ LATEST = "problem_format_version: 2025-09\n"
 
 
 def imported(work, files, source=""):
-    """The suite, and what was not carried over."""
+    """Import these files, and return the suite and the list of what was left out."""
     draft = import_from(
         work.write(files, "old") / source, RunOptions(), ProgressReporter(pytest.fail)
     )
@@ -60,7 +60,7 @@ def test_pairs_become_a_readable_suite_that_grades_and_overwrites_nothing(work):
 
 
 @pytest.mark.parametrize(
-    ("given", "due"),
+    ("input_name", "output_name"),
     [
         ("t{}.in", "t{}.ans"),
         ("T{}.IN.txt", "T{}.OUT.txt"),
@@ -72,17 +72,19 @@ def test_pairs_become_a_readable_suite_that_grades_and_overwrites_nothing(work):
         ("in.{}", "out.{}"),
     ],
 )
-def test_the_usual_names_pair_up_in_natural_order(work, given, due):
+def test_the_usual_names_pair_up_in_natural_order(work, input_name, output_name):
     numbers = ("1", "2", "10")
-    files = {form.format(n): f"{form[-9:]}{n}\n" for n in numbers for form in (given, due)}
+    files = {
+        form.format(n): f"{form[-9:]}{n}\n" for n in numbers for form in (input_name, output_name)
+    }
     suite, omitted = imported(work, files)
     pairs = [(case.stdin.decode(), case.stdout.decode()) for case in suite.cases]
-    assert pairs == [(files[given.format(n)], files[due.format(n)]) for n in numbers]
+    assert pairs == [(files[input_name.format(n)], files[output_name.format(n)]) for n in numbers]
     assert not omitted
     assert not suite.groups
 
 
-def test_names_that_say_so_are_hidden_and_styles_do_not_mix(work):
+def test_a_secret_name_hides_a_case_and_naming_styles_do_not_mix(work):
     hidden, visible = ["hiddenTest1", "PrivateTests/a", "secrets/a"], ["not_hidden/a", "unhidden"]
     files = {f"{name}.{end}": name for name in hidden + visible for end in ("in", "out")}
     files |= {"input.1": "a", "output.1": "a", "in_1.txt": "b", "out_1.txt": "b"}
@@ -93,12 +95,12 @@ def test_names_that_say_so_are_hidden_and_styles_do_not_mix(work):
 
 
 @pytest.mark.parametrize(("name", "hidden"), [("hw1_hidden_tests", True), ("secret_santa", False)])
-def test_the_folders_own_name_may_hide_all(work, name, hidden):
+def test_the_folders_name_can_hide_every_case(work, name, hidden):
     suite, _ = imported(work, {f"{name}/1.in": "", f"{name}/1.out": ""}, name)
     assert suite.cases[0].hidden == hidden
 
 
-def test_an_answer_beats_a_leftover_output_and_no_link_leads_out(work):
+def test_an_ans_file_is_preferred_and_links_and_pipes_are_left_out(work):
     work.write({"elsewhere.txt": "PRIVATE"})
     folder = work.write({"1.in": b"\0\r\n", "1.ans": "right", "1.out": "stale", "2.out": ""}, "old")
     (folder / "2.in").symlink_to("../elsewhere.txt")
@@ -194,7 +196,7 @@ def test_subtasks_keep_their_scores(work, version, file, small, large):
     assert (grade.score, grade.max_score) == (46.67, 100)
 
 
-def test_what_the_latest_format_adds_is_carried(work):
+def test_the_keys_of_the_latest_kattis_format_are_imported(work):
     files = DATA | {
         "problem.yaml": f"{LATEST}type: scoring\nlanguages: [bash, kotlin]\n"
         "limits: {time_limit: 2.5, memory: 64}",
@@ -231,7 +233,7 @@ def test_what_the_latest_format_adds_is_carried(work):
         ),
     ],
 )
-def test_what_cannot_be_imported_is_told_with_its_place(work, files, place, cause):
+def test_a_failed_import_gives_the_cause_and_location(work, files, place, cause):
     with pytest.raises(UserError, match=cause) as caught:
         imported(work, files)
     assert str(caught.value.location).endswith(place)
@@ -251,9 +253,9 @@ def test_classrooms_tests_keep_their_comparisons_points_and_inputs(work):
         {"name": "unit", "run": "python3 -m pytest", "points": 10},
     ]
     work.write(autograding(*tests) | {"in.txt": "filed"}, "old")
-    said = work.cli("import", "old", "-o", "hw").stdout
-    assert '"unit", worth 10 points' in said
-    assert "apt-get install cowsay" in said
+    output = work.cli("import", "old", "-o", "hw").stdout
+    assert '"unit", worth 10 points' in output
+    assert "apt-get install cowsay" in output
     echo = "#include <stdio.h>\nint main() { for (int c; (c = getchar()) > N;) putchar(c); }"
     grade = graded(work, {"any.c": echo})
     assert [case.name for case in grade.cases if case.verdict != "passed"] == ["is (2)", "whole"]
@@ -325,6 +327,6 @@ def test_of_several_compiled_programs_the_commonest_is_built_by_name(work, setup
     assert "runs another program" in omitted
 
 
-def test_an_archives_only_folder_may_hide_all(work):
+def test_the_name_of_an_archives_only_folder_can_hide_every_case(work):
     files = {"tests.zip": zipped({"secret/1.in": "", "secret/1.out": ""})}
     assert imported(work, files, "tests.zip")[0].cases[0].hidden

@@ -13,7 +13,7 @@ FILES = {
     "gen.pl": "print $ARGV[0] % 200 - 100, $/",
     "valid.pl": "<STDIN> =~ /^-?\\d+$/ or die qq(No number.\\n)",
 }
-SOUND = """reference: abs.pl
+GOOD = """reference: abs.pl
 validator: valid.pl
 mistakes:
   - {program: echo.pl, hint: Mind the sign.}
@@ -31,8 +31,8 @@ def verify(work, text, *flags):
     return work.cli("verify", "hw", *flags)
 
 
-def test_a_sound_suite(work):
-    done = verify(work, SOUND, "--mutate")
+def test_a_good_suite_passes_every_check(work):
+    done = verify(work, GOOD, "--mutate")
     assert (done.returncode, done.stdout.count("✓")) == (0, 6)
     assert "found nothing to change" in done.stdout
 
@@ -40,19 +40,19 @@ def test_a_sound_suite(work):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (SOUND.replace("stdout: 5", "stdout: 6"), 'yaml:6: the reference fails the case "case 1"'),
-        (SOUND.replace("abs.pl", "broken.pl"), "yaml:1: the reference broken.pl cannot be run"),
+        (GOOD.replace("stdout: 5", "stdout: 6"), 'yaml:6: the reference fails the case "case 1"'),
+        (GOOD.replace("abs.pl", "broken.pl"), "yaml:1: the reference broken.pl cannot be run"),
         (
             f"reference: random.pl\n{ONE_CASE}",
             "yaml:3: the reference does not give the same result",
         ),
         (f"reference: slow.pl\nlimits: {{time: 0.5s}}\n{ONE_CASE}", "that its time limit allows"),
         (f"reference: large.py\nlimits: {{memory: 70MB}}\n{ONE_CASE}", "its memory limit allows"),
-        (SOUND.replace(', validator: ""', ""), 'refuses the input of "case 2".\n      No number.'),
-        (SOUND.replace("gen.pl", "random.pl"), "yaml:8: the generator random.pl gives different"),
-        (SOUND.replace("gen.pl", "valid.pl"), "yaml:8: the generator valid.pl fails"),
-        (SOUND.replace("echo.pl", "abs.pl"), "yaml:4: the mistake abs.pl passes every case"),
-        (SOUND.replace("echo.pl", "broken.pl"), "yaml:4: the mistake broken.pl cannot be run"),
+        (GOOD.replace(', validator: ""', ""), 'refuses the input of "case 2".\n      No number.'),
+        (GOOD.replace("gen.pl", "random.pl"), "yaml:8: the generator random.pl gives different"),
+        (GOOD.replace("gen.pl", "valid.pl"), "yaml:8: the generator valid.pl fails"),
+        (GOOD.replace("echo.pl", "abs.pl"), "yaml:4: the mistake abs.pl passes every case"),
+        (GOOD.replace("echo.pl", "broken.pl"), "yaml:4: the mistake broken.pl cannot be run"),
     ],
     ids=lambda each: "" if "cases" in each else each[:40],
 )
@@ -63,7 +63,7 @@ def test_each_flaw_is_found_with_its_line(work, text, words):
     assert "has 1 flaw" in done.stdout
 
 
-def test_a_suite_without_a_reference_is_told_what_was_not_checked(work):
+def test_verify_says_what_it_skips_without_a_reference(work):
     done = verify(work, "cases: [stdout: 1]", "--mutate")
     assert done.returncode == 0
     assert "no reference" in done.stdout
@@ -75,7 +75,7 @@ def test_a_missing_toolchain_is_no_flaw_of_the_suite(work):
     assert verify(work, f"{languages}\nreference: a.lost\n{ONE_CASE}").returncode == 3
 
 
-def test_a_survivor_comes_with_a_case_that_kills_it_once_pasted(work):
+def test_a_surviving_mutant_comes_with_a_case_that_kills_it(work):
     need("gcc")
     work.write(
         {

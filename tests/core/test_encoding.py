@@ -26,7 +26,7 @@ def test_a_short_roster_is_read_in_its_encoding(tmp_path, name, encoding):
     assert read_table(tmp_path / "roster.csv").rows[1].texts == ["s0", name, ""]
 
 
-def test_a_character_with_two_codes_is_written_back_as_it_came(tmp_path):
+def test_a_character_with_two_codes_keeps_its_original_bytes(tmp_path):
     name = b"\xfb\xfc" + "橋 ｻｸﾗ 裕美子".encode("cp932")  # Python would write the first as EE E0.
     saved = b"id,name,score\r\na," + name + b",%b\r\nb," + name + b",%b\r\n"
     (tmp_path / "roster.csv").write_bytes(saved % (b"", b"10"))

@@ -8,7 +8,7 @@ from grader.core.github_actions import escape_workflow_commands
 
 
 @pytest.mark.parametrize("line", ["::a::", " \t::a::", "\u00a0::a::", "a ##[b]", ":\ufe0f:a::"])
-def test_each_spelling_of_a_command_is_broken_and_only_under_actions(monkeypatch, line):
+def test_each_spelling_of_a_command_is_escaped_and_only_under_actions(monkeypatch, line):
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
     assert escape_workflow_commands(line) == line
     monkeypatch.setenv("GITHUB_ACTIONS", "true")

@@ -13,12 +13,12 @@ RIGHT = sorted(
 
 
 @pytest.mark.parametrize("name", bundled.suites())
-def test_every_bundled_suite_is_sound(work, name):
+def test_every_bundled_suite_passes_verify(work, name):
     need("gcc", "g++", "javac")
     done = work.cli("verify", name)
     assert done.returncode == 0, done.stdout
     marks = [line[0] for line in done.stdout.splitlines()[2:-2]]
-    assert set(marks) == {"✓"}, done.stdout  # and no advice
+    assert set(marks) == {"✓"}, done.stdout  # Advice has another mark.
     assert "✓ Mistakes" in done.stdout, done.stdout
     suite = load_suite(find_suite(name))
     assert all(each.hint for each in suite.mistakes)
@@ -33,8 +33,8 @@ def test_every_right_sample_gets_full_marks(work, sample):
     assert grade.score == grade.max_score
 
 
-def broken(work, name, code, case_name, *edits):
-    """The result of one case, with the program changed so."""
+def grade_edited(work, name, code, case_name, *edits):
+    """Apply the edits to the code, and return its result for one case of a bundled suite."""
     for old, new in edits:
         assert old in code
         code = code.replace(old, new)
@@ -72,7 +72,7 @@ def broken(work, name, code, case_name, *edits):
 )
 def test_a_program_that_breaks_one_rule_is_caught(work, name, case, old, new):
     reference = load_suite(find_suite(name)).reference.path.read_text()
-    assert broken(work, name, reference, case, (old, new)).verdict.is_failure
+    assert grade_edited(work, name, reference, case, (old, new)).verdict.is_failure
 
 
 @pytest.mark.parametrize(
@@ -87,8 +87,8 @@ def test_a_program_that_breaks_one_rule_is_caught(work, name, case, old, new):
         ("se", "only the moves"),
     ],
 )
-def test_the_maze_checker_holds_each_rule(work, route, words):
-    case = broken(work, "maze", f"print('{route}')", "a dead end")
+def test_the_maze_checker_enforces_each_rule(work, route, words):
+    case = grade_edited(work, "maze", f"print('{route}')", "a dead end")
     assert case.score == (not words)
     assert words in said(case)
 
@@ -97,4 +97,4 @@ def test_the_maze_checker_holds_each_rule(work, route, words):
 def test_the_blind_maze_allows_16_n_squared_steps(work, idle_turns, score):
     steps = f"['left'] * 4 * {idle_turns} + ['left', 'go', 'left', 'go']"
     code = f"for step in {steps}: input(); print(step)\ninput()"
-    assert broken(work, "maze-blind", code, "a dead end").score == score
+    assert grade_edited(work, "maze-blind", code, "a dead end").score == score

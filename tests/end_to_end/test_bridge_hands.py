@@ -39,7 +39,7 @@ def demo(tmp_path_factory):
 
 
 def test_the_demo_gives_every_sample_its_verdicts_and_reasons(demo):
-    """One test, so that parallel workers do not each grade the class."""
+    """This is one test, so that parallel workers do not each grade the class."""
     check_verdicts(demo)
     check_hints(demo)
     check_reasons(demo)
@@ -134,7 +134,7 @@ BROKEN_RULES = {
 
 @pytest.fixture(scope="module")
 def suite(session):
-    """Less all that only explains."""
+    """Return the prepared suite without its generators, input validator and known mistakes."""
     whole = load_suite(find_suite("bridge-hands"))
     cases = tuple(replace(case, input_validator=None) for case in whole.cases if not case.generate)
     return prepare(replace(whole, cases=cases, mistakes=()), session)

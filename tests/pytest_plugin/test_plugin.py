@@ -27,16 +27,16 @@ def test_pytest_has_a_test_for_each_case(work, workers):
     work.write({"abs.sh": course.NO_SIGN_IN_SHELL, "test_stray.py": "open('imported', 'w')"})
     chosen = ["--grader-suite", "hw", "--grader-submission", "abs.sh", "-k", "not judged"]
     done = run_pytest(work, *chosen, "--junitxml", "junit.xml", *workers)
-    due = {"positive": "", "negative": "failure", "random": "skipped", "unseen": "failure"}
+    expected = {"positive": "", "negative": "failure", "random": "skipped", "unseen": "failure"}
     assert done.returncode == 1
-    assert outcomes(work) == due
+    assert outcomes(work) == expected
     assert course.HINT in work.read("junit.xml")
     assert "Expected output" in done.stdout
     assert "987654" not in done.stdout
     assert not (work.folder / "imported").exists()
 
 
-def test_pytest_tells_a_faulty_suite_without_a_traceback(work):
+def test_pytest_reports_a_faulty_suite_without_a_traceback(work):
     work.suite("cases: [stdot: a]")
     done = run_pytest(work, "--grader-suite", "hw")
     assert done.returncode == 4

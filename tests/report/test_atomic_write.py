@@ -29,7 +29,7 @@ def start(work, *flags, before=()):
 
 
 def graded_once(work, students, code=OK):
-    """Then the class grows. Returns the reports."""
+    """Grade one student, add more students, and return the reports of that first grading."""
     work.suite({"cases": [{"stdout": "ok"}]})
     work.write({"class/ann.sh": OK})
     work.grade_here("class")
@@ -38,7 +38,7 @@ def graded_once(work, students, code=OK):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill -9"])
-def test_an_interrupted_grading_goes_on_from_where_it_stopped(work, cache, number):
+def test_an_interrupted_grading_resumes_where_it_stopped(work, cache, number):
     reports = graded_once(work, 8, f"sleep 0.1; {OK}")
     inputs = snapshot(work.folder / "class") | snapshot(work.folder / "hw")
     with start(work, "-j1") as process:
@@ -80,14 +80,14 @@ for step in range(12):
     for step in range(12):
         write(tmp_path / str(step), "old")
     subprocess.run([work.command()[0], "-c", script], cwd=tmp_path, check=True)
-    met = set()
+    versions_seen = set()
     for folder in (tmp_path / str(step) for step in range(12)):
-        met.add(scores := (folder / "results.json").read_text())
+        versions_seen.add(scores := (folder / "results.json").read_text())
         assert (folder / f"students/{scores}.html").read_text() == scores
         write(folder, "last")
         names = {path.name for path in snapshot(folder)}
         assert names == {".grader.json", "last.html", "results.json"}
-    assert met == {"old", "new"}
+    assert versions_seen == {"old", "new"}
 
 
 @pytest.mark.parametrize("full", ["out", "tmp", "cache"])
@@ -97,21 +97,21 @@ def test_a_full_disk_leaves_the_earlier_reports_whole(work, cache, full):
     need("unshare")
     if subprocess.run(["unshare", "-m", "true"], check=False).returncode:
         unavailable("no mount namespace can be made")
-    place = cache if full == "cache" else full
-    room = "truncate -s -8k tmp/filler; " * (full == "tmp")  # With none, Python takes another.
-    script = f"""cp -a {place} saved; mount -t tmpfs -o size=256k none {place}
-        cp -a saved/. {place}; cat /dev/zero >{place}/filler; {room}"$@"; status=$?
-        rm {place}/filler; cp -a out seen; exit $status"""
+    mount_point = cache if full == "cache" else full
+    room = "truncate -s -8k tmp/filler; " * (full == "tmp")  # Python skips a full TMPDIR.
+    script = f"""cp -a {mount_point} saved; mount -t tmpfs -o size=256k none {mount_point}
+        cp -a saved/. {mount_point}; cat /dev/zero >{mount_point}/filler; {room}"$@"; status=$?
+        rm {mount_point}/filler; cp -a out seen; exit $status"""
     with start(work, before=["unshare", "-m", "sh", "-c", script, "sh"]) as process:
-        said = process.communicate()[0]
-    assert "Traceback" not in said
+        output = process.communicate()[0]
+    assert "Traceback" not in output
     seen = snapshot(work.folder / "seen")
     if full == "cache":
         assert process.returncode == 0
         assert set(work.scores().values()) == {1}
         return
     assert process.returncode == 3
-    assert "Make room" in said
+    assert "Make room" in output
     assert sorted(seen.values()) == sorted(reports.values())
     work.grade_here("class")
     assert len(work.scores()) == 5
@@ -127,7 +127,7 @@ def test_two_graders_share_a_cache_and_a_report_folder(work):
     assert len(json.loads(work.read("out/.grader.json"))["files"]) == 2 * 7 + 4
 
 
-def test_a_full_disk_leaves_the_earlier_reports_as_they_were(tmp_path, monkeypatch):
+def test_a_write_error_leaves_the_earlier_reports_unchanged(tmp_path, monkeypatch):
     write_class(results_with("old"), "hw", tmp_path, FolderRecord())
     before = snapshot(tmp_path)
 

@@ -137,7 +137,7 @@ def test_the_junit_of_check_is_valid(work, junit_schema):
     junit_schema.validate(work.folder / "out/junit.xml")
 
 
-def test_a_reference_that_fails_gives_check_nothing_of_a_hidden_case(work):
+def test_check_does_not_quote_a_hidden_case_that_the_reference_fails(work):
     work.suite("reference: a.py\ncases: [{hidden: true, stdin: SECRET}]")
     work.write({"a.py": "raise ValueError(input())"}, "hw")
     done = work.cli("check", "hw", "hw/a.py")
@@ -146,7 +146,7 @@ def test_a_reference_that_fails_gives_check_nothing_of_a_hidden_case(work):
 
 
 @given(st.lists(st.text("aA~2/:é", min_size=1, max_size=3) | st.just("é" * 200), unique=True))
-def test_each_student_has_a_page_of_their_own_on_any_disk(ids):
+def test_each_student_gets_a_distinct_page_name_on_any_file_system(ids):
     pages = page_names(ids)
     assert len({page.casefold() for page in pages}) == len(ids)
     assert all("/" not in page and len(page.encode()) < 255 for page in pages)

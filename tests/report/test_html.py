@@ -64,14 +64,14 @@ def reports(tmp_path_factory):
 
 @pytest.fixture
 def visit(browser, reports):
-    """Opens a page, and afterwards sees that it asked for nothing and logged nothing."""
-    warning, pages = [], []
+    """Yield a function that opens a page, then check that no page fetched or logged anything."""
+    problems, pages = [], []
 
     def open_page(name, **options):
         page = browser.new_page(offline=True, **options)
-        page.on("pageerror", warning.append)
-        page.on("console", warning.append)
-        page.on("request", lambda sent: sent.is_navigation_request() or warning.append(sent))
+        page.on("pageerror", problems.append)
+        page.on("console", problems.append)
+        page.on("request", lambda sent: sent.is_navigation_request() or problems.append(sent))
         page.goto((reports / name).as_uri())
         pages.append(page)
         return page
@@ -79,7 +79,7 @@ def visit(browser, reports):
     yield open_page
     for page in pages:
         page.close()
-    assert warning == []
+    assert problems == []
 
 
 def names(page):
@@ -171,7 +171,7 @@ def test_a_blank_first_line_of_input_is_kept(visit):
     assert visit("staff/crash.html").locator("#case-2 pre").first.text_content().startswith("\nxx")
 
 
-def test_no_verdict_is_told_by_colour_alone(visit):
+def test_no_verdict_is_shown_by_colour_alone(visit):
     cells = visit("index.html").locator("#grid td[title]")
     pairs = set(map(tuple, cells.evaluate_all("all => all.map((c) => [c.title, c.innerText])")))
     assert len(pairs) == len({sign for _, sign in pairs}) == 4

@@ -22,20 +22,22 @@ def test_a_large_junit_file_is_shortened_to_fit_and_says_so(junit_schema, texts,
     whole, notes = b"".join(junit_xml(results, [])), []
     assert b"".join(junit_xml(results, notes, len(whole))) == whole
     assert not notes
-    document = b"".join(junit_xml(results, notes, most := int(len(whole) * share)))
+    document = b"".join(junit_xml(results, notes, max_bytes := int(len(whole) * share)))
     junit_schema.validate(io.BytesIO(document))
-    assert len(document) <= most
+    assert len(document) <= max_bytes
     assert notes[0].encode() in document
     assert "shortened" in notes[0]
     assert len(ElementTree.fromstring(document).findall(".//failure")) == 2 * len(texts)
 
 
-@pytest.mark.parametrize(("most", "note"), [(3000, "are shortened"), (300, "is over")])
-def test_the_longest_junit_texts_are_cut_first_and_no_case_is_dropped(most, note):
+@pytest.mark.parametrize(("max_bytes", "note"), [(3000, "are shortened"), (300, "is over")])
+def test_the_longest_junit_texts_are_cut_first_and_no_case_is_dropped(max_bytes, note):
     results, notes = results_of([failed_grade("a", ["short", "long\n" * 700])]), []
-    short, long = ElementTree.fromstring(b"".join(junit_xml(results, notes, most))).iter("failure")
+    short, long = ElementTree.fromstring(b"".join(junit_xml(results, notes, max_bytes))).iter(
+        "failure"
+    )
     assert note in notes[0]
-    if most == 3000:
+    if max_bytes == 3000:
         assert "To repeat this case" in short.text
         assert "The student's page has it all" in long.text
 
@@ -43,12 +45,12 @@ def test_the_longest_junit_texts_are_cut_first_and_no_case_is_dropped(most, note
 @pytest.mark.parametrize("text", ["plain", '<&">', "é✓😀", "a\n\tb"])
 def test_junit_fits_every_limit_that_it_can_and_cuts_bodies_before_messages(text):
     results = results_of([failed_grade("a", [text * 30, text])])
-    whole, smallest = (b"".join(junit_xml(results, [], most)) for most in (10**6, 0))
+    whole, smallest = (b"".join(junit_xml(results, [], max_bytes)) for max_bytes in (10**6, 0))
     messages = [each.get("message") for each in ElementTree.fromstring(whole).iter("failure")]
-    for most in range(len(smallest), len(whole), 3):
+    for max_bytes in range(len(smallest), len(whole), 3):
         notes = []
-        document = b"".join(junit_xml(results, notes, most))
-        assert len(document) <= most
+        document = b"".join(junit_xml(results, notes, max_bytes))
+        assert len(document) <= max_bytes
         assert "are shortened" in notes[0]
         failures = ElementTree.fromstring(document).iter("failure")
         for failure, message in zip(failures, messages, strict=True):

@@ -29,8 +29,8 @@ def test_a_regrade_says_whose_score_changed_and_through_which_case(work):
     assert "No score changed." in work.grade_here("class").stdout
     (work.folder / "class/di.sh").rename(work.folder / "class/ed.sh")
     work.suite(suite("no", name="Renamed"))
-    said = work.grade_here("class").stdout.partition("Since the last grading: ")[2]
-    assert said.split("\n")[:5] == [
+    output = work.grade_here("class").stdout.partition("Since the last grading: ")[2]
+    assert output.split("\n")[:5] == [
         "2 scores changed.",
         '  ann: 3 to 1, because of "word" (2 to 0)',
         '  bo: 1 to 3, because of "word" (0 to 2)',
@@ -43,32 +43,36 @@ def test_a_regrade_says_whose_score_changed_and_through_which_case(work):
 
 
 @pytest.mark.parametrize("has_record", [True, False], ids=["now", "from an older release"])
-def test_pages_of_those_who_are_gone_are_removed_and_nothing_else(work, has_record):
+def test_only_the_pages_of_students_who_left_are_removed(work, has_record):
     work.suite(suite())
     work.write({"ann.sh": OK, "bo.sh": OK, "cy.sh": OK}, "class")
     work.grade_here("class")
     if not has_record:
         (work.folder / "out/.grader.json").unlink()
-    theirs = {"students/cy.html": "Rewritten", "notes.txt": "Mine", "gradebook.csv": "An export"}
-    work.write(theirs | {"students/copy.html": work.read("out/students/bo.html")}, "out")
+    users_files = {
+        "students/cy.html": "Rewritten",
+        "notes.txt": "Mine",
+        "gradebook.csv": "An export",
+    }
+    work.write(users_files | {"students/copy.html": work.read("out/students/bo.html")}, "out")
     for name in ("bo.sh", "cy.sh"):
         (work.folder / "class" / name).unlink()
     assert "is kept as" not in work.grade_here("class").stdout
     assert sorted(os.listdir(work.folder / "out/students")) == ["ann.html", "copy.html", "cy.html"]
     assert os.listdir(work.folder / "out/staff") == ["ann.html"]
-    assert all(work.read(f"out/{name}") == text for name, text in theirs.items())
+    assert all(work.read(f"out/{name}") == text for name, text in users_files.items())
 
 
-def test_no_upload_outlives_its_scores_and_no_edit_is_lost(work):
+def test_a_stale_gradebook_is_removed_and_an_edited_report_is_kept(work):
     work.suite(suite())
     work.write({"class/ann.sh": OK, "roster.csv": "id,score\nann,\n"})
     work.grade_here("class", "--roster", "roster.csv")
     with pytest.raises(UserError, match="overwrite this file"):
         work.grade_here("class", "--roster", "out/gradebook.csv")
     work.write({"out/grades.csv": "id,score\nann,8\n"})
-    said = work.grade_here("class").stdout
-    assert "Removed the earlier gradebook.csv" in said
-    assert "is kept as grades.edited-" in said
+    output = work.grade_here("class").stdout
+    assert "Removed the earlier gradebook.csv" in output
+    assert "is kept as grades.edited-" in output
     assert not (work.folder / "out/gradebook.csv").exists()
     assert next(work.folder.glob("out/grades.edited-*.csv")).read_text() == "id,score\nann,8\n"
 

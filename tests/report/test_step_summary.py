@@ -7,7 +7,7 @@ from grader.report.step_summary import MAX_BYTES
 IN_ACTIONS = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": "summary.md"}
 
 
-def test_under_actions_a_programs_output_is_no_command_and_no_markup(work):
+def test_under_actions_a_programs_output_is_escaped_in_the_log_and_summary(work):
     shout = r"::error::a\n  ::stop-commands::b\r::add-mask::c\n##[error]d\n\n</pre><img src=x>"
     work.suite(
         {"cases": [{"name": "::notice::e", "stdout": "ok"}, {"stdout": "ok", "hidden": True}]}
@@ -24,7 +24,7 @@ def test_under_actions_a_programs_output_is_no_command_and_no_markup(work):
     assert "\n\n" not in summary.strip()
 
 
-def test_the_summary_fits_in_what_the_step_has_left(work):
+def test_the_summary_is_cut_to_fit_the_steps_size_limit(work):
     work.suite({"cases": [{"stdin": str(n), "stdout": "x" * n * 60} for n in range(1, 9)]})
     work.write({"main.sh": "read n; yes $n | head -n 30", "summary.md": "a" * (MAX_BYTES - 1500)})
     assert work.cli("check", "hw", "main.sh", env=IN_ACTIONS).returncode == 1

@@ -12,16 +12,16 @@ from grader.submissions.budget import Budget
 
 
 def zip_with_raw_names(names, extra=b""):
-    """As packers write them that do not mark their encoding."""
-    buffer, stand_ins = io.BytesIO(), [bytes([65 + n]) * len(raw) for n, raw in enumerate(names)]
+    """Return a zip whose names are these bytes, with no flag for their encoding."""
+    buffer, placeholders = io.BytesIO(), [bytes([65 + n]) * len(raw) for n, raw in enumerate(names)]
     with zipfile.ZipFile(buffer, "w") as archive:
-        for stand_in in stand_ins:
-            entry = zipfile.ZipInfo(stand_in.decode())
+        for placeholder in placeholders:
+            entry = zipfile.ZipInfo(placeholder.decode())
             entry.extra = extra
             archive.writestr(entry, "x")
     data = buffer.getvalue()
-    for stand_in, raw in zip(stand_ins, names, strict=True):
-        data = data.replace(stand_in, raw)
+    for placeholder, raw in zip(placeholders, names, strict=True):
+        data = data.replace(placeholder, raw)
     return data
 
 
@@ -42,7 +42,7 @@ def test_names_in_a_zip_are_read_in_any_encoding(work, encoding, names):
     assert sorted(path.name for path in (work.folder / "a").iterdir()) == sorted(names)
 
 
-def test_a_zips_own_unicode_name_is_believed(work):
+def test_a_zips_unicode_path_field_is_used(work):
     raw, name = "Łoś.py".encode("cp852"), "Łoś.py".encode()
     extra = struct.pack("<HHBI", 0x7075, 5 + len(name), 1, zlib.crc32(raw)) + name
     work.write({"a.zip": zip_with_raw_names([raw], extra)})

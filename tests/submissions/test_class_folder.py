@@ -50,7 +50,7 @@ def test_a_name_that_is_not_utf8_is_graded(work):
     assert work.scores() == {"caf\\xe9": 1}
 
 
-def test_the_suite_and_reports_in_a_class_folder_are_no_students(work):
+def test_the_suite_and_reports_in_a_class_folder_are_not_graded(work):
     work.suite(EXPECTS_OK)
     work.write({"a.py": OK})
     for _ in range(2):
@@ -60,7 +60,7 @@ def test_the_suite_and_reports_in_a_class_folder_are_no_students(work):
     assert "Passed over reports" in done.stdout
 
 
-def test_a_name_keeps_the_joiners_that_spell_it(work):
+def test_a_name_keeps_its_zero_width_joiners(work):
     name = "\u0646\u0645\u0648\u0646\u0647\u200c\u0647\u0627"
     work.grade_class({f"{name}.py": OK})
     assert work.scores() == {name: 1}
@@ -75,7 +75,7 @@ def test_a_class_in_which_nobody_passes_anything_is_pointed_out(work):
     assert "Nobody passed" in work.grade_class({"a.py": WRONG, "b.py": WRONG}).stdout
 
 
-def test_a_reference_beside_the_suite_is_no_student_but_a_students_own_is(work):
+def test_the_reference_is_graded_only_if_it_is_a_students_submission(work):
     languages = {"python": {"support": ["words.txt"]}}
     work.suite({"reference": "solution.py", "languages": languages, "cases": [{}]})
     work.write({"solution.py": OK, "words.txt": "", "a.py": OK}, "hw")

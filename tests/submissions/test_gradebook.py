@@ -55,12 +55,12 @@ def test_one_cell_is_filled_and_every_other_byte_stays(tmp_path, text, encoding,
     assert filled(roster, {"ann": 2.5}).content == text.format(number).encode(encoding)
 
 
-def test_a_table_of_ids_and_names_gets_a_column_that_is_no_formula(tmp_path):
+def test_a_new_grade_column_has_a_title_that_cannot_be_a_formula(tmp_path):
     roster = roster_of(tmp_path, "id,name,section\nann,A,1\nbo\n", names=("=cmd, x",))
     assert filled(roster, {"bo": 1}).content == b'id,name,section,"\'=cmd, x"\nann,A,1,\nbo,,,1\n'
 
 
-def test_an_incomplete_grade_and_a_decision_are_left_alone(tmp_path):
+def test_an_incomplete_grade_an_excused_cell_and_a_formula_are_left_alone(tmp_path):
     text = "id,score\na,5\nb,EX\nc,=SUM(1)\nd,4\n"
     book = filled(roster_of(tmp_path, text), {"a": None, "b": 1, "c": 1})
     assert book.content == text.encode()
@@ -117,7 +117,7 @@ def test_a_roster_that_cannot_be_trusted_is_refused(tmp_path, content, line, cau
     assert caught.value.location.line == line
 
 
-def test_between_two_students_nothing_is_guessed(tmp_path):
+def test_an_ambiguous_submission_is_matched_to_no_student(tmp_path):
     rows = "1,Ann Sample\n2,Bo Sample\n3,Cy Sample\n4,Di Sample\n4,Di Other\n5,Ed Sample\n6,Fy\n"
     roster = roster_of(tmp_path, f"id,name\n{rows}")
     submissions = [
@@ -136,7 +136,7 @@ def test_between_two_students_nothing_is_guessed(tmp_path):
     assert not fill(roster, matches, {}, 1).missing[1:]
 
 
-def test_on_its_own_platform_a_namesake_does_not_stand_in(tmp_path):
+def test_a_platforms_unknown_id_is_not_matched_by_name(tmp_path):
     roster = roster_of(tmp_path, CANVAS.format("Bridge hands (1)", "1"))
     dropped = submission("2", "annsample", is_from_platform=True)
     assert match(roster, [dropped], Platform.CANVAS).unmatched

@@ -31,7 +31,7 @@ def gradebook(work):
     return (work.folder / "out/gradebook.csv").read_bytes()
 
 
-def roll(work, names, **known_names):
+def read_entries(work, names, **known_names):
     folder = work.write(names if isinstance(names, dict) else dict.fromkeys(names, "x"), "class")
     return read_class(folder, work.folder / "scratch", (), [], KnownNames(**known_names))
 
@@ -62,17 +62,17 @@ def test_canvas(work):
         "dropped_6000_90217_essay.pdf": "%PDF",
         "__MACOSX/._samplebo_5001_90214_main.sh": "junk",
     }
-    said = graded(work, files, roster.format("", "1", "", ""))
+    output = graded(work, files, roster.format("", "1", "", ""))
     assert gradebook(work) == roster.format(10, 5, 0, 10).encode()
     results = work.submissions()
     assert "Renamed helper-2.sh to helper.sh." in results["4812"]["notes"]
     assert results["4907"]["late"]
     assert "LATE" in results["4907"]["notes"][0]
     assert "essay.pdf" in results["6000"]["cases"][0]["findings"][0]["message"]
-    assert "Replaces grades in the roster: Sample, Ann (4907) 1 to 5." in said
-    assert "Did not submit: Sample, Cy (5002).\n" in said
-    assert "Not in the gradebook: dropped (6000)." in said
-    assert 'Sample, Bo (5001). The cell says "EX".' in said
+    assert "Replaces grades in the roster: Sample, Ann (4907) 1 to 5." in output
+    assert "Did not submit: Sample, Cy (5002).\n" in output
+    assert "Not in the gradebook: dropped (6000)." in output
+    assert 'Sample, Bo (5001). The cell says "EX".' in output
     assert "grader check hw main.sh" in work.read("out/students/4907.html")
     assert "Sample, Cy" not in work.read("out/students/4907.html")
     assert not (work.folder / "out/feedback.zip").exists()
@@ -123,10 +123,10 @@ def test_a_moodle_groups_number_is_never_taken_for_a_participants(work):
         "Standardgruppe_assignsubmission_file/a.sh": WRONG,
         "Team C_5_assignsubmission_file/a.sh": RIGHT,
     }
-    said = graded(work, files, roster.format(*[""] * 4).encode("cp1252"))
+    output = graded(work, files, roster.format(*[""] * 4).encode("cp1252"))
     assert gradebook(work) == roster.format("2,5", 5, 5, 0).encode("cp1252")
-    assert "Not in the gradebook: Team C" in said
-    assert "Did not submit: Ed Sample" in said
+    assert "Not in the gradebook: Team C" in output
+    assert "Did not submit: Ed Sample" in output
     with zipfile.ZipFile(work.folder / "out/feedback.zip") as feedback:
         assert "Ann Sample_1_assignsubmission_file/feedback.html" in feedback.namelist()
         assert len(feedback.namelist()) == 4
@@ -141,7 +141,7 @@ def test_a_moodle_number_under_another_name_fills_no_row(work):
     assert work.submissions()["732"]["late"]
 
 
-def test_a_file_that_was_forgotten_in_the_archive_joins_it(work):
+def test_a_file_uploaded_beside_an_archive_is_added_to_its_files(work):
     main = "from util import twice\nprint(twice(int(input())))"
     files = {"ann_4812_1_lab.zip": zipped({"lab/main.py": main, "lab/util.py": "old"})}
     graded(work, files | {"ann_4812_2_util.py": "def twice(n):\n    return 2 * n"})
@@ -208,15 +208,17 @@ def test_brightspace(work):
         "50418-88213 - Ann Sample - Mar 1, 2026 1200 AM - my - lab.sh": RIGHT,
         "50419-88213 - Bo Sample - Mar 4, 2026 1200 PM - main.sh": HALF,
     }
-    said = graded(work, files, roster.format("", ""), SUITE | {"late": LATE})
+    output = graded(work, files, roster.format("", ""), SUITE | {"late": LATE})
     assert gradebook(work) == roster.format(7.5, 5).encode()
     assert work.submissions()["50417"]["submitted"] == "2026-03-04T13:10:00"
-    assert "Ann Sample (50418). It may belong to 002 (line 3 of the roster) or 003" in said
-    assert "Did not submit" not in said
+    assert "Ann Sample (50418). It may belong to 002 (line 3 of the roster) or 003" in output
+    assert "Did not submit" not in output
     work.write({"settled.csv": "id,roster_id\n50418,3"})
-    said = work.grade_here("download.zip", "--roster", "roster.csv", "--adjustments", "settled.csv")
+    output = work.grade_here(
+        "download.zip", "--roster", "roster.csv", "--adjustments", "settled.csv"
+    )
     assert b"#ann2,Sample,Ann,10,#" in gradebook(work)
-    assert "Ann Sample (002)." in said.stdout
+    assert "Ann Sample (002)." in output.stdout
 
 
 GRADESCOPE = {
@@ -260,9 +262,9 @@ def test_a_folder_of_git_clones(work):
     )
     work.write({"roster.csv": roster.format("", "")})
     work.suite(SUITE | {"late": LATE})
-    said = work.grade_here("lab-1-submissions", "--roster", "roster.csv").stdout
+    output = work.grade_here("lab-1-submissions", "--roster", "roster.csv").stdout
     assert gradebook(work) == roster.format(2, 1).encode()
-    assert "no time of submission is known for anyone" in said
+    assert "no time of submission is known for anyone" in output
 
 
 @pytest.mark.parametrize(
@@ -287,8 +289,8 @@ def test_a_folder_of_git_clones(work):
         (["Lab_2_ann_x_attempt_2026-03-04-12-00-00_a.py"], {"ids": {"ann_x"}}, {"ann_x": ["a.py"]}),
     ],
 )
-def test_a_name_that_can_be_read_in_two_ways(work, names, known_names, expected):
-    assert files_by_id(roll(work, names, **known_names)) == expected
+def test_an_ambiguous_file_name_gives_the_right_id_and_files(work, names, known_names, expected):
+    assert files_by_id(read_entries(work, names, **known_names)) == expected
 
 
 @pytest.mark.parametrize(
@@ -300,13 +302,13 @@ def test_a_name_that_can_be_read_in_two_ways(work, names, known_names, expected)
     ],
 )
 def test_a_plain_class_is_not_taken_for_a_download(work, names):
-    found = roll(work, names)
+    found = read_entries(work, names)
     assert not found.platform
     assert [f"{each.id}.py" for each in found.submissions] == names
 
 
 def test_an_entry_that_was_added_by_hand_is_a_student_too(work):
-    found = roll(work, ["ann_4812_1_a.py", "bo_4907_2_a.py", "emailed.py"])
+    found = read_entries(work, ["ann_4812_1_a.py", "bo_4907_2_a.py", "emailed.py"])
     assert [each.id for each in found.submissions] == ["4812", "4907", "emailed"]
 
 
@@ -315,7 +317,7 @@ _PIECES += ["_assignsubmission_file", "Mar 4, 2026 110 PM", "_9_", "1-2 - ", "te
 
 
 @given(st.sets(st.lists(st.sampled_from(_PIECES), min_size=1, max_size=7).map("".join), max_size=4))
-def test_every_entry_is_graded_or_noted_under_an_id_of_its_own(tmp_path_factory, names):
+def test_every_entry_is_graded_or_noted_under_a_unique_id(tmp_path_factory, names):
     folder = tmp_path_factory.mktemp("class")
     for name in (names := {*names, "a.py"} - {".."}):
         (folder / name).write_text("x")
@@ -327,7 +329,7 @@ def test_every_entry_is_graded_or_noted_under_an_id_of_its_own(tmp_path_factory,
     assert names - receipts <= used or any(each.notes for each in found)
 
 
-def test_a_submission_that_is_too_much_is_refused_and_the_class_goes_on(work):
+def test_an_oversized_or_damaged_submission_is_refused_and_the_rest_are_graded(work):
     tar = io.BytesIO()
     with tarfile.open(fileobj=tar, mode="w:gz") as archive:
         entry = tarfile.TarInfo("a.sh")

@@ -15,7 +15,7 @@ LATE = {"due": "2026-03-07 12:00", "timezone": "America/Chicago", "per_day": "10
 
 
 def outcome(work, table="", late=None, submitted=None, points=16, verdict=Verdict.PASSED):
-    """Of ann, who has these points of 20, in a class with two who are both called Bo."""
+    """Return the adjusted results of ann and two students called Bo, each with `points` of 20."""
     work.write({"adjust.csv": table})
     rule = work.load({"cases": CASES, "late": late}).late if late else None
     time = submitted and datetime.fromisoformat(submitted)
@@ -44,13 +44,13 @@ def outcome(work, table="", late=None, submitted=None, points=16, verdict=Verdic
         ("2026-03-07 06:01:00", {"due": "2026-03-07T12:00Z"}, 14),
     ],
 )
-def test_each_day_that_is_begun_costs(work, submitted, changes, score):
+def test_each_started_day_of_lateness_is_penalised(work, submitted, changes, score):
     grade = outcome(work, late=LATE | changes, submitted=submitted).grades[0]
     assert (grade.score, grade.case_score, grade.is_late) == (score, 16, score < 16)
 
 
 @pytest.mark.parametrize(
-    ("changes", "said"),
+    ("changes", "message"),
     [
         ({"due": "03/04/2026"}, "is not a deadline"),
         ({"due": "2026-02-30"}, "is not a deadline"),
@@ -60,8 +60,8 @@ def test_each_day_that_is_begun_costs(work, submitted, changes, score):
         ({"at_most": "200%"}, "is not a penalty"),
     ],
 )
-def test_a_wrong_rule_is_refused(work, changes, said):
-    assert said in work.refusal({"cases": CASES, "late": LATE | changes})
+def test_a_wrong_late_rule_is_refused(work, changes, message):
+    assert message in work.refusal({"cases": CASES, "late": LATE | changes})
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_adjustments_come_after_lateness(work, table, score):
         ("ann,1", 1, 'a column "id"'),
     ],
 )
-def test_what_is_ambiguous_is_refused_with_its_row(work, table, line, cause):
+def test_an_ambiguous_adjustment_is_refused_with_its_row(work, table, line, cause):
     with pytest.raises(UserError, match=cause) as caught:
         outcome(work, table)
     assert caught.value.location.line == line
@@ -123,7 +123,7 @@ def test_a_row_that_does_nothing_or_too_much_is_pointed_out(work):
     assert 'the column "why"' in notes
 
 
-def test_only_a_score_from_staff_stands_in_for_an_incomplete_grade(work):
+def test_only_a_score_from_staff_completes_an_incomplete_grade(work):
     results = outcome(work, "id,score,points\nann,8,\n7,,1", points=0, verdict=Verdict.ERROR)
     assert [grade.complete for grade in results.grades] == [True, False, False]
     assert results.grades[0].score == 8
@@ -150,5 +150,5 @@ def test_adjustments_reach_every_report_and_survive_a_regrade_without_the_flag(w
     with pytest.raises(UserError, match="which no longer exists"):
         work.grade_here("class")
     work.write({"none.csv": ""})
-    said = work.grade_here("class", "--adjustments", "none.csv").stdout
-    assert "bo: 8 to 0, because of an adjustment" in said
+    output = work.grade_here("class", "--adjustments", "none.csv").stdout
+    assert "bo: 8 to 0, because of an adjustment" in output

@@ -79,7 +79,7 @@ REFUSED = {
 
 
 @pytest.mark.parametrize(("files", "reason"), REFUSED.values(), ids=REFUSED)
-def test_what_cannot_be_run_is_told_why(work, files, reason):
+def test_a_submission_that_cannot_be_run_gets_the_reason(work, files, reason):
     grade = work.grade(files)
     assert grade.cases[0].verdict == "build_failed"
     assert reason in grade.problem

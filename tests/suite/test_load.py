@@ -146,7 +146,7 @@ def test_a_wrong_suite_is_refused_with_line_cause_and_fix(work, text, line, caus
     assert fix in error.fix
 
 
-def test_the_fix_for_a_pyramid_works(work):
+def test_the_suggested_fix_for_an_indented_first_line_works(work):
     assert work.load(PYRAMID.format("2")).cases[0].stdout == b"  #\n ###\n#####\n"
 
 
@@ -172,6 +172,6 @@ FRAGMENTS = [
 
 
 @given(st.sampled_from(["", CASE]), st.lists(st.sampled_from(FRAGMENTS), max_size=12))
-def test_any_text_is_either_a_suite_or_refused_in_words(reused, start, fragments):
+def test_any_text_either_loads_or_raises_a_user_error(reused, start, fragments):
     with contextlib.suppress(UserError):
         assert reused.load(start + "".join(fragments)).cases
