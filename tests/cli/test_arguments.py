@@ -5,6 +5,8 @@ import shlex
 import pytest
 from harness import EXPECTS_OK, OK
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def started_afresh(work):

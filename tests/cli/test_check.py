@@ -25,6 +25,7 @@ def test_check_takes_this_folder_and_writes_nothing(work):
     assert snapshot(work.folder) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["it's $(a) case", "-x"])
 def test_a_failure_shows_its_input_and_a_command_that_repeats_it(work, name):
     groups = {"a": {}, "b": {"needs": "a"}}
@@ -65,6 +66,7 @@ def test_a_failed_build_is_reported_once(work):
     assert (done.returncode, done.stdout.count("SyntaxError")) == (1, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reference", [{}, {"reference": "../a.lost"}])
 def test_check_without_a_toolchain_is_incomplete(work, reference):
     languages = {"lost": {"extensions": [".lost"], "run": "no-such-tool {main}"}}
@@ -90,6 +92,7 @@ def on_a_terminal(work, *arguments, **env):
     return shown.decode()
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_colour_progress_and_the_first_failures(work):
     work.suite({"cases": [{"stdout": f"is {number}"} for number in range(5)]})
     work.write({"a.py": "print('[red]x[/red]')"})

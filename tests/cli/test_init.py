@@ -7,6 +7,7 @@ import pytest
 from harness import snapshot
 
 
+@pytest.mark.slow
 def test_the_starter_works_as_it_says(work):
     done = work.cli("init", "my course/hw 1")
     commands = [shlex.split(line) for line in re.findall(r"(?m)^  grader (.*)", done.stdout)]

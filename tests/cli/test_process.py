@@ -10,6 +10,8 @@ import psutil
 import pytest
 from harness import EXPECTS_OK, GRADER, OK, eventually, is_alive, snapshot
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def started_afresh(work):

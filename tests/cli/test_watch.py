@@ -4,7 +4,10 @@ import os
 import signal
 import subprocess
 
+import pytest
 from harness import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def test_watch_checks_again_on_each_save_and_not_on_its_own_reports(work):

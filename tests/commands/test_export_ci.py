@@ -11,6 +11,7 @@ import pytest
 import yaml
 from harness import need
 
+pytestmark = pytest.mark.slow
 URL = "https://course.test/casegrader-1-py3-none-any.whl"
 
 

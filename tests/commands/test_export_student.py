@@ -48,6 +48,7 @@ def test_a_pack_holds_no_secret_and_gives_the_suites_verdicts_and_hints(work):
     assert work.cli("check", ".", cwd="pack").returncode == 0
 
 
+@pytest.mark.slow
 def test_a_new_export_removes_newly_hidden_cases_and_keeps_the_users_files(work):
     long = {"name": "long", "stdin": "1\n" * 100, "stdout": "a"}
     export(work, {"suite.yaml": json.dumps({"cases": [{"stdout": "a"}, long]})})
@@ -78,6 +79,7 @@ def test_what_must_not_be_handed_out_is_refused(work, suite, flags, cause):
     assert not (work.folder / "pack").exists()
 
 
+@pytest.mark.slow
 def test_a_support_file_that_only_a_hidden_case_uses_is_left_out(work):
     cases = [{"args": ["data/open.txt"]}, {"args": ["data/closed.txt"], "hidden": True}]
     suite = {"support": ["data"], "cases": [case | {"stdout": "a"} for case in cases]}
@@ -86,6 +88,7 @@ def test_a_support_file_that_only_a_hidden_case_uses_is_left_out(work):
     assert os.listdir(work.folder / "pack/checks/support/data") == ["open.txt"]
 
 
+@pytest.mark.slow
 def test_the_statement_is_exported_without_its_solutions(work):
     files = {"statement/Editorial.pdf": "b", "statement/solution/a": "c"}
     files |= {"statement/task.md": "![](answer.png)", "statement/answer.png": "d"}
@@ -95,6 +98,7 @@ def test_the_statement_is_exported_without_its_solutions(work):
     assert os.listdir(work.folder / "pack/statement") == ["task.md"]
 
 
+@pytest.mark.slow
 def test_every_kind_of_case_survives_the_export(work):
     talk = 'echo 4; read n; [ "$n" = 4 ] && exit 42; exit 43'
     reference = (

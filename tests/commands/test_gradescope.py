@@ -12,6 +12,7 @@ import course
 import pytest
 from harness import Workspace, need
 
+pytestmark = pytest.mark.slow
 BARE_CONTAINER = "root container no-landlock"
 # This program tries only files that its test made, and prints what worked in a visible case.
 PROBE = """\

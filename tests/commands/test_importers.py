@@ -111,6 +111,7 @@ def test_an_ans_file_is_preferred_and_links_and_pipes_are_left_out(work):
     assert all(name in omitted for name in ("1.out", "2.in", "2.out", "3.in", "again"))
 
 
+@pytest.mark.slow
 def test_a_kattis_package_gives_its_submissions_the_verdicts_of_their_folders(work):
     need("g++")
     optimised = (
@@ -239,6 +240,7 @@ def test_a_failed_import_gives_the_cause_and_location(work, files, place, cause)
     assert str(caught.value.location).endswith(place)
 
 
+@pytest.mark.slow
 def test_classrooms_tests_keep_their_comparisons_points_and_inputs(work):
     need("gcc")
     build = {"setup": "sudo apt-get install cowsay\ngcc -std=c99 -DN=5 main.c -o a", "run": "./a"}
@@ -305,6 +307,7 @@ def test_any_command_is_understood_or_refused(words):
         assert str(reason).startswith(("it", "a quote"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setup", "run", "file", "code"),
     [

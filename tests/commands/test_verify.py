@@ -37,6 +37,7 @@ def test_a_good_suite_passes_every_check(work):
     assert "found nothing to change" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -75,6 +76,7 @@ def test_a_missing_toolchain_is_no_flaw_of_the_suite(work):
     assert verify(work, f"{languages}\nreference: a.lost\n{ONE_CASE}").returncode == 3
 
 
+@pytest.mark.slow
 def test_a_surviving_mutant_comes_with_a_case_that_kills_it(work):
     need("gcc")
     work.write(

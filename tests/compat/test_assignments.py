@@ -8,6 +8,7 @@ import pytest
 from harness import ROOT, need
 from recorded import STORED, assert_facts, assert_wording, read_json, run, wording_of
 
+pytestmark = pytest.mark.slow
 # For each assignment: the tools that it needs, and the arguments of each check that is recorded.
 ASSIGNMENTS = {
     "blackjack": (["gcc"], [["small_letters_only.py"], ["anything_else_stays.py"]]),

@@ -18,7 +18,7 @@ def read_yaml(path):
     return yaml.load(path.read_bytes(), yaml.BaseLoader)
 
 
-@pytest.fixture(scope="module", params=SOURCES)
+@pytest.fixture(scope="module", params=["pack-2", pytest.param("pack-3", marks=pytest.mark.slow)])
 def graded(request, tmp_path_factory):
     """Grade the samples with a stored pack, and return its name and the results."""
     pack, folder = request.param, tmp_path_factory.mktemp("graded")
@@ -65,6 +65,7 @@ def test_the_wording_of_check(tmp_path):
     assert_wording("pack-2.check", run(tmp_path, "check", "pack", "wrong_values.py", status=1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pack", SOURCES)
 def test_an_export_of_the_same_suite_gives_the_same_pack(tmp_path, pack):
     need(*TOOLS[pack])

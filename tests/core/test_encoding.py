@@ -74,6 +74,7 @@ GREETINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 @pytest.mark.parametrize(
     ("name", "tool"), [("a.c", "gcc"), ("A.java", "javac"), ("a.py", "python3")]

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from grader.core import bundled
 from grader.suite.load import find_suite, load_suite
 
+pytestmark = pytest.mark.slow
 RIGHT = sorted(
     path for path in ROOT.glob("reference/*/samples/right_*") if "bridge" not in str(path)
 )

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from grader.suite.load import find_suite, load_suite
 
+pytestmark = pytest.mark.slow
 RIGHT = ["right_c", "right_cpp", "right_java", "right_javascript", "right_python"]
 # Each sample's only kind of failure, a case that shows it, and one that it passes.
 WRONG = {

@@ -85,6 +85,7 @@ def test_every_yaml_example_loads(work, example):
     assert work.load(example if "cases:" in example else f"{example}cases: [stdout: a]").cases
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("heading", "number", "file", "solution"),
     [
@@ -107,6 +108,7 @@ def test_the_example_of_each_kind_is_complete(work, heading, number, file, solut
     assert work.cli("check", "hw", "wrong.py").returncode == 1
 
 
+@pytest.mark.slow
 def test_the_generator_example_verifies(work):
     text = section("instructors/improving-a-suite.md", "Generate inputs")
     work.cli("init", "hw")
@@ -178,6 +180,7 @@ def test_grading_a_class_goes_as_its_page_says(work):
         assert work.read("reports/hw1/gradebook.csv") == export.format(*grades)
 
 
+@pytest.mark.slow
 def test_the_tutorial_leads_to_a_graded_class(work):
     """Its commands are run, and its files written, as they stand on the page."""
     page = (ROOT / "docs/instructors/tutorial.md").read_text("utf-8")

@@ -7,7 +7,10 @@ import sys
 import tarfile
 import zipfile
 
+import pytest
 from harness import ROOT
+
+pytestmark = pytest.mark.slow
 
 
 def build(kind, source, target):

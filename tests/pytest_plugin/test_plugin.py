@@ -21,6 +21,7 @@ def outcomes(work):
     return {c.get("name"): "".join(e.tag for e in c if e.tag != "properties") for c in cases}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [[], ["-n", "2"]], ids=["alone", "xdist"])
 def test_pytest_has_a_test_for_each_case(work, workers):
     work.write(course.FILES, "hw")

@@ -37,6 +37,7 @@ def graded_once(work, students, code=OK):
     return snapshot(work.folder / "out")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill -9"])
 def test_an_interrupted_grading_resumes_where_it_stopped(work, cache, number):
     reports = graded_once(work, 8, f"sleep 0.1; {OK}")
@@ -90,6 +91,7 @@ for step in range(12):
     assert versions_seen == {"old", "new"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("full", ["out", "tmp", "cache"])
 def test_a_full_disk_leaves_the_earlier_reports_whole(work, cache, full):
     """The disk is a small one in memory, which only this command sees."""
@@ -118,6 +120,7 @@ def test_a_full_disk_leaves_the_earlier_reports_whole(work, cache, full):
     assert full == "tmp" or work.results()["work"]["runs"] == 0
 
 
+@pytest.mark.slow
 def test_two_graders_share_a_cache_and_a_report_folder(work):
     graded_once(work, 6)
     with start(work) as one, start(work) as other:

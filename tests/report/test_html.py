@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from grader.core.results import CaseResult, Grade, Isolation, Results, Verdict
 from grader.report.html import class_page
 
+pytestmark = pytest.mark.slow
 MARKUP = "<i>x</i></pre><script>document.title = 'ran'</script>"
 SUITE = {
     "name": "<i>Title</i>",

@@ -4,6 +4,7 @@ import gc
 import json
 import tracemalloc
 
+import pytest
 from harness import failed_grade, results_of
 
 from grader.report.folder import write_class
@@ -11,6 +12,7 @@ from grader.report.previous import FolderRecord, read_earlier
 from grader.report.spool import EvidenceSpool
 
 
+@pytest.mark.slow
 def test_outputs_are_on_disk_from_grading_until_the_last_report(tmp_path):
     def peak_with(size):
         spool = EvidenceSpool()

@@ -37,6 +37,7 @@ def test_nobody_in_a_class_folder_is_left_out(work):
     assert {page.stem for page in (work.folder / "out/students").iterdir()} == set(SCORES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrapper", ["", "hw1/"])
 def test_nobody_in_a_class_archive_is_left_out(work, wrapper):
     work.suite(EXPECTS_OK)

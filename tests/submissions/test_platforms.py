@@ -329,6 +329,7 @@ def test_every_entry_is_graded_or_noted_under_a_unique_id(tmp_path_factory, name
     assert names - receipts <= used or any(each.notes for each in found)
 
 
+@pytest.mark.slow
 def test_an_oversized_or_damaged_submission_is_refused_and_the_rest_are_graded(work):
     tar = io.BytesIO()
     with tarfile.open(fileobj=tar, mode="w:gz") as archive:
