@@ -5,11 +5,7 @@ import os
 from unittest.mock import Mock
 
 import pytest
-from harness import (
-    OK,
-    failed_grade,
-    results_of,
-)
+from harness import failed_grade, results_of
 
 from grader.core.errors import UserError
 from grader.report.folder import write_class
