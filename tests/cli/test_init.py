@@ -1,0 +1,32 @@
+"""This module tests the starter assignment that `grader init` writes."""
+
+import re
+import shlex
+
+import pytest
+from harness import snapshot
+
+
+@pytest.mark.slow
+def test_the_starter_works_as_it_says(work):
+    done = work.cli("init", "my course/hw 1")
+    commands = [shlex.split(line) for line in re.findall(r"(?m)^  grader (.*)", done.stdout)]
+    verified, checked, graded = (work.cli(*command) for command in commands)
+    assert [each.returncode for each in (done, verified, checked, graded)] == [0, 0, 1, 0]
+    assert "Hint: What does your program do" in checked.stdout
+    assert "1 with full marks" in graded.stdout
+
+
+@pytest.mark.parametrize("name", ["suite.yaml", "suite.yml", "solution.py", "samples/mine.c"])
+def test_nothing_is_overwritten(work, name):
+    before = snapshot(work.write({name: "mine"}, "hw"))
+    done = work.cli("init", "hw")
+    assert done.returncode == 2
+    assert name.partition("/")[0] in done.stderr
+    assert snapshot(work.folder) == before
+
+
+def test_init_refuses_a_path_that_is_a_file(work):
+    work.write({"hw": "mine"})
+    assert work.cli("init", "hw").returncode == 2
+    assert work.read("hw") == "mine"
