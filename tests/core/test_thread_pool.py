@@ -1,3 +1,5 @@
+"""This module tests the thread pool, whose tasks may submit tasks of their own."""
+
 import threading
 
 import pytest

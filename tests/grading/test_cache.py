@@ -1,4 +1,4 @@
-"""A regrade executes only what has changed, and nothing stale is served."""
+"""This module tests that a regrade runs only what has changed, and uses nothing stale."""
 
 import os
 import stat
@@ -213,3 +213,12 @@ def test_a_build_is_restored_whatever_it_did_to_its_folder(work):
     subprocess.run(f"{steps}; ln -s /etc 'was a folder'", shell=True, cwd=built, check=True)
     apply(delta_since(before, built), fresh)
     assert list_tree(fresh) == list_tree(built) != before
+
+
+def test_a_class_with_twins_runs_each_program_once(work):
+    cases = [{"args": [str(number)], "stdout": str(number)} for number in range(8)]
+    script = 'echo $1; echo >> "{}" # {}'
+    files = {f"s{n}/main.sh": script.format(work.folder / "tally", n // 2) for n in range(6)}
+    assert work.grade_class(files, {"cases": cases}, "--no-isolation", "-j2").returncode == 0
+    assert set(work.scores().values()) == {8}
+    assert work.results()["work"]["runs"] == len(work.read("tally")) == 3 * 8

@@ -1,4 +1,4 @@
-"""`grade --cluster`, on a real scheduler and real workers that cannot see the test's files."""
+"""This module tests `grade --cluster`, on real Dask workers that cannot see the test's files."""
 
 import os
 import signal

@@ -1,3 +1,5 @@
+"""This module tests what each comparison mode accepts."""
+
 from decimal import Decimal
 from itertools import permutations
 

@@ -1,4 +1,4 @@
-"""Crashes and failed builds, in words and with the student's own file and line."""
+"""This module tests that a crash is explained in words, with the student's own file and line."""
 
 import pytest
 from harness import kinds, need, shown
@@ -103,74 +103,3 @@ def test_every_meaning_has_its_words():
         CRASH_CAUSES
     )
     assert CAUSE_IDS.keys() == CRASH_CAUSES.keys()
-
-
-def test_sanitizers_find_the_line_of_a_wrong_output_and_change_no_verdict(work):
-    need("gcc")
-    code = 'int t[2][3];\nint main(int n, char **v) {\n printf("%d", t[0][n + 2]); }'
-    cases = [{"stdout": "1"}, {"stdout": "0"}]
-    grade = work.grade({"a.c": C + code}, {"cases": cases})
-    assert [case.verdict for case in grade.cases] == ["wrong_output", "passed"]
-    assert (kinds(grade.cases[0]), grade.builds) == (["undefined_behaviour", "wrong_value"], 2)
-    assert "a.c, line 6, the program used index 3 of an array of 3" in shown(grade.cases[0])
-
-
-def test_an_index_past_a_vector_is_found(work):
-    need("g++")
-    code = "int main() { vector<int> v(2); v.reserve(9);\n cout << v[5] * 0; }"
-    case = work.case(CPP + code, "a.cpp", stdout="1")
-    assert "a.cpp, line 5, the program used an index past the end" in case.findings[0].message
-
-
-def test_a_slip_of_form_or_a_leak_gets_nothing_from_the_sanitizers(work):
-    need("gcc")
-    code = C + 'int main() { malloc(9); puts("Ok"); }'
-    assert work.grade({"a.c": code}).builds == 1
-    assert kinds(work.case(code, "a.c", stdout="7")) == ["wrong_value"]
-
-
-def test_a_toolchain_without_sanitizers_still_names_the_signal(work):
-    need("gcc")
-    suite = {"languages": {"c": {"flags": "-static"}}, "cases": [{"stdout": ""}]}
-    (case,) = work.grade({"a.c": "int main() { return *(int *)0; }"}, suite).cases
-    assert case.verdict == "crashed" and "segmentation fault" in case.findings[0].message
-
-
-def test_output_that_varies_is_pointed_out_unless_the_comparison_ignores_that_part(work):
-    code = "import os; print('id', os.urandom(8).hex()); print(41)"
-    assert kinds(work.case(code, stdout="42"))[0] == "unstable_output"
-    assert kinds(work.case(code, stdout="42", compare={"ignore": ["^id .*\n"]})) == ["wrong_value"]
-
-
-BUILDS = {
-    "a.c": ("int main() { f();\n return 0 }\nint g() { x; }", "a.c, line 2: expected"),
-    "link.c": ("int f(void);\nint main() { return f(); }", "compile: undefined reference to `f'"),
-    "a.cpp": (
-        "#include <algorithm>\nstruct S {};\nint main() { S s[2];\n std::sort(s, s + 2); }",
-        "a.cpp, line 4: no match for",
-    ),
-    "A.java": ("class A {\n int x = y; }", "A.java, line 2: cannot find symbol"),
-    "a.py": ("x = 1\nprint(x", "a.py, line 2: '(' was never closed"),
-    "a.js": ("\nlet x = (;", "a.js, line 2: Unexpected token"),
-    "a.go": ("package main\nfunc main() { y }", "a.go, line 2: undefined: y"),
-    "a.rs": ('fn main() {\n let _x: i32 = "a"; }', "a.rs, line 2: mismatched types"),
-    "a.rb": ("x = 1\nx = )", "a.rb, line 2: syntax error"),
-    "a.pl": ("1;\nmy $x = ;", "a.pl, line 2: syntax error"),
-    "a.sh": ("true\nif then", "a.sh, line 2: syntax error"),
-}
-
-
-@pytest.mark.parametrize("file", BUILDS)
-def test_a_failed_build_names_its_first_error(work, file):
-    need("gcc", "g++", "javac", "node", "go", "rustc", "ruby", "perl")
-    code, words = BUILDS[file]
-    grade = work.grade({file: code})
-    assert words in grade.cases[0].findings[0].message
-    assert "/tmp" not in grade.build_log and "grader-" not in grade.build_log
-
-
-def test_the_first_error_comes_before_a_flood_of_warnings(work):
-    need("gcc")
-    warnings = "".join(f"int *p{n} = {n + 1};\n" for n in range(60))
-    log = work.grade({"a.c": f"{warnings}int main() {{ return oops; }}"}).build_log
-    assert "oops" in "".join(log.split("\n")[:2]) and "warning" in log

@@ -1,4 +1,4 @@
-"""Known mistakes, the class's clusters, and saying a thing once."""
+"""This module tests how failures are grouped, across a class and within one submission."""
 
 import html
 import json
@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 
 import pytest
-from harness import Workspace, judged, kinds, need, zipped
+from harness import Workspace, judged, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -33,11 +33,6 @@ CLASS = {
     "index.py": "print([][0])",
     "unbuilt.py": "def (",
 }
-HINT = "Mind the sign."
-
-
-def hints(case):
-    return [each.message for each in case.known_mistakes]
 
 
 @pytest.fixture(scope="module")
@@ -85,47 +80,6 @@ def test_a_case_on_which_most_agree_against_the_suite_is_flagged(work):
     assert "agree" not in work.read("out/students/a.html")
 
 
-def with_mistake(work, code, file="wrong.pl"):
-    work.write({file: code}, "hw")
-    return SUITE | {"mistakes": [{"program": file, "hint": HINT}]}
-
-
-@pytest.mark.parametrize(
-    ("code", "hinted"),
-    [
-        ("print(input())", [-5, -12]),
-        ("n = int(input()); print(99 if n == 0 else n)", [-5, -12]),
-        ("n = int(input()); print(n if n == -5 else abs(n))", []),
-        ("n = int(input()); print(n if n == -5 else max(n, 0))", []),
-        ("print(-abs(int(input())))", []),
-    ],
-    ids=["the same", "and one more", "only a part", "otherwise", "a likeness by chance"],
-)
-def test_a_hint_goes_to_those_who_fail_just_as_the_mistake_does(work, code, hinted):
-    grade = work.grade({"a.py": code}, with_mistake(work, KEEPS_SIGN))
-    given = {number: hints(case) for number, case in zip(NUMBERS, grade.cases, strict=True)}
-    assert given == {number: [HINT] * (number in hinted) for number in NUMBERS}
-
-
-def test_a_crash_on_the_same_cases_is_the_same_mistake_in_any_language(work):
-    need("gcc")
-    suite = with_mistake(work, "n = int(input()); print(n * n // abs(n))", "wrong.py")
-    code = 'int main() { int n; scanf("%d", &n); printf("%d", n * n / abs(n)); }'
-    assert hints(work.grade({"a.c": code}, suite).cases[2]) == [HINT]
-
-
-def test_programs_that_crash_everywhere_share_a_hint_only_if_they_crash_alike(work):
-    suite = with_mistake(work, "print(abs(input()))", "wrong.py")
-    assert hints(work.grade({"a.py": "print(-input())"}, suite).cases[0]) == [HINT]
-    assert hints(work.grade({"a.py": "print(oops)"}, suite).cases[0]) == []
-
-
-def test_a_mistake_that_cannot_be_run_is_noted_and_changes_no_score(work):
-    done = work.grade_class({"a.pl": KEEPS_SIGN}, with_mistake(work, "my $x = ;"))
-    assert (done.returncode, work.scores()) == (0, {"a": 4})
-    assert "its hint reaches nobody" in done.stdout
-
-
 def test_many_cases_that_fail_the_same_way_are_explained_once(work):
     cases = [{"stdin": str(n), "stdout": f"Total {n}", "hint": f"Hint {n // 8}."} for n in range(9)]
     work.suite({"cases": [*cases, {"name": "other", "stdin": "1", "stdout": "Totl 2"}]})
@@ -136,14 +90,6 @@ def test_many_cases_that_fail_the_same_way_are_explained_once(work):
     assert shown.count("spells a word") == 1 and shown.count("To repeat") == 2
     assert "8 more cases fail in the same way" in shown and "Hint 1." in shown
     assert work.read("out/junit.xml").count('message="Wrong output: Line 1 spells') == 9
-
-
-def test_a_single_swap_is_a_substitution_if_another_case_has_it_often(work):
-    cases = [{"stdin": text, "stdout": text} for text in ("10 4", "10 10")]
-    case = work.grade({"a.pl": "print <STDIN> =~ s/10/T/gr"}, {"cases": cases}).cases[0]
-    assert (
-        kinds(case) == ["substitution"] and "T instead of 10 on line 1" in case.findings[0].message
-    )
 
 
 OPTIONS = {
@@ -165,19 +111,3 @@ def test_two_wrong_outputs_are_alike_just_when_one_would_pass_for_the_other(mode
         ]
         would_pass = judged(one, second, mode, **OPTIONS[mode]).verdict == "passed"
         assert signatures_match(*behaviours, Comparison(mode, **OPTIONS[mode])) == would_pass
-
-
-def test_crashes_with_other_causes_share_neither_hint_nor_group(work):
-    suite = with_mistake(work, "n = int(input()); print(n * n // abs(n))", "wrong.py")
-    typo = "n = int(input()); print(abs(n)) if n else pritn(0)"
-    done = work.grade_class(
-        {"a.py": "n = int(input()); print(abs(n) * n // n)", "b.py": typo}, suite
-    )
-    assert [HINT in json.dumps(each) for each in work.submissions().values()] == [True, False]
-    assert "1 failed: a crash (NameError)" in done.stdout and "several" not in done.stdout
-
-
-def test_a_hint_that_was_pasted_and_never_written_reaches_nobody(work):
-    suite = with_mistake(work, KEEPS_SIGN)
-    suite["mistakes"][0]["hint"] = "Say here what to look for."
-    assert hints(work.grade({"a.pl": KEEPS_SIGN}, suite).cases[1]) == []

@@ -1,4 +1,4 @@
-"""What is said about a wrong output."""
+"""This module tests what a student is told about a wrong output."""
 
 import random
 from decimal import Decimal
@@ -9,6 +9,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from grader.core.model import Tolerance
+from grader.core.text import is_invisible
+from grader.judge.compare import MODES
 
 NEAR = {"tolerance": Tolerance(Decimal("0.01"))}
 # The expected output, the actual one, the kinds in order, and some of what is said.
@@ -240,3 +242,38 @@ def test_what_the_comparison_forgives_is_never_blamed(mode, table, word, seed):
 def test_a_whole_list_is_one_finding(mode, expected, actual):
     [finding] = judged(expected, actual, mode).findings
     assert "a whole list or tuple" in finding.message and actual in finding.message
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "kind", "visible"),
+    [
+        (b"ok\n", b"ok \n", "trailing_space", "ok␣⏎"),
+        (b"7\n", b"7", "final_newline", "7⏎"),
+        (b"ok\n", b"ok\r\n", "line_endings", "ok\\r⏎"),
+        (b"ok\r\n", b"ok\n", "line_endings", "ok\\r⏎"),
+    ],
+)
+def test_invisible_differences_pass_by_default_and_are_shown_under_exact(
+    expected, actual, kind, visible
+):
+    assert judged(expected, actual).verdict == "passed"
+    result = judged(expected, actual, "exact")
+    assert [finding.kind for finding in result.findings] == [kind]
+    assert visible in shown(result)
+
+
+PIECES = st.sampled_from(
+    [b"a", b"B", b"1", b".0", b" ", b"\t", b"\r", b"\n", b"\0", b"\xff", b"? "]
+)
+OUTPUTS = st.lists(PIECES, max_size=12).map(b"".join)
+
+
+@pytest.mark.parametrize("mode", [name for name in MODES if name != "regex"])
+@given(expected=OUTPUTS, actual=OUTPUTS, place=st.integers(0, 12))
+def test_every_failure_is_explained_in_printable_text(mode, expected, actual, place):
+    for output in (actual, expected[:place] + actual[:1] + expected[place:]):
+        result = judged(expected, output, mode)
+        assert bool(result.findings) == (result.verdict != "passed")
+        assert not any(map(is_invisible, shown(result).replace("\n", "")))
+        if result.evidence and MODES[mode].lines:
+            assert any(row.differs for row in result.evidence.diff.rows)

@@ -1,3 +1,5 @@
+"""This module tests how points, groups and hints apply to a submission's cases."""
+
 from harness import ECHO, kinds
 
 

@@ -1,3 +1,5 @@
+"""This module tests cases that call a function."""
+
 import pytest
 from harness import kinds, need, said, shown
 from hypothesis import given

@@ -1,3 +1,5 @@
+"""This module tests cases that a checker or an interactor judges."""
+
 import pytest
 from harness import kinds, need, said, shown
 

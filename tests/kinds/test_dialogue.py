@@ -1,3 +1,5 @@
+"""This module tests cases that type lines in answer to a program's prompts."""
+
 import re
 
 import pytest

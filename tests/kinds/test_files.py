@@ -1,3 +1,5 @@
+"""This module tests cases that give a program files, or compare the files that it writes."""
+
 import pytest
 from harness import kinds, said, shown
 

@@ -1,4 +1,4 @@
-"""Which paths a confined program is given, whatever links lead to them."""
+"""This module tests which paths a confined program may read, whatever links lead to them."""
 
 import os
 import tempfile

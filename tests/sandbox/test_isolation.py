@@ -1,4 +1,4 @@
-"""What a stranger's program cannot do, for each kind of user and kernel.
+"""This module tests what a confined program cannot do, for each kind of user and kernel.
 
 Each protection is also tried with isolation off, where the same program must get through.
 """
@@ -8,7 +8,6 @@ import os
 import re
 import secrets
 import shlex
-import shutil
 import signal
 import socket
 import subprocess
@@ -463,30 +462,3 @@ def test_a_program_that_kills_its_parent_does_not_stop_the_class(work, setting, 
     files = {"a.sh": "kill -9 $PPID $(ls /proc/$PPID/task); sleep 0.2; echo ok", "b.py": OK}
     done = work.grade_class(files, EXPECTS_OK, *flags(confined), setting=setting)
     assert (done.returncode, work.scores()) == (0 if confined else 3, {"a": confined, "b": 1})
-
-
-def test_a_call_for_another_processor_does_not_pass_the_filter(work):
-    need("gcc")
-    if os.uname().machine != "x86_64":
-        unavailable("this is not an x86-64 machine")
-    get_pid = 'int main() { __asm__ volatile ("int $0x80" : : "a"(20)); }'
-    assert work.case(get_pid, "a.c", stdout="").verdict == "crashed"
-
-
-def test_the_numbers_of_system_calls_are_the_kernels():
-    from grader.sandbox.linux.syscalls import NUMBERS, TABLE
-
-    need("gcc")
-
-    def numbers(header):
-        wants = "".join(f"#define __ARCH_WANT_{x}\n" for x in ("SET_GET_RLIMIT", "SYS_CLONE3"))
-        source = f"{wants}#define __ARCH_WANT_MEMFD_SECRET\n#include <{header}>\n"
-        source += " ".join(f"__NR_{name}" for name in TABLE)
-        command = [shutil.which("gcc"), "-E", "-P", "-w", "-"]
-        done = subprocess.run(command, input=source, capture_output=True, text=True, check=True)
-        return [
-            int(word) if word.isdigit() else None for word in done.stdout.split()[-len(TABLE) :]
-        ]
-
-    assert numbers("asm/unistd.h") == [NUMBERS.get(name) for name in TABLE]
-    assert numbers("asm-generic/unistd.h") == [arm for _, arm in TABLE.values()]

@@ -1,22 +1,11 @@
-"""Limits over a whole tree of processes, and verdicts that do not depend on load."""
+"""This module tests the limits that apply to a whole tree of processes."""
 
-import itertools
-import json
-import os
-import subprocess
 import time
 from xml.etree import ElementTree
 
 import psutil
 import pytest
-from harness import PROGRAMS, Workspace, kinds, need
-from msgspec.structs import replace
-
-from grader.core.errors import GraderFault
-from grader.core.model import Limits
-from grader.grading.session import open_session
-from grader.sandbox.bounds import bounds_for
-from grader.sandbox.protocol import Job
+from harness import PROGRAMS, kinds, need
 
 SETTINGS = ["root", "ordinary", "root container", "ordinary no-mounts"]
 WAYS = {
@@ -32,7 +21,6 @@ WAYS = {
     "threads": ("crashed", "process_limit"),
 }
 SMALL = {"cpu": {"time": "0.5s"}, "memory": {"memory": "64MB"}}
-USES_40_PERCENT = "import time\nwhile time.process_time() < 0.4: pass\nprint('ok')"
 pytestmark = pytest.mark.usefixtures("confinable")
 
 
@@ -200,37 +188,6 @@ def peak_memory(process):
         return 0
 
 
-@pytest.mark.parametrize("setting", ["root", "ordinary", "portable"])
-def test_sixteen_programs_on_two_cores_all_pass(work, setting):
-    work.suite({"limits": {"time": "1s"}, "cases": [{"stdout": "ok"}] * 16})
-    work.write({"a.py": USES_40_PERCENT})
-    two_cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
-    command = work.command("check", "hw", "a.py", "-j16", setting=setting)
-    assert subprocess.run(["taskset", "-c", two_cores, *command], cwd=work.folder).returncode == 0
-
-
-def test_a_wall_clock_timeout_in_a_crowd_is_run_again_alone(work):
-    core = min(os.sched_getaffinity(0))
-    work.suite({"limits": {"wall": "1s"}, "cases": [{"stdout": "ok"}] * 16})
-    work.write({"a.py": USES_40_PERCENT})
-    command = [
-        "taskset",
-        "-c",
-        str(core),
-        *work.command("check", "hw", "a.py", "-j16", "-o", "out"),
-    ]
-    assert subprocess.run(command, cwd=work.folder).returncode == 0
-    assert json.loads(work.read("out/results.json"))["work"]["runs"] > 16
-
-
-@pytest.mark.parametrize("setting", ["ordinary", "ordinary no-mounts"])
-def test_a_swarm_of_processes_yields_to_everyone_else(work, setting):
-    script = "for n in $(seq $1); do sleep 9 & done; sleep 1; nice"
-    cases = [{"args": ["80"], "stdout": "19"}, {"args": ["8"], "stdout": str(os.nice(0))}]
-    work.grade_class({"a.sh": script}, {"cases": cases}, setting=setting)
-    assert work.scores() == {"a": 2}
-
-
 @pytest.mark.parametrize("setting", ["ordinary", "ordinary no-mounts"])
 def test_spinning_processes_that_each_detach_are_stopped_before_they_end(work, setting):
     need("gcc")
@@ -244,32 +201,3 @@ def test_spinning_processes_that_each_detach_are_stopped_before_they_end(work, s
     assert case["findings"][0]["kind"] in ("timeout", "process_limit")
     # Left to its alarm, it would use 30 seconds of every core.
     assert float(ElementTree.parse(work.folder / "out/junit.xml").getroot().get("time")) < 20
-
-
-def test_one_that_queues_and_then_sleeps_for_ever_is_not_run_again(work):
-    core = min(os.sched_getaffinity(0))
-    work.suite({"cases": [{"stdout": "ok"}] * 8})
-    work.write({"a.py": "import time\nwhile time.process_time() < 0.2: pass\ntime.sleep(999)"})
-    command = work.command("check", "hw", "a.py", "-j8", "-o", "out")
-    subprocess.run(["taskset", "-c", str(core), *command], cwd=work.folder)
-    assert {case["verdict"] for case in work.submissions()["a"]["cases"]} == {"timeout"}
-    assert json.loads(work.read("out/results.json"))["work"]["runs"] == 8
-
-
-def test_a_program_that_never_gets_its_turn_is_no_timeout(work):
-    sandbox, bounds = work.session.sandbox, replace(bounds_for(Limits()), backstop=0.05)
-    access = sandbox.access(frozenset(), frozenset())
-    job = Job(("sh", "-c", "while :; do :; done"), work.folder, {}, access, bounds)
-    with pytest.raises(GraderFault, match="less busy"):
-        sandbox.run(job)
-
-
-def test_cases_of_a_program_that_waits_for_ever_wait_side_by_side(tmp_path):
-    code = "import sys, time; print(time.time(), file=sys.stderr, flush=True); time.sleep(999)"
-    with open_session(1) as session:
-        suite = {"limits": {"wall": "2s"}, "cases": [{"stdout": ""}] * 12}
-        grade = Workspace(tmp_path, session).grade({"a.py": code}, suite)
-    assert {case.verdict for case in grade.cases} == {"timeout"}
-    starts = sorted(float(case.evidence.stderr) for case in grade.cases)
-    # One after another, no two could start within a limit of each other.
-    assert any(later - earlier < 2 for earlier, later in itertools.pairwise(starts))

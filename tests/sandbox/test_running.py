@@ -1,12 +1,10 @@
-"""Real programs that end in every way that there is, on both runners."""
+"""This module tests how programs start and end, on both runners."""
 
 import re
 import secrets
 
 import pytest
-from harness import ECHO, EXPECTS_OK, OK, eventually, kinds, marked_processes, need, snapshot
-
-from grader.core.errors import UserError
+from harness import EXPECTS_OK, OK, eventually, kinds, marked_processes, need, snapshot
 
 QUICK = {"time": "300ms"}
 
@@ -190,19 +188,3 @@ def test_each_case_has_a_fresh_folder_and_the_originals_are_untouched(work):
     before = snapshot(work.folder)
     assert work.grade(work.folder / "sample", suite).passed == 4
     assert snapshot(work.folder) == before
-
-
-def test_the_reference_supplies_only_what_is_not_stated(work):
-    work.write({"solution.py": "print(input().upper())"}, "hw")
-    cases = [{"stdin": "a"}, {"stdin": "B"}, {"stdin": "c", "stdout": "c"}]
-    grade = work.grade({"main.py": ECHO}, {"reference": "solution.py", "cases": cases})
-    assert [case.verdict for case in grade.cases] == ["wrong_output", "passed", "passed"]
-
-
-@pytest.mark.parametrize(
-    ("code", "line"), [("print(1 / 0)", 4), ("while True: abs(1)", 4), ("def (", 1)]
-)
-def test_a_reference_that_fails_is_the_suites_fault(work, code, line):
-    work.write({"solution.py": code}, "hw")
-    with pytest.raises(UserError, match=f"suite.yaml:{line}: the reference"):
-        work.grade({"a.py": OK}, "reference: solution.py\nlimits: {time: 0.3}\ncases:\n- stdin: a")

@@ -1,0 +1,50 @@
+"""This module tests what a second build, with sanitizers, adds to a failure in C or C++."""
+
+from harness import kinds, need, said, shown
+
+from grader.core.results import Verdict
+
+C = "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+CPP = "#include <iostream>\n#include <vector>\nusing namespace std;\n"
+
+
+def test_sanitizers_find_the_line_of_a_wrong_output_and_change_no_verdict(work):
+    need("gcc")
+    code = 'int t[2][3];\nint main(int n, char **v) {\n printf("%d", t[0][n + 2]); }'
+    cases = [{"stdout": "1"}, {"stdout": "0"}]
+    grade = work.grade({"a.c": C + code}, {"cases": cases})
+    assert [case.verdict for case in grade.cases] == ["wrong_output", "passed"]
+    assert (kinds(grade.cases[0]), grade.builds) == (["undefined_behaviour", "wrong_value"], 2)
+    assert "a.c, line 6, the program used index 3 of an array of 3" in shown(grade.cases[0])
+
+
+def test_an_index_past_a_vector_is_found(work):
+    need("g++")
+    code = "int main() { vector<int> v(2); v.reserve(9);\n cout << v[5] * 0; }"
+    case = work.case(CPP + code, "a.cpp", stdout="1")
+    assert "a.cpp, line 5, the program used an index past the end" in case.findings[0].message
+
+
+def test_a_slip_of_form_or_a_leak_gets_nothing_from_the_sanitizers(work):
+    need("gcc")
+    code = C + 'int main() { malloc(9); puts("Ok"); }'
+    assert work.grade({"a.c": code}).builds == 1
+    assert kinds(work.case(code, "a.c", stdout="7")) == ["wrong_value"]
+
+
+def test_a_toolchain_without_sanitizers_still_names_the_signal(work):
+    need("gcc")
+    suite = {"languages": {"c": {"flags": "-static"}}, "cases": [{"stdout": ""}]}
+    (case,) = work.grade({"a.c": "int main() { return *(int *)0; }"}, suite).cases
+    assert case.verdict == "crashed" and "segmentation fault" in case.findings[0].message
+
+
+def test_the_sanitizers_spare_the_rest_of_a_way_in_which_they_find_nothing(work):
+    need("gcc")
+    cases = [{"stdin": "x\n" * size, "stdout": "a b\nc d\ne f\n"} for size in range(1, 13)]
+    grade = work.grade(
+        {"main.c": '#include <stdio.h>\nint main() { puts("a b"); }'}, {"cases": cases}
+    )
+    assert {each.verdict for each in grade.cases} == {Verdict.WRONG_OUTPUT}
+    assert kinds(grade.cases[5]) == ["missing_lines"] and "ends too soon" in said(grade.cases[5])
+    assert (grade.builds, grade.runs) == (2, 12 + 6 + 2)
