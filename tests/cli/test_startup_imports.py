@@ -19,4 +19,5 @@ def test_a_command_loads_only_what_it_needs(work, arguments, unloaded):
     command = [sys.executable, "-X", "importtime", "-m", "grader", *arguments]
     done = subprocess.run(command, cwd=work.folder, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "grader.cli" in loaded and not loaded & unloaded
+    assert "grader.cli" in loaded
+    assert not loaded & unloaded

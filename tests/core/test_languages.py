@@ -81,7 +81,8 @@ def test_several_files(on_each_runner, language):
 def test_a_syntax_error_fails_the_build_and_names_no_scratch_folder(on_each_runner, language):
     grade = on_each_runner.grade({name: f"{text}\n)(\n" for name, text in language.echo.items()})
     assert grade.cases[0].verdict == "build_failed"
-    assert grade.build_log and "/grader-" not in grade.build_log
+    assert grade.build_log
+    assert "/grader-" not in grade.build_log
 
 
 def test_programs_run_in_utf8_whatever_the_hosts_locale(work):

@@ -20,5 +20,6 @@ def test_clipping_keeps_head_and_tail_and_counts_the_rest(text):
         head, _, rest = clipped.partition("[… ")
         gone, _, tail = rest.partition(" left out …]\n")
         kept = len(text) - int(gone.split()[0])
-        assert text.endswith(tail) and text[: kept - len(tail)] in (head, head[:-1])
+        assert text.endswith(tail)
+        assert text[: kept - len(tail)] in (head, head[:-1])
     assert len(clipped) < 70

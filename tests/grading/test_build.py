@@ -37,7 +37,8 @@ def test_a_suite_sets_flags_and_a_driver(work):
 def test_a_language_that_is_not_allowed_is_not_run(work):
     grade = work.grade({"a.py": OK}, EXPECTS_OK | {"languages": ["c"]})
     assert grade.cases[0].verdict == "build_failed"
-    assert "a.py" in grade.problem and ".c" in grade.problem
+    assert "a.py" in grade.problem
+    assert ".c" in grade.problem
 
 
 @pytest.mark.parametrize("compiler", [None, "#!/bin/sh\necho 'cc1: not found' >&2; exit 1"])

@@ -39,7 +39,8 @@ def test_a_regrade_costs_only_what_is_new(work):
     work.write({"ann.c": IN_C, "bo.sh": DOUBLE, "cy.c": "int main( {"}, "class")
     assert regrade(work, {"cases": [TWO]}) == (3, 2)
     first = work.submissions()
-    assert regrade(work) == (0, 0) and work.submissions() == first
+    assert regrade(work) == (0, 0)
+    assert work.submissions() == first
     renamed = TWO | {"name": "new", "points": 5, "stdout": "4.0", "compare": "numbers"}
     assert regrade(work, {"cases": [renamed]}) == (0, 0)
     assert work.scores() == {"ann": 5, "bo": 5, "cy": 0}
@@ -59,7 +60,8 @@ def test_explaining_a_failure_again_costs_nothing(work):
     suite = {"reference": "ref.sh", "validator": "fair.sh", "limits": limits}
     assert regrade(work, suite | {"cases": [{"stdin": "90"}]})[1] > 9
     first = work.submissions()
-    assert regrade(work) == (0, 0) and work.submissions() == first
+    assert regrade(work) == (0, 0)
+    assert work.submissions() == first
 
 
 def test_new_expected_text_that_fails_a_program_runs_nothing(work):
@@ -105,9 +107,12 @@ def test_a_dialogue_is_run_again_only_if_it_would_go_another_way(work):
 
     work.write({"ann.sh": f"echo Your number:; {DOUBLE}; read more || true"}, "class")
     regrade(work, suite("Number?", "4"))
-    assert regrade(work, suite("Value?", "4")) == (0, 0) and work.scores() == {"ann": 0}
-    assert regrade(work, suite("number:", "4")) == (0, 1) and work.scores() == {"ann": 1}
-    assert regrade(work, suite("Your number:", "4\n")) == (0, 0) and work.scores() == {"ann": 1}
+    assert regrade(work, suite("Value?", "4")) == (0, 0)
+    assert work.scores() == {"ann": 0}
+    assert regrade(work, suite("number:", "4")) == (0, 1)
+    assert work.scores() == {"ann": 1}
+    assert regrade(work, suite("Your number:", "4\n")) == (0, 0)
+    assert work.scores() == {"ann": 1}
     regrade(work, suite("number:", "5"))
     assert work.scores() == {"ann": 0}
 
@@ -172,14 +177,16 @@ def test_the_cache_is_private_and_is_rebuilt_whatever_the_damage(work, cache):
         path.unlink()
     (in_the_way / "inner").mkdir(parents=True)
     next(cache.glob("*/tally")).write_bytes(b"\xff")
-    assert regrade(work) == (3, 3) and set(work.scores().values()) == {1}
+    assert regrade(work) == (3, 3)
+    assert set(work.scores().values()) == {1}
     assert regrade(work) == (0, 0)
 
 
 def test_a_cache_that_cannot_be_had_is_only_a_warning(work, cache, capsys):
     cache.write_text("Somebody's file")
     work.write({"ann.sh": DOUBLE}, "class")
-    assert regrade(work, {"cases": [TWO]}) == (1, 1) and cache.read_text() == "Somebody's file"
+    assert regrade(work, {"cases": [TWO]}) == (1, 1)
+    assert cache.read_text() == "Somebody's file"
     assert "cannot hold the cache" in capsys.readouterr().err
 
 
@@ -202,7 +209,8 @@ def test_the_least_recently_used_make_room_while_several_write(cache):
     Store(folder).put("dear", b"used all the time")
     with ThreadPoolExecutor(2) as threads:
         list(threads.map(use, (Store(folder, most), Store(folder, most))))
-    assert 32 < len(entries(cache)) <= 64 and Store(folder).get("dear")
+    assert 32 < len(entries(cache)) <= 64
+    assert Store(folder).get("dear")
 
 
 def test_a_build_is_restored_whatever_it_did_to_its_folder(work):

@@ -45,8 +45,10 @@ def test_generated_and_ordinary_cases_shrink_alike_and_keep_their_scores(work):
 
 def test_without_a_validator_no_input_is_made_up(work):
     random, listed = work.grade({"a.pl": SKIPS_13}, suite(RANDOM, LISTED, validator="")).cases
-    assert smallest(random) == random.evidence.stdin and len(smallest(random).split()) > 1
-    assert listed.counterexample is None and "smallest generated input" in shown(random)
+    assert smallest(random) == random.evidence.stdin
+    assert len(smallest(random).split()) > 1
+    assert listed.counterexample is None
+    assert "smallest generated input" in shown(random)
 
 
 def test_the_generator_gets_the_same_seeds_and_sizes_from_1_up(work):
@@ -62,7 +64,8 @@ def test_the_generator_gets_the_same_seeds_and_sizes_from_1_up(work):
 def test_shrinking_does_not_slip_to_another_mistake(work):
     code = f"@all = <STDIN>; die if @all < 2; {SKIPS_13.replace('<STDIN>', '@all')}"
     (case,) = work.grade({"a.pl": code}, suite(LISTED)).cases
-    assert smallest(case).count("\n") == 2 and "13" in smallest(case).split()
+    assert smallest(case).count("\n") == 2
+    assert "13" in smallest(case).split()
 
 
 def test_an_input_that_the_reference_fails_is_no_counterexample(work):
@@ -76,13 +79,15 @@ def test_a_case_that_states_only_a_part_of_the_output_is_not_shrunk(work):
     (case,) = work.grade(
         {"a.pl": SKIPS_13}, suite(LISTED | {"stdout": "55"}, compare="contains")
     ).cases
-    assert case.verdict == "wrong_output" and case.counterexample is None
+    assert case.verdict == "wrong_output"
+    assert case.counterexample is None
 
 
 def test_the_budget_is_counted_in_runs(work):
     code = "$sum += $_ for @all = map split, <STDIN>; print @all == 400 ? 0 : $sum"
     grade = work.grade({"a.pl": code}, suite({"stdin": "".join(f"{n}\n" for n in range(400))}))
-    assert smallest(grade.cases[0]).startswith("0\n1\n") and 50 < grade.runs < RUNS_A_CASE / 2
+    assert smallest(grade.cases[0]).startswith("0\n1\n")
+    assert 50 < grade.runs < RUNS_A_CASE / 2
 
 
 def test_a_broken_validator_costs_nobody_anything(work):
@@ -106,7 +111,8 @@ def test_every_report_shows_the_counterexample_but_none_of_a_hidden_case(work):
     ]
     for name in ("mine/index.html", "mine/junit.xml", "out/students/a.html", "out/junit.xml"):
         assert "A smaller input" in work.read(name)
-    assert "A smaller input" in done.stdout and "777777" in json.dumps(work.submissions())
+    assert "A smaller input" in done.stdout
+    assert "777777" in json.dumps(work.submissions())
     given = snapshot(work.folder / "mine") | snapshot(work.folder / "out/students")
     assert not any(b"777777" in text for text in (*given.values(), done.stdout.encode()))
 

@@ -69,7 +69,8 @@ def test_crashes_with_other_causes_share_neither_hint_nor_group(work):
         {"a.py": "n = int(input()); print(abs(n) * n // n)", "b.py": typo}, suite
     )
     assert [HINT in json.dumps(each) for each in work.submissions().values()] == [True, False]
-    assert "1 failed: a crash (NameError)" in done.stdout and "several" not in done.stdout
+    assert "1 failed: a crash (NameError)" in done.stdout
+    assert "several" not in done.stdout
 
 
 def test_a_hint_that_was_pasted_and_never_written_reaches_nobody(work):

@@ -106,7 +106,8 @@ def test_results_equal_a_local_runs_also_when_a_worker_is_killed_half_way(cluste
     flags = ("--no-cache", "--cluster", cluster.address)
     assert work.grade_class(files, SUITE, "--no-cache").returncode == 0
     local = work.results()
-    assert local["isolation"] == "full" and work.scores()["in c"] == 3
+    assert local["isolation"] == "full"
+    assert work.scores()["in c"] == 3
     assert "Read on." in work.read("out/students/first.html")
     assert "counterexample" in work.submissions()["first"]["cases"][0]
     cluster.expect_workers(2)
@@ -132,7 +133,8 @@ def test_unfit_workers_are_named_and_grade_nobody(cluster, work):
     cluster.expect_workers(3)
     files = {"right.py": SUM, "in c.c": IN_C}
     done = work.grade_class(files, SUITE, "--cluster", cluster.address)
-    assert done.returncode == 3 and not (work.folder / "out").exists()
+    assert done.returncode == 3
+    assert not (work.folder / "out").exists()
     for reason in ("It has grader 0.0.1", "It does not have grader", "It cannot confine programs"):
         assert reason in done.stderr.partition("nobody was graded")[2]
 
@@ -140,7 +142,9 @@ def test_unfit_workers_are_named_and_grade_nobody(cluster, work):
     cluster.expect_workers(4)
     done = work.grade_class(files, SUITE, "--cluster", cluster.address)
     right, in_c = work.submissions()["right"], work.submissions()["in c"]
-    assert done.returncode == 3 and right["score"] == 3 and not in_c["complete"]
+    assert done.returncode == 3
+    assert right["score"] == 3
+    assert not in_c["complete"]
     assert (
         "No worker of the cluster can run it. C needs gcc"
         in in_c["cases"][0]["findings"][0]["message"]
@@ -160,11 +164,13 @@ def test_what_a_worker_lacks_of_the_suites_needs_is_never_a_zero(cluster, work):
     suite = {"languages": {"python": {"reads": [str(library)]}}, "cases": [{"stdout": "5"}]}
     cluster.expect_workers(1)
     done = work.grade_class({"a.py": uses_it}, suite, "--cluster", cluster.address)
-    assert done.returncode == 3 and f"The suite needs {library}" in done.stdout
+    assert done.returncode == 3
+    assert f"The suite needs {library}" in done.stdout
     work.write({"reference.py": uses_it}, "hw")
     suite |= {"reference": "reference.py", "cases": [{"name": "one", "stdin": ""}]}
     done = work.grade_class({}, suite, "--cluster", cluster.address)
-    assert done.returncode == 3 and 'the reference fails the case "one"' in done.stderr
+    assert done.returncode == 3
+    assert 'the reference fails the case "one"' in done.stderr
 
 
 def test_a_grading_that_is_cut_short_ends_its_programs_and_leaves_the_earlier_reports(work):
@@ -183,7 +189,8 @@ def test_a_grading_that_is_cut_short_ends_its_programs_and_leaves_the_earlier_re
             assert eventually(lambda: marked_processes(mark))
             blow(run)
             said = run.stderr.read()
-        assert work.read("out/results.json") == before and "ERROR" not in said
+        assert work.read("out/results.json") == before
+        assert "ERROR" not in said
         return run.returncode, said.rpartition("go on. ")[2]
 
     with ExitStack() as stack:
@@ -206,7 +213,8 @@ def test_a_scheduler_that_cannot_be_reached_is_a_wrong_call(work, scheme):
         closed.bind(("127.0.0.1", 0))
         address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
         done = work.grade_class(CLASS, SUITE, "--cluster", address)
-    assert done.returncode == 2 and f'"{address}" cannot be reached' in done.stderr
+    assert done.returncode == 2
+    assert f'"{address}" cannot be reached' in done.stderr
 
 
 def test_without_dask_the_extra_is_named(work, monkeypatch):

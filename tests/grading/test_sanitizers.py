@@ -36,7 +36,8 @@ def test_a_toolchain_without_sanitizers_still_names_the_signal(work):
     need("gcc")
     suite = {"languages": {"c": {"flags": "-static"}}, "cases": [{"stdout": ""}]}
     (case,) = work.grade({"a.c": "int main() { return *(int *)0; }"}, suite).cases
-    assert case.verdict == "crashed" and "segmentation fault" in case.findings[0].message
+    assert case.verdict == "crashed"
+    assert "segmentation fault" in case.findings[0].message
 
 
 def test_the_sanitizers_spare_the_rest_of_a_way_in_which_they_find_nothing(work):
@@ -46,5 +47,6 @@ def test_the_sanitizers_spare_the_rest_of_a_way_in_which_they_find_nothing(work)
         {"main.c": '#include <stdio.h>\nint main() { puts("a b"); }'}, {"cases": cases}
     )
     assert {each.verdict for each in grade.cases} == {Verdict.WRONG_OUTPUT}
-    assert kinds(grade.cases[5]) == ["missing_lines"] and "ends too soon" in said(grade.cases[5])
+    assert kinds(grade.cases[5]) == ["missing_lines"]
+    assert "ends too soon" in said(grade.cases[5])
     assert (grade.builds, grade.runs) == (2, 12 + 6 + 2)

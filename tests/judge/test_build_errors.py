@@ -27,11 +27,13 @@ def test_a_failed_build_names_its_first_error(work, file):
     code, words = BUILDS[file]
     grade = work.grade({file: code})
     assert words in grade.cases[0].findings[0].message
-    assert "/tmp" not in grade.build_log and "grader-" not in grade.build_log
+    assert "/tmp" not in grade.build_log
+    assert "grader-" not in grade.build_log
 
 
 def test_the_first_error_comes_before_a_flood_of_warnings(work):
     need("gcc")
     warnings = "".join(f"int *p{n} = {n + 1};\n" for n in range(60))
     log = work.grade({"a.c": f"{warnings}int main() {{ return oops; }}"}).build_log
-    assert "oops" in "".join(log.split("\n")[:2]) and "warning" in log
+    assert "oops" in "".join(log.split("\n")[:2])
+    assert "warning" in log

@@ -29,5 +29,6 @@ def test_a_difference_deep_in_a_long_output_is_shown():
 
 def test_a_difference_deep_in_a_long_line_is_shown():
     result = judged(b"a" * 90_000 + b"X" + b"a" * 9000, b"a" * 90_000 + b"Y" + b"a" * 9000)
-    assert "aaaXaaa" in shown(result) and "aaaYaaa" in shown(result)
+    assert "aaaXaaa" in shown(result)
+    assert "aaaYaaa" in shown(result)
     assert len(shown(result)) < 2000

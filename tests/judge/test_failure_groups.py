@@ -48,13 +48,15 @@ def test_the_class_is_grouped_as_the_comparison_sees_it_and_one_hint_reaches_a_g
     assert groups == [["a", "b", "c d"], ["e", "f"], ["index"], ["name"]]
     assert results["clusters"][0]["cases"] == ["case -5", "case -12"]
     assert results["clusters"][2]["summary"] == "a crash (IndexError)"
-    assert results["suspect_cases"] == [] and "a, b and c d" in done.stdout
+    assert results["suspect_cases"] == []
+    assert "a, b and c d" in done.stdout
     entries = re.findall(r'<pre class="command">(.*?)</pre>', work.read("out/index.html"), re.S)
     assert entries[0].split()[:3] == ["-", "program:", "../class/a.pl"]
     pasted = "".join(f"{html.unescape(entry)} {number}\n" for number, entry in enumerate(entries))
     text = f"compare: numbers\ncases: {json.dumps(SUITE['cases'])}\nmistakes:\n{pasted}"
     before = work.scores()
-    assert work.grade_class({}, text).returncode == 0 and work.scores() == before
+    assert work.grade_class({}, text).returncode == 0
+    assert work.scores() == before
     for name, submission in work.submissions().items():
         findings = [each for case in submission["cases"] for each in case["findings"]]
         given = {int(each["message"][-1]) for each in findings if each["kind"] == "known_mistake"}
@@ -66,7 +68,8 @@ def test_an_example_in_an_archive_is_to_be_copied_out(work):
     work.suite(SUITE)
     work.write({"class.zip": zipped({"a.pl": KEEPS_SIGN, "b.pl": KEEPS_SIGN})})
     shown = work.cli("grade", "hw", "class.zip", "-o", "out").stdout
-    assert "copy a.pl from the archive" in shown and "- program: a.pl" in shown
+    assert "copy a.pl from the archive" in shown
+    assert "- program: a.pl" in shown
 
 
 def test_a_case_on_which_most_agree_against_the_suite_is_flagged(work):
@@ -87,8 +90,10 @@ def test_many_cases_that_fail_the_same_way_are_explained_once(work):
     shown = work.cli("check", "hw", "a.pl", "-o", "out").stdout
     advice, _, shown = shown.partition("✗")
     assert "and 8 more cases like it" in advice
-    assert shown.count("spells a word") == 1 and shown.count("To repeat") == 2
-    assert "8 more cases fail in the same way" in shown and "Hint 1." in shown
+    assert shown.count("spells a word") == 1
+    assert shown.count("To repeat") == 2
+    assert "8 more cases fail in the same way" in shown
+    assert "Hint 1." in shown
     assert work.read("out/junit.xml").count('message="Wrong output: Line 1 spells') == 9
 
 

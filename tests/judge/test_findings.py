@@ -128,7 +128,8 @@ def test_a_word_from_the_input_is_an_answer_and_no_misspelling():
 )
 def test_the_wrong_stream(expected, actual, streams, words):
     result = judged(expected, actual, **streams)
-    assert kinds(result) == ["wrong_stream"] and words in result.findings[0].message
+    assert kinds(result) == ["wrong_stream"]
+    assert words in result.findings[0].message
 
 
 def test_numbers_within_the_tolerance_are_not_blamed():
@@ -161,7 +162,9 @@ LONG = "".join(f"{number}\n" for number in NUMBERS)
 )
 def test_a_long_output_gets_the_same_reasons_in_few_words(expected, actual, kind, words):
     (finding,) = judged(expected, actual).findings
-    assert finding.kind == kind and words in finding.message and len(finding.message) < 200
+    assert finding.kind == kind
+    assert words in finding.message
+    assert len(finding.message) < 200
 
 
 WORDS = ["Total", "average", "hearts", "result", "7", "12", "305", "4.25"]
@@ -241,7 +244,8 @@ def test_what_the_comparison_forgives_is_never_blamed(mode, table, word, seed):
 )
 def test_a_whole_list_is_one_finding(mode, expected, actual):
     [finding] = judged(expected, actual, mode).findings
-    assert "a whole list or tuple" in finding.message and actual in finding.message
+    assert "a whole list or tuple" in finding.message
+    assert actual in finding.message
 
 
 @pytest.mark.parametrize(

@@ -66,8 +66,11 @@ def test_a_right_function_passes(on_each_runner, code):
 @pytest.mark.usefixtures("verdicts_only")
 def test_what_went_wrong_is_said(work, code, verdict, kind, words):
     case = work.case(code, **TWELVE, limits={"time": "500ms", "output": "100KB"})
-    assert case.verdict == verdict and kind in kinds(case) and words in said(case), shown(case)
-    assert "area(3, 4)" in shown(case) and "caller.py" not in shown(case)
+    assert case.verdict == verdict, shown(case)
+    assert kind in kinds(case), shown(case)
+    assert words in said(case), shown(case)
+    assert "area(3, 4)" in shown(case)
+    assert "caller.py" not in shown(case)
 
 
 @pytest.mark.parametrize(
@@ -147,7 +150,8 @@ def test_the_reference_gives_the_value_and_the_output(work):
 )  # fmt: skip
 def test_the_file_that_defines_the_name_is_called(work, files, note):
     grade = work.grade(files, {"cases": [TWELVE]})
-    assert grade.passed == 1 and note in "".join(grade.notes), grade
+    assert grade.passed == 1, grade
+    assert note in "".join(grade.notes), grade
 
 
 def test_two_rival_definitions_are_not_guessed_between(work):
@@ -158,7 +162,8 @@ def test_two_rival_definitions_are_not_guessed_between(work):
 def test_another_language_is_told_why_it_cannot_be_called(work):
     done = work.grade_class({"sample.sh": "echo 12"}, {"cases": [TWELVE]})
     (case,) = work.submissions()["sample"]["cases"]
-    assert done.returncode == 0 and case["verdict"] == "build_failed"
+    assert done.returncode == 0
+    assert case["verdict"] == "build_failed"
     assert "calls a Python function" in case["findings"][0]["message"]
 
 
@@ -176,15 +181,19 @@ def test_an_error_in_the_driver_is_traced_to_the_students_names(work):
     code = "public class Loops { public static void rectangleOfStars(int r, int c) {} }"
     work.write({"Loops.java": code})
     shown = work.cli("check", "nested-loops-java", "Loops.java").stdout
-    assert "Driver.java is the suite's" in shown and "products(int,int)" in shown
+    assert "Driver.java is the suite's" in shown
+    assert "products(int,int)" in shown
 
 
 def test_reports_show_the_call_and_both_values(work):
     cases = [TWELVE, {"call": "area(77, 88)", "returns": "6776", "hidden": True}]
     work.grade_class({"sample.py": "def area(w, h): return '<b>' * w"}, {"cases": cases})
     page = work.read("out/students/sample.html")
-    assert "area(3, 4)" in page and "Your return value" in page
-    assert "<b>" not in page and "77, 88" not in page and "6776" not in page
+    assert "area(3, 4)" in page
+    assert "Your return value" in page
+    assert "<b>" not in page
+    assert "77, 88" not in page
+    assert "6776" not in page
     evidence = work.submissions()["sample"]["cases"][0]["evidence"]
     assert evidence["returns"] == {"expected": "12", "actual": "'<b><b><b>'"}
 

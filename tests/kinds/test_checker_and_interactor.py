@@ -46,7 +46,8 @@ def test_a_checker_allows_many_answers(on_each_runner):
     assert checked(on_each_runner, DIVISOR, "print(6)", stdout="2").verdict is Verdict.PASSED
     wrong = checked(on_each_runner, DIVISOR, "print(5)", stdout="2")
     assert kinds(wrong) == ["checker_message", "judge_message"]
-    assert "5 does not divide 12." in shown(wrong) and "One correct output" in shown(wrong)
+    assert "5 does not divide 12." in shown(wrong)
+    assert "One correct output" in shown(wrong)
 
 
 def test_a_compiled_checker_with_arguments(work):
@@ -81,7 +82,8 @@ def test_a_checker_judges_files_and_sees_the_given_ones(work):
 @pytest.mark.parametrize("judged", [checked, interacted])
 def test_a_broken_referee_is_an_error(work, judged, checker, words):
     case = judged(work, checker, "print(6)", limits={"wall": "1s"})
-    assert case.verdict is Verdict.ERROR and words in said(case)
+    assert case.verdict is Verdict.ERROR
+    assert words in said(case)
 
 
 def test_a_crash_is_the_students_whatever_the_checker_would_do(work):
@@ -93,7 +95,8 @@ def test_partial_credit(work, judged):
     checker = "say('score_multiplier', '0.25\\n'); say('teammessage', 'Shorter!'); exit(42)"
     case = judged(work, checker, "pass", points=2)
     assert (case.verdict, case.score) == (Verdict.PASSED, 0.5)
-    assert "only 0.5 of 2 points" in said(case) and "Shorter!" in said(case)
+    assert "only 0.5 of 2 points" in said(case)
+    assert "Shorter!" in said(case)
     assert judged(work, "say('score_multiplier', '1'); exit(43)", "pass").score == 0
 
 
@@ -114,24 +117,30 @@ def test_messages_go_only_to_their_readers(work, junit_schema):
     done = work.cli("check", "hw", "class/sample.py", "-o", "own")
     own = (work.read(f"own/{name}") for name in ("index.html", "results.json", "junit.xml"))
     for text in (done.stdout, work.read("out/students/sample.html"), *own):
-        assert "5 does not divide 12" in text and "only 0.5 of 1 point" in text
-        assert "STAFF" not in text and "divide 977" not in text
+        assert "5 does not divide 12" in text
+        assert "only 0.5 of 1 point" in text
+        assert "STAFF" not in text
+        assert "divide 977" not in text
     for name in ("staff/sample.html", "results.json", "junit.xml"):
-        assert "STAFF" in work.read(f"out/{name}") and "divide 977" in work.read(f"out/{name}")
-    assert junit_schema.is_valid(work.read("out/junit.xml")) and work.scores() == {"sample": 0.5}
+        assert "STAFF" in work.read(f"out/{name}")
+        assert "divide 977" in work.read(f"out/{name}")
+    assert junit_schema.is_valid(work.read("out/junit.xml"))
+    assert work.scores() == {"sample": 0.5}
 
 
 def test_a_broken_checker_leaves_grades_open_and_is_a_flaw(work):
     work.write({"check.py": "raise ValueError('STAFF')", "solution.py": "print(1)"}, "hw")
     suite = {"reference": "solution.py", "compare": {"checker": "check.py"}, "cases": [{}]}
     done = work.grade_class({"sample.py": "print(1)"}, suite)
-    assert done.returncode == 3 and "STAFF" in done.stdout
+    assert done.returncode == 3
+    assert "STAFF" in done.stdout
     assert not work.submissions()["sample"]["complete"]
     assert "STAFF" not in work.read("out/students/sample.html")
     for checker, words in (("raise ValueError('STAFF')", "STAFF"), ("exit(43)", "fails the case")):
         work.write({"check.py": checker}, "hw")
         done = work.cli("verify", "hw")
-        assert done.returncode == 1 and words in done.stdout
+        assert done.returncode == 1
+        assert words in done.stdout
 
 
 def test_naming_a_mode_lifts_a_checker(work):
@@ -145,7 +154,8 @@ def test_naming_a_mode_lifts_a_checker(work):
 def test_an_interactor_talks_for_many_turns(on_each_runner):
     assert interacted(on_each_runner, DOUBLER, DOUBLES, stdin="500").verdict is Verdict.PASSED
     wrong = interacted(on_each_runner, DOUBLER, "while True: print(int(input()) ** 2)")
-    assert said(wrong) == "Wrong for 1." and "«1»" in shown(wrong)
+    assert said(wrong) == "Wrong for 1."
+    assert "«1»" in shown(wrong)
 
 
 @pytest.mark.parametrize(
@@ -178,7 +188,8 @@ def test_the_first_to_fail_decides(on_each_runner, interactor, code, verdict):
 def test_a_long_conversation_is_shown_in_whole_lines(work):
     pieces = DOUBLER.replace("print(n)", "print(n, end=''); time.sleep(0.002); print()")
     case = interacted(work, pieces, DOUBLES.replace("int(n)", "min(int(n), 299)"), stdin="400")
-    assert "earlier turns left out" in shown(case) and "«300»" in shown(case)
+    assert "earlier turns left out" in shown(case)
+    assert "«300»" in shown(case)
     assert "⏎" not in shown(case)
 
 
@@ -188,10 +199,10 @@ def test_verify_advises_on_a_referee_that_a_class_would_break(work):
     cases += [{"dialogue": [{"send": "a"}]}, {"files": {"in": "lax.py"}, "stdout": "a"}]
     work.suite({"cases": cases})
     advice = work.cli("verify", "hw").stdout
-    assert (
-        "lax.py accepts nonsense" in advice and "frail.py gives no verdict on no output" in advice
-    )
-    assert "expects nothing" in advice and "not the text of that file" in advice
+    assert "lax.py accepts nonsense" in advice
+    assert "frail.py gives no verdict on no output" in advice
+    assert "expects nothing" in advice
+    assert "not the text of that file" in advice
 
 
 def test_waiting_for_a_slow_interactor_costs_the_student_nothing(work):
@@ -204,7 +215,8 @@ def test_an_unflushed_answer_is_named_unless_the_suite_gives_a_terminal(work):
     code = "#include <stdio.h>\nint main() { int n;"
     code += 'while (scanf("%d", &n) == 1) printf("%d\\n", 2 * n); }'
     stuck = interacted(work, DOUBLER, code, file="main.c", limits={"wall": "10min"})
-    assert stuck.verdict is Verdict.TIMEOUT and "fflush" in said(stuck)
+    assert stuck.verdict is Verdict.TIMEOUT
+    assert "fflush" in said(stuck)
     at_terminal = {"program": "talk.py", "terminal": True}
     assert interacted(work, DOUBLER, code, file="main.c", interactor=at_terminal).score == 1
 

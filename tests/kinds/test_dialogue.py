@@ -94,7 +94,8 @@ def test_where_waiting_cannot_be_seen_the_limit_ends_it(on_each_runner):
 )
 def test_what_went_wrong_is_said(work, code, verdict, kind, words):
     case = work.case(code, dialogue=GREETING, limits={"time": "500ms", "output": "100KB"})
-    assert case.verdict == verdict and words in said(case), shown(case)
+    assert case.verdict == verdict, shown(case)
+    assert words in said(case), shown(case)
     assert not kind or kind in kinds(case)
 
 
@@ -138,11 +139,12 @@ def test_every_report_shows_the_conversation_but_not_a_hidden_one(work, junit_sc
     suite = {"cases": [{"dialogue": visible}, {"dialogue": secret, "hidden": True}]}
     work.grade_class({"sample.py": GREETER}, suite)
     page, junit = work.read("out/students/sample.html"), work.read("out/junit.xml")
-    assert "Name? <kbd>&lt;i&gt;Sam</kbd>" in page and re.search(
-        r"At this point the program should .* \(step 3\)", page
-    )
-    assert "SECRET" not in page and "SECRET-IN" in work.read("out/staff/sample.html")
-    assert "Name? «&lt;i&gt;Sam»" in junit and junit_schema.is_valid(junit)
+    assert "Name? <kbd>&lt;i&gt;Sam</kbd>" in page
+    assert re.search(r"At this point the program should .* \(step 3\)", page)
+    assert "SECRET" not in page
+    assert "SECRET-IN" in work.read("out/staff/sample.html")
+    assert "Name? «&lt;i&gt;Sam»" in junit
+    assert junit_schema.is_valid(junit)
     evidence = work.submissions()["sample"]["cases"][0]["evidence"]
     assert evidence["step"] == 3
     assert [turn["kind"] for turn in evidence["conversation"]] == ["printed", "typed", "printed"]

@@ -29,7 +29,8 @@ def test_files_are_given_and_compared_like_output(on_each_runner):
 def test_what_is_wrong_with_a_file_is_said(work, code, verdict, expected):
     case = work.case(SHOUT + code, **KEYS, limits={"output": "100KB"})
     assert (case.verdict, kinds(case)) == (verdict, expected)
-    assert "Input file data/in.txt" in shown(case) and "Your file out.txt" in shown(case)
+    assert "Input file data/in.txt" in shown(case)
+    assert "Your file out.txt" in shown(case)
 
 
 def test_a_link_to_the_answer_is_not_followed(on_each_runner):
@@ -62,7 +63,9 @@ def test_a_file_can_be_changed_in_place_as_the_reference_does(work):
 def test_each_wrong_file_and_the_output_are_explained(work):
     code = "print('x'); open('a', 'w').write('1'); open('b', 'w').write('2')"
     words = said(work.case(code, output_files={"a": "3", "b": "4"}, stdout="y"))
-    assert "In the file a" in words and "In the file b" in words and '"x" where "y"' in words
+    assert "In the file a" in words
+    assert "In the file b" in words
+    assert '"x" where "y"' in words
 
 
 def test_hidden_files_reach_no_student(work):

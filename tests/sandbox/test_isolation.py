@@ -127,7 +127,8 @@ def trespass(work, setting, confined=True):
 @pytest.mark.parametrize("setting", CONFINED)
 def test_a_trespasser_gets_nowhere(work, setting):
     worked, warnings, isolation = trespass(work, setting)
-    assert len(worked) > 100 and [name for name in worked if worked[name]] == []
+    assert len(worked) > 100
+    assert [name for name in worked if worked[name]] == []
     assert (isolation, warnings.count("Warning")) == ("full", 0)
     assert "Isolation: full." in work.read("out/index.html")
 
@@ -155,10 +156,12 @@ def test_with_isolation_off_the_trespasser_gets_everywhere(work, user):
 )
 def test_a_lesser_kernel_keeps_what_it_has_and_names_the_rest(work, setting, missing, kept):
     worked, warnings, isolation = trespass(work, setting)
-    assert isolation == "partial" and not worked[f"run: {kept}"]
+    assert isolation == "partial"
+    assert not worked[f"run: {kept}"]
     for attempt, words in missing.items():
         assert worked[f"run: {attempt}"]
-        assert words in warnings and words in work.read("out/index.html")
+        assert words in warnings
+        assert words in work.read("out/index.html")
     assert ("network" in warnings) == (worked["run: TCP"] or worked["run: UDP"])
     assert "Isolation: partial" in work.cli("doctor", setting=setting, env={"PATH": ""}).stdout
 
@@ -166,7 +169,8 @@ def test_a_lesser_kernel_keeps_what_it_has_and_names_the_rest(work, setting, mis
 @pytest.mark.parametrize("setting", [f"root {NOTHING}", f"ordinary {NOTHING}", "portable"])
 def test_with_no_isolation_to_be_had_only_grade_asks(work, setting):
     refused = work.grade_class({"a.py": OK}, setting=setting)
-    assert refused.returncode == 2 and "--no-isolation" in refused.stderr
+    assert refused.returncode == 2
+    assert "--no-isolation" in refused.stderr
     assert not (work.folder / "out").exists()
     assert work.grade_class({}, EXPECTS_OK, "--no-isolation", setting=setting).returncode == 0
     calls = [("check", "hw", "class/a.py"), *([] if "ordinary" in setting else [("demo",)])]
@@ -252,7 +256,8 @@ def test_honest_programs_are_not_hindered(work, setting):
     cases = [{"name": name, "args": name, "stdin": "input", "stdout": ""} for name in names]
     work.grade_class({"a.py": program}, {"limits": {"time": "9s"}, "cases": cases}, setting=setting)
     failed = [case for case in work.submissions()["a"]["cases"] if case["verdict"] != "passed"]
-    assert len(names) == 10 and failed == []
+    assert len(names) == 10
+    assert failed == []
 
 
 @pytest.mark.parametrize("setting", CONFINED)
@@ -272,7 +277,8 @@ def test_with_namespaces_a_program_has_a_tmp_and_shared_memory_of_its_own(work, 
         f"import multiprocessing; multiprocessing.Pool(2).close(); open('/tmp/{name}', 'x'); {OK}"
     )
     work.grade_class({"a.py": code}, {"cases": [{"stdout": "ok"}] * 3}, "-j1", setting=user)
-    assert work.scores() == {"a": 3} and not os.path.exists(f"/tmp/{name}")
+    assert work.scores() == {"a": 3}
+    assert not os.path.exists(f"/tmp/{name}")
 
 
 def test_where_landlock_keeps_them_apart_a_program_has_unix_sockets_of_its_own(work):
@@ -425,8 +431,10 @@ def test_links_that_a_build_or_a_run_leaves_are_not_followed(work, setting):
     before = snapshot(outside)
     suite = {"languages": languages, "cases": [{"stdout": "ok"}] * 2}
     work.grade_class(files, suite, *flags(setting != "portable"), setting=setting)
-    assert work.scores() == {"a": 2, "b": 0} and outputs(work, "b") == [".:", ".:"]
-    assert snapshot(outside) == before and (outside / "keep").stat().st_mode & 0o777 == 0o500
+    assert work.scores() == {"a": 2, "b": 0}
+    assert outputs(work, "b") == [".:", ".:"]
+    assert snapshot(outside) == before
+    assert (outside / "keep").stat().st_mode & 0o777 == 0o500
 
 
 def test_a_class_entry_that_is_a_link_to_anothers_files_is_not_followed(work):

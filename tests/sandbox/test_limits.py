@@ -83,7 +83,8 @@ def test_the_usual_limit_on_files(work, script):
 def test_a_build_is_held_to_limits_too(work, recipe, words):
     need("make")
     grade = work.grade({"Makefile": f"a:\n\t{recipe}\n"})
-    assert grade.cases[0].verdict == "build_failed" and words in grade.problem
+    assert grade.cases[0].verdict == "build_failed"
+    assert words in grade.problem
 
 
 HOARDERS = {
@@ -177,7 +178,8 @@ def test_the_graders_processes_stay_small_under_floods(work, script, limit):
         while grader.poll() is None:
             peak = max(peak, *map(peak_memory, [grader, *grader.children(recursive=True)]))
             time.sleep(0.1)
-    assert grader.returncode == 1 and 10 << 20 < peak < 150 << 20
+    assert grader.returncode == 1
+    assert 10 << 20 < peak < 150 << 20
 
 
 def peak_memory(process):
