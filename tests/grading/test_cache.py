@@ -101,20 +101,19 @@ def test_a_change_is_noticed_even_with_the_same_size_and_time(work, monkeypatch,
         assert work.scores() == {"ann": score}
 
 
-def test_a_dialogue_is_run_again_only_if_it_would_go_another_way(work):
-    def suite(prompt, answer):
-        return {"cases": [{"dialogue": [{"expect": prompt}, {"send": "2"}, {"expect": answer}]}]}
+@pytest.mark.usefixtures("verdicts_only")
+def test_an_edited_dialogue_is_run_again_and_gets_its_new_verdict(work):
+    def runs_and_verdict(prompt, answer):
+        steps = [{"expect": prompt}, {"send": "2"}, {"expect": answer}]
+        _, runs = regrade(work, {"cases": [{"dialogue": steps}]})
+        return runs, work.submissions()["ann"]["cases"][0]["verdict"]
 
     work.write({"ann.sh": f"echo Your number:; {DOUBLE}; read more || true"}, "class")
-    regrade(work, suite("Number?", "4"))
-    assert regrade(work, suite("Value?", "4")) == (0, 0)
-    assert work.scores() == {"ann": 0}
-    assert regrade(work, suite("number:", "4")) == (0, 1)
-    assert work.scores() == {"ann": 1}
-    assert regrade(work, suite("Your number:", "4\n")) == (0, 0)
-    assert work.scores() == {"ann": 1}
-    regrade(work, suite("number:", "5"))
-    assert work.scores() == {"ann": 0}
+    assert runs_and_verdict("Number?", "4") == (1, "wrong_output")
+    assert runs_and_verdict("number:", "4") == (1, "passed")
+    assert runs_and_verdict("number:", "5") == (1, "wrong_output")
+    assert runs_and_verdict("Value?", "4") == (1, "wrong_output")
+    assert runs_and_verdict("number:", "4") == (0, "passed")
 
 
 @pytest.mark.parametrize("role", ["checker", "interactor"])

@@ -119,10 +119,12 @@ def test_every_report_shows_the_counterexample_but_none_of_a_hidden_case(work):
 
 def test_a_program_cannot_read_the_generator_or_the_validator(work, confinable):
     paths = " ".join(str(work.folder / "hw" / name) for name in FILES)
-    (case,) = work.grade(
-        {"a.pl": f"print 0 + grep open(F, $_), qw({paths})"}, suite({"stdin": "0"})
-    ).cases
+    counts_readable = {"a.pl": f"print 0 + grep open(F, $_), qw({paths})"}
+    (case,) = work.grade(counts_readable, suite({"stdin": "0"})).cases
     assert (case.verdict, kinds(case)) == ("passed", [])
+    # Unconfined, it reads them all, so the paths are right.
+    work.grade_class(counts_readable, suite({"stdin": "0"}), "--no-isolation")
+    assert work.submissions()["a"]["cases"][0]["evidence"]["actual"] == str(len(FILES))
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,10 @@ def test_crashes_with_other_causes_share_neither_hint_nor_group(work):
     assert "several" not in done.stdout
 
 
-def test_a_hint_that_was_pasted_and_never_written_reaches_nobody(work):
+def test_a_placeholder_hint_reaches_nobody(work):
     suite = with_mistake(work, KEEPS_SIGN)
+    assert hints(work.grade({"a.pl": KEEPS_SIGN}, suite).cases[1]) == [HINT]
     suite["mistakes"][0]["hint"] = "Say here what to look for."
-    assert hints(work.grade({"a.pl": KEEPS_SIGN}, suite).cases[1]) == []
+    case = work.grade({"a.pl": KEEPS_SIGN}, suite).cases[1]
+    assert case.verdict == "wrong_output"
+    assert hints(case) == []

@@ -40,13 +40,30 @@ def test_a_toolchain_without_sanitizers_still_names_the_signal(work):
     assert "segmentation fault" in case.findings[0].message
 
 
-def test_the_sanitizers_spare_the_rest_of_a_way_in_which_they_find_nothing(work):
+def failing_alike(count):
+    """Return a suite of ever longer inputs, on which printing only "a b" has the same cause."""
+    sizes = range(1, count + 1)
+    return {"cases": [{"stdin": "x\n" * size, "stdout": "a b\nc d\ne f\n"} for size in sizes]}
+
+
+def test_more_failures_of_one_cause_cost_no_more_sanitizer_runs_if_nothing_is_found(work):
     need("gcc")
-    cases = [{"stdin": "x\n" * size, "stdout": "a b\nc d\ne f\n"} for size in range(1, 13)]
-    grade = work.grade(
-        {"main.c": '#include <stdio.h>\nint main() { puts("a b"); }'}, {"cases": cases}
-    )
-    assert {each.verdict for each in grade.cases} == {Verdict.WRONG_OUTPUT}
-    assert kinds(grade.cases[5]) == ["missing_lines"]
-    assert "ends too soon" in said(grade.cases[5])
-    assert (grade.builds, grade.runs) == (2, 12 + 6 + 2)
+    extra_runs = []
+    for count in (6, 12):
+        code = f'int main() {{ puts("a b"); }} // {count}, so that it is built afresh'
+        grade = work.grade({"main.c": C + code}, failing_alike(count))
+        assert {each.verdict for each in grade.cases} == {Verdict.WRONG_OUTPUT}
+        assert kinds(grade.cases[5]) == ["missing_lines"]
+        assert "ends too soon" in said(grade.cases[5])
+        assert grade.builds > 1  # The sanitizers were tried.
+        extra_runs.append(grade.runs - count)
+    assert extra_runs[0] == extra_runs[1]
+
+
+def test_every_failure_of_a_cause_is_checked_if_the_largest_shows_something(work):
+    need("gcc")
+    code = """int seen[2][10], n;
+        int main() { while (getchar() != EOF) seen[0][n++] = 1; puts("a b"); }"""
+    grade = work.grade({"main.c": C + code}, failing_alike(8))
+    found = ["undefined_behaviour" in kinds(case) for case in grade.cases]
+    assert found == [False] * 5 + [True] * 3

@@ -221,9 +221,29 @@ def test_an_unflushed_answer_is_named_unless_the_suite_gives_a_terminal(work):
     assert interacted(work, DOUBLER, code, file="main.c", interactor=at_terminal).score == 1
 
 
-def test_the_student_gets_neither_the_input_nor_the_feedback_folder(work):
-    code = "import os; print(os.listdir('.'), os.listdir('..'), flush=True); print(input())"
-    interactor = (
-        "seen = input(); print('hi'); exit(42 if input() == 'hi' and 'case' not in seen else 43)"
-    )
-    assert interacted(work, interactor, code).verdict is Verdict.PASSED
+# The interactor reveals its input, answer and feedback paths, and repeats the program's reply.
+REVEALS_PATHS = """
+print(*map(os.path.abspath, sys.argv[1:4]), sep='|')
+say('teammessage', input()); exit(43)
+"""
+LOOKS_FOR_PATHS = """
+import os
+paths = input().split('|')
+nearby = {name for _, folders, files in os.walk('.') for name in folders + files}
+nearby |= set(os.listdir('..'))
+names = {name for path in paths for name in path.split('/')[-2:]}
+def opens(path):
+    try: os.close(os.open(path, os.O_RDONLY))
+    except OSError: return False
+    return True
+print(len(paths), 'paths,', len(names & nearby), 'nearby,', sum(map(opens, paths)), 'opened')
+"""
+
+
+def test_the_student_gets_neither_the_input_nor_the_feedback_folder(work, confinable):
+    case = interacted(work, REVEALS_PATHS, LOOKS_FOR_PATHS)
+    assert said(case) == "3 paths, 0 nearby, 0 opened"
+    # Unconfined, it opens them all, so the paths are right.
+    suite = {"cases": [{"stdin": "3", "interactor": "talk.py"}]}
+    work.grade_class({"a.py": LOOKS_FOR_PATHS}, suite, "--no-isolation")
+    assert work.submissions()["a"]["cases"][0]["findings"][0]["message"].endswith(" 3 opened")

@@ -10,12 +10,15 @@ from harness import need, unavailable
 pytestmark = pytest.mark.usefixtures("confinable")
 
 
-def test_a_call_for_another_processor_does_not_pass_the_filter(work):
+def test_a_32_bit_system_call_is_stopped_by_the_filter(work):
     need("gcc")
     if os.uname().machine != "x86_64":
         unavailable("this is not an x86-64 machine")
     get_pid = 'int main() { __asm__ volatile ("int $0x80" : : "a"(20)); }'
-    assert work.case(get_pid, "a.c", stdout="").verdict == "crashed"
+    case = work.case(get_pid, "a.c", stdout="")
+    assert case.verdict == "crashed"
+    # A kernel without 32-bit calls would crash it too, but with SIGSEGV.
+    assert "SIGSYS" in case.findings[0].message
 
 
 def test_the_numbers_of_system_calls_are_the_kernels():
