@@ -7,6 +7,8 @@ from harness import need
 
 from grader.core.languages import built_in
 
+pytestmark = pytest.mark.slow
+
 GREETING = {"cases": [{"stdin": "Grüße, 世界", "stdout": "Grüße, 世界"}]}
 C_OK = '#include <stdio.h>\nint main() { puts("ok"); }'
 JAVA_OK = 'public static void main(String[] a) { System.out.println("ok"); }'

@@ -20,12 +20,14 @@ def test_a_suite_defines_a_language(work):
     assert (grade.language, grade.score) == ("awk", 1)
 
 
+@pytest.mark.slow
 def test_a_run_command_may_name_what_the_build_makes(work):
     need("gcc")
     commands = {"build": "sh -c 'mkdir out && gcc -o out/a a.c'", "run": "out/a"}
     assert work.grade({"a.c": C_OK}, EXPECTS_OK | {"languages": {"c": commands}}).score == 1
 
 
+@pytest.mark.slow
 def test_a_suite_sets_flags_and_a_driver(work):
     need("gcc")
     work.write({"driver.c": "void say(void); int main() { say(); }"}, "hw")
@@ -41,6 +43,7 @@ def test_a_language_that_is_not_allowed_is_not_run(work):
     assert ".c" in grade.problem
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("compiler", [None, "#!/bin/sh\necho 'cc1: not found' >&2; exit 1"])
 def test_a_missing_or_broken_toolchain_is_an_error_and_not_a_zero(work, compiler):
     tools = work.folder / "bin"
@@ -55,6 +58,7 @@ def test_a_missing_or_broken_toolchain_is_an_error_and_not_a_zero(work, compiler
     assert work.read("out/grades.csv").split() == ["id,name,score,max_score", "a,a,,1", "b,b,1,1"]
 
 
+@pytest.mark.slow
 def test_a_misspelt_flag_is_an_error_but_a_strict_one_is_not(work):
     need("gcc")
     for flags, verdict in (("-Wal", "error"), ("-Wall -Werror", "build_failed")):
@@ -62,6 +66,7 @@ def test_a_misspelt_flag_is_an_error_but_a_strict_one_is_not(work):
         assert work.grade({"a.c": "int main() { int unused; }"}, suite).cases[0].verdict == verdict
 
 
+@pytest.mark.slow
 def test_a_main_that_clashes_with_the_driver_is_named(work):
     need("gcc")
     work.write({"test_f.c": "int f(void); int main() { return f(); }"}, "hw")
@@ -76,6 +81,7 @@ def test_a_driver_that_another_language_passes_by_is_noted(work):
     assert grade.notes == ("Started from f.py, not from the suite's driver.c.",)
 
 
+@pytest.mark.slow
 def test_a_misspelt_main_is_pointed_out(work):
     need("gcc")
     assert "No file has a main" in work.grade({"a.c": "int mian() {}"}).problem

@@ -34,6 +34,7 @@ def entries(cache):
     return sorted(path for path in cache.glob("*/??/*"))
 
 
+@pytest.mark.slow
 def test_a_regrade_costs_only_what_is_new(work):
     need("gcc")
     work.write({"ann.c": IN_C, "bo.sh": DOUBLE, "cy.c": "int main( {"}, "class")
@@ -52,6 +53,7 @@ def test_a_regrade_costs_only_what_is_new(work):
     assert regrade(work) == (4, 6)  # What --no-cache did afresh is not served again.
 
 
+@pytest.mark.slow
 def test_explaining_a_failure_again_costs_nothing(work):
     need("gcc")
     work.write({"ref.sh": DOUBLE, "fair.sh": "read n; test $n -ge 0"}, "hw")
@@ -76,6 +78,7 @@ def test_a_case_that_is_repeated_on_purpose_is_run_each_time(work):
     assert regrade(work, {"cases": [TWO, TWO | {"name": "again"}]}) == (1, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changed", ["class/ann/word", "hw/word", "data/word", "tools/say", "arg"])
 def test_a_change_is_noticed_even_with_the_same_size_and_time(work, monkeypatch, changed):
     ways = {
@@ -146,6 +149,7 @@ def test_what_the_machine_may_have_caused_is_not_kept(facts, is_kept):
     assert is_cacheable(replace(Run(b"", b"", 0, 2.0, confined=True), **facts)) is is_kept
 
 
+@pytest.mark.slow
 def test_a_timeout_on_a_crowded_core_is_not_kept(work, cache):
     """The program shares its one core with five others, each of which ends by itself."""
     core = str(min(os.sched_getaffinity(0)))

@@ -51,6 +51,7 @@ def test_without_a_validator_no_input_is_made_up(work):
     assert "smallest generated input" in shown(random)
 
 
+@pytest.mark.slow
 def test_the_generator_gets_the_same_seeds_and_sizes_from_1_up(work):
     work.write({"gen.pl": 'print "@ARGV"', "sum.pl": "print 1"}, "hw")
     loaded = work.load(suite(RANDOM, RANDOM | {"name": "other", "hidden": True}))
@@ -83,6 +84,7 @@ def test_a_case_that_states_only_a_part_of_the_output_is_not_shrunk(work):
     assert case.counterexample is None
 
 
+@pytest.mark.slow
 def test_the_budget_is_counted_in_runs(work):
     code = "$sum += $_ for @all = map split, <STDIN>; print @all == 400 ? 0 : $sum"
     grade = work.grade({"a.pl": code}, suite({"stdin": "".join(f"{n}\n" for n in range(400))}))
@@ -90,6 +92,7 @@ def test_the_budget_is_counted_in_runs(work):
     assert 50 < grade.runs < RUNS_A_CASE / 2
 
 
+@pytest.mark.slow
 def test_a_broken_validator_costs_nobody_anything(work):
     work.write({"valid.pl": "my $x = ;"}, "hw")
     done = work.grade_class({"a.pl": SKIPS_13}, suite(LISTED, {"stdin": "1"}))
@@ -97,6 +100,7 @@ def test_a_broken_validator_costs_nobody_anything(work):
     assert "the validator valid.pl cannot be run" in done.stdout
 
 
+@pytest.mark.slow
 def test_every_report_shows_the_counterexample_but_none_of_a_hidden_case(work):
     work.write({"secret.pl": "print '777777 13 ', $ARGV[0]"}, "hw")
     secret = {"name": "secret", "hidden": True, "generate": {"program": "secret.pl", "count": 2}}

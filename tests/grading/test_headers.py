@@ -30,6 +30,7 @@ def builder_for_a_class(work):
     return builder
 
 
+@pytest.mark.slow
 def test_precompiled_headers_make_the_same_program_and_supply_nothing(work):
     need("g++")
     suite, builder = work.load({"cases": [{"stdout": "2"}]}), builder_for_a_class(work)

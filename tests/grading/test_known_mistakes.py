@@ -43,6 +43,7 @@ def test_a_hint_goes_to_those_who_fail_just_as_the_mistake_does(work, code, hint
     assert given == {number: [HINT] * (number in hinted) for number in NUMBERS}
 
 
+@pytest.mark.slow
 def test_a_crash_on_the_same_cases_is_the_same_mistake_in_any_language(work):
     need("gcc")
     suite = with_mistake(work, "n = int(input()); print(n * n // abs(n))", "wrong.py")
@@ -56,12 +57,14 @@ def test_programs_that_crash_everywhere_share_a_hint_only_if_they_crash_alike(wo
     assert hints(work.grade({"a.py": "print(oops)"}, suite).cases[0]) == []
 
 
+@pytest.mark.slow
 def test_a_mistake_that_cannot_be_run_is_noted_and_changes_no_score(work):
     done = work.grade_class({"a.pl": KEEPS_SIGN}, with_mistake(work, "my $x = ;"))
     assert (done.returncode, work.scores()) == (0, {"a": 4})
     assert "its hint reaches nobody" in done.stdout
 
 
+@pytest.mark.slow
 def test_crashes_with_other_causes_share_neither_hint_nor_group(work):
     suite = with_mistake(work, "n = int(input()); print(n * n // abs(n))", "wrong.py")
     typo = "n = int(input()); print(abs(n)) if n else pritn(0)"

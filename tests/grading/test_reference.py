@@ -18,6 +18,7 @@ def test_the_reference_supplies_only_what_is_not_stated(work):
     assert [case.verdict for case in grade.cases] == ["wrong_output", "passed", "passed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "line"), [("print(1 / 0)", 4), ("while True: abs(1)", 4), ("def (", 1)]
 )

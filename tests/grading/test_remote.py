@@ -12,6 +12,8 @@ import psutil
 import pytest
 from harness import ROOT, Workspace, eventually, marked_processes, need
 
+pytestmark = pytest.mark.slow
+
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
 SUM = "print(sum(map(int, open(0).read().split())))"

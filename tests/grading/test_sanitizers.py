@@ -1,8 +1,11 @@
 """This module tests what a second build, with sanitizers, adds to a failure in C or C++."""
 
+import pytest
 from harness import kinds, need, said, shown
 
 from grader.core.results import Verdict
+
+pytestmark = pytest.mark.slow
 
 C = "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
 CPP = "#include <iostream>\n#include <vector>\nusing namespace std;\n"

@@ -3,6 +3,8 @@
 import pytest
 from harness import need
 
+pytestmark = pytest.mark.slow
+
 BUILDS = {
     "a.c": ("int main() { f();\n return 0 }\nint g() { x; }", "a.c, line 2: expected"),
     "link.c": ("int f(void);\nint main() { return f(); }", "compile: undefined reference to `f'"),

@@ -74,6 +74,7 @@ CRASHES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("files", "words"), CRASHES.values(), ids=CRASHES)
 def test_a_crash_is_told_in_words_with_its_line(work, files, words):
     need("gcc", "g++", "make", "javac", "node", "go", "rustc", "ruby", "perl")

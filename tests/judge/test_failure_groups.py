@@ -41,6 +41,7 @@ def graded(tmp_path_factory):
     return work, work.grade_class(CLASS, SUITE)
 
 
+@pytest.mark.slow
 def test_the_class_is_grouped_as_the_comparison_sees_it_and_one_hint_reaches_a_group(graded):
     work, done = graded
     results = json.loads(work.read("out/results.json"))
@@ -64,6 +65,7 @@ def test_the_class_is_grouped_as_the_comparison_sees_it_and_one_hint_reaches_a_g
     assert work.read("out/index.html").count("has a hint") == 4
 
 
+@pytest.mark.slow
 def test_an_example_in_an_archive_is_to_be_copied_out(work):
     work.suite(SUITE)
     work.write({"class.zip": zipped({"a.pl": KEEPS_SIGN, "b.pl": KEEPS_SIGN})})
@@ -107,6 +109,7 @@ OPTIONS = {
 OUTPUTS = st.lists(st.sampled_from(["a", "A", "x", "1 ", "2 ", "2.01 ", " ", "\n"]), max_size=5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", OPTIONS)
 @given(one=OUTPUTS.map("".join), other=OUTPUTS.map("".join))
 def test_two_wrong_outputs_are_alike_just_when_one_would_pass_for_the_other(mode, one, other):

@@ -143,6 +143,7 @@ NUMBERS = [str(number) for number in range(30_000)]
 LONG = "".join(f"{number}\n" for number in NUMBERS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("expected", "actual", "kind", "words"),
     [

@@ -32,6 +32,7 @@ def test_a_right_function_passes(on_each_runner, code):
     assert case.verdict is Verdict.PASSED, shown(case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "verdict", "kind", "words"),
     [
@@ -73,6 +74,7 @@ def test_what_went_wrong_is_said(work, code, verdict, kind, words):
     assert "caller.py" not in shown(case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys", [{"stdout": ""}, {"exit": "any"}, {"returns": "None"}, {"exit": 3}]
 )
@@ -81,6 +83,7 @@ def test_an_exit_on_import_never_passes(work, keys):
     assert kinds(work.case(code, call="f()", **keys)) == ["on_import"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("expected", "actual", "words"),
     [("x" * 300 + "a", "x" * 300 + "b", "xb' for 'xx"), ("e\u0301", "\xe9", "only look the same")],
@@ -112,6 +115,7 @@ def test_a_function_reads_the_input_and_is_judged_on_what_it_prints(work):
     assert kinds(returning) == ["returned_not_printed"]
 
 
+@pytest.mark.slow
 def test_the_expected_value_is_nowhere_in_the_students_reach(work):
     code = """
 import gc, os, pathlib, sys
@@ -159,6 +163,7 @@ def test_two_rival_definitions_are_not_guessed_between(work):
     assert "a.py and b.py each define one" in grade.problem
 
 
+@pytest.mark.slow
 def test_another_language_is_told_why_it_cannot_be_called(work):
     done = work.grade_class({"sample.sh": "echo 12"}, {"cases": [TWELVE]})
     (case,) = work.submissions()["sample"]["cases"]
@@ -167,6 +172,7 @@ def test_another_language_is_told_why_it_cannot_be_called(work):
     assert "calls a Python function" in case["findings"][0]["message"]
 
 
+@pytest.mark.slow
 def test_a_driver_wins_over_a_students_file_of_its_name(work):
     need("gcc")
     driver = '#include <stdio.h>\nint area(int, int);\nint main() { printf("%d", area(3, 4)); }'
@@ -176,6 +182,7 @@ def test_a_driver_wins_over_a_students_file_of_its_name(work):
     assert grade.cases[0].evidence.actual == "0"
 
 
+@pytest.mark.slow
 def test_an_error_in_the_driver_is_traced_to_the_students_names(work):
     need("javac")
     code = "public class Loops { public static void rectangleOfStars(int r, int c) {} }"
@@ -185,6 +192,7 @@ def test_an_error_in_the_driver_is_traced_to_the_students_names(work):
     assert "products(int,int)" in shown
 
 
+@pytest.mark.slow
 def test_reports_show_the_call_and_both_values(work):
     cases = [TWELVE, {"call": "area(77, 88)", "returns": "6776", "hidden": True}]
     work.grade_class({"sample.py": "def area(w, h): return '<b>' * w"}, {"cases": cases})

@@ -50,6 +50,7 @@ def test_a_checker_allows_many_answers(on_each_runner):
     assert "One correct output" in shown(wrong)
 
 
+@pytest.mark.slow
 def test_a_compiled_checker_with_arguments(work):
     need("gcc")
     code = (
@@ -67,6 +68,7 @@ def test_a_checker_judges_files_and_sees_the_given_ones(work):
     assert "your file out" in said(checked(work, checker, "open('out', 'w').write('b')", **keys))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("checker", "words"),
     [
@@ -107,6 +109,7 @@ def test_a_generated_case_gets_its_least_share(work):
     assert case.score == 0.5
 
 
+@pytest.mark.slow
 def test_messages_go_only_to_their_readers(work, junit_schema):
     share = "say('score_multiplier', '0.5')\n"
     work.write({"check.py": PRELUDE + share + DIVISOR}, "hw")
@@ -128,6 +131,7 @@ def test_messages_go_only_to_their_readers(work, junit_schema):
     assert work.scores() == {"sample": 0.5}
 
 
+@pytest.mark.slow
 def test_a_broken_checker_leaves_grades_open_and_is_a_flaw(work):
     work.write({"check.py": "raise ValueError('STAFF')", "solution.py": "print(1)"}, "hw")
     suite = {"reference": "solution.py", "compare": {"checker": "check.py"}, "cases": [{}]}
@@ -151,6 +155,7 @@ def test_naming_a_mode_lifts_a_checker(work):
     assert [bool(case.checker) for case in suite.cases] == [False, False, True]
 
 
+@pytest.mark.slow
 def test_an_interactor_talks_for_many_turns(on_each_runner):
     assert interacted(on_each_runner, DOUBLER, DOUBLES, stdin="500").verdict is Verdict.PASSED
     wrong = interacted(on_each_runner, DOUBLER, "while True: print(int(input()) ** 2)")
@@ -158,6 +163,7 @@ def test_an_interactor_talks_for_many_turns(on_each_runner):
     assert "«1»" in shown(wrong)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("interactor", "code", "verdict"),
     [
@@ -185,6 +191,7 @@ def test_the_first_to_fail_decides(on_each_runner, interactor, code, verdict):
     assert case.verdict == verdict, shown(case)
 
 
+@pytest.mark.slow
 def test_a_long_conversation_is_shown_in_whole_lines(work):
     pieces = DOUBLER.replace("print(n)", "print(n, end=''); time.sleep(0.002); print()")
     case = interacted(work, pieces, DOUBLES.replace("int(n)", "min(int(n), 299)"), stdin="400")
@@ -205,11 +212,13 @@ def test_verify_advises_on_a_referee_that_a_class_would_break(work):
     assert "not the text of that file" in advice
 
 
+@pytest.mark.slow
 def test_waiting_for_a_slow_interactor_costs_the_student_nothing(work):
     slow = f"while time.process_time() < 1.5: pass\n{DOUBLER}"
     assert interacted(work, slow, DOUBLES, limits={"wall": "1s"}).verdict is Verdict.PASSED
 
 
+@pytest.mark.slow
 def test_an_unflushed_answer_is_named_unless_the_suite_gives_a_terminal(work):
     need("gcc")
     code = "#include <stdio.h>\nint main() { int n;"
@@ -240,6 +249,7 @@ print(len(paths), 'paths,', len(names & nearby), 'nearby,', sum(map(opens, paths
 """
 
 
+@pytest.mark.slow
 def test_the_student_gets_neither_the_input_nor_the_feedback_folder(work, confinable):
     case = interacted(work, REVEALS_PATHS, LOOKS_FOR_PATHS)
     assert said(case) == "3 paths, 0 nearby, 0 opened"

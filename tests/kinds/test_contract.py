@@ -74,6 +74,7 @@ def test_a_right_program_passes_and_a_wrong_one_fails(work, name):
     assert pickle.loads(pickle.dumps(wrong)) == wrong
 
 
+@pytest.mark.slow
 def test_an_export_reads_back_equal_and_grades_alike(work, name):
     work.suite(suite_for(work, name))
     assert work.cli("export", "student", "hw", "-o", "pack").returncode == 0
@@ -84,6 +85,7 @@ def test_an_export_reads_back_equal_and_grades_alike(work, name):
     assert work.cli("check", "pack", "class/wrong.py").returncode == 1
 
 
+@pytest.mark.slow
 def test_a_failure_is_shown_as_text_in_every_format(work, name, junit_schema):
     suite = suite_for(work, name)
     work.suite(suite)
@@ -99,6 +101,7 @@ def test_a_failure_is_shown_as_text_in_every_format(work, name, junit_schema):
     assert MARKED in json.loads(gradescope_results(grade, 0))["tests"][0]["output"]
 
 
+@pytest.mark.slow
 def test_a_hidden_case_shows_students_nothing(work, name):
     suite = suite_for(work, name, hidden=True)
     suite["cases"].append({"name": "visible", "stdin": "a"})

@@ -46,6 +46,7 @@ UNFLUSHED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", built_in())
 @pytest.mark.usefixtures("verdicts_only")
 def test_every_language_converses_unflushed_and_is_seen_to_wait(work, language):
@@ -58,18 +59,21 @@ def test_every_language_converses_unflushed_and_is_seen_to_wait(work, language):
     assert "At step 2" in said(waiting)
 
 
+@pytest.mark.slow
 def test_a_prompt_without_a_flush_on_each_runner(on_each_runner):
     need("gcc")
     grade = on_each_runner.grade(UNFLUSHED["c"], {"cases": [{"dialogue": GREETING}]})
     assert grade.passed == 1
 
 
+@pytest.mark.slow
 def test_where_waiting_cannot_be_seen_the_limit_ends_it(on_each_runner):
     case = on_each_runner.case("input()", dialogue=GREETING, limits={"wall": "1s"})
     assert case.verdict in (Verdict.WRONG_OUTPUT, Verdict.TIMEOUT)
     assert 'At this point the program should print "Name? " (step 1).' in shown(case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "verdict", "kind", "words"),
     [
@@ -99,6 +103,7 @@ def test_what_went_wrong_is_said(work, code, verdict, kind, words):
     assert not kind or kind in kinds(case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code",
     [
@@ -120,6 +125,7 @@ def test_a_long_dialogue_with_patterns_and_unicode(work):
     assert work.case(code, dialogue=steps).verdict is Verdict.PASSED
 
 
+@pytest.mark.slow
 def test_a_c_loop_sees_the_end_of_the_input_every_time(work):
     need("gcc")
     code = '#include <stdio.h>\nint main() { puts("a");'
@@ -133,6 +139,7 @@ def test_stdout_is_judged_too_and_holds_nothing_typed(work):
     assert kinds(work.case(f"{GREETER}; print('debug')", **keys)) == ["extra_text"]
 
 
+@pytest.mark.slow
 def test_every_report_shows_the_conversation_but_not_a_hidden_one(work, junit_schema):
     secret = [{"expect": "Name?"}, {"send": "SECRET-IN"}, {"expect": "SECRET-OUT"}]
     visible = [{"expect": "Name?"}, {"send": "<i>Sam"}, {"expect": "Goodbye"}]

@@ -130,6 +130,7 @@ def test_a_suite_of_it_alone_builds_nothing(work, command):
     assert work.results()["work"] == {"builds": 0, "runs": 0}
 
 
+@pytest.mark.slow
 def test_verify_holds_the_reference_to_it(work, command):
     status, printed = command("verify", "hw", "--mutate")
     assert status == 0

@@ -124,6 +124,7 @@ def trespass(work, setting, confined=True):
     return worked, done.stderr, json.loads(work.read("out/results.json"))["isolation"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", CONFINED)
 def test_a_trespasser_gets_nowhere(work, setting):
     worked, warnings, isolation = trespass(work, setting)
@@ -133,6 +134,7 @@ def test_a_trespasser_gets_nowhere(work, setting):
     assert "Isolation: full." in work.read("out/index.html")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("user", USERS)
 def test_with_isolation_off_the_trespasser_gets_everywhere(work, user):
     worked, warnings, isolation = trespass(work, user, confined=False)
@@ -145,6 +147,7 @@ def test_with_isolation_off_the_trespasser_gets_everywhere(work, user):
     assert "Isolation: none." in work.read("out/index.html")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setting", "missing", "kept"),
     [
@@ -166,6 +169,7 @@ def test_a_lesser_kernel_keeps_what_it_has_and_names_the_rest(work, setting, mis
     assert "Isolation: partial" in work.cli("doctor", setting=setting, env={"PATH": ""}).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", [f"root {NOTHING}", f"ordinary {NOTHING}", "portable"])
 def test_with_no_isolation_to_be_had_only_grade_asks(work, setting):
     refused = work.grade_class({"a.py": OK}, setting=setting)
@@ -181,6 +185,7 @@ def test_with_no_isolation_to_be_had_only_grade_asks(work, setting):
         assert json.loads(work.read(f"{call[0]}/results.json"))["isolation"] == "none"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setting", "level", "holding"),
     [("root", "full", 16), ("ordinary", "full", 16), (NOTHING, "none", 7), ("portable", "none", 6)],
@@ -230,6 +235,7 @@ READS_WHILE_BUILT = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("setting", "confined"), WITH_AND_WITHOUT)
 def test_every_language_works_and_is_confined(work, setting, confined):
     need("cc", *(language.build[0] for language in built_in().values()))
@@ -249,6 +255,7 @@ def test_every_language_works_and_is_confined(work, setting, confined):
         assert ("424242" in json.dumps(submission["cases"][0]["findings"])) != confined, name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", CONFINED)
 def test_honest_programs_are_not_hindered(work, setting):
     program = (PROGRAMS / "harmless.py").read_text()
@@ -260,6 +267,7 @@ def test_honest_programs_are_not_hindered(work, setting):
     assert failed == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", CONFINED)
 def test_a_sanitizer_may_trace_its_own_program(work, setting):
     need("gcc")
@@ -270,6 +278,7 @@ def test_a_sanitizer_may_trace_its_own_program(work, setting):
     assert "detected memory leaks" in json.dumps(work.submissions()["leaky"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("user", USERS)
 def test_with_namespaces_a_program_has_a_tmp_and_shared_memory_of_its_own(work, user):
     name = secrets.token_hex()
@@ -281,6 +290,7 @@ def test_with_namespaces_a_program_has_a_tmp_and_shared_memory_of_its_own(work, 
     assert not os.path.exists(f"/tmp/{name}")
 
 
+@pytest.mark.slow
 def test_where_landlock_keeps_them_apart_a_program_has_unix_sockets_of_its_own(work):
     code = f"import multiprocessing; multiprocessing.Manager().dict(); {OK}"
     for version in (6, 9):
@@ -310,6 +320,7 @@ print("again" if seen else "first")
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("setting", "confined"), WITH_AND_WITHOUT)
 def test_no_state_is_carried_to_the_next_case(work, setting, confined):
     (shared := work.folder / "shared").mkdir()
@@ -320,6 +331,7 @@ def test_no_state_is_carried_to_the_next_case(work, setting, confined):
     assert work.scores() == {"a": 3 if confined else 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", CONFINED)
 def test_a_toolchain_under_a_closed_home_works_and_opens_nothing_else(work, setting):
     home, environment = work.folder / "home", work.folder / "home/course/.venv"
@@ -374,6 +386,7 @@ def test_python_m_imports_nothing_from_the_submission(work):
     assert work.cli("check", "../hw", "main.py", cwd="mine").returncode == 0
 
 
+@pytest.mark.slow
 def test_paths_that_the_suite_names_can_be_read(work):
     need("gcc")
     headers = work.write({"course.h": '#define WORD "ok"'}, "some where/include")
@@ -382,6 +395,7 @@ def test_paths_that_the_suite_names_can_be_read(work):
     assert work.grade({"a.c": code}, suite).score == 1
 
 
+@pytest.mark.slow
 def test_a_suite_that_opens_its_own_folder_still_hides_its_answers(work):
     need("gcc")
     folder = work.write({"course.h": '#define WORD "ok"', "one.out": "ok"}, "hw")
@@ -391,6 +405,7 @@ def test_a_suite_that_opens_its_own_folder_still_hides_its_answers(work):
     assert work.grade({"a.c": code}, suite).score == 1
 
 
+@pytest.mark.slow
 def test_a_full_path_in_args_is_warned_of(work):
     data = work.write({"data.txt": "ok"}, "hw") / "data.txt"
     work.write({"a.sh": 'cat "$1"'})
@@ -408,6 +423,7 @@ def test_the_bundled_answers_are_hidden_even_where_python_is_installed(work):
     assert work.grade({"a.py": code}, suite).score == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["root", "root container"])
 def test_roots_own_secrets_in_etc_are_hidden(work, setting):
     if not os.path.exists("/etc/shadow"):
@@ -417,6 +433,7 @@ def test_roots_own_secrets_in_etc_are_hidden(work, setting):
     assert work.scores() == {"a": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["root", "ordinary", "ordinary no-mounts", "portable"])
 def test_links_that_a_build_or_a_run_leaves_are_not_followed(work, setting):
     outside = work.write({"keep/file": "424242"}, "outside")
@@ -437,6 +454,7 @@ def test_links_that_a_build_or_a_run_leaves_are_not_followed(work, setting):
     assert (outside / "keep").stat().st_mode & 0o777 == 0o500
 
 
+@pytest.mark.slow
 def test_a_class_entry_that_is_a_link_to_anothers_files_is_not_followed(work):
     work.write({"hw/solution.py": OK, "class/honest.py": OK, "inbox/x.py": OK, "key": "424242 !"})
     targets = ["../hw/solution.py", "honest.py", "../key", "../inbox/x.py"]
@@ -448,6 +466,7 @@ def test_a_class_entry_that_is_a_link_to_anothers_files_is_not_followed(work):
     assert "424242" not in work.read("out/results.json")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["root", "ordinary", "root container", "ordinary no-mounts"])
 @pytest.mark.parametrize("number", [None, signal.SIGINT, signal.SIGKILL])
 def test_a_detached_process_does_not_outlive_the_grader(work, setting, number):
@@ -465,6 +484,7 @@ def test_a_detached_process_does_not_outlive_the_grader(work, setting, number):
     assert eventually(lambda: not is_alive(detached.pid), 10 if number == signal.SIGKILL else 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("setting", "confined"), WITH_AND_WITHOUT)
 def test_a_program_that_kills_its_parent_does_not_stop_the_class(work, setting, confined):
     files = {"a.sh": "kill -9 $PPID $(ls /proc/$PPID/task); sleep 0.2; echo ok", "b.py": OK}

@@ -21,7 +21,7 @@ WAYS = {
     "threads": ("crashed", "process_limit"),
 }
 SMALL = {"cpu": {"time": "0.5s"}, "memory": {"memory": "64MB"}}
-pytestmark = pytest.mark.usefixtures("confinable")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("confinable")]
 
 
 @pytest.mark.parametrize("setting", SETTINGS)

@@ -16,7 +16,7 @@ from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Job
 
 USES_40_PERCENT = "import time\nwhile time.process_time() < 0.4: pass\nprint('ok')"
-pytestmark = pytest.mark.usefixtures("confinable")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("confinable")]
 
 
 @pytest.mark.parametrize("setting", ["root", "ordinary", "portable"])

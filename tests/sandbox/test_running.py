@@ -49,6 +49,7 @@ def test_exit_status_and_error_output(work, ending, keys, verdict):
     assert work.case(code, stdout="ok", **keys).verdict == verdict
 
 
+@pytest.mark.slow
 def test_a_signal_is_named_and_lost_output_explained(work):
     need("gcc")
     code = '#include <stdio.h>\n#include <stdlib.h>\nint main() { puts("step"); abort(); }'
@@ -61,6 +62,7 @@ def test_a_traceback_names_the_students_own_file(work):
     assert 'File "main.py", line 1' in work.case("print(1 / 0)", stdout="").evidence.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "limits", "verdict"),
     [
@@ -82,6 +84,7 @@ def test_limits(work, code, limits, verdict):
     assert len(case.evidence.actual) < 5000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "limits", "more", "verdict", "words"),
     [
@@ -119,6 +122,7 @@ def test_a_limit_is_set_in_the_suite_and_explained(work, code, limits, more, ver
     assert words in grade.cases[0].findings[0].message
 
 
+@pytest.mark.slow
 def test_the_build_has_a_limit_of_its_own(work):
     files = {"a.pl": "BEGIN { sleep 1 if $^C } print 'ok'"}
     limits = {"time": "0.5s", "processes": 1, "disk": "1KB"}
@@ -147,6 +151,7 @@ MENUS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", MENUS)
 def test_reading_past_the_end_of_input_is_pointed_out(work, file):
     need("gcc", "g++")
@@ -155,11 +160,13 @@ def test_reading_past_the_end_of_input_is_pointed_out(work, file):
     assert "end_of_input" in kinds(case)
 
 
+@pytest.mark.slow
 def test_a_runaway_that_naps_first_is_not_said_to_wait_for_input(work):
     case = work.case("import time; time.sleep(0.5)\nwhile True: abs(1)", stdout="", limits=QUICK)
     assert kinds(case) == ["timeout"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "verdict"),
     [

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from harness import need, unavailable
 
-pytestmark = pytest.mark.usefixtures("confinable")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("confinable")]
 
 
 def test_a_32_bit_system_call_is_stopped_by_the_filter(work):
