@@ -139,7 +139,7 @@ def test_go_with_a_module_file_and_a_name_like_a_test(work):
     assert failures(work.grade(files, GREETING)) == [""]
 
 
-def test_javascript_beside_a_tools_settings(work):
+def test_javascript_beside_a_config_file(work):
     need("node")
     files = {"index.js": 'console.log("ok")', "eslint.config.js": "module.exports = [];"}
     assert failures(work.grade(files)) == [""]

@@ -75,7 +75,7 @@ def test_a_main_that_clashes_with_the_driver_is_named(work):
     assert "Remove main from f.c" in grade.problem
 
 
-def test_a_driver_that_another_language_passes_by_is_noted(work):
+def test_a_driver_left_unused_by_another_language_is_noted(work):
     work.write({"driver.c": "int main() {}"}, "hw")
     grade = work.grade({"f.py": OK}, EXPECTS_OK | {"support": ["driver.c"]})
     assert grade.notes == ("Started from f.py, not from the suite's driver.c.",)

@@ -66,7 +66,7 @@ def test_explaining_a_failure_again_costs_nothing(work):
     assert work.submissions() == first
 
 
-def test_new_expected_text_that_fails_a_program_runs_nothing(work):
+def test_changing_the_expected_output_fails_a_program_without_running_it(work):
     work.write({"ann.sh": DOUBLE}, "class")
     regrade(work, {"cases": [TWO]})
     assert regrade(work, {"cases": [TWO | {"stdout": "5"}]}) == (0, 0)
@@ -81,14 +81,14 @@ def test_a_case_that_is_repeated_on_purpose_is_run_each_time(work):
 @pytest.mark.slow
 @pytest.mark.parametrize("changed", ["class/ann/word", "hw/word", "data/word", "tools/say", "arg"])
 def test_a_change_is_noticed_even_with_the_same_size_and_time(work, monkeypatch, changed):
-    ways = {
+    setups = {
         "class/ann/word": ({}, "sh {main}", "sh word"),
         "hw/word": ({"support": ["word"]}, "sh {main}", "sh word"),
         "data/word": ({"reads": ["../data"]}, "sh {main}", f"sh {work.folder}/data/word"),
         "tools/say": ({}, "say", "true"),
         "arg": ({"reads": []}, "sh {main}", 'sh "$1"'),
     }
-    keys, command, code = ways[changed]
+    keys, command, code = setups[changed]
     monkeypatch.setenv("PATH", f"{work.folder}/tools:{os.environ['PATH']}")
     work.write({"class/ann/main.sh": code, changed: "#!/bin/sh\necho ok"})
     (path := work.folder / changed).chmod(0o755)
@@ -120,7 +120,7 @@ def test_an_edited_dialogue_is_run_again_and_gets_its_new_verdict(work):
 
 
 @pytest.mark.parametrize("role", ["checker", "interactor"])
-def test_a_referee_that_is_mended_is_asked_again(work, cache, role):
+def test_an_edited_checker_or_interactor_is_run_again(work, cache, role):
     work.write({"ann.sh": "echo 4"}, "class")
     keys = {"interactor": "judge.sh"} if role == "interactor" else {"compare": {role: "judge.sh"}}
     for status, verdict in ((1, "error"), (43, "wrong_output"), (42, "passed")):
@@ -128,7 +128,9 @@ def test_a_referee_that_is_mended_is_asked_again(work, cache, role):
         _, runs = regrade(work, {"cases": [{"stdout": "4"}], **keys})
         assert work.submissions()["ann"]["cases"][0]["verdict"] == verdict
         assert runs == (role == "interactor" or status == 1)
-        assert status != 1 or len(entries(cache)) == 2 + (role == "checker")  # No breakdown.
+        assert status != 1 or len(entries(cache)) == 2 + (
+            role == "checker"
+        )  # The failed run is not cached.
 
 
 @pytest.mark.parametrize(
@@ -145,23 +147,23 @@ def test_a_referee_that_is_mended_is_asked_again(work, cache, role):
         ({"peer": Run(b"", b"", -9, 0)}, False),
     ],
 )
-def test_what_the_machine_may_have_caused_is_not_kept(facts, is_kept):
+def test_a_run_that_the_host_may_have_affected_is_not_cached(facts, is_kept):
     assert is_cacheable(replace(Run(b"", b"", 0, 2.0, confined=True), **facts)) is is_kept
 
 
 @pytest.mark.slow
-def test_a_timeout_on_a_crowded_core_is_not_kept(work, cache):
+def test_a_timeout_on_a_busy_core_is_not_cached(work, cache):
     """The program shares its one core with five others, each of which ends by itself."""
     core = str(min(os.sched_getaffinity(0)))
     work.write({"ann.sh": "while :; do :; done"}, "class")
     spin = ["taskset", "-c", core, "timeout", "20", "sh", "-c", "while :; do :; done"]
     language = {"shell": {"run": f"taskset -c {core} sh {{main}}"}}
     work.suite({"limits": {"time": "0.2s"}, "languages": language, "cases": [{"stdout": "ok"}]})
-    crowd = [subprocess.Popen(spin, start_new_session=True) for _ in range(5)]
+    competitors = [subprocess.Popen(spin, start_new_session=True) for _ in range(5)]
     try:
         regrade(work)
     finally:
-        for each in crowd:
+        for each in competitors:
             each.terminate()
             each.wait()
     assert work.submissions()["ann"]["cases"][0]["verdict"] == "timeout"
@@ -172,20 +174,20 @@ def test_the_cache_is_private_and_is_rebuilt_whatever_the_damage(work, cache):
     work.write({f"{n}.sh": f"{DOUBLE} # {n}" for n in range(3)}, "class")
     regrade(work, {"cases": [TWO]})
     assert not any(stat.S_IMODE(path.stat().st_mode) & 0o077 for path in (cache, *cache.rglob("*")))
-    emptied, flipped, swapped, in_the_way, *rest = entries(cache)
+    emptied, flipped, swapped, made_a_folder, *rest = entries(cache)
     swapped.write_bytes(flipped.read_bytes())
     flipped.write_bytes(flipped.read_bytes()[:-1] + b"?")
     emptied.write_bytes(b"")
-    for path in (in_the_way, *rest):
+    for path in (made_a_folder, *rest):
         path.unlink()
-    (in_the_way / "inner").mkdir(parents=True)
+    (made_a_folder / "inner").mkdir(parents=True)
     next(cache.glob("*/tally")).write_bytes(b"\xff")
     assert regrade(work) == (3, 3)
     assert set(work.scores().values()) == {1}
     assert regrade(work) == (0, 0)
 
 
-def test_a_cache_that_cannot_be_had_is_only_a_warning(work, cache, capsys):
+def test_an_unusable_cache_folder_is_only_a_warning(work, cache, capsys):
     cache.write_text("Somebody's file")
     work.write({"ann.sh": DOUBLE}, "class")
     assert regrade(work, {"cases": [TWO]}) == (1, 1)
@@ -199,21 +201,21 @@ def test_entries_that_others_could_have_written_are_dropped(cache):
     assert Store(private_folder(cache)).get("abcd") is None
 
 
-def test_the_least_recently_used_make_room_while_several_write(cache):
-    folder, most = private_folder(cache), 64 * 4096
+def test_the_least_recently_used_entries_are_evicted_under_concurrent_writes(cache):
+    folder, capacity = private_folder(cache), 64 * 4096
 
     def use(store):
         for number in range(150):
             store.put(key := f"{number % 100:04x}"[::-1], key.encode() * 9)
             assert store.get(key) in (None, key.encode() * 9)
-            store.get("dear")
+            store.get("favourite")
         store.settle()
 
-    Store(folder).put("dear", b"used all the time")
+    Store(folder).put("favourite", b"used all the time")
     with ThreadPoolExecutor(2) as threads:
-        list(threads.map(use, (Store(folder, most), Store(folder, most))))
+        list(threads.map(use, (Store(folder, capacity), Store(folder, capacity))))
     assert 32 < len(entries(cache)) <= 64
-    assert Store(folder).get("dear")
+    assert Store(folder).get("favourite")
 
 
 def test_a_build_is_restored_whatever_it_did_to_its_folder(work):
@@ -226,7 +228,7 @@ def test_a_build_is_restored_whatever_it_did_to_its_folder(work):
     assert list_tree(fresh) == list_tree(built) != before
 
 
-def test_a_class_with_twins_runs_each_program_once(work):
+def test_identical_submissions_are_run_only_once(work):
     cases = [{"args": [str(number)], "stdout": str(number)} for number in range(8)]
     script = 'echo $1; echo >> "{}" # {}'
     files = {f"s{n}/main.sh": script.format(work.folder / "tally", n // 2) for n in range(6)}

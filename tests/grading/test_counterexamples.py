@@ -62,7 +62,7 @@ def test_the_generator_gets_the_same_seeds_and_sizes_from_1_up(work):
     assert len({seed for case in calls for seed, _ in case}) == 24
 
 
-def test_shrinking_does_not_slip_to_another_mistake(work):
+def test_shrinking_keeps_the_same_failure(work):
     code = f"@all = <STDIN>; die if @all < 2; {SKIPS_13.replace('<STDIN>', '@all')}"
     (case,) = work.grade({"a.pl": code}, suite(LISTED)).cases
     assert smallest(case).count("\n") == 2
@@ -93,7 +93,7 @@ def test_the_budget_is_counted_in_runs(work):
 
 
 @pytest.mark.slow
-def test_a_broken_validator_costs_nobody_anything(work):
+def test_a_broken_input_validator_changes_no_score(work):
     work.write({"valid.pl": "my $x = ;"}, "hw")
     done = work.grade_class({"a.pl": SKIPS_13}, suite(LISTED, {"stdin": "1"}))
     assert (done.returncode, work.scores()) == (0, {"a": 1})

@@ -3,7 +3,7 @@
 from harness import kinds
 
 
-def test_a_single_swap_is_a_substitution_if_another_case_has_it_often(work):
+def test_a_single_swap_is_a_substitution_if_another_case_repeats_it(work):
     cases = [{"stdin": text, "stdout": text} for text in ("10 4", "10 10")]
     case = work.grade({"a.pl": "print <STDIN> =~ s/10/T/gr"}, {"cases": cases}).cases[0]
     assert kinds(case) == ["substitution"]

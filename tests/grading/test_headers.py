@@ -31,7 +31,7 @@ def builder_for_a_class(work):
 
 
 @pytest.mark.slow
-def test_precompiled_headers_make_the_same_program_and_supply_nothing(work):
+def test_precompiled_headers_make_the_same_program_and_hide_no_missing_include(work):
     need("g++")
     suite, builder = work.load({"cases": [{"stdout": "2"}]}), builder_for_a_class(work)
     with mock.patch.object(builder._compiler, "_run", wraps=builder._compiler._run) as run:

@@ -55,7 +55,7 @@ class Cluster:
         self.scheduler = self._start([dask, "scheduler", "--port", str(port), *LOOPBACK])
 
     def _start(self, command, **env):
-        env["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "3s"  # how long it calls on the dead
+        env["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "3s"  # how long it tries a dead peer
         process = psutil.Popen(command, env=os.environ | env, cwd="/", **QUIET)
         self._stack.callback(end, process)
         return process
@@ -88,7 +88,7 @@ def shared(tmp_path_factory):
 
 @pytest.fixture
 def cluster(shared):
-    """With no workers, and none afterwards."""
+    """Yield the cluster with no workers, and end those that the test adds."""
     with ExitStack() as shared[0]._stack:
         yield shared[0]
 
@@ -159,7 +159,7 @@ def test_unfit_workers_are_named_and_grade_nobody(cluster, work):
     assert work.scores() == {"right": 3, "in c": 3}
 
 
-def test_what_a_worker_lacks_of_the_suites_needs_is_never_a_zero(cluster, work):
+def test_a_path_missing_on_a_worker_is_an_error_and_not_a_zero(cluster, work):
     cluster.add_worker()
     library = work.write({"library/helper.py": "ANSWER = 5"}) / "library"
     uses_it = f"import sys; sys.path.append({str(library)!r}); import helper; print(helper.ANSWER)"
@@ -181,7 +181,7 @@ def test_a_grading_that_is_cut_short_ends_its_programs_and_leaves_the_earlier_re
     before = work.read("out/results.json")
     work.write({"a.sh": f"sleep {mark}; echo 5"}, "class")
 
-    def cut_short(blow):
+    def cut_short(interrupt):
         command = work.command("grade", "hw", "class", "-o", "out", "--cluster", cluster.address)
         options = {"cwd": work.folder, "stderr": subprocess.PIPE, "text": True}
         cluster.expect_workers(1)
@@ -189,11 +189,11 @@ def test_a_grading_that_is_cut_short_ends_its_programs_and_leaves_the_earlier_re
             command, env=os.environ | {"GRADER_CLUSTER_PATIENCE": "0"}, **options
         ) as run:
             assert eventually(lambda: marked_processes(mark))
-            blow(run)
-            said = run.stderr.read()
+            interrupt(run)
+            stderr = run.stderr.read()
         assert work.read("out/results.json") == before
-        assert "ERROR" not in said
-        return run.returncode, said.rpartition("go on. ")[2]
+        assert "ERROR" not in stderr
+        return run.returncode, stderr.rpartition("go on. ")[2]
 
     with ExitStack() as stack:
         cluster = Cluster(stack, work.folder)
@@ -210,7 +210,7 @@ def test_a_grading_that_is_cut_short_ends_its_programs_and_leaves_the_earlier_re
 
 
 @pytest.mark.parametrize("scheme", ["tcp", "pigeon"])
-def test_a_scheduler_that_cannot_be_reached_is_a_wrong_call(work, scheme):
+def test_an_unreachable_scheduler_is_a_usage_error(work, scheme):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"

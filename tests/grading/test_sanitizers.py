@@ -28,7 +28,7 @@ def test_an_index_past_a_vector_is_found(work):
     assert "a.cpp, line 5, the program used an index past the end" in case.findings[0].message
 
 
-def test_a_slip_of_form_or_a_leak_gets_nothing_from_the_sanitizers(work):
+def test_a_formatting_mistake_or_a_leak_gets_no_sanitizer_finding(work):
     need("gcc")
     code = C + 'int main() { malloc(9); puts("Ok"); }'
     assert work.grade({"a.c": code}).builds == 1

@@ -12,7 +12,7 @@ def program_of(work, suite, text, file="main.cpp"):
     return stage_submission(suite, one_submission(source), home / "copy")[1]
 
 
-def test_runs_in_a_row_are_those_of_one_at_a_time_and_share_nothing(work):
+def test_batched_cases_get_their_usual_verdicts_and_share_no_files(work):
     script = """cat note ../note /dev/shm/note 2> /dev/null; tail -n 1 "$0" | cut -c 1-4
 case $1 in crash) kill -SEGV $$;; flood) yes;; much) seq 99999 >&2;; esac
 echo left | tee note ../note /dev/shm/note >> "$0"
@@ -25,10 +25,13 @@ echo left | tee note ../note /dev/shm/note >> "$0"
     suite = work.load({"limits": {"output": "1 MB"}, "cases": cases})
     program = program_of(work, suite, script + "\n", "main.sh")
     build = work.session.builder.build(program, suite)
-    runner, tried = prepare_suite(suite, work.session, True).programs.runner_for(program, build), []
-    while due := list(suite.cases[len(tried) :]):
-        tried += (batch := _evaluate_batch(runner, due) or [runner.evaluate(due[0])])
+    runner, outcomes = (
+        prepare_suite(suite, work.session, True).programs.runner_for(program, build),
+        [],
+    )
+    while remaining := list(suite.cases[len(outcomes) :]):
+        outcomes += (batch := _evaluate_batch(runner, remaining) or [runner.evaluate(remaining[0])])
         assert "flood" not in [each.case.name for each in batch[:-1]]
     verdicts = ["passed", "passed", "crashed", "passed", "output_limit", "passed"]
-    assert [each.result.verdict for each in tried] == verdicts
-    assert [each.runs for each in tried[:4]] == [1, 1, 1, 1]
+    assert [each.result.verdict for each in outcomes] == verdicts
+    assert [each.runs for each in outcomes[:4]] == [1, 1, 1, 1]

@@ -77,11 +77,11 @@ class TestEveryLiteralMode:
         assert not passes(mode, "x 0.5 y\n", "x 0.511 y\n", "0.01")
 
     @pytest.mark.parametrize("actual", ["nan", "-nan", "inf", "NaN", "1e99999999999999999999"])
-    def test_what_is_no_number_fails_at_any_tolerance(self, mode, actual):
+    def test_nan_and_infinity_fail_at_any_tolerance(self, mode, actual):
         assert not passes(mode, "2.5\n", f"{actual}\n", "1e99")
 
 
-def test_a_tolerance_can_be_of_one_kind():
+def test_a_tolerance_can_be_only_absolute_or_only_relative():
     absolute, relative = Tolerance(absolute=Decimal("0.01")), Tolerance(relative=Decimal("0.01"))
     assert passes("lines", "71.67", "71.68", absolute)
     assert not passes("lines", "1000", "1001", absolute)

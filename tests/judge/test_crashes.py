@@ -76,7 +76,7 @@ CRASHES = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("files", "words"), CRASHES.values(), ids=CRASHES)
-def test_a_crash_is_told_in_words_with_its_line(work, files, words):
+def test_a_crash_is_explained_with_its_line(work, files, words):
     need("gcc", "g++", "make", "javac", "node", "go", "rustc", "ruby", "perl")
     (case,) = work.grade(files).cases
     assert (case.verdict, kinds(case)[0]) == ("crashed", "crash")
@@ -95,11 +95,11 @@ def test_an_exception_explains_a_wrong_output_where_any_status_will_do(work):
     assert kinds(work.case("1 / 0", stdout="ok", exit="any")) == ["crash", "no_output"]
 
 
-def test_a_wrong_status_and_a_wrong_output_are_both_told(work):
+def test_a_wrong_status_and_a_wrong_output_are_both_reported(work):
     assert kinds(work.case("print('OK'); exit(2)", stdout="ok")) == ["crash", "letter_case"]
 
 
-def test_every_meaning_has_its_words():
+def test_every_crash_cause_of_a_language_has_a_description_and_an_id():
     assert {key for each in built_in().values() for key in each.symptoms.meanings} == set(
         CRASH_CAUSES
     )

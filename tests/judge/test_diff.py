@@ -7,7 +7,7 @@ def marked(line):
     return [span.text for span in line.spans if span.marked]
 
 
-def test_the_terminal_says_truly_how_much_is_left_out():
+def test_the_terminal_counts_omitted_characters_correctly():
     text = shown(judged("a", "b", stdin=b"y\n" * 5000))
     kept = 2 * text.count("| y\n")
     assert f"[… {10_000 - kept:,} characters left out …]" in text

@@ -42,7 +42,7 @@ def graded(tmp_path_factory):
 
 
 @pytest.mark.slow
-def test_the_class_is_grouped_as_the_comparison_sees_it_and_one_hint_reaches_a_group(graded):
+def test_groups_follow_the_comparison_and_a_pasted_hint_reaches_its_group(graded):
     work, done = graded
     results = json.loads(work.read("out/results.json"))
     groups = [each["submissions"] for each in results["clusters"]]
@@ -112,10 +112,10 @@ OUTPUTS = st.lists(st.sampled_from(["a", "A", "x", "1 ", "2 ", "2.01 ", " ", "\n
 @pytest.mark.slow
 @pytest.mark.parametrize("mode", OPTIONS)
 @given(one=OUTPUTS.map("".join), other=OUTPUTS.map("".join))
-def test_two_wrong_outputs_are_alike_just_when_one_would_pass_for_the_other(mode, one, other):
+def test_signatures_match_exactly_when_one_output_would_pass_for_the_other(mode, one, other):
     for second in (other, one.upper(), one + " \n", one.replace("2 ", "2.01 ")):
-        behaviours = [
+        signatures = [
             judged("due 9", text, mode, **OPTIONS[mode]).signature for text in (one, second)
         ]
         would_pass = judged(one, second, mode, **OPTIONS[mode]).verdict == "passed"
-        assert signatures_match(*behaviours, Comparison(mode, **OPTIONS[mode])) == would_pass
+        assert signatures_match(*signatures, Comparison(mode, **OPTIONS[mode])) == would_pass

@@ -103,11 +103,11 @@ ROWS = [(mode, *row) for mode, rows in BY_MODE.items() for row in rows]
 
 
 @pytest.mark.parametrize(
-    ("mode", "expected", "actual", "due", "words"), ROWS, ids=lambda each: str(each)[:20]
+    ("mode", "expected", "actual", "expected_kinds", "words"), ROWS, ids=lambda each: str(each)[:20]
 )
-def test_findings(mode, expected, actual, due, words):
+def test_findings(mode, expected, actual, expected_kinds, words):
     result = judged(expected, actual, mode)
-    assert kinds(result) == due.split()
+    assert kinds(result) == expected_kinds.split()
     assert words in shown(result)
 
 
@@ -176,43 +176,43 @@ def written(table):
     return "".join(" ".join(line) + "\n" for line in table)
 
 
-def with_gap(text, chance, old, new):
-    places = [place for place, each in enumerate(text[:-1]) if each == old]
-    assume(places)
-    place = chance.choice(places)
-    return text[:place] + new + text[place + 1 :]
+def with_gap(text, rng, old, new):
+    indexes = [index for index, each in enumerate(text[:-1]) if each == old]
+    assume(indexes)
+    index = rng.choice(indexes)
+    return text[:index] + new + text[index + 1 :]
 
 
-SLIPS = {
+MISTAKES = {
     "final_newline": lambda text, _: text[:-1],
     "line_endings": lambda text, _: text.replace("\n", "\r\n"),
-    "trailing_space": lambda text, chance: with_gap(text, chance, "\n", " \n"),
-    "blank_lines": lambda text, chance: with_gap(text, chance, "\n", "\n\n"),
-    "spacing": lambda text, chance: with_gap(text, chance, " ", "  "),
-    "line_breaks": lambda text, chance: with_gap(text, chance, " ", "\n"),
-    "invisible_bytes": lambda text, chance: with_gap(text, chance, " ", " \0"),
+    "trailing_space": lambda text, rng: with_gap(text, rng, "\n", " \n"),
+    "blank_lines": lambda text, rng: with_gap(text, rng, "\n", "\n\n"),
+    "spacing": lambda text, rng: with_gap(text, rng, " ", "  "),
+    "line_breaks": lambda text, rng: with_gap(text, rng, " ", "\n"),
+    "invisible_bytes": lambda text, rng: with_gap(text, rng, " ", " \0"),
     "letter_case": lambda text, _: text.upper(),
     "number_format": lambda text, _: text.replace("4.25", "4.250"),
     "spelling": lambda text, _: text.replace("average", "avrage"),
 }
 
 
-@pytest.mark.parametrize("kind", SLIPS)
+@pytest.mark.parametrize("kind", MISTAKES)
 @given(table=TABLES, seed=st.integers(0, 99))
-def test_one_slip_anywhere_gets_its_own_name_and_no_other(kind, table, seed):
+def test_one_mistake_anywhere_gets_its_own_finding_and_no_other(kind, table, seed):
     expected = written([*table, ["average", "4.25"]])
-    actual = SLIPS[kind](expected, random.Random(seed))
+    actual = MISTAKES[kind](expected, random.Random(seed))
     assert kinds(judged(expected, actual, "exact")) == [kind]
 
 
-def respaced(text, chance):
+def respaced(text, rng):
     gaps = {" ": [" ", "\t", "   "], "\n": ["\n", " \r\n", "\n\n "]}
-    return "".join(chance.choice(gaps.get(each, [each])) for each in text)
+    return "".join(rng.choice(gaps.get(each, [each])) for each in text)
 
 
-def shuffled(text, chance):
+def shuffled(text, rng):
     lines = text.splitlines(keepends=True)
-    return "".join(chance.sample(lines, len(lines)))
+    return "".join(rng.sample(lines, len(lines)))
 
 
 SPACES = {"spacing", "trailing_space", "blank_lines", "line_endings", "final_newline"}
@@ -231,11 +231,11 @@ FORGIVEN = {
 @given(table=TABLES, word=st.sampled_from(WORDS), seed=st.integers(0, 99))
 def test_what_the_comparison_forgives_is_never_blamed(mode, table, word, seed):
     options, change, never = FORGIVEN[mode]
-    chance, table = random.Random(seed), [*table, ["7"]]
+    rng, table = random.Random(seed), [*table, ["7"]]
     wrong = [list(line) for line in table]
-    line = chance.choice(wrong)
-    line[chance.randrange(len(line))] = word
-    result = judged(written(table), change(written(wrong), chance), mode, **options)
+    line = rng.choice(wrong)
+    line[rng.randrange(len(line))] = word
+    result = judged(written(table), change(written(wrong), rng), mode, **options)
     assert not never.intersection(kinds(result))
 
 
@@ -243,7 +243,7 @@ def test_what_the_comparison_forgives_is_never_blamed(mode, table, word, seed):
 @pytest.mark.parametrize(
     ("expected", "actual"), [("1 2 3", "[1, 2, 3]"), ("Sum: 5", "('Sum:', 5)")]
 )
-def test_a_whole_list_is_one_finding(mode, expected, actual):
+def test_printing_a_whole_list_is_one_finding(mode, expected, actual):
     [finding] = judged(expected, actual, mode).findings
     assert "a whole list or tuple" in finding.message
     assert actual in finding.message
@@ -274,9 +274,9 @@ OUTPUTS = st.lists(PIECES, max_size=12).map(b"".join)
 
 
 @pytest.mark.parametrize("mode", [name for name in MODES if name != "regex"])
-@given(expected=OUTPUTS, actual=OUTPUTS, place=st.integers(0, 12))
-def test_every_failure_is_explained_in_printable_text(mode, expected, actual, place):
-    for output in (actual, expected[:place] + actual[:1] + expected[place:]):
+@given(expected=OUTPUTS, actual=OUTPUTS, index=st.integers(0, 12))
+def test_every_failure_is_explained_in_printable_text(mode, expected, actual, index):
+    for output in (actual, expected[:index] + actual[:1] + expected[index:]):
         result = judged(expected, output, mode)
         assert bool(result.findings) == (result.verdict != "passed")
         assert not any(map(is_invisible, shown(result).replace("\n", "")))

@@ -7,7 +7,7 @@ def case(group, passes, **keys):
     return {"group": group, "stdin": "a", "stdout": "a" if passes else "b", **keys}
 
 
-def test_points_add_up_without_noise(work):
+def test_points_add_up_without_rounding_errors(work):
     cases = [case("", True, points=0.1), case("", True, points=0.2), case("", False, points=2)]
     grade = work.grade({"main.py": ECHO}, {"cases": cases})
     assert (grade.score, grade.max_score) == (0.3, 2.3)
@@ -27,10 +27,10 @@ def test_a_needed_group_that_passes_lets_the_next_run(work):
 
 
 def test_all_or_nothing(work):
-    groups = {"spoilt": {"all_or_nothing": True}, "whole": {"all_or_nothing": True}}
-    cases = [case("spoilt", True), case("spoilt", False), case("whole", True, points=3)]
+    groups = {"partial": {"all_or_nothing": True}, "whole": {"all_or_nothing": True}}
+    cases = [case("partial", True), case("partial", False), case("whole", True, points=3)]
     grade = work.grade({"main.py": ECHO}, {"groups": groups, "cases": cases})
-    assert grade.group_scores() == {"spoilt": (0, 2), "whole": (3, 3)}
+    assert grade.group_scores() == {"partial": (0, 2), "whole": (3, 3)}
     assert (grade.cases[0].verdict, kinds(grade.cases[0])) == ("passed", ["all_or_nothing"])
 
 

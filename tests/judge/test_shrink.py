@@ -34,8 +34,8 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
-@given(items=st.lists(st.integers(50, 99), max_size=30), place=st.integers(0, 30))
-def test_a_count_of_the_items_is_kept_true(layout, items, place):
+@given(items=st.lists(st.integers(50, 99), max_size=30), index=st.integers(0, 30))
+def test_shrinking_keeps_a_leading_count_correct(layout, items, index):
     def is_valid(text):
         return text == text_of(layout(text.decode().split()[1:]))
 
@@ -43,18 +43,18 @@ def test_a_count_of_the_items_is_kept_true(layout, items, place):
         assert is_valid(text)
         return b"777" in text
 
-    given = text_of(layout([*items[:place], 777, *items[place:]]))
+    given = text_of(layout([*items[:index], 777, *items[index:]]))
     assert Shrink(is_valid, fails).shrink(given) == text_of(layout([777]))
 
 
-@given(records=st.integers(1, 15), place=st.integers(0, 14), size=st.integers(2, 3))
-def test_records_of_several_lines_are_dropped_whole(records, place, size):
+@given(records=st.integers(1, 15), index=st.integers(0, 14), size=st.integers(2, 3))
+def test_records_of_several_lines_are_dropped_whole(records, index, size):
     def is_valid(text):
         marks = [line[:1] for line in text.split()]
         return marks == [b"#"] + [b"a", b"b", b"c"][:size] * ((len(marks) - 1) // size)
 
     lines = [f"{mark}{n}" for n in range(records) for mark in "abc"[:size]]
-    sought = b"a%d" % (place % records)
+    sought = b"a%d" % (index % records)
     found = Shrink(is_valid, lambda text: sought in text.split()).shrink(
         text_of(zip(["#", *lines]))
     )

@@ -65,7 +65,7 @@ def test_a_right_function_passes(on_each_runner, code):
     ],
 )
 @pytest.mark.usefixtures("verdicts_only")
-def test_what_went_wrong_is_said(work, code, verdict, kind, words):
+def test_each_failure_is_explained(work, code, verdict, kind, words):
     case = work.case(code, **TWELVE, limits={"time": "500ms", "output": "100KB"})
     assert case.verdict == verdict, shown(case)
     assert kind in kinds(case), shown(case)
@@ -102,7 +102,7 @@ def test_a_call_may_be_expected_to_exit(work):
     assert work.case("def f(): exit(3)", call="f()", exit=3).verdict is Verdict.PASSED
 
 
-def test_a_built_in_does_not_answer_for_the_student(work):
+def test_a_built_in_does_not_stand_in_for_a_missing_function(work):
     assert kinds(work.case("x = 1", call="max(1, 2)", returns="2")) == ["missing_name"]
     keys = {"call": "[abs(f(x)) for x in range(2)]", "returns": "[0, 1]"}
     assert work.case("def f(x): return -x", **keys).verdict is Verdict.PASSED
@@ -158,7 +158,7 @@ def test_the_file_that_defines_the_name_is_called(work, files, note):
     assert note in "".join(grade.notes), grade
 
 
-def test_two_rival_definitions_are_not_guessed_between(work):
+def test_two_files_that_define_the_name_are_reported_as_ambiguous(work):
     grade = work.grade({"a.py": AREA, "b.py": "def area(w, h): pass"}, {"cases": [TWELVE]})
     assert "a.py and b.py each define one" in grade.problem
 
@@ -283,5 +283,5 @@ def test_values_compare_and_print_as_in_python(one, other):
 
 
 @pytest.mark.parametrize("text", [b"", b"\xff", b"[" * 99_999, b'{"stage": "returned"}', b"7"])
-def test_a_spoilt_report_is_no_return(text):
+def test_a_damaged_report_does_not_count_as_a_return(text):
     assert read_report({REPORT_FILE: text}).stage == ""

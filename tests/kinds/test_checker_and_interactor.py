@@ -82,7 +82,7 @@ def test_a_checker_judges_files_and_sees_the_given_ones(work):
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("judged", [checked, interacted])
-def test_a_broken_referee_is_an_error(work, judged, checker, words):
+def test_a_broken_checker_or_interactor_is_an_error(work, judged, checker, words):
     case = judged(work, checker, "print(6)", limits={"wall": "1s"})
     assert case.verdict is Verdict.ERROR
     assert words in said(case)
@@ -102,7 +102,7 @@ def test_partial_credit(work, judged):
     assert judged(work, "say('score_multiplier', '1'); exit(43)", "pass").score == 0
 
 
-def test_a_generated_case_gets_its_least_share(work):
+def test_a_generated_case_gets_the_lowest_score_of_its_inputs(work):
     work.write({"make.py": "import sys; print(sys.argv[2])"}, "hw")
     checker = "say('score_multiplier', '0.5' if int(given) == 2 else '1'); exit(42)"
     case = checked(work, checker, "pass", generate={"program": "make.py", "count": 3})
@@ -132,7 +132,7 @@ def test_messages_go_only_to_their_readers(work, junit_schema):
 
 
 @pytest.mark.slow
-def test_a_broken_checker_leaves_grades_open_and_is_a_flaw(work):
+def test_a_broken_checker_leaves_grades_incomplete_and_fails_verify(work):
     work.write({"check.py": "raise ValueError('STAFF')", "solution.py": "print(1)"}, "hw")
     suite = {"reference": "solution.py", "compare": {"checker": "check.py"}, "cases": [{}]}
     done = work.grade_class({"sample.py": "print(1)"}, suite)
@@ -147,7 +147,7 @@ def test_a_broken_checker_leaves_grades_open_and_is_a_flaw(work):
         assert words in done.stdout
 
 
-def test_naming_a_mode_lifts_a_checker(work):
+def test_naming_a_mode_overrides_an_inherited_checker(work):
     work.write({"check.py": ""}, "hw")
     cases = [{"compare": "words"}, {"compare": {"checker": ""}}, {"compare": {"ignore": ["a"]}}]
     cases = [case | {"stdout": "a"} for case in cases]
@@ -200,7 +200,7 @@ def test_a_long_conversation_is_shown_in_whole_lines(work):
     assert "⏎" not in shown(case)
 
 
-def test_verify_advises_on_a_referee_that_a_class_would_break(work):
+def test_verify_warns_of_a_lax_checker_a_fragile_interactor_and_weak_cases(work):
     work.write({"lax.py": "exit(42)", "frail.py": "exit(42 + int(input()))"}, "hw")
     cases = [{"compare": {"checker": "lax.py"}}, {"interactor": "frail.py"}]
     cases += [{"dialogue": [{"send": "a"}]}, {"files": {"in": "lax.py"}, "stdout": "a"}]

@@ -49,7 +49,7 @@ UNFLUSHED = {
 @pytest.mark.slow
 @pytest.mark.parametrize("language", built_in())
 @pytest.mark.usefixtures("verdicts_only")
-def test_every_language_converses_unflushed_and_is_seen_to_wait(work, language):
+def test_every_language_shows_unflushed_prompts_and_is_seen_to_wait(work, language):
     need(*(tool.names[0] for tool in built_in()[language].tools.values()))
     stuck = [{"expect": "Name? "}, {"expect": "Take your time."}, {"send": "Sam"}]
     cases = [{"dialogue": GREETING}, {"dialogue": stuck, "limits": {"wall": "10min"}}]
@@ -67,7 +67,7 @@ def test_a_prompt_without_a_flush_on_each_runner(on_each_runner):
 
 
 @pytest.mark.slow
-def test_where_waiting_cannot_be_seen_the_limit_ends_it(on_each_runner):
+def test_a_missing_prompt_is_explained_even_if_waiting_cannot_be_detected(on_each_runner):
     case = on_each_runner.case("input()", dialogue=GREETING, limits={"wall": "1s"})
     assert case.verdict in (Verdict.WRONG_OUTPUT, Verdict.TIMEOUT)
     assert 'At this point the program should print "Name? " (step 1).' in shown(case)
@@ -96,7 +96,7 @@ def test_where_waiting_cannot_be_seen_the_limit_ends_it(on_each_runner):
         ("while True: print('x' * 999)", "output_limit", "output_limit", "printed more"),
     ],
 )
-def test_what_went_wrong_is_said(work, code, verdict, kind, words):
+def test_each_failure_is_explained(work, code, verdict, kind, words):
     case = work.case(code, dialogue=GREETING, limits={"time": "500ms", "output": "100KB"})
     assert case.verdict == verdict, shown(case)
     assert words in said(case), shown(case)
@@ -190,16 +190,16 @@ WORDS = st.text("abé?: ", min_size=1, max_size=6).filter(str.strip)
 @given(st.lists(st.tuples(WORDS, WORDS), max_size=5), st.sampled_from(["lines", "exact", "words"]))
 def test_each_line_is_typed_after_its_prompt_however_the_bytes_arrive(turns, mode):
     steps = [step for one, two in turns for step in (Step("expect", one), Step("send", two))]
-    follower, output = DialogueMatcher(steps, Comparison(mode)), b""
+    matcher, output = DialogueMatcher(steps, Comparison(mode)), b""
     for prompt, answer in turns:
-        line = follower.next_line(output)
+        line = matcher.next_line(output)
         assert line is None
         for byte in f"~{prompt}".encode():
             output += bytes([byte])
-            if line := follower.next_line(output):
+            if line := matcher.next_line(output):
                 break
         assert line == f"{answer}\n".encode()
-    assert follower.next_line(output) == b""
+    assert matcher.next_line(output) == b""
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def test_files_are_given_and_compared_like_output(on_each_runner):
         ("open('out.txt', 'w').write('x' * 200_000)", "output_limit", ["output_limit"]),
     ],
 )
-def test_what_is_wrong_with_a_file_is_said(work, code, verdict, expected):
+def test_each_problem_with_an_output_file_is_explained(work, code, verdict, expected):
     case = work.case(SHOUT + code, **KEYS, limits={"output": "100KB"})
     assert (case.verdict, kinds(case)) == (verdict, expected)
     assert "Input file data/in.txt" in shown(case)
@@ -40,7 +40,7 @@ def test_a_link_to_the_answer_is_not_followed(on_each_runner):
     assert kinds(case) == ["missing_file"] * 2
 
 
-def test_files_that_were_handed_in_give_way(work):
+def test_submitted_files_do_not_stand_in_for_a_cases_files(work):
     files = {"main.py": "print(open('in.txt').read())", "in.txt": "theirs", "out.txt": "right"}
     keys = {"files": {"in.txt": "ours"}, "stdout": "ours", "output_files": {"out.txt": "right"}}
     assert kinds(work.grade(files, {"cases": [keys]}).cases[0]) == ["missing_file"]

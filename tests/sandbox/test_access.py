@@ -14,7 +14,7 @@ some_folders = st.sets(st.sampled_from(FOLDERS))
 
 
 @given(some_folders, some_folders, st.booleans())
-def test_the_nearest_folder_decides_and_a_secret_wins_a_tie(needed, private, by_links):
+def test_nearest_listed_folder_decides_and_private_wins_a_tie(needed, private, by_links):
     with tempfile.TemporaryDirectory() as name:
         root = Path(name).resolve()
         spellings = {}
@@ -33,7 +33,7 @@ def test_the_nearest_folder_decides_and_a_secret_wins_a_tie(needed, private, by_
         assert all(str(path) == os.path.realpath(path) for path in allowed.readable)
 
 
-def test_all_of_a_course_among_the_systems_software_is_hidden(work, monkeypatch):
+def test_a_course_under_a_system_folder_is_hidden_whole(work, monkeypatch):
     opt = work.write(dict.fromkeys(["course/hw/x", "course/old/x", "course/lib/x", "tool/x"], ""))
     monkeypatch.setattr(access, "_HOLD_PROJECTS", (str(opt),))
     allowed = access.access_to(frozenset({opt, opt / "course/lib"}), frozenset({opt / "course/hw"}))

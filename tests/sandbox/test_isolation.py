@@ -157,7 +157,9 @@ def test_with_isolation_off_the_trespasser_gets_everywhere(work, user):
         ("root no-seccomp landlock-6", {"Unix socket": "Unix sockets"}, "TCP"),
     ],
 )
-def test_a_lesser_kernel_keeps_what_it_has_and_names_the_rest(work, setting, missing, kept):
+def test_a_kernel_with_fewer_mechanisms_uses_those_and_warns_of_the_gaps(
+    work, setting, missing, kept
+):
     worked, warnings, isolation = trespass(work, setting)
     assert isolation == "partial"
     assert not worked[f"run: {kept}"]
@@ -171,7 +173,7 @@ def test_a_lesser_kernel_keeps_what_it_has_and_names_the_rest(work, setting, mis
 
 @pytest.mark.slow
 @pytest.mark.parametrize("setting", [f"root {NOTHING}", f"ordinary {NOTHING}", "portable"])
-def test_with_no_isolation_to_be_had_only_grade_asks(work, setting):
+def test_without_any_isolation_only_grade_needs_the_flag(work, setting):
     refused = work.grade_class({"a.py": OK}, setting=setting)
     assert refused.returncode == 2
     assert "--no-isolation" in refused.stderr

@@ -8,7 +8,7 @@ import pytest
 from harness import PROGRAMS, kinds, need
 
 SETTINGS = ["root", "ordinary", "root container", "ordinary no-mounts"]
-WAYS = {
+EXCESSES = {
     "cpu_in_children": ("timeout", "timeout"),
     "cpu_in_ignored_children": ("timeout", "timeout"),
     "memory_in_children": ("memory_limit", "memory_limit"),
@@ -25,19 +25,20 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("confinable")]
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-def test_each_way_past_a_limit_is_stopped_and_passes_under_a_higher_one(work, setting):
-    cases = [{"name": f"{way} freely", "args": way, "stdout": ""} for way in WAYS]
-    for way in WAYS:
-        limits = SMALL.get(way.split("_")[0], {"disk": "10MB", "processes": 16})
-        cases.append({"name": way, "args": way, "stdout": "", "limits": limits})
+def test_exceeding_each_limit_is_stopped_and_passes_under_a_higher_one(work, setting):
+    cases = [{"name": f"{excess} freely", "args": excess, "stdout": ""} for excess in EXCESSES]
+    for excess in EXCESSES:
+        limits = SMALL.get(excess.split("_")[0], {"disk": "10MB", "processes": 16})
+        cases.append({"name": excess, "args": excess, "stdout": "", "limits": limits})
     program = (PROGRAMS / "greedy.py").read_text()
     work.grade_class({"a.py": program}, {"cases": cases}, "-j4", setting=setting)
     results = {case["name"]: case for case in work.submissions()["a"]["cases"]}
-    for way, (verdict, kind) in WAYS.items():
-        assert results[f"{way} freely"]["verdict"] == "passed", way
-        assert (results[way]["verdict"], results[way]["findings"][0]["kind"]) == (verdict, kind), (
-            way
-        )
+    for excess, (verdict, kind) in EXCESSES.items():
+        assert results[f"{excess} freely"]["verdict"] == "passed", excess
+        assert (results[excess]["verdict"], results[excess]["findings"][0]["kind"]) == (
+            verdict,
+            kind,
+        ), excess
 
 
 STARTS_THREADS = """#include <pthread.h>
@@ -122,14 +123,14 @@ def test_memory_that_processes_share_is_counted_once(work):
     assert work.grade({"a.c": code}, suite).passed == 6
 
 
-def test_giving_up_when_a_fork_is_refused_is_told_the_limit(work):
+def test_a_program_that_exits_on_a_refused_fork_is_told_the_limit(work):
     need("gcc")
     code = "int main() { for (int n = 0; n < 300; n++) { int p = fork(); if (p < 1) return -p; } }"
     grade = work.grade({"a.c": code}, {"limits": {"processes": 20}, "cases": [{"stdout": ""}] * 20})
     assert {tuple(kinds(case)) for case in grade.cases} == {("process_limit",)}
 
 
-def test_a_child_that_prints_as_its_parent_ends_is_always_heard(work):
+def test_a_childs_output_is_kept_when_its_parent_ends_first(work):
     need("gcc")
     code = 'int main() { if (!fork()) puts("ok"); }'
     assert work.grade({"a.c": code}, {"cases": [{"stdout": "ok"}] * 40}).passed == 40
@@ -140,7 +141,7 @@ def test_a_child_that_is_cut_short_is_pointed_out(work):
     assert kinds(case) == ["no_output", "left_running"]
 
 
-def test_a_program_that_fails_of_a_refusal_is_told_the_limit(work):
+def test_a_crash_on_a_refused_write_names_the_disk_limit(work):
     code = "import os\ntry: os.pwrite(os.open('a', os.O_CREAT | os.O_RDWR), b'x', 1 << 30)\n"
     case = work.case(f"{code}finally: os.remove('a')", stdout="")
     assert (case.verdict, kinds(case)) == ("crashed", ["crash", "disk_limit"])

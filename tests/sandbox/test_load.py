@@ -28,7 +28,7 @@ def test_sixteen_programs_on_two_cores_all_pass(work, setting):
     assert subprocess.run(["taskset", "-c", two_cores, *command], cwd=work.folder).returncode == 0
 
 
-def test_a_wall_clock_timeout_in_a_crowd_is_run_again_alone(work):
+def test_a_wall_clock_timeout_under_load_is_run_again_alone(work):
     core = min(os.sched_getaffinity(0))
     work.suite({"limits": {"wall": "1s"}, "cases": [{"stdout": "ok"}] * 16})
     work.write({"a.py": USES_40_PERCENT})
@@ -43,14 +43,14 @@ def test_a_wall_clock_timeout_in_a_crowd_is_run_again_alone(work):
 
 
 @pytest.mark.parametrize("setting", ["ordinary", "ordinary no-mounts"])
-def test_a_swarm_of_processes_yields_to_everyone_else(work, setting):
+def test_a_program_with_many_processes_gets_the_lowest_priority(work, setting):
     script = "for n in $(seq $1); do sleep 9 & done; sleep 1; nice"
     cases = [{"args": ["80"], "stdout": "19"}, {"args": ["8"], "stdout": str(os.nice(0))}]
     work.grade_class({"a.sh": script}, {"cases": cases}, setting=setting)
     assert work.scores() == {"a": 2}
 
 
-def test_one_that_queues_and_then_sleeps_for_ever_is_not_run_again(work):
+def test_a_program_that_waits_for_a_core_and_then_sleeps_is_not_run_again(work):
     core = min(os.sched_getaffinity(0))
     work.suite({"cases": [{"stdout": "ok"}] * 8})
     work.write({"a.py": "import time\nwhile time.process_time() < 0.2: pass\ntime.sleep(999)"})
@@ -60,7 +60,7 @@ def test_one_that_queues_and_then_sleeps_for_ever_is_not_run_again(work):
     assert json.loads(work.read("out/results.json"))["work"]["runs"] == 8
 
 
-def test_a_program_that_never_gets_its_turn_is_no_timeout(work):
+def test_a_program_starved_of_cpu_is_a_fault_and_not_a_timeout(work):
     sandbox, bounds = work.session.sandbox, replace(bounds_for(Limits()), backstop=0.05)
     access = sandbox.access(frozenset(), frozenset())
     job = Job(("sh", "-c", "while :; do :; done"), work.folder, {}, access, bounds)
@@ -68,7 +68,7 @@ def test_a_program_that_never_gets_its_turn_is_no_timeout(work):
         sandbox.run(job)
 
 
-def test_cases_of_a_program_that_waits_for_ever_wait_side_by_side(tmp_path):
+def test_idle_cases_run_at_the_same_time(tmp_path):
     code = "import sys, time; print(time.time(), file=sys.stderr, flush=True); time.sleep(999)"
     with open_session(1) as session:
         suite = {"limits": {"wall": "2s"}, "cases": [{"stdout": ""}] * 12}

@@ -132,7 +132,7 @@ def test_the_build_has_a_limit_of_its_own(work):
     assert grade.problem == "The build took more than 0.3 seconds, so it was stopped."
 
 
-def test_a_flood_says_truly_how_much_is_left_out(work):
+def test_a_clipped_flood_counts_omitted_characters_correctly(work):
     case = work.case("print('x' * 9_000_000)", stdout="", limits={"output": "2MB"})
     head, number, tail = re.fullmatch(r"(x+)\n\[… (\S+) .*\n(x+)", case.evidence.actual).groups()
     assert len(head) + int(number.replace(",", "")) + len(tail) == (2 << 20) + 1
@@ -161,7 +161,7 @@ def test_reading_past_the_end_of_input_is_pointed_out(work, file):
 
 
 @pytest.mark.slow
-def test_a_runaway_that_naps_first_is_not_said_to_wait_for_input(work):
+def test_a_loop_that_sleeps_first_is_not_said_to_wait_for_input(work):
     case = work.case("import time; time.sleep(0.5)\nwhile True: abs(1)", stdout="", limits=QUICK)
     assert kinds(case) == ["timeout"]
 
