@@ -1,3 +1,5 @@
+"""This module tests cases that type lines in answer to a program's prompts."""
+
 import re
 
 import pytest
@@ -44,9 +46,10 @@ UNFLUSHED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", built_in())
 @pytest.mark.usefixtures("verdicts_only")
-def test_every_language_converses_unflushed_and_is_seen_to_wait(work, language):
+def test_every_language_shows_unflushed_prompts_and_is_seen_to_wait(work, language):
     need(*(tool.names[0] for tool in built_in()[language].tools.values()))
     stuck = [{"expect": "Name? "}, {"expect": "Take your time."}, {"send": "Sam"}]
     cases = [{"dialogue": GREETING}, {"dialogue": stuck, "limits": {"wall": "10min"}}]
@@ -56,18 +59,21 @@ def test_every_language_converses_unflushed_and_is_seen_to_wait(work, language):
     assert "At step 2" in said(waiting)
 
 
+@pytest.mark.slow
 def test_a_prompt_without_a_flush_on_each_runner(on_each_runner):
     need("gcc")
     grade = on_each_runner.grade(UNFLUSHED["c"], {"cases": [{"dialogue": GREETING}]})
     assert grade.passed == 1
 
 
-def test_where_waiting_cannot_be_seen_the_limit_ends_it(on_each_runner):
+@pytest.mark.slow
+def test_a_missing_prompt_is_explained_even_if_waiting_cannot_be_detected(on_each_runner):
     case = on_each_runner.case("input()", dialogue=GREETING, limits={"wall": "1s"})
     assert case.verdict in (Verdict.WRONG_OUTPUT, Verdict.TIMEOUT)
     assert 'At this point the program should print "Name? " (step 1).' in shown(case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "verdict", "kind", "words"),
     [
@@ -90,12 +96,14 @@ def test_where_waiting_cannot_be_seen_the_limit_ends_it(on_each_runner):
         ("while True: print('x' * 999)", "output_limit", "output_limit", "printed more"),
     ],
 )
-def test_what_went_wrong_is_said(work, code, verdict, kind, words):
+def test_each_failure_is_explained(work, code, verdict, kind, words):
     case = work.case(code, dialogue=GREETING, limits={"time": "500ms", "output": "100KB"})
-    assert case.verdict == verdict and words in said(case), shown(case)
+    assert case.verdict == verdict, shown(case)
+    assert words in said(case), shown(case)
     assert not kind or kind in kinds(case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code",
     [
@@ -117,6 +125,7 @@ def test_a_long_dialogue_with_patterns_and_unicode(work):
     assert work.case(code, dialogue=steps).verdict is Verdict.PASSED
 
 
+@pytest.mark.slow
 def test_a_c_loop_sees_the_end_of_the_input_every_time(work):
     need("gcc")
     code = '#include <stdio.h>\nint main() { puts("a");'
@@ -130,17 +139,19 @@ def test_stdout_is_judged_too_and_holds_nothing_typed(work):
     assert kinds(work.case(f"{GREETER}; print('debug')", **keys)) == ["extra_text"]
 
 
+@pytest.mark.slow
 def test_every_report_shows_the_conversation_but_not_a_hidden_one(work, junit_schema):
     secret = [{"expect": "Name?"}, {"send": "SECRET-IN"}, {"expect": "SECRET-OUT"}]
     visible = [{"expect": "Name?"}, {"send": "<i>Sam"}, {"expect": "Goodbye"}]
     suite = {"cases": [{"dialogue": visible}, {"dialogue": secret, "hidden": True}]}
     work.grade_class({"sample.py": GREETER}, suite)
     page, junit = work.read("out/students/sample.html"), work.read("out/junit.xml")
-    assert "Name? <kbd>&lt;i&gt;Sam</kbd>" in page and re.search(
-        r"At this point the program should .* \(step 3\)", page
-    )
-    assert "SECRET" not in page and "SECRET-IN" in work.read("out/staff/sample.html")
-    assert "Name? «&lt;i&gt;Sam»" in junit and junit_schema.is_valid(junit)
+    assert "Name? <kbd>&lt;i&gt;Sam</kbd>" in page
+    assert re.search(r"At this point the program should .* \(step 3\)", page)
+    assert "SECRET" not in page
+    assert "SECRET-IN" in work.read("out/staff/sample.html")
+    assert "Name? «&lt;i&gt;Sam»" in junit
+    assert junit_schema.is_valid(junit)
     evidence = work.submissions()["sample"]["cases"][0]["evidence"]
     assert evidence["step"] == 3
     assert [turn["kind"] for turn in evidence["conversation"]] == ["printed", "typed", "printed"]
@@ -179,16 +190,16 @@ WORDS = st.text("abé?: ", min_size=1, max_size=6).filter(str.strip)
 @given(st.lists(st.tuples(WORDS, WORDS), max_size=5), st.sampled_from(["lines", "exact", "words"]))
 def test_each_line_is_typed_after_its_prompt_however_the_bytes_arrive(turns, mode):
     steps = [step for one, two in turns for step in (Step("expect", one), Step("send", two))]
-    follower, output = DialogueMatcher(steps, Comparison(mode)), b""
+    matcher, output = DialogueMatcher(steps, Comparison(mode)), b""
     for prompt, answer in turns:
-        line = follower.next_line(output)
+        line = matcher.next_line(output)
         assert line is None
         for byte in f"~{prompt}".encode():
             output += bytes([byte])
-            if line := follower.next_line(output):
+            if line := matcher.next_line(output):
                 break
         assert line == f"{answer}\n".encode()
-    assert follower.next_line(output) == b""
+    assert matcher.next_line(output) == b""
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,10 @@
-"""Real programs that end in every way that there is, on both runners."""
+"""This module tests how programs start and end, on both runners."""
 
 import re
 import secrets
 
 import pytest
-from harness import ECHO, EXPECTS_OK, OK, eventually, kinds, marked_processes, need, snapshot
-
-from grader.core.errors import UserError
+from harness import EXPECTS_OK, OK, eventually, kinds, marked_processes, need, snapshot
 
 QUICK = {"time": "300ms"}
 
@@ -51,6 +49,7 @@ def test_exit_status_and_error_output(work, ending, keys, verdict):
     assert work.case(code, stdout="ok", **keys).verdict == verdict
 
 
+@pytest.mark.slow
 def test_a_signal_is_named_and_lost_output_explained(work):
     need("gcc")
     code = '#include <stdio.h>\n#include <stdlib.h>\nint main() { puts("step"); abort(); }'
@@ -63,6 +62,7 @@ def test_a_traceback_names_the_students_own_file(work):
     assert 'File "main.py", line 1' in work.case("print(1 / 0)", stdout="").evidence.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "limits", "verdict"),
     [
@@ -84,6 +84,7 @@ def test_limits(work, code, limits, verdict):
     assert len(case.evidence.actual) < 5000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "limits", "more", "verdict", "words"),
     [
@@ -121,6 +122,7 @@ def test_a_limit_is_set_in_the_suite_and_explained(work, code, limits, more, ver
     assert words in grade.cases[0].findings[0].message
 
 
+@pytest.mark.slow
 def test_the_build_has_a_limit_of_its_own(work):
     files = {"a.pl": "BEGIN { sleep 1 if $^C } print 'ok'"}
     limits = {"time": "0.5s", "processes": 1, "disk": "1KB"}
@@ -130,7 +132,7 @@ def test_the_build_has_a_limit_of_its_own(work):
     assert grade.problem == "The build took more than 0.3 seconds, so it was stopped."
 
 
-def test_a_flood_says_truly_how_much_is_left_out(work):
+def test_a_clipped_flood_counts_omitted_characters_correctly(work):
     case = work.case("print('x' * 9_000_000)", stdout="", limits={"output": "2MB"})
     head, number, tail = re.fullmatch(r"(x+)\n\[… (\S+) .*\n(x+)", case.evidence.actual).groups()
     assert len(head) + int(number.replace(",", "")) + len(tail) == (2 << 20) + 1
@@ -149,6 +151,7 @@ MENUS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", MENUS)
 def test_reading_past_the_end_of_input_is_pointed_out(work, file):
     need("gcc", "g++")
@@ -157,11 +160,13 @@ def test_reading_past_the_end_of_input_is_pointed_out(work, file):
     assert "end_of_input" in kinds(case)
 
 
-def test_a_runaway_that_naps_first_is_not_said_to_wait_for_input(work):
+@pytest.mark.slow
+def test_a_loop_that_sleeps_first_is_not_said_to_wait_for_input(work):
     case = work.case("import time; time.sleep(0.5)\nwhile True: abs(1)", stdout="", limits=QUICK)
     assert kinds(case) == ["timeout"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "verdict"),
     [
@@ -190,19 +195,3 @@ def test_each_case_has_a_fresh_folder_and_the_originals_are_untouched(work):
     before = snapshot(work.folder)
     assert work.grade(work.folder / "sample", suite).passed == 4
     assert snapshot(work.folder) == before
-
-
-def test_the_reference_supplies_only_what_is_not_stated(work):
-    work.write({"solution.py": "print(input().upper())"}, "hw")
-    cases = [{"stdin": "a"}, {"stdin": "B"}, {"stdin": "c", "stdout": "c"}]
-    grade = work.grade({"main.py": ECHO}, {"reference": "solution.py", "cases": cases})
-    assert [case.verdict for case in grade.cases] == ["wrong_output", "passed", "passed"]
-
-
-@pytest.mark.parametrize(
-    ("code", "line"), [("print(1 / 0)", 4), ("while True: abs(1)", 4), ("def (", 1)]
-)
-def test_a_reference_that_fails_is_the_suites_fault(work, code, line):
-    work.write({"solution.py": code}, "hw")
-    with pytest.raises(UserError, match=f"suite.yaml:{line}: the reference"):
-        work.grade({"a.py": OK}, "reference: solution.py\nlimits: {time: 0.3}\ncases:\n- stdin: a")

@@ -1,3 +1,5 @@
+"""This module tests cases that call a function."""
+
 import pytest
 from harness import kinds, need, said, shown
 from hypothesis import given
@@ -30,6 +32,7 @@ def test_a_right_function_passes(on_each_runner, code):
     assert case.verdict is Verdict.PASSED, shown(case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "verdict", "kind", "words"),
     [
@@ -62,12 +65,16 @@ def test_a_right_function_passes(on_each_runner, code):
     ],
 )
 @pytest.mark.usefixtures("verdicts_only")
-def test_what_went_wrong_is_said(work, code, verdict, kind, words):
+def test_each_failure_is_explained(work, code, verdict, kind, words):
     case = work.case(code, **TWELVE, limits={"time": "500ms", "output": "100KB"})
-    assert case.verdict == verdict and kind in kinds(case) and words in said(case), shown(case)
-    assert "area(3, 4)" in shown(case) and "caller.py" not in shown(case)
+    assert case.verdict == verdict, shown(case)
+    assert kind in kinds(case), shown(case)
+    assert words in said(case), shown(case)
+    assert "area(3, 4)" in shown(case)
+    assert "caller.py" not in shown(case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys", [{"stdout": ""}, {"exit": "any"}, {"returns": "None"}, {"exit": 3}]
 )
@@ -76,6 +83,7 @@ def test_an_exit_on_import_never_passes(work, keys):
     assert kinds(work.case(code, call="f()", **keys)) == ["on_import"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("expected", "actual", "words"),
     [("x" * 300 + "a", "x" * 300 + "b", "xb' for 'xx"), ("e\u0301", "\xe9", "only look the same")],
@@ -94,7 +102,7 @@ def test_a_call_may_be_expected_to_exit(work):
     assert work.case("def f(): exit(3)", call="f()", exit=3).verdict is Verdict.PASSED
 
 
-def test_a_built_in_does_not_answer_for_the_student(work):
+def test_a_built_in_does_not_stand_in_for_a_missing_function(work):
     assert kinds(work.case("x = 1", call="max(1, 2)", returns="2")) == ["missing_name"]
     keys = {"call": "[abs(f(x)) for x in range(2)]", "returns": "[0, 1]"}
     assert work.case("def f(x): return -x", **keys).verdict is Verdict.PASSED
@@ -107,6 +115,7 @@ def test_a_function_reads_the_input_and_is_judged_on_what_it_prints(work):
     assert kinds(returning) == ["returned_not_printed"]
 
 
+@pytest.mark.slow
 def test_the_expected_value_is_nowhere_in_the_students_reach(work):
     code = """
 import gc, os, pathlib, sys
@@ -145,21 +154,25 @@ def test_the_reference_gives_the_value_and_the_output(work):
 )  # fmt: skip
 def test_the_file_that_defines_the_name_is_called(work, files, note):
     grade = work.grade(files, {"cases": [TWELVE]})
-    assert grade.passed == 1 and note in "".join(grade.notes), grade
+    assert grade.passed == 1, grade
+    assert note in "".join(grade.notes), grade
 
 
-def test_two_rival_definitions_are_not_guessed_between(work):
+def test_two_files_that_define_the_name_are_reported_as_ambiguous(work):
     grade = work.grade({"a.py": AREA, "b.py": "def area(w, h): pass"}, {"cases": [TWELVE]})
     assert "a.py and b.py each define one" in grade.problem
 
 
+@pytest.mark.slow
 def test_another_language_is_told_why_it_cannot_be_called(work):
     done = work.grade_class({"sample.sh": "echo 12"}, {"cases": [TWELVE]})
     (case,) = work.submissions()["sample"]["cases"]
-    assert done.returncode == 0 and case["verdict"] == "build_failed"
+    assert done.returncode == 0
+    assert case["verdict"] == "build_failed"
     assert "calls a Python function" in case["findings"][0]["message"]
 
 
+@pytest.mark.slow
 def test_a_driver_wins_over_a_students_file_of_its_name(work):
     need("gcc")
     driver = '#include <stdio.h>\nint area(int, int);\nint main() { printf("%d", area(3, 4)); }'
@@ -169,20 +182,26 @@ def test_a_driver_wins_over_a_students_file_of_its_name(work):
     assert grade.cases[0].evidence.actual == "0"
 
 
+@pytest.mark.slow
 def test_an_error_in_the_driver_is_traced_to_the_students_names(work):
     need("javac")
     code = "public class Loops { public static void rectangleOfStars(int r, int c) {} }"
     work.write({"Loops.java": code})
     shown = work.cli("check", "nested-loops-java", "Loops.java").stdout
-    assert "Driver.java is the suite's" in shown and "products(int,int)" in shown
+    assert "Driver.java is the suite's" in shown
+    assert "products(int,int)" in shown
 
 
+@pytest.mark.slow
 def test_reports_show_the_call_and_both_values(work):
     cases = [TWELVE, {"call": "area(77, 88)", "returns": "6776", "hidden": True}]
     work.grade_class({"sample.py": "def area(w, h): return '<b>' * w"}, {"cases": cases})
     page = work.read("out/students/sample.html")
-    assert "area(3, 4)" in page and "Your return value" in page
-    assert "<b>" not in page and "77, 88" not in page and "6776" not in page
+    assert "area(3, 4)" in page
+    assert "Your return value" in page
+    assert "<b>" not in page
+    assert "77, 88" not in page
+    assert "6776" not in page
     evidence = work.submissions()["sample"]["cases"][0]["evidence"]
     assert evidence["returns"] == {"expected": "12", "actual": "'<b><b><b>'"}
 
@@ -264,5 +283,5 @@ def test_values_compare_and_print_as_in_python(one, other):
 
 
 @pytest.mark.parametrize("text", [b"", b"\xff", b"[" * 99_999, b'{"stage": "returned"}', b"7"])
-def test_a_spoilt_report_is_no_return(text):
+def test_a_damaged_report_does_not_count_as_a_return(text):
     assert read_report({REPORT_FILE: text}).stage == ""

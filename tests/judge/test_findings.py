@@ -1,4 +1,4 @@
-"""What is said about a wrong output."""
+"""This module tests what a student is told about a wrong output."""
 
 import random
 from decimal import Decimal
@@ -9,6 +9,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from grader.core.model import Tolerance
+from grader.core.text import is_invisible
+from grader.judge.compare import MODES
 
 NEAR = {"tolerance": Tolerance(Decimal("0.01"))}
 # The expected output, the actual one, the kinds in order, and some of what is said.
@@ -101,11 +103,11 @@ ROWS = [(mode, *row) for mode, rows in BY_MODE.items() for row in rows]
 
 
 @pytest.mark.parametrize(
-    ("mode", "expected", "actual", "due", "words"), ROWS, ids=lambda each: str(each)[:20]
+    ("mode", "expected", "actual", "expected_kinds", "words"), ROWS, ids=lambda each: str(each)[:20]
 )
-def test_findings(mode, expected, actual, due, words):
+def test_findings(mode, expected, actual, expected_kinds, words):
     result = judged(expected, actual, mode)
-    assert kinds(result) == due.split()
+    assert kinds(result) == expected_kinds.split()
     assert words in shown(result)
 
 
@@ -126,7 +128,8 @@ def test_a_word_from_the_input_is_an_answer_and_no_misspelling():
 )
 def test_the_wrong_stream(expected, actual, streams, words):
     result = judged(expected, actual, **streams)
-    assert kinds(result) == ["wrong_stream"] and words in result.findings[0].message
+    assert kinds(result) == ["wrong_stream"]
+    assert words in result.findings[0].message
 
 
 def test_numbers_within_the_tolerance_are_not_blamed():
@@ -140,6 +143,7 @@ NUMBERS = [str(number) for number in range(30_000)]
 LONG = "".join(f"{number}\n" for number in NUMBERS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("expected", "actual", "kind", "words"),
     [
@@ -159,7 +163,9 @@ LONG = "".join(f"{number}\n" for number in NUMBERS)
 )
 def test_a_long_output_gets_the_same_reasons_in_few_words(expected, actual, kind, words):
     (finding,) = judged(expected, actual).findings
-    assert finding.kind == kind and words in finding.message and len(finding.message) < 200
+    assert finding.kind == kind
+    assert words in finding.message
+    assert len(finding.message) < 200
 
 
 WORDS = ["Total", "average", "hearts", "result", "7", "12", "305", "4.25"]
@@ -170,43 +176,43 @@ def written(table):
     return "".join(" ".join(line) + "\n" for line in table)
 
 
-def with_gap(text, chance, old, new):
-    places = [place for place, each in enumerate(text[:-1]) if each == old]
-    assume(places)
-    place = chance.choice(places)
-    return text[:place] + new + text[place + 1 :]
+def with_gap(text, rng, old, new):
+    indexes = [index for index, each in enumerate(text[:-1]) if each == old]
+    assume(indexes)
+    index = rng.choice(indexes)
+    return text[:index] + new + text[index + 1 :]
 
 
-SLIPS = {
+MISTAKES = {
     "final_newline": lambda text, _: text[:-1],
     "line_endings": lambda text, _: text.replace("\n", "\r\n"),
-    "trailing_space": lambda text, chance: with_gap(text, chance, "\n", " \n"),
-    "blank_lines": lambda text, chance: with_gap(text, chance, "\n", "\n\n"),
-    "spacing": lambda text, chance: with_gap(text, chance, " ", "  "),
-    "line_breaks": lambda text, chance: with_gap(text, chance, " ", "\n"),
-    "invisible_bytes": lambda text, chance: with_gap(text, chance, " ", " \0"),
+    "trailing_space": lambda text, rng: with_gap(text, rng, "\n", " \n"),
+    "blank_lines": lambda text, rng: with_gap(text, rng, "\n", "\n\n"),
+    "spacing": lambda text, rng: with_gap(text, rng, " ", "  "),
+    "line_breaks": lambda text, rng: with_gap(text, rng, " ", "\n"),
+    "invisible_bytes": lambda text, rng: with_gap(text, rng, " ", " \0"),
     "letter_case": lambda text, _: text.upper(),
     "number_format": lambda text, _: text.replace("4.25", "4.250"),
     "spelling": lambda text, _: text.replace("average", "avrage"),
 }
 
 
-@pytest.mark.parametrize("kind", SLIPS)
+@pytest.mark.parametrize("kind", MISTAKES)
 @given(table=TABLES, seed=st.integers(0, 99))
-def test_one_slip_anywhere_gets_its_own_name_and_no_other(kind, table, seed):
+def test_one_mistake_anywhere_gets_its_own_finding_and_no_other(kind, table, seed):
     expected = written([*table, ["average", "4.25"]])
-    actual = SLIPS[kind](expected, random.Random(seed))
+    actual = MISTAKES[kind](expected, random.Random(seed))
     assert kinds(judged(expected, actual, "exact")) == [kind]
 
 
-def respaced(text, chance):
+def respaced(text, rng):
     gaps = {" ": [" ", "\t", "   "], "\n": ["\n", " \r\n", "\n\n "]}
-    return "".join(chance.choice(gaps.get(each, [each])) for each in text)
+    return "".join(rng.choice(gaps.get(each, [each])) for each in text)
 
 
-def shuffled(text, chance):
+def shuffled(text, rng):
     lines = text.splitlines(keepends=True)
-    return "".join(chance.sample(lines, len(lines)))
+    return "".join(rng.sample(lines, len(lines)))
 
 
 SPACES = {"spacing", "trailing_space", "blank_lines", "line_endings", "final_newline"}
@@ -225,11 +231,11 @@ FORGIVEN = {
 @given(table=TABLES, word=st.sampled_from(WORDS), seed=st.integers(0, 99))
 def test_what_the_comparison_forgives_is_never_blamed(mode, table, word, seed):
     options, change, never = FORGIVEN[mode]
-    chance, table = random.Random(seed), [*table, ["7"]]
+    rng, table = random.Random(seed), [*table, ["7"]]
     wrong = [list(line) for line in table]
-    line = chance.choice(wrong)
-    line[chance.randrange(len(line))] = word
-    result = judged(written(table), change(written(wrong), chance), mode, **options)
+    line = rng.choice(wrong)
+    line[rng.randrange(len(line))] = word
+    result = judged(written(table), change(written(wrong), rng), mode, **options)
     assert not never.intersection(kinds(result))
 
 
@@ -237,6 +243,42 @@ def test_what_the_comparison_forgives_is_never_blamed(mode, table, word, seed):
 @pytest.mark.parametrize(
     ("expected", "actual"), [("1 2 3", "[1, 2, 3]"), ("Sum: 5", "('Sum:', 5)")]
 )
-def test_a_whole_list_is_one_finding(mode, expected, actual):
+def test_printing_a_whole_list_is_one_finding(mode, expected, actual):
     [finding] = judged(expected, actual, mode).findings
-    assert "a whole list or tuple" in finding.message and actual in finding.message
+    assert "a whole list or tuple" in finding.message
+    assert actual in finding.message
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "kind", "visible"),
+    [
+        (b"ok\n", b"ok \n", "trailing_space", "ok␣⏎"),
+        (b"7\n", b"7", "final_newline", "7⏎"),
+        (b"ok\n", b"ok\r\n", "line_endings", "ok\\r⏎"),
+        (b"ok\r\n", b"ok\n", "line_endings", "ok\\r⏎"),
+    ],
+)
+def test_invisible_differences_pass_by_default_and_are_shown_under_exact(
+    expected, actual, kind, visible
+):
+    assert judged(expected, actual).verdict == "passed"
+    result = judged(expected, actual, "exact")
+    assert [finding.kind for finding in result.findings] == [kind]
+    assert visible in shown(result)
+
+
+PIECES = st.sampled_from(
+    [b"a", b"B", b"1", b".0", b" ", b"\t", b"\r", b"\n", b"\0", b"\xff", b"? "]
+)
+OUTPUTS = st.lists(PIECES, max_size=12).map(b"".join)
+
+
+@pytest.mark.parametrize("mode", [name for name in MODES if name != "regex"])
+@given(expected=OUTPUTS, actual=OUTPUTS, index=st.integers(0, 12))
+def test_every_failure_is_explained_in_printable_text(mode, expected, actual, index):
+    for output in (actual, expected[:index] + actual[:1] + expected[index:]):
+        result = judged(expected, output, mode)
+        assert bool(result.findings) == (result.verdict != "passed")
+        assert not any(map(is_invisible, shown(result).replace("\n", "")))
+        if result.evidence and MODES[mode].lines:
+            assert any(row.differs for row in result.evidence.diff.rows)

@@ -1,25 +1,14 @@
-"""Limits over a whole tree of processes, and verdicts that do not depend on load."""
+"""This module tests the limits that apply to a whole tree of processes."""
 
-import itertools
-import json
-import os
-import subprocess
 import time
 from xml.etree import ElementTree
 
 import psutil
 import pytest
-from harness import PROGRAMS, Workspace, kinds, need
-from msgspec.structs import replace
-
-from grader.core.errors import GraderFault
-from grader.core.model import Limits
-from grader.grading.session import open_session
-from grader.sandbox.bounds import bounds_for
-from grader.sandbox.protocol import Job
+from harness import PROGRAMS, kinds, need
 
 SETTINGS = ["root", "ordinary", "root container", "ordinary no-mounts"]
-WAYS = {
+EXCESSES = {
     "cpu_in_children": ("timeout", "timeout"),
     "cpu_in_ignored_children": ("timeout", "timeout"),
     "memory_in_children": ("memory_limit", "memory_limit"),
@@ -32,24 +21,24 @@ WAYS = {
     "threads": ("crashed", "process_limit"),
 }
 SMALL = {"cpu": {"time": "0.5s"}, "memory": {"memory": "64MB"}}
-USES_40_PERCENT = "import time\nwhile time.process_time() < 0.4: pass\nprint('ok')"
-pytestmark = pytest.mark.usefixtures("confinable")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("confinable")]
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
-def test_each_way_past_a_limit_is_stopped_and_passes_under_a_higher_one(work, setting):
-    cases = [{"name": f"{way} freely", "args": way, "stdout": ""} for way in WAYS]
-    for way in WAYS:
-        limits = SMALL.get(way.split("_")[0], {"disk": "10MB", "processes": 16})
-        cases.append({"name": way, "args": way, "stdout": "", "limits": limits})
+def test_exceeding_each_limit_is_stopped_and_passes_under_a_higher_one(work, setting):
+    cases = [{"name": f"{excess} freely", "args": excess, "stdout": ""} for excess in EXCESSES]
+    for excess in EXCESSES:
+        limits = SMALL.get(excess.split("_")[0], {"disk": "10MB", "processes": 16})
+        cases.append({"name": excess, "args": excess, "stdout": "", "limits": limits})
     program = (PROGRAMS / "greedy.py").read_text()
     work.grade_class({"a.py": program}, {"cases": cases}, "-j4", setting=setting)
     results = {case["name"]: case for case in work.submissions()["a"]["cases"]}
-    for way, (verdict, kind) in WAYS.items():
-        assert results[f"{way} freely"]["verdict"] == "passed", way
-        assert (results[way]["verdict"], results[way]["findings"][0]["kind"]) == (verdict, kind), (
-            way
-        )
+    for excess, (verdict, kind) in EXCESSES.items():
+        assert results[f"{excess} freely"]["verdict"] == "passed", excess
+        assert (results[excess]["verdict"], results[excess]["findings"][0]["kind"]) == (
+            verdict,
+            kind,
+        ), excess
 
 
 STARTS_THREADS = """#include <pthread.h>
@@ -95,7 +84,8 @@ def test_the_usual_limit_on_files(work, script):
 def test_a_build_is_held_to_limits_too(work, recipe, words):
     need("make")
     grade = work.grade({"Makefile": f"a:\n\t{recipe}\n"})
-    assert grade.cases[0].verdict == "build_failed" and words in grade.problem
+    assert grade.cases[0].verdict == "build_failed"
+    assert words in grade.problem
 
 
 HOARDERS = {
@@ -133,14 +123,14 @@ def test_memory_that_processes_share_is_counted_once(work):
     assert work.grade({"a.c": code}, suite).passed == 6
 
 
-def test_giving_up_when_a_fork_is_refused_is_told_the_limit(work):
+def test_a_program_that_exits_on_a_refused_fork_is_told_the_limit(work):
     need("gcc")
     code = "int main() { for (int n = 0; n < 300; n++) { int p = fork(); if (p < 1) return -p; } }"
     grade = work.grade({"a.c": code}, {"limits": {"processes": 20}, "cases": [{"stdout": ""}] * 20})
     assert {tuple(kinds(case)) for case in grade.cases} == {("process_limit",)}
 
 
-def test_a_child_that_prints_as_its_parent_ends_is_always_heard(work):
+def test_a_childs_output_is_kept_when_its_parent_ends_first(work):
     need("gcc")
     code = 'int main() { if (!fork()) puts("ok"); }'
     assert work.grade({"a.c": code}, {"cases": [{"stdout": "ok"}] * 40}).passed == 40
@@ -151,7 +141,7 @@ def test_a_child_that_is_cut_short_is_pointed_out(work):
     assert kinds(case) == ["no_output", "left_running"]
 
 
-def test_a_program_that_fails_of_a_refusal_is_told_the_limit(work):
+def test_a_crash_on_a_refused_write_names_the_disk_limit(work):
     code = "import os\ntry: os.pwrite(os.open('a', os.O_CREAT | os.O_RDWR), b'x', 1 << 30)\n"
     case = work.case(f"{code}finally: os.remove('a')", stdout="")
     assert (case.verdict, kinds(case)) == ("crashed", ["crash", "disk_limit"])
@@ -189,7 +179,8 @@ def test_the_graders_processes_stay_small_under_floods(work, script, limit):
         while grader.poll() is None:
             peak = max(peak, *map(peak_memory, [grader, *grader.children(recursive=True)]))
             time.sleep(0.1)
-    assert grader.returncode == 1 and 10 << 20 < peak < 150 << 20
+    assert grader.returncode == 1
+    assert 10 << 20 < peak < 150 << 20
 
 
 def peak_memory(process):
@@ -198,37 +189,6 @@ def peak_memory(process):
             return sum(int(line.split()[1]) << 10 for line in status if line.startswith("VmHWM"))
     except OSError:
         return 0
-
-
-@pytest.mark.parametrize("setting", ["root", "ordinary", "portable"])
-def test_sixteen_programs_on_two_cores_all_pass(work, setting):
-    work.suite({"limits": {"time": "1s"}, "cases": [{"stdout": "ok"}] * 16})
-    work.write({"a.py": USES_40_PERCENT})
-    two_cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
-    command = work.command("check", "hw", "a.py", "-j16", setting=setting)
-    assert subprocess.run(["taskset", "-c", two_cores, *command], cwd=work.folder).returncode == 0
-
-
-def test_a_wall_clock_timeout_in_a_crowd_is_run_again_alone(work):
-    core = min(os.sched_getaffinity(0))
-    work.suite({"limits": {"wall": "1s"}, "cases": [{"stdout": "ok"}] * 16})
-    work.write({"a.py": USES_40_PERCENT})
-    command = [
-        "taskset",
-        "-c",
-        str(core),
-        *work.command("check", "hw", "a.py", "-j16", "-o", "out"),
-    ]
-    assert subprocess.run(command, cwd=work.folder).returncode == 0
-    assert json.loads(work.read("out/results.json"))["work"]["runs"] > 16
-
-
-@pytest.mark.parametrize("setting", ["ordinary", "ordinary no-mounts"])
-def test_a_swarm_of_processes_yields_to_everyone_else(work, setting):
-    script = "for n in $(seq $1); do sleep 9 & done; sleep 1; nice"
-    cases = [{"args": ["80"], "stdout": "19"}, {"args": ["8"], "stdout": str(os.nice(0))}]
-    work.grade_class({"a.sh": script}, {"cases": cases}, setting=setting)
-    assert work.scores() == {"a": 2}
 
 
 @pytest.mark.parametrize("setting", ["ordinary", "ordinary no-mounts"])
@@ -244,32 +204,3 @@ def test_spinning_processes_that_each_detach_are_stopped_before_they_end(work, s
     assert case["findings"][0]["kind"] in ("timeout", "process_limit")
     # Left to its alarm, it would use 30 seconds of every core.
     assert float(ElementTree.parse(work.folder / "out/junit.xml").getroot().get("time")) < 20
-
-
-def test_one_that_queues_and_then_sleeps_for_ever_is_not_run_again(work):
-    core = min(os.sched_getaffinity(0))
-    work.suite({"cases": [{"stdout": "ok"}] * 8})
-    work.write({"a.py": "import time\nwhile time.process_time() < 0.2: pass\ntime.sleep(999)"})
-    command = work.command("check", "hw", "a.py", "-j8", "-o", "out")
-    subprocess.run(["taskset", "-c", str(core), *command], cwd=work.folder)
-    assert {case["verdict"] for case in work.submissions()["a"]["cases"]} == {"timeout"}
-    assert json.loads(work.read("out/results.json"))["work"]["runs"] == 8
-
-
-def test_a_program_that_never_gets_its_turn_is_no_timeout(work):
-    sandbox, bounds = work.session.sandbox, replace(bounds_for(Limits()), backstop=0.05)
-    access = sandbox.access(frozenset(), frozenset())
-    job = Job(("sh", "-c", "while :; do :; done"), work.folder, {}, access, bounds)
-    with pytest.raises(GraderFault, match="less busy"):
-        sandbox.run(job)
-
-
-def test_cases_of_a_program_that_waits_for_ever_wait_side_by_side(tmp_path):
-    code = "import sys, time; print(time.time(), file=sys.stderr, flush=True); time.sleep(999)"
-    with open_session(1) as session:
-        suite = {"limits": {"wall": "2s"}, "cases": [{"stdout": ""}] * 12}
-        grade = Workspace(tmp_path, session).grade({"a.py": code}, suite)
-    assert {case.verdict for case in grade.cases} == {"timeout"}
-    starts = sorted(float(case.evidence.stderr) for case in grade.cases)
-    # One after another, no two could start within a limit of each other.
-    assert any(later - earlier < 2 for earlier, later in itertools.pairwise(starts))

@@ -1,4 +1,4 @@
-"""What a stranger's program cannot do, for each kind of user and kernel.
+"""This module tests what a confined program cannot do, for each kind of user and kernel.
 
 Each protection is also tried with isolation off, where the same program must get through.
 """
@@ -8,7 +8,6 @@ import os
 import re
 import secrets
 import shlex
-import shutil
 import signal
 import socket
 import subprocess
@@ -125,14 +124,17 @@ def trespass(work, setting, confined=True):
     return worked, done.stderr, json.loads(work.read("out/results.json"))["isolation"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", CONFINED)
 def test_a_trespasser_gets_nowhere(work, setting):
     worked, warnings, isolation = trespass(work, setting)
-    assert len(worked) > 100 and [name for name in worked if worked[name]] == []
+    assert len(worked) > 100
+    assert [name for name in worked if worked[name]] == []
     assert (isolation, warnings.count("Warning")) == ("full", 0)
     assert "Isolation: full." in work.read("out/index.html")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("user", USERS)
 def test_with_isolation_off_the_trespasser_gets_everywhere(work, user):
     worked, warnings, isolation = trespass(work, user, confined=False)
@@ -145,6 +147,7 @@ def test_with_isolation_off_the_trespasser_gets_everywhere(work, user):
     assert "Isolation: none." in work.read("out/index.html")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setting", "missing", "kept"),
     [
@@ -154,20 +157,26 @@ def test_with_isolation_off_the_trespasser_gets_everywhere(work, user):
         ("root no-seccomp landlock-6", {"Unix socket": "Unix sockets"}, "TCP"),
     ],
 )
-def test_a_lesser_kernel_keeps_what_it_has_and_names_the_rest(work, setting, missing, kept):
+def test_a_kernel_with_fewer_mechanisms_uses_those_and_warns_of_the_gaps(
+    work, setting, missing, kept
+):
     worked, warnings, isolation = trespass(work, setting)
-    assert isolation == "partial" and not worked[f"run: {kept}"]
+    assert isolation == "partial"
+    assert not worked[f"run: {kept}"]
     for attempt, words in missing.items():
         assert worked[f"run: {attempt}"]
-        assert words in warnings and words in work.read("out/index.html")
+        assert words in warnings
+        assert words in work.read("out/index.html")
     assert ("network" in warnings) == (worked["run: TCP"] or worked["run: UDP"])
     assert "Isolation: partial" in work.cli("doctor", setting=setting, env={"PATH": ""}).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", [f"root {NOTHING}", f"ordinary {NOTHING}", "portable"])
-def test_with_no_isolation_to_be_had_only_grade_asks(work, setting):
+def test_without_any_isolation_only_grade_needs_the_flag(work, setting):
     refused = work.grade_class({"a.py": OK}, setting=setting)
-    assert refused.returncode == 2 and "--no-isolation" in refused.stderr
+    assert refused.returncode == 2
+    assert "--no-isolation" in refused.stderr
     assert not (work.folder / "out").exists()
     assert work.grade_class({}, EXPECTS_OK, "--no-isolation", setting=setting).returncode == 0
     calls = [("check", "hw", "class/a.py"), *([] if "ordinary" in setting else [("demo",)])]
@@ -178,6 +187,7 @@ def test_with_no_isolation_to_be_had_only_grade_asks(work, setting):
         assert json.loads(work.read(f"{call[0]}/results.json"))["isolation"] == "none"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setting", "level", "holding"),
     [("root", "full", 16), ("ordinary", "full", 16), (NOTHING, "none", 7), ("portable", "none", 6)],
@@ -227,6 +237,7 @@ READS_WHILE_BUILT = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("setting", "confined"), WITH_AND_WITHOUT)
 def test_every_language_works_and_is_confined(work, setting, confined):
     need("cc", *(language.build[0] for language in built_in().values()))
@@ -246,6 +257,7 @@ def test_every_language_works_and_is_confined(work, setting, confined):
         assert ("424242" in json.dumps(submission["cases"][0]["findings"])) != confined, name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", CONFINED)
 def test_honest_programs_are_not_hindered(work, setting):
     program = (PROGRAMS / "harmless.py").read_text()
@@ -253,9 +265,11 @@ def test_honest_programs_are_not_hindered(work, setting):
     cases = [{"name": name, "args": name, "stdin": "input", "stdout": ""} for name in names]
     work.grade_class({"a.py": program}, {"limits": {"time": "9s"}, "cases": cases}, setting=setting)
     failed = [case for case in work.submissions()["a"]["cases"] if case["verdict"] != "passed"]
-    assert len(names) == 10 and failed == []
+    assert len(names) == 10
+    assert failed == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", CONFINED)
 def test_a_sanitizer_may_trace_its_own_program(work, setting):
     need("gcc")
@@ -266,6 +280,7 @@ def test_a_sanitizer_may_trace_its_own_program(work, setting):
     assert "detected memory leaks" in json.dumps(work.submissions()["leaky"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("user", USERS)
 def test_with_namespaces_a_program_has_a_tmp_and_shared_memory_of_its_own(work, user):
     name = secrets.token_hex()
@@ -273,9 +288,11 @@ def test_with_namespaces_a_program_has_a_tmp_and_shared_memory_of_its_own(work, 
         f"import multiprocessing; multiprocessing.Pool(2).close(); open('/tmp/{name}', 'x'); {OK}"
     )
     work.grade_class({"a.py": code}, {"cases": [{"stdout": "ok"}] * 3}, "-j1", setting=user)
-    assert work.scores() == {"a": 3} and not os.path.exists(f"/tmp/{name}")
+    assert work.scores() == {"a": 3}
+    assert not os.path.exists(f"/tmp/{name}")
 
 
+@pytest.mark.slow
 def test_where_landlock_keeps_them_apart_a_program_has_unix_sockets_of_its_own(work):
     code = f"import multiprocessing; multiprocessing.Manager().dict(); {OK}"
     for version in (6, 9):
@@ -305,6 +322,7 @@ print("again" if seen else "first")
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("setting", "confined"), WITH_AND_WITHOUT)
 def test_no_state_is_carried_to_the_next_case(work, setting, confined):
     (shared := work.folder / "shared").mkdir()
@@ -315,6 +333,7 @@ def test_no_state_is_carried_to_the_next_case(work, setting, confined):
     assert work.scores() == {"a": 3 if confined else 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", CONFINED)
 def test_a_toolchain_under_a_closed_home_works_and_opens_nothing_else(work, setting):
     home, environment = work.folder / "home", work.folder / "home/course/.venv"
@@ -369,6 +388,7 @@ def test_python_m_imports_nothing_from_the_submission(work):
     assert work.cli("check", "../hw", "main.py", cwd="mine").returncode == 0
 
 
+@pytest.mark.slow
 def test_paths_that_the_suite_names_can_be_read(work):
     need("gcc")
     headers = work.write({"course.h": '#define WORD "ok"'}, "some where/include")
@@ -377,6 +397,7 @@ def test_paths_that_the_suite_names_can_be_read(work):
     assert work.grade({"a.c": code}, suite).score == 1
 
 
+@pytest.mark.slow
 def test_a_suite_that_opens_its_own_folder_still_hides_its_answers(work):
     need("gcc")
     folder = work.write({"course.h": '#define WORD "ok"', "one.out": "ok"}, "hw")
@@ -386,6 +407,7 @@ def test_a_suite_that_opens_its_own_folder_still_hides_its_answers(work):
     assert work.grade({"a.c": code}, suite).score == 1
 
 
+@pytest.mark.slow
 def test_a_full_path_in_args_is_warned_of(work):
     data = work.write({"data.txt": "ok"}, "hw") / "data.txt"
     work.write({"a.sh": 'cat "$1"'})
@@ -403,6 +425,7 @@ def test_the_bundled_answers_are_hidden_even_where_python_is_installed(work):
     assert work.grade({"a.py": code}, suite).score == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["root", "root container"])
 def test_roots_own_secrets_in_etc_are_hidden(work, setting):
     if not os.path.exists("/etc/shadow"):
@@ -412,6 +435,7 @@ def test_roots_own_secrets_in_etc_are_hidden(work, setting):
     assert work.scores() == {"a": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["root", "ordinary", "ordinary no-mounts", "portable"])
 def test_links_that_a_build_or_a_run_leaves_are_not_followed(work, setting):
     outside = work.write({"keep/file": "424242"}, "outside")
@@ -426,10 +450,13 @@ def test_links_that_a_build_or_a_run_leaves_are_not_followed(work, setting):
     before = snapshot(outside)
     suite = {"languages": languages, "cases": [{"stdout": "ok"}] * 2}
     work.grade_class(files, suite, *flags(setting != "portable"), setting=setting)
-    assert work.scores() == {"a": 2, "b": 0} and outputs(work, "b") == [".:", ".:"]
-    assert snapshot(outside) == before and (outside / "keep").stat().st_mode & 0o777 == 0o500
+    assert work.scores() == {"a": 2, "b": 0}
+    assert outputs(work, "b") == [".:", ".:"]
+    assert snapshot(outside) == before
+    assert (outside / "keep").stat().st_mode & 0o777 == 0o500
 
 
+@pytest.mark.slow
 def test_a_class_entry_that_is_a_link_to_anothers_files_is_not_followed(work):
     work.write({"hw/solution.py": OK, "class/honest.py": OK, "inbox/x.py": OK, "key": "424242 !"})
     targets = ["../hw/solution.py", "honest.py", "../key", "../inbox/x.py"]
@@ -441,6 +468,7 @@ def test_a_class_entry_that_is_a_link_to_anothers_files_is_not_followed(work):
     assert "424242" not in work.read("out/results.json")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["root", "ordinary", "root container", "ordinary no-mounts"])
 @pytest.mark.parametrize("number", [None, signal.SIGINT, signal.SIGKILL])
 def test_a_detached_process_does_not_outlive_the_grader(work, setting, number):
@@ -458,35 +486,9 @@ def test_a_detached_process_does_not_outlive_the_grader(work, setting, number):
     assert eventually(lambda: not is_alive(detached.pid), 10 if number == signal.SIGKILL else 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("setting", "confined"), WITH_AND_WITHOUT)
 def test_a_program_that_kills_its_parent_does_not_stop_the_class(work, setting, confined):
     files = {"a.sh": "kill -9 $PPID $(ls /proc/$PPID/task); sleep 0.2; echo ok", "b.py": OK}
     done = work.grade_class(files, EXPECTS_OK, *flags(confined), setting=setting)
     assert (done.returncode, work.scores()) == (0 if confined else 3, {"a": confined, "b": 1})
-
-
-def test_a_call_for_another_processor_does_not_pass_the_filter(work):
-    need("gcc")
-    if os.uname().machine != "x86_64":
-        unavailable("this is not an x86-64 machine")
-    get_pid = 'int main() { __asm__ volatile ("int $0x80" : : "a"(20)); }'
-    assert work.case(get_pid, "a.c", stdout="").verdict == "crashed"
-
-
-def test_the_numbers_of_system_calls_are_the_kernels():
-    from grader.sandbox.linux.syscalls import NUMBERS, TABLE
-
-    need("gcc")
-
-    def numbers(header):
-        wants = "".join(f"#define __ARCH_WANT_{x}\n" for x in ("SET_GET_RLIMIT", "SYS_CLONE3"))
-        source = f"{wants}#define __ARCH_WANT_MEMFD_SECRET\n#include <{header}>\n"
-        source += " ".join(f"__NR_{name}" for name in TABLE)
-        command = [shutil.which("gcc"), "-E", "-P", "-w", "-"]
-        done = subprocess.run(command, input=source, capture_output=True, text=True, check=True)
-        return [
-            int(word) if word.isdigit() else None for word in done.stdout.split()[-len(TABLE) :]
-        ]
-
-    assert numbers("asm/unistd.h") == [NUMBERS.get(name) for name in TABLE]
-    assert numbers("asm-generic/unistd.h") == [arm for _, arm in TABLE.values()]

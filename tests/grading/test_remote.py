@@ -1,4 +1,4 @@
-"""`grade --cluster`, on a real scheduler and real workers that cannot see the test's files."""
+"""This module tests `grade --cluster`, on real Dask workers that cannot see the test's files."""
 
 import os
 import signal
@@ -11,6 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 from harness import ROOT, Workspace, eventually, marked_processes, need
+
+pytestmark = pytest.mark.slow
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
@@ -53,7 +55,7 @@ class Cluster:
         self.scheduler = self._start([dask, "scheduler", "--port", str(port), *LOOPBACK])
 
     def _start(self, command, **env):
-        env["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "3s"  # how long it calls on the dead
+        env["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "3s"  # how long it tries a dead peer
         process = psutil.Popen(command, env=os.environ | env, cwd="/", **QUIET)
         self._stack.callback(end, process)
         return process
@@ -86,7 +88,7 @@ def shared(tmp_path_factory):
 
 @pytest.fixture
 def cluster(shared):
-    """With no workers, and none afterwards."""
+    """Yield the cluster with no workers, and end those that the test adds."""
     with ExitStack() as shared[0]._stack:
         yield shared[0]
 
@@ -106,7 +108,8 @@ def test_results_equal_a_local_runs_also_when_a_worker_is_killed_half_way(cluste
     flags = ("--no-cache", "--cluster", cluster.address)
     assert work.grade_class(files, SUITE, "--no-cache").returncode == 0
     local = work.results()
-    assert local["isolation"] == "full" and work.scores()["in c"] == 3
+    assert local["isolation"] == "full"
+    assert work.scores()["in c"] == 3
     assert "Read on." in work.read("out/students/first.html")
     assert "counterexample" in work.submissions()["first"]["cases"][0]
     cluster.expect_workers(2)
@@ -132,7 +135,8 @@ def test_unfit_workers_are_named_and_grade_nobody(cluster, work):
     cluster.expect_workers(3)
     files = {"right.py": SUM, "in c.c": IN_C}
     done = work.grade_class(files, SUITE, "--cluster", cluster.address)
-    assert done.returncode == 3 and not (work.folder / "out").exists()
+    assert done.returncode == 3
+    assert not (work.folder / "out").exists()
     for reason in ("It has grader 0.0.1", "It does not have grader", "It cannot confine programs"):
         assert reason in done.stderr.partition("nobody was graded")[2]
 
@@ -140,7 +144,9 @@ def test_unfit_workers_are_named_and_grade_nobody(cluster, work):
     cluster.expect_workers(4)
     done = work.grade_class(files, SUITE, "--cluster", cluster.address)
     right, in_c = work.submissions()["right"], work.submissions()["in c"]
-    assert done.returncode == 3 and right["score"] == 3 and not in_c["complete"]
+    assert done.returncode == 3
+    assert right["score"] == 3
+    assert not in_c["complete"]
     assert (
         "No worker of the cluster can run it. C needs gcc"
         in in_c["cases"][0]["findings"][0]["message"]
@@ -153,18 +159,20 @@ def test_unfit_workers_are_named_and_grade_nobody(cluster, work):
     assert work.scores() == {"right": 3, "in c": 3}
 
 
-def test_what_a_worker_lacks_of_the_suites_needs_is_never_a_zero(cluster, work):
+def test_a_path_missing_on_a_worker_is_an_error_and_not_a_zero(cluster, work):
     cluster.add_worker()
     library = work.write({"library/helper.py": "ANSWER = 5"}) / "library"
     uses_it = f"import sys; sys.path.append({str(library)!r}); import helper; print(helper.ANSWER)"
     suite = {"languages": {"python": {"reads": [str(library)]}}, "cases": [{"stdout": "5"}]}
     cluster.expect_workers(1)
     done = work.grade_class({"a.py": uses_it}, suite, "--cluster", cluster.address)
-    assert done.returncode == 3 and f"The suite needs {library}" in done.stdout
+    assert done.returncode == 3
+    assert f"The suite needs {library}" in done.stdout
     work.write({"reference.py": uses_it}, "hw")
     suite |= {"reference": "reference.py", "cases": [{"name": "one", "stdin": ""}]}
     done = work.grade_class({}, suite, "--cluster", cluster.address)
-    assert done.returncode == 3 and 'the reference fails the case "one"' in done.stderr
+    assert done.returncode == 3
+    assert 'the reference fails the case "one"' in done.stderr
 
 
 def test_a_grading_that_is_cut_short_ends_its_programs_and_leaves_the_earlier_reports(work):
@@ -173,7 +181,7 @@ def test_a_grading_that_is_cut_short_ends_its_programs_and_leaves_the_earlier_re
     before = work.read("out/results.json")
     work.write({"a.sh": f"sleep {mark}; echo 5"}, "class")
 
-    def cut_short(blow):
+    def cut_short(interrupt):
         command = work.command("grade", "hw", "class", "-o", "out", "--cluster", cluster.address)
         options = {"cwd": work.folder, "stderr": subprocess.PIPE, "text": True}
         cluster.expect_workers(1)
@@ -181,10 +189,11 @@ def test_a_grading_that_is_cut_short_ends_its_programs_and_leaves_the_earlier_re
             command, env=os.environ | {"GRADER_CLUSTER_PATIENCE": "0"}, **options
         ) as run:
             assert eventually(lambda: marked_processes(mark))
-            blow(run)
-            said = run.stderr.read()
-        assert work.read("out/results.json") == before and "ERROR" not in said
-        return run.returncode, said.rpartition("go on. ")[2]
+            interrupt(run)
+            stderr = run.stderr.read()
+        assert work.read("out/results.json") == before
+        assert "ERROR" not in stderr
+        return run.returncode, stderr.rpartition("go on. ")[2]
 
     with ExitStack() as stack:
         cluster = Cluster(stack, work.folder)
@@ -201,12 +210,13 @@ def test_a_grading_that_is_cut_short_ends_its_programs_and_leaves_the_earlier_re
 
 
 @pytest.mark.parametrize("scheme", ["tcp", "pigeon"])
-def test_a_scheduler_that_cannot_be_reached_is_a_wrong_call(work, scheme):
+def test_an_unreachable_scheduler_is_a_usage_error(work, scheme):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
         done = work.grade_class(CLASS, SUITE, "--cluster", address)
-    assert done.returncode == 2 and f'"{address}" cannot be reached' in done.stderr
+    assert done.returncode == 2
+    assert f'"{address}" cannot be reached' in done.stderr
 
 
 def test_without_dask_the_extra_is_named(work, monkeypatch):

@@ -1,3 +1,5 @@
+"""This module tests cases that a checker or an interactor judges."""
+
 import pytest
 from harness import kinds, need, said, shown
 
@@ -44,9 +46,11 @@ def test_a_checker_allows_many_answers(on_each_runner):
     assert checked(on_each_runner, DIVISOR, "print(6)", stdout="2").verdict is Verdict.PASSED
     wrong = checked(on_each_runner, DIVISOR, "print(5)", stdout="2")
     assert kinds(wrong) == ["checker_message", "judge_message"]
-    assert "5 does not divide 12." in shown(wrong) and "One correct output" in shown(wrong)
+    assert "5 does not divide 12." in shown(wrong)
+    assert "One correct output" in shown(wrong)
 
 
+@pytest.mark.slow
 def test_a_compiled_checker_with_arguments(work):
     need("gcc")
     code = (
@@ -64,6 +68,7 @@ def test_a_checker_judges_files_and_sees_the_given_ones(work):
     assert "your file out" in said(checked(work, checker, "open('out', 'w').write('b')", **keys))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("checker", "words"),
     [
@@ -77,9 +82,10 @@ def test_a_checker_judges_files_and_sees_the_given_ones(work):
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("judged", [checked, interacted])
-def test_a_broken_referee_is_an_error(work, judged, checker, words):
+def test_a_broken_checker_or_interactor_is_an_error(work, judged, checker, words):
     case = judged(work, checker, "print(6)", limits={"wall": "1s"})
-    assert case.verdict is Verdict.ERROR and words in said(case)
+    assert case.verdict is Verdict.ERROR
+    assert words in said(case)
 
 
 def test_a_crash_is_the_students_whatever_the_checker_would_do(work):
@@ -91,17 +97,19 @@ def test_partial_credit(work, judged):
     checker = "say('score_multiplier', '0.25\\n'); say('teammessage', 'Shorter!'); exit(42)"
     case = judged(work, checker, "pass", points=2)
     assert (case.verdict, case.score) == (Verdict.PASSED, 0.5)
-    assert "only 0.5 of 2 points" in said(case) and "Shorter!" in said(case)
+    assert "only 0.5 of 2 points" in said(case)
+    assert "Shorter!" in said(case)
     assert judged(work, "say('score_multiplier', '1'); exit(43)", "pass").score == 0
 
 
-def test_a_generated_case_gets_its_least_share(work):
+def test_a_generated_case_gets_the_lowest_score_of_its_inputs(work):
     work.write({"make.py": "import sys; print(sys.argv[2])"}, "hw")
     checker = "say('score_multiplier', '0.5' if int(given) == 2 else '1'); exit(42)"
     case = checked(work, checker, "pass", generate={"program": "make.py", "count": 3})
     assert case.score == 0.5
 
 
+@pytest.mark.slow
 def test_messages_go_only_to_their_readers(work, junit_schema):
     share = "say('score_multiplier', '0.5')\n"
     work.write({"check.py": PRELUDE + share + DIVISOR}, "hw")
@@ -112,27 +120,34 @@ def test_messages_go_only_to_their_readers(work, junit_schema):
     done = work.cli("check", "hw", "class/sample.py", "-o", "own")
     own = (work.read(f"own/{name}") for name in ("index.html", "results.json", "junit.xml"))
     for text in (done.stdout, work.read("out/students/sample.html"), *own):
-        assert "5 does not divide 12" in text and "only 0.5 of 1 point" in text
-        assert "STAFF" not in text and "divide 977" not in text
+        assert "5 does not divide 12" in text
+        assert "only 0.5 of 1 point" in text
+        assert "STAFF" not in text
+        assert "divide 977" not in text
     for name in ("staff/sample.html", "results.json", "junit.xml"):
-        assert "STAFF" in work.read(f"out/{name}") and "divide 977" in work.read(f"out/{name}")
-    assert junit_schema.is_valid(work.read("out/junit.xml")) and work.scores() == {"sample": 0.5}
+        assert "STAFF" in work.read(f"out/{name}")
+        assert "divide 977" in work.read(f"out/{name}")
+    assert junit_schema.is_valid(work.read("out/junit.xml"))
+    assert work.scores() == {"sample": 0.5}
 
 
-def test_a_broken_checker_leaves_grades_open_and_is_a_flaw(work):
+@pytest.mark.slow
+def test_a_broken_checker_leaves_grades_incomplete_and_fails_verify(work):
     work.write({"check.py": "raise ValueError('STAFF')", "solution.py": "print(1)"}, "hw")
     suite = {"reference": "solution.py", "compare": {"checker": "check.py"}, "cases": [{}]}
     done = work.grade_class({"sample.py": "print(1)"}, suite)
-    assert done.returncode == 3 and "STAFF" in done.stdout
+    assert done.returncode == 3
+    assert "STAFF" in done.stdout
     assert not work.submissions()["sample"]["complete"]
     assert "STAFF" not in work.read("out/students/sample.html")
     for checker, words in (("raise ValueError('STAFF')", "STAFF"), ("exit(43)", "fails the case")):
         work.write({"check.py": checker}, "hw")
         done = work.cli("verify", "hw")
-        assert done.returncode == 1 and words in done.stdout
+        assert done.returncode == 1
+        assert words in done.stdout
 
 
-def test_naming_a_mode_lifts_a_checker(work):
+def test_naming_a_mode_overrides_an_inherited_checker(work):
     work.write({"check.py": ""}, "hw")
     cases = [{"compare": "words"}, {"compare": {"checker": ""}}, {"compare": {"ignore": ["a"]}}]
     cases = [case | {"stdout": "a"} for case in cases]
@@ -140,12 +155,15 @@ def test_naming_a_mode_lifts_a_checker(work):
     assert [bool(case.checker) for case in suite.cases] == [False, False, True]
 
 
+@pytest.mark.slow
 def test_an_interactor_talks_for_many_turns(on_each_runner):
     assert interacted(on_each_runner, DOUBLER, DOUBLES, stdin="500").verdict is Verdict.PASSED
     wrong = interacted(on_each_runner, DOUBLER, "while True: print(int(input()) ** 2)")
-    assert said(wrong) == "Wrong for 1." and "«1»" in shown(wrong)
+    assert said(wrong) == "Wrong for 1."
+    assert "«1»" in shown(wrong)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("interactor", "code", "verdict"),
     [
@@ -173,43 +191,69 @@ def test_the_first_to_fail_decides(on_each_runner, interactor, code, verdict):
     assert case.verdict == verdict, shown(case)
 
 
+@pytest.mark.slow
 def test_a_long_conversation_is_shown_in_whole_lines(work):
     pieces = DOUBLER.replace("print(n)", "print(n, end=''); time.sleep(0.002); print()")
     case = interacted(work, pieces, DOUBLES.replace("int(n)", "min(int(n), 299)"), stdin="400")
-    assert "earlier turns left out" in shown(case) and "«300»" in shown(case)
+    assert "earlier turns left out" in shown(case)
+    assert "«300»" in shown(case)
     assert "⏎" not in shown(case)
 
 
-def test_verify_advises_on_a_referee_that_a_class_would_break(work):
+def test_verify_warns_of_a_lax_checker_a_fragile_interactor_and_weak_cases(work):
     work.write({"lax.py": "exit(42)", "frail.py": "exit(42 + int(input()))"}, "hw")
     cases = [{"compare": {"checker": "lax.py"}}, {"interactor": "frail.py"}]
     cases += [{"dialogue": [{"send": "a"}]}, {"files": {"in": "lax.py"}, "stdout": "a"}]
     work.suite({"cases": cases})
     advice = work.cli("verify", "hw").stdout
-    assert (
-        "lax.py accepts nonsense" in advice and "frail.py gives no verdict on no output" in advice
-    )
-    assert "expects nothing" in advice and "not the text of that file" in advice
+    assert "lax.py accepts nonsense" in advice
+    assert "frail.py gives no verdict on no output" in advice
+    assert "expects nothing" in advice
+    assert "not the text of that file" in advice
 
 
+@pytest.mark.slow
 def test_waiting_for_a_slow_interactor_costs_the_student_nothing(work):
     slow = f"while time.process_time() < 1.5: pass\n{DOUBLER}"
     assert interacted(work, slow, DOUBLES, limits={"wall": "1s"}).verdict is Verdict.PASSED
 
 
+@pytest.mark.slow
 def test_an_unflushed_answer_is_named_unless_the_suite_gives_a_terminal(work):
     need("gcc")
     code = "#include <stdio.h>\nint main() { int n;"
     code += 'while (scanf("%d", &n) == 1) printf("%d\\n", 2 * n); }'
     stuck = interacted(work, DOUBLER, code, file="main.c", limits={"wall": "10min"})
-    assert stuck.verdict is Verdict.TIMEOUT and "fflush" in said(stuck)
+    assert stuck.verdict is Verdict.TIMEOUT
+    assert "fflush" in said(stuck)
     at_terminal = {"program": "talk.py", "terminal": True}
     assert interacted(work, DOUBLER, code, file="main.c", interactor=at_terminal).score == 1
 
 
-def test_the_student_gets_neither_the_input_nor_the_feedback_folder(work):
-    code = "import os; print(os.listdir('.'), os.listdir('..'), flush=True); print(input())"
-    interactor = (
-        "seen = input(); print('hi'); exit(42 if input() == 'hi' and 'case' not in seen else 43)"
-    )
-    assert interacted(work, interactor, code).verdict is Verdict.PASSED
+# The interactor reveals its input, answer and feedback paths, and repeats the program's reply.
+REVEALS_PATHS = """
+print(*map(os.path.abspath, sys.argv[1:4]), sep='|')
+say('teammessage', input()); exit(43)
+"""
+LOOKS_FOR_PATHS = """
+import os
+paths = input().split('|')
+nearby = {name for _, folders, files in os.walk('.') for name in folders + files}
+nearby |= set(os.listdir('..'))
+names = {name for path in paths for name in path.split('/')[-2:]}
+def opens(path):
+    try: os.close(os.open(path, os.O_RDONLY))
+    except OSError: return False
+    return True
+print(len(paths), 'paths,', len(names & nearby), 'nearby,', sum(map(opens, paths)), 'opened')
+"""
+
+
+@pytest.mark.slow
+def test_the_student_gets_neither_the_input_nor_the_feedback_folder(work, confinable):
+    case = interacted(work, REVEALS_PATHS, LOOKS_FOR_PATHS)
+    assert said(case) == "3 paths, 0 nearby, 0 opened"
+    # Unconfined, it opens them all, so the paths are right.
+    suite = {"cases": [{"stdin": "3", "interactor": "talk.py"}]}
+    work.grade_class({"a.py": LOOKS_FOR_PATHS}, suite, "--no-isolation")
+    assert work.submissions()["a"]["cases"][0]["findings"][0]["message"].endswith(" 3 opened")
