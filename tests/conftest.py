@@ -1,6 +1,5 @@
 import os
 import signal
-from contextlib import ExitStack
 from pathlib import Path
 from unittest import mock
 
@@ -39,13 +38,11 @@ def session():
 
 @pytest.fixture(scope="session")
 def portable_session():
-    with ExitStack() as stack:
-        with mock.patch("grader.sandbox.pool.IS_PORTABLE", True):
-            opened = stack.enter_context(open_session(2))
+    with open_session(2, portable=True) as opened:
         yield opened
 
 
-@pytest.fixture(params=["machine", "portable_machine"], ids=["native", "portable"])
+@pytest.fixture(params=["session", "portable_session"], ids=["native", "portable"])
 def on_each_runner(request, tmp_path):
     return Workspace(tmp_path, request.getfixturevalue(request.param))
 

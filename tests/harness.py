@@ -192,7 +192,7 @@ class Workspace:
         with (
             chdir(self.folder),
             redirect_stdout(io.StringIO()) as said,
-            mock.patch("grader.commands.options.open_machine", self._lend_session),
+            mock.patch("grader.commands.options.open_session", self._lend_session),
             mock.patch("grader.commands.isolation.try_isolation", _isolation_of),
         ):
             status = grade.run(options)

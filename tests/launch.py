@@ -14,15 +14,16 @@ verdicts-only    no failure is looked into further, which is most of what it cos
 """
 
 import errno
+import inspect
 import os
 import struct
 import sys
 from pathlib import Path
+from unittest import mock
 
 from grader import cli
 from grader.core import bundled
-from grader.grading import pipeline
-from grader.sandbox import pool
+from grader.grading import pipeline, session
 from grader.sandbox.linux import seccomp, syscalls
 from grader.sandbox.linux.syscalls import libc
 from grader.sandbox.protocol import Mechanisms
@@ -76,6 +77,17 @@ def become_a_container():
     libc("capset", struct.pack("Ii", 0x20080522, 0), sets)
 
 
+def override_sandbox(**arguments):
+    """Give these arguments to every sandbox that this process opens from now on."""
+    real = session.Sandbox
+    inspect.signature(real).bind_partial(**arguments)  # Fail here if an argument was renamed.
+
+    def make_sandbox(*args, **kwargs):
+        return real(*args, **kwargs | arguments)
+
+    mock.patch.object(session, "Sandbox", make_sandbox).start()
+
+
 def main(setting, folder):
     if "ordinary" in setting:
         become_ordinary(folder)
@@ -87,14 +99,15 @@ def main(setting, folder):
         seccomp.install([seccomp.Rule(refused, seccomp.fail(errno.EPERM))])
     for word in setting:
         if word.startswith("landlock-"):
-            pool.WANTED = Mechanisms(landlock=int(word.removeprefix("landlock-")))
+            override_sandbox(wanted=Mechanisms(landlock=int(word.removeprefix("landlock-"))))
+    if "portable" in setting:
+        override_sandbox(portable=True)
     if "small-demo" in setting:
-        bundled.samples = lambda _prepared: folder / "class"
+        mock.patch.object(bundled, "samples", lambda _assignment: folder / "class").start()
     if "verdicts-only" in setting:
-        pipeline.diagnose = lambda _inquiry: None
+        mock.patch.object(pipeline, "diagnose", lambda _context: None).start()
     if "execute" in setting:
         os.execv(sys.argv[1], sys.argv[1:])
-    pool.IS_PORTABLE = "portable" in setting
     return cli.main()
 
 

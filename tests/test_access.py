@@ -35,7 +35,7 @@ def test_the_nearest_folder_decides_and_a_secret_wins_a_tie(needed, private, by_
 
 def test_all_of_a_course_among_the_systems_software_is_hidden(work, monkeypatch):
     opt = work.write(dict.fromkeys(["course/hw/x", "course/old/x", "course/lib/x", "tool/x"], ""))
-    monkeypatch.setattr(access, "_HOLD_PROJECTS", (str(opt),))
+    monkeypatch.setattr(access, "_PROJECT_PARENTS", (str(opt),))
     allowed = access.access_to(frozenset({opt, opt / "course/lib"}), frozenset({opt / "course/hw"}))
     assert {x for x in opt.rglob("x") if access.may_read(allowed, x)} == {
         opt / "course/lib/x",

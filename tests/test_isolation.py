@@ -31,6 +31,7 @@ from harness import (
 )
 
 from grader.core.languages import built_in
+from grader.sandbox.protocol import UNCONFINED
 
 USERS = ["root", "ordinary"]
 CONFINED = [
@@ -188,6 +189,19 @@ def test_doctor_tries_each_limit_and_protection(work, setting, level, holding):
     assert shown.count("✓ holds") + shown.count("✗ fails") == 16
     # The portable runner ends a detached process only if it happened to see it.
     assert shown.count("✓ holds") in {holding, holding + (setting == "portable")}
+
+
+@pytest.mark.parametrize(("version", "outcome"), [(2, "fails"), (3, "holds")])
+def test_the_landlock_setting_takes_effect(work, version, outcome):
+    """With no other mechanism, only Landlock 3 or later stops a program from emptying a file."""
+    setting = f"no-namespaces no-seccomp landlock-{version}"
+    shown = work.cli("doctor", setting=setting, env={"PATH": ""}).stdout
+    assert re.search(f"Changing files +. {outcome}", shown), shown
+
+
+def test_the_portable_session_does_not_use_the_linux_runner(session, portable_session):
+    assert session.sandbox.find_mechanisms() != UNCONFINED
+    assert portable_session.sandbox.find_mechanisms() == UNCONFINED
 
 
 C_PRINTS_FILE = """#include <stdio.h>

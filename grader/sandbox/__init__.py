@@ -1,1 +1,1 @@
-"""Starts, watches and reaps processes. It measures, and never judges."""
+"""This package starts, confines, measures and ends programs. It gives no verdicts."""

@@ -1,4 +1,4 @@
-"""Working out what a confined program may read: the system and its toolchain, less secrets."""
+"""This module works out what a confined program may read: system and tools, but no secrets."""
 
 import os
 import sys
@@ -10,25 +10,26 @@ from pathlib import Path
 
 from grader.core.model import Access
 
-# Nothing runs without these, so they stay even if a suite lies directly in one.
+# Nothing runs without these, so they stay readable even if a suite lies directly in one.
 _ESSENTIAL = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc")
 _SOFTWARE = (
     *("/opt", "/snap", "/nix/store", "/gnu/store", "/home/linuxbrew/.linuxbrew"),
     *("/var/lib/ghc", "/var/lib/gems", "/sys/devices/system/cpu"),
 )
-_NEVER_WHOLE = ("/", "/tmp", "/dev", "/dev/shm", "/proc", "/sys", "/run")
-_HOLD_PROJECTS = ("/opt", "/usr/local", "/usr/share", "/usr/local/share")
-_STANDARD = ("bin", "sbin", "lib", "lib64", "libexec", "include", "share", "etc")
-_MOST_LINKS = 40
+_NEVER_SHOWN_WHOLE = ("/", "/tmp", "/dev", "/dev/shm", "/proc", "/sys", "/run")
+_PROJECT_PARENTS = ("/opt", "/usr/local", "/usr/share", "/usr/local/share")
+_STANDARD_SUBFOLDERS = ("bin", "sbin", "lib", "lib64", "libexec", "include", "share", "etc")
+_MAX_LINKS = 40
 
 
 @lru_cache(maxsize=64)
 def access_to(needed: frozenset[Path], private: frozenset[Path]) -> Access:
+    """Return the access that shows the system and the `needed` paths, and hides `private` ones."""
     links: set[Path] = set()
-    essential = _existing(map(Path, _ESSENTIAL), links)
-    readable = essential | _existing((*map(Path, _SOFTWARE), *needed), links)
-    readable = {path for path in readable if not _is_the_kernels(path)}
-    hidden = _existing((*private, *_always_private()), set()) - essential
+    essential = _resolve_existing(map(Path, _ESSENTIAL), links)
+    readable = essential | _resolve_existing((*map(Path, _SOFTWARE), *needed), links)
+    readable = {path for path in readable if not _is_kernel_path(path)}
+    hidden = _resolve_existing((*private, *_always_private()), set()) - essential
     hidden |= set(filter(None, map(_project_around, hidden))) - readable
     decided: dict[Path, bool] = {}
     for path in sorted(readable | hidden):
@@ -38,7 +39,7 @@ def access_to(needed: frozenset[Path], private: frozenset[Path]) -> Access:
     search_path = [
         folder
         for folder in filter(os.path.isabs, os.get_exec_path())
-        if _is_readable(real := _real(Path(folder), links), decided) or real in tool_folders
+        if _is_readable(real := _resolve(Path(folder), links), decided) or real in tool_folders
     ]
     return Access(
         readable=tuple(path for path, is_readable in decided.items() if is_readable),
@@ -49,49 +50,55 @@ def access_to(needed: frozenset[Path], private: frozenset[Path]) -> Access:
 
 
 def may_read(access: Access, path: Path) -> bool:
+    """Return True if a program with this access can read `path`."""
     decided = dict.fromkeys(access.readable, True) | dict.fromkeys(access.hidden, False)
-    real = _real(path, set())
-    return _is_readable(real, decided) or _is_the_kernels(real)
+    real = _resolve(path, set())
+    return _is_readable(real, decided) or _is_kernel_path(real)
 
 
 def _project_around(secret: Path) -> Path | None:
-    """A course in /opt/course keeps more there than we are told of, such as earlier reports."""
+    """Return the project folder that holds `secret`, such as /opt/course, if there is one.
+
+    Such a folder holds more private files than the suite names, such as earlier reports.
+    """
     for folder in _parents(secret):
-        if os.path.dirname(folder) in _HOLD_PROJECTS and folder.name not in _STANDARD:
+        if os.path.dirname(folder) in _PROJECT_PARENTS and folder.name not in _STANDARD_SUBFOLDERS:
             return folder
     return None
 
 
-def _is_the_kernels(path: Path) -> bool:
+def _is_kernel_path(path: Path) -> bool:
     return path.parts[1:2] in (("proc",), ("dev",)) and not path.is_relative_to("/dev/shm")
 
 
 def _is_readable(path: Path, decided: dict[Path, bool]) -> bool:
-    return next((decided[each] for each in (path, *_parents(path)) if each in decided), False)
+    return next(
+        (decided[ancestor] for ancestor in (path, *_parents(path)) if ancestor in decided), False
+    )
 
 
 def _parents(path: Path) -> tuple[Path, ...]:
-    return _and_above(path.parent) if path.name else ()
+    return _folder_and_parents(path.parent) if path.name else ()
 
 
 @lru_cache(maxsize=256)  # A class has thousands of paths in one folder.
-def _and_above(folder: Path) -> tuple[Path, ...]:
+def _folder_and_parents(folder: Path) -> tuple[Path, ...]:
     return (folder, *folder.parents)
 
 
-def _existing(paths: Iterable[Path], links: set[Path]) -> set[Path]:
-    return {_real(path.absolute(), links) for path in paths if os.path.exists(path)}
+def _resolve_existing(paths: Iterable[Path], links: set[Path]) -> set[Path]:
+    return {_resolve(path.absolute(), links) for path in paths if os.path.exists(path)}
 
 
-def _real(path: Path, links: set[Path]) -> Path:
-    """Resolve a path, and add the links on the way to `links`."""
-    real, rest, followed = path.anchor, list(path.parts[1:]), 0
-    while rest and followed <= _MOST_LINKS:
-        name = rest.pop(0)
+def _resolve(path: Path, links: set[Path]) -> Path:
+    """Resolve a path, and add the symbolic links that it passes through to `links`."""
+    real, remaining, followed = path.anchor, list(path.parts[1:]), 0
+    while remaining and followed <= _MAX_LINKS:
+        name = remaining.pop(0)
         step = os.path.dirname(real) if name == ".." else os.path.join(real, name)
         if os.path.islink(step):
             links.add(Path(step))
-            rest[:0] = Path(step).readlink().parts
+            remaining[:0] = Path(step).readlink().parts
             followed += 1
         else:
             real = step
@@ -100,7 +107,9 @@ def _real(path: Path, links: set[Path]) -> Path:
 
 def _always_private() -> Iterator[Path]:
     # Containers often keep their application in /usr/src.
-    yield from map(Path, (*_NEVER_WHOLE, tempfile.gettempdir(), "/etc/environment", "/usr/src"))
+    yield from map(
+        Path, (*_NEVER_SHOWN_WHOLE, tempfile.gettempdir(), "/etc/environment", "/usr/src")
+    )
     for name in ("HOME", "GRADER_CACHE", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"):
         if os.environ.get(name):
             yield Path(os.environ[name])
@@ -110,12 +119,12 @@ def _always_private() -> Iterator[Path]:
         with suppress(KeyError):
             yield Path(pwd.getpwuid(os.getuid()).pw_dir)
         if os.geteuid() == 0:
-            yield from _secret_settings()
+            yield from _private_files_in_etc()
 
 
 @cache
-def _secret_settings() -> list[Path]:
-    """What in /etc is closed to ordinary users. A program that root starts could read it."""
+def _private_files_in_etc() -> list[Path]:
+    """List what in /etc is closed to ordinary users, which a program run by root could read."""
     closed, folders = [], ["/etc"]
     while folders:
         with suppress(OSError):

@@ -1,20 +1,21 @@
-"""From a suite's limits to what the meter holds a program to."""
+"""This module turns a suite's limits into the bounds that the sandbox enforces."""
 
 from grader.core.model import Limits
 from grader.sandbox.protocol import Bounds
 
 _EXTRA_WAIT = 1.0
-_BACKSTOP = 4
+_BACKSTOP_FACTOR = 4
 
 
 def bounds_for(limits: Limits) -> Bounds:
+    """Return the bounds for these limits, with default wall-clock times where none is set."""
     waiting = limits.wall or limits.time + _EXTRA_WAIT
     wall = limits.wall or limits.time + waiting
     return Bounds(
         cpu=limits.time,
         waiting=waiting,
         wall=wall,
-        backstop=_BACKSTOP * max(wall, _EXTRA_WAIT),
+        backstop=_BACKSTOP_FACTOR * max(wall, _EXTRA_WAIT),
         memory=limits.memory,
         output=limits.output,
         disk=limits.disk,

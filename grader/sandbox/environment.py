@@ -1,4 +1,4 @@
-"""The environment that a program sees, and taking its scratch folder out of what it says."""
+"""This module sets a program's environment, and removes its scratch folder from its messages."""
 
 import os
 import re
@@ -16,6 +16,7 @@ _WINDOWS_HOMES = ("USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP")
 
 
 def environment(home: str, extra: Mapping[str, str], search_path: str = "") -> dict[str, str]:
+    """Return a program's environment variables: a small fixed set, and `extra`."""
     variables = {
         "PATH": search_path or os.environ.get("PATH", os.defpath),
         "HOME": home,
@@ -31,7 +32,7 @@ def environment(home: str, extra: Mapping[str, str], search_path: str = "") -> d
 
 
 def without_folder(messages: bytes, folder: str) -> bytes:
-    """Make the paths in error messages the student's own."""
+    """Remove the working folder from paths in error messages, so that they match the student's."""
     prefix, here = encode(folder + os.sep), encode(os.curdir + os.sep)
     for spelling in (b"file://" + prefix, prefix + here, prefix):
         messages = messages.replace(spelling, b"")

@@ -1,4 +1,4 @@
-"""The input of a program that is talked to while it runs: a pipe, or a terminal."""
+"""This module feeds input to a program while it runs, through a pipe or a terminal."""
 
 import os
 import select
@@ -14,54 +14,66 @@ _END_OF_INPUT = b"\x04"
 
 
 class InputPipe:
-    """It never blocks: what does not fit is kept for the next `flush`."""
+    """An `InputPipe` writes to a program's stdin, and never blocks.
+
+    What does not fit is kept for the next `flush`.
+    """
 
     def __init__(self, terminal: bool, stack: ExitStack) -> None:
-        self._terminal = terminal and sys.platform != "win32"
-        self.programs_end, ours = open_terminal(by_line=True) if self._terminal else os.pipe()
-        self._ours = stack.enter_context(open(ours, "wb", buffering=0))  # noqa: SIM115
-        stack.callback(os.close, self.programs_end)
+        self._is_terminal = terminal and sys.platform != "win32"
+        self.program_fd, our_fd = open_terminal(by_line=True) if self._is_terminal else os.pipe()
+        self._writer = stack.enter_context(open(our_fd, "wb", buffering=0))  # noqa: SIM115
+        stack.callback(os.close, self.program_fd)
         if not hasattr(os, "set_blocking"):
-            raise ValueError("talking with it needs Python 3.12 on Windows")
-        os.set_blocking(ours, False)
-        self.held = bytearray()
+            raise ValueError("on Windows, an interactive case needs Python 3.12 or later")
+        os.set_blocking(our_fd, False)
+        self.pending = bytearray()
         self.has_ended = False
 
     def type(self, text: bytes) -> None:
-        self.held += text
+        """Queue `text` as input, and write as much of it as fits."""
+        self.pending += text
         self.flush()
 
     def flush(self) -> None:
-        if self.held:
-            del self.held[: self._ours.write(self.held) or 0]
+        """Write as much of the queued input as fits."""
+        if self.pending:
+            del self.pending[: self._writer.write(self.pending) or 0]
 
     def end(self) -> None:
-        """At a terminal each end of input is used up by one read, so call this again and again."""
+        """Signal the end of the input.
+
+        At a terminal, each read uses up one end-of-input mark, so call this repeatedly.
+        """
         self.has_ended = True
-        if not self._terminal:
-            self._ours.close()
+        if not self._is_terminal:
+            self._writer.close()
         elif not self.unread():
-            self._ours.write(_END_OF_INPUT * 256)
+            self._writer.write(_END_OF_INPUT * 256)
 
     def unread(self) -> int:
+        """Return the number of input bytes that the program has not read yet."""
         waiting = 0
-        # Asking whether it is ready also makes a terminal pass on what is still on its way.
-        if sys.platform != "win32" and select.select([self.programs_end], [], [], 0)[0]:
+        # `select` also makes a terminal deliver input that is still on its way.
+        if sys.platform != "win32" and select.select([self.program_fd], [], [], 0)[0]:
             with suppress(OSError):
-                answer = fcntl.ioctl(self.programs_end, termios.FIONREAD, bytes(4))
+                answer = fcntl.ioctl(self.program_fd, termios.FIONREAD, bytes(4))
                 waiting = max(int.from_bytes(answer, sys.byteorder), self.has_ended)
-        return waiting + len(self.held)
+        return waiting + len(self.pending)
 
 
 def open_terminal(by_line: bool) -> tuple[int, int]:
-    """The program's end and ours. No byte is echoed, changed or taken for a signal."""
+    """Open a pseudo-terminal, and return the program's descriptor and ours.
+
+    The terminal does not echo or change any byte, or turn one into a signal.
+    """
     if sys.platform != "win32":
-        ours, programs = os.openpty()
-        tty.setraw(programs)
+        our_fd, program_fd = os.openpty()
+        tty.setraw(program_fd)
         if by_line:
-            settings = termios.tcgetattr(programs)
+            settings = termios.tcgetattr(program_fd)
             settings[tty.LFLAG] |= termios.ICANON
             settings[tty.CC][termios.VEOF] = _END_OF_INPUT
-            termios.tcsetattr(programs, termios.TCSANOW, settings)
-        return programs, ours
-    raise ValueError("there are no terminals here")
+            termios.tcsetattr(program_fd, termios.TCSANOW, settings)
+        return program_fd, our_fd
+    raise ValueError("Windows has no pseudo-terminals")

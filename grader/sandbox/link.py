@@ -1,30 +1,35 @@
-"""What the runners of two connected programs tell each other. Neither program can reach it."""
+"""This module carries messages between the runners of two connected programs."""
 
 import socket
 import struct
 from contextlib import suppress
 
 _HEADER = struct.Struct("!cQ")
-# The number after each: how many bytes follow; how many were read; whether it approves.
+# A header holds a kind of message and a number. For _TEXT, the number is how many bytes follow. For
+# _READING, it is how many bytes were read. For _ENDED, it is whether the program approves.
 _TEXT, _READING, _ENDED = b"T", b"R", b"E"
-_PATIENCE = 60
+_SEND_TIMEOUT = 60
 
 
 class Link:
+    """A `Link` is one runner's end of the connection. Neither program can reach it."""
+
     def __init__(self, connection: socket.socket) -> None:
         self._socket = connection
         connection.setblocking(False)
         self.fileno = connection.fileno
         self._inbox, self._outbox = bytearray(), bytearray()
         self._sent = self._received = 0
-        self._peer_has_read: int | None = None  # while it waits for more
+        self._peer_has_read: int | None = None  # bytes; set only while the peer waits for more
         self.has_ended = self.peer_approves = False
 
     @property
     def peer_is_reading(self) -> bool:
+        """Return True if the peer has read all that was sent, and waits for more."""
         return self._peer_has_read == self._sent
 
     def send(self, text: bytes) -> None:
+        """Queue `text` for the peer, and send as much of the queue as fits without blocking."""
         if text:
             self._outbox += _HEADER.pack(_TEXT, len(text)) + text
             self._sent += len(text)
@@ -33,13 +38,15 @@ class Link:
                 del self._outbox[: self._socket.send(self._outbox)]
         except BlockingIOError:
             pass
-        except OSError:  # Nobody is listening any more.
+        except OSError:  # The peer's runner has closed its end.
             self._outbox.clear()
 
     def announce_reading(self) -> None:
+        """Queue a message that says that our program waits for input."""
         self._outbox += _HEADER.pack(_READING, self._received)
 
     def receive(self) -> bytes:
+        """Return the text that has arrived, and take note of the peer's state."""
         is_closed, text = self._fill_inbox(), bytearray()
         while len(self._inbox) >= _HEADER.size:
             kind, number = _HEADER.unpack_from(self._inbox)
@@ -56,6 +63,7 @@ class Link:
         return bytes(text)
 
     def _fill_inbox(self) -> bool:
+        """Read what has arrived. Return True if the connection is closed."""
         try:
             chunk = self._socket.recv(1 << 20)
         except OSError as error:
@@ -64,8 +72,9 @@ class Link:
         return not chunk
 
     def finish(self, approves: bool) -> None:
+        """Send what is queued, and then say that our program has ended and whether it approves."""
         with suppress(OSError):
-            # Otherwise each could wait for the other to read.
+            # Without the shutdown, each runner could wait for the other to read.
             self._socket.shutdown(socket.SHUT_RD)
-            self._socket.settimeout(_PATIENCE)
+            self._socket.settimeout(_SEND_TIMEOUT)
             self._socket.sendall(self._outbox + _HEADER.pack(_ENDED, approves))

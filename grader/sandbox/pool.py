@@ -1,4 +1,4 @@
-"""The sandbox as the grader sees it: a number of runners, shared between threads."""
+"""This module provides `Sandbox`, the pool of runners through which the grader runs every job."""
 
 import os
 import pickle
@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from queue import LifoQueue
@@ -16,9 +17,9 @@ from msgspec.structs import replace
 
 from grader.core.errors import GraderFault, SessionClosed
 from grader.core.model import Access
-from grader.core.thread_pool import ThreadPool
 from grader.sandbox.access import access_to
 from grader.sandbox.protocol import (
+    ALL_MECHANISMS,
     LARGE_OUTPUT,
     UNCONFINED,
     Job,
@@ -30,18 +31,18 @@ from grader.sandbox.protocol import (
 )
 from grader.sandbox.shared_lock import SharedLock
 
-IS_PORTABLE = sys.platform != "linux"
-WANTED = Mechanisms()
-SPARE_SLOTS = 16
-_MORE_PATIENCE_ALONE = 3
+SPARE_SLOTS = 16  # for jobs that mostly wait, and so need no core
+_BACKSTOP_FACTOR_ALONE = 3
 
 
 class _Slot:
+    """A slot is the right to run one job at a time. It keeps its runner between jobs."""
+
     def __init__(self, is_validator: bool = False) -> None:
         self.is_validator = is_validator
         self.runner: Runner | None = None  # started when it is first needed
 
-    def vacate(self) -> None:
+    def close_runner(self) -> None:
         runner, self.runner = self.runner, None
         if runner:
             runner.close()
@@ -51,103 +52,146 @@ _Slots = LifoQueue[_Slot]
 
 
 class Sandbox:
-    """Runs at most `slots` jobs at a time. Any thread may call it, and is blocked meanwhile."""
+    """A `Sandbox` runs at most `slots` jobs at a time. Any thread may call it, and then waits.
 
-    def __init__(self, slots: int, confine: bool, bare_account: bool = False) -> None:
-        self._portable = IS_PORTABLE
-        wanted = replace(WANTED, bare_account=bare_account)
+    With `confine`, it uses those of the `wanted` mechanisms that the kernel offers. For
+    `bare_account`, see `Mechanisms`. With `portable`, it uses the runner for macOS and Windows even
+    on Linux; that runner confines nothing.
+    """
+
+    def __init__(
+        self,
+        slots: int,
+        *,
+        confine: bool,
+        bare_account: bool = False,
+        portable: bool = False,
+        wanted: Mechanisms = ALL_MECHANISMS,
+    ) -> None:
+        self._portable = portable or sys.platform != "linux"
+        wanted = replace(wanted, bare_account=bare_account)
         self.wanted = wanted if confine and not self._portable else UNCONFINED
         self._may_have_strays = False
-        self.ended_from_outside = 0  # how often a run was
+        self.ended_from_outside = 0  # how often a signal from outside ended a run
         self._mechanisms: list[Mechanisms] = []
         self._closed = threading.Event()
-        self._turns = SharedLock()
-        self._large_output, self._working_out = threading.Lock(), threading.Lock()
-        self._slots, self._spare_slots = _vacant(slots), _vacant(SPARE_SLOTS)
-        self._validator_slots = _vacant(slots + SPARE_SLOTS, is_validator=True)
+        self._machine_lock = SharedLock()
+        self._large_output_lock, self._access_lock = threading.Lock(), threading.Lock()
+        self._slots, self._spare_slots = _make_slots(slots), _make_slots(SPARE_SLOTS)
+        self._validator_slots = _make_slots(slots + SPARE_SLOTS, is_validator=True)
         if sys.platform == "linux" and not self._portable:
             from grader.sandbox.linux.fork_server import take_fork_server
 
             self._fork_server = take_fork_server()
 
     def access(self, needed: frozenset[Path], private: frozenset[Path]) -> Access:
-        with self._working_out:  # The threads all ask for the same at once.
+        """Return what a program may read, given the paths that it needs and the private ones."""
+        # All threads ask for the same access at once, and the lock lets one work it out.
+        with self._access_lock:
             return Access() if self.wanted == UNCONFINED else access_to(needed, private)
 
     @property
     def mechanisms(self) -> Mechanisms:
-        """Those in use, once a job has run."""
+        """Return the mechanisms in use. They are known only once a runner has started."""
         return self._mechanisms[0] if self._mechanisms else UNCONFINED
 
     def find_mechanisms(self) -> Mechanisms:
+        """Return the mechanisms in use, after starting a runner if none has started yet."""
         if not self._mechanisms:
             self.warm_up()
         return self.mechanisms
 
     def run(self, job: Job) -> Run:
+        """Run a job, and return its result."""
         with self.running(job) as run:
             return run
 
     @contextmanager
     def running(self, job: Job, mostly_idle: bool = False) -> Iterator[Run]:
-        """Be done with the outputs inside the block: large ones are let in one at a time.
+        """Run a job, and yield its result.
 
-        A job that is expected to be `mostly_idle` needs no core, and takes a spare slot.
+        Finish with the outputs inside the block: to save memory, only one thread at a time holds a
+        large output. A `mostly_idle` job needs no core, so it takes a spare slot.
         """
         with self.run_batch([job], mostly_idle) as (run,):
             yield run
 
     @contextmanager
     def run_batch(self, jobs: list[Job], mostly_idle: bool = False) -> Iterator[list[Run]]:
-        """The first, and as many more as end quickly and by themselves: one message is cheaper."""
+        """Run the first job, and the following ones while they end quickly. Yield their results.
+
+        Batches exist for speed. For a small program, the round trip to the supervisor is a large
+        part of the cost of a case, so a class is graded noticeably slower with one trip for each
+        case. There may be fewer results than jobs. A job that may have timed out because the
+        machine was busy is run again, alone.
+        """
         slots = self._spare_slots if mostly_idle else self._slots
         with ExitStack() as in_use:
-            *runs, last = self._attempt(jobs, slots, in_use, alone=False)
+            *runs, last = self._run_in_slot(jobs, slots, in_use, alone=False)
             if last.crowded:
                 job = jobs[len(runs)]
-                bounds = replace(job.bounds, backstop=job.bounds.backstop * _MORE_PATIENCE_ALONE)
-                (last,) = self._attempt([replace(job, bounds=bounds)], slots, in_use, alone=True)
+                bounds = replace(job.bounds, backstop=job.bounds.backstop * _BACKSTOP_FACTOR_ALONE)
+                (last,) = self._run_in_slot(
+                    [replace(job, bounds=bounds)], slots, in_use, alone=True
+                )
                 last = replace(last, attempts=2)
-            yield [*runs, _unless_starved(last)]
+            yield [*runs, _raise_if_starved(last)]
 
     def spill_to_disk(self, run: Run) -> AbstractContextManager[Run]:
-        """To be used after `running_in_a_row`. A large one waits on disk for its turn."""
+        """Return a context manager that yields `run`, for use after the `run_batch` block.
+
+        The runs of a batch are judged later, one by one. A large one waits on disk until then, so
+        that the grader still holds only one large output at a time.
+        """
         if run.size <= LARGE_OUTPUT:
             return nullcontext(run)
         file = tempfile.TemporaryFile()  # noqa: SIM115
         pickle.dump(run, file)
         file.seek(0)
-        return self._taken_up(file)
+        return self._load_spilled(file)
 
     @contextmanager
-    def _taken_up(self, file: IO[bytes]) -> Iterator[Run]:
-        with file, self._large_output:
+    def _load_spilled(self, file: IO[bytes]) -> Iterator[Run]:
+        with file, self._large_output_lock:
             yield pickle.load(file)
 
     def warm_up(self) -> None:
-        """Start a runner ahead of need. Whatever goes wrong will again when it is needed."""
-        with self._slot(self._slots) as slot, suppress(GraderFault, EOFError, OSError):
+        """Start a runner early. An error is ignored here, since it recurs when a job is run."""
+        with self._take_slot(self._slots) as slot, suppress(GraderFault, EOFError, OSError):
             if not self._closed.is_set():
                 slot.runner = slot.runner or self._start_runner(is_validator=False)
 
     def run_validator(self, job: Job) -> Run:
-        """For use inside `running`. It waits for nothing that another thread there could hold."""
-        with self._slot(self._validator_slots) as slot:
-            return _unless_starved(self._run(slot, [job], None)[0])
+        """Run a checker. This is safe to call inside a `running` block.
 
-    def _attempt(self, jobs: list[Job], slots: _Slots, in_use: ExitStack, alone: bool) -> list[Run]:
-        with self._slot(slots) as slot, self._turns.take(alone):
+        It has slots of its own and takes no lock that another such block could hold, so it cannot
+        deadlock.
+        """
+        with self._take_slot(self._validator_slots) as slot:
+            return _raise_if_starved(self._run(slot, [job], in_use=None)[0])
+
+    def _run_in_slot(
+        self, jobs: list[Job], slots: _Slots, in_use: ExitStack, alone: bool
+    ) -> list[Run]:
+        with self._take_slot(slots) as slot, self._machine_lock.take(alone):
             if (job := jobs[0]).peer is None:
                 return self._run(slot, jobs, in_use)
-            with self._slot(self._validator_slots) as other, ThreadPool(1) as pool:
+            # However our job ends, even by Ctrl-C, `_run` closes its link, which ends the peer's
+            # input. The executor then waits for the peer before the peer's slot is given back.
+            with (
+                self._take_slot(self._validator_slots) as peer_slot,
+                ThreadPoolExecutor(1) as executor,
+            ):
                 ours, theirs = socket.socketpair()
-                pending = pool.map(lambda peer: self._run(other, [peer], None, theirs), [job.peer])
-                (run,) = self._run(slot, [replace(job, peer=None)], in_use, ours)
-                (peer,) = next(pending)
+                pending = executor.submit(
+                    self._run, peer_slot, [job.peer], in_use=None, link=theirs
+                )
+                (run,) = self._run(slot, [replace(job, peer=None)], in_use=in_use, link=ours)
+                (peer,) = pending.result()
             return [replace(run, peer=peer, crowded=run.crowded or peer.crowded)]
 
     @contextmanager
-    def _slot(self, slots: _Slots) -> Iterator[_Slot]:
+    def _take_slot(self, slots: _Slots) -> Iterator[_Slot]:
         slot = slots.get()
         try:
             yield slot
@@ -170,8 +214,9 @@ class Sandbox:
                 slot.runner = slot.runner or self._start_runner(slot.is_validator)
                 replies = slot.runner.run(jobs, in_use, link)
         except EOFError:
-            slot.vacate()
-            # What outlives its supervisor would share an account with the next program's files.
+            slot.close_runner()
+            # A process that outlives its supervisor would share an account with the next program's
+            # files.
             self._may_have_strays = self.mechanisms.bare_account
             if self._closed.is_set():
                 raise SessionClosed from None
@@ -182,8 +227,8 @@ class Sandbox:
         if isinstance(first := replies[0], NotStarted):
             raise GraderFault(f"{jobs[0].command[0]} could not be started: {first.reason}.")
         confined = self.mechanisms != UNCONFINED
-        runs = [replace(each, confined=confined) for each in replies if isinstance(each, Run)]
-        if any(each.was_ended_from_outside for each in runs):
+        runs = [replace(reply, confined=confined) for reply in replies if isinstance(reply, Run)]
+        if any(run.was_ended_from_outside for run in runs):
             self.ended_from_outside += 1
         return runs
 
@@ -192,42 +237,47 @@ class Sandbox:
         if sys.platform == "linux" and not self._portable:
             from grader.sandbox.linux.runner import SupervisedRunner
 
-            shared = self._closed, self._large_output
-            runner = SupervisedRunner(self._fork_server, self.wanted, *shared, is_validator)
+            runner = SupervisedRunner(
+                fork_server=self._fork_server,
+                wanted=self.wanted,
+                closed=self._closed,
+                large_output=self._large_output_lock,
+                is_validator=is_validator,
+            )
         else:
             from grader.sandbox.portable import PortableRunner
 
             runner = PortableRunner(self._closed)
-        # What is reported of one runner's isolation must be true of all.
+        # The reports describe one runner's isolation, so all runners must have the same.
         self._mechanisms.append(runner.mechanisms)
         if runner.mechanisms != self.mechanisms:
             runner.close()
-            raise GraderFault("This machine cannot confine so many programs alike. Lower -j.")
+            raise GraderFault("This machine cannot confine so many programs at once. Lower -j.")
         return runner
 
     def close(self) -> None:
         """End every running job, and refuse new ones."""
         self._closed.set()
         for slots in (self._slots, self._spare_slots, self._validator_slots):
-            seats = [slots.get() for _ in range(slots.maxsize)]
-            with ThreadPool(len(seats)) as pool:
-                list(pool.map(_Slot.vacate, (slot for slot in seats if slot.runner)))
-            for slot in seats:
+            taken = [slots.get() for _ in range(slots.maxsize)]  # This waits for running jobs.
+            with ThreadPoolExecutor(len(taken)) as executor:
+                list(executor.map(_Slot.close_runner, (slot for slot in taken if slot.runner)))
+            for slot in taken:
                 slots.put(slot)
         if sys.platform == "linux" and not self._portable:
             self._fork_server.close()
 
 
-def _unless_starved(run: Run) -> Run:
+def _raise_if_starved(run: Run) -> Run:
     if Stop.STARVED in (run.stop, run.peer and run.peer.stop):
         raise GraderFault(
-            "The program hardly got to run, even with no other program of ours beside it. "
+            "The program got almost no CPU time, even when the grader ran nothing else. "
             "Try again when the machine is less busy."
         )
     return run
 
 
-def _vacant(count: int, is_validator: bool = False) -> _Slots:
+def _make_slots(count: int, is_validator: bool = False) -> _Slots:
     slots: _Slots = LifoQueue(count)
     for _ in range(count):
         slots.put(_Slot(is_validator))
@@ -235,6 +285,7 @@ def _vacant(count: int, is_validator: bool = False) -> _Slots:
 
 
 def usable_cores() -> int:
+    """Return the number of cores that this process may use."""
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

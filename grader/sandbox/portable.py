@@ -1,4 +1,4 @@
-"""The runner for macOS and Windows. It holds a program to its limits, and confines nothing."""
+"""This module is the runner for macOS and Windows. It enforces limits, but confines nothing."""
 
 import errno
 import os
@@ -23,8 +23,8 @@ from grader.sandbox.scratch import scratch_folder
 from grader.sandbox.workspace import Workspace
 
 _MEASURE_EVERY = 0.05
-_LONGEST_NAP = 0.01
-_GRACE, _PATIENCE = 0.2, 5
+_MAX_PAUSE = 0.01
+_GRACE, _TIMEOUT = 0.2, 5
 # Windows reports a crash as an exit status.
 _CRASHES = {
     0xC0000005: signal.SIGSEGV,
@@ -38,12 +38,15 @@ _CRASHES = {
 
 
 class PortableRunner:
+    """A `PortableRunner` starts programs from the grader's own process, and polls them."""
+
     mechanisms = UNCONFINED
 
     def __init__(self, closed: threading.Event) -> None:
         self._closed = closed
 
     def run(self, jobs: list[Job], _in_use: ExitStack | None, link: socket | None, /) -> Replies:
+        """Run the first job only: with no supervisor to talk to, a batch would save nothing."""
         return [self._run(jobs[0], link)]
 
     def _run(self, job: Job, link: socket | None) -> Run | NotStarted:
@@ -51,57 +54,63 @@ class PortableRunner:
             workspace, output = Workspace(root), Capture(job.bounds.output, stack)
             try:
                 workspace.fill(job)
-                talk = open_interaction(job, output, link, stack)
-                stdin = talk.keyboard.programs_end if talk else _open_input(job, stack)
+                interaction = open_interaction(job, output, link, stack)
+                stdin = (
+                    interaction.input_pipe.program_fd if interaction else _open_input(job, stack)
+                )
                 program = _Program(job, workspace, output, stdin)
             except (OSError, ValueError) as error:
                 return NotStarted.because(error)
             meter = Meter(job.bounds, _MEASURE_EVERY)
             try:
-                stop = self._watch(program, meter, output, talk)
+                stop = self._watch(program, meter, output, interaction)
             finally:
                 status = program.end()
-            at_end = Usage(program.cpu, 0, 0, workspace.written())
+            at_end = Usage(cpu=program.cpu, memory=0, tasks=0, written=workspace.written())
             run = meter.conclude(stop, status, at_end, output, str(workspace.work))
-            run = workspace.hand_over(job, run)
-            return talk.conclude(run) if talk else run
+            run = workspace.collect_files(job, run)
+            return interaction.conclude(run) if interaction else run
 
     def _watch(
-        self, program: "_Program", meter: Meter, output: Capture, talk: Interaction | None
+        self, program: "_Program", meter: Meter, output: Capture, interaction: Interaction | None
     ) -> Stop | None:
         def measure() -> Usage:
             usage = program.measure()
-            return usage._replace(runnable=True) if talk and talk.waits_for_peer else usage
+            return (
+                usage._replace(runnable=True)
+                if interaction and interaction.waits_for_peer
+                else usage
+            )
 
-        nap = _LONGEST_NAP / 16
+        pause = _MAX_PAUSE / 16
         while not (program.has_ended() or output.overflowed):
-            if self._closed.wait(nap):
+            if self._closed.wait(pause):
                 raise EOFError
-            if not talk:
-                nap = min(2 * nap, _LONGEST_NAP)
-            elif stop := talk.step(lambda: State.UNKNOWN):
+            if not interaction:
+                pause = min(2 * pause, _MAX_PAUSE)
+            elif stop := interaction.step(lambda: State.UNKNOWN):
                 return stop
-            if not meter.due_in() and (stop := meter.check(measure)):
+            if not meter.seconds_until_due() and (stop := meter.check(measure)):
                 return stop
-        program.await_end_of_output(_GRACE)  # A child may have a last word to print.
+        program.await_end_of_output(_GRACE)  # A child process may still be printing.
         return None
 
     def close(self) -> None:
-        """Nothing outlasts a job."""
+        """Do nothing, since this runner keeps nothing between jobs."""
 
 
 class _Program:
     def __init__(self, job: Job, workspace: Workspace, output: Capture, stdin: int) -> None:
         self.cpu = 0.0
         self._workspace = workspace
-        has_screen = job.terminal and sys.platform != "win32"
-        pipes = [open_terminal(by_line=False)[::-1] if has_screen else os.pipe(), os.pipe()]
-        with ExitStack() as writers, ExitStack() as unless_started:
+        has_terminal = job.terminal and sys.platform != "win32"
+        pipes = [open_terminal(by_line=False)[::-1] if has_terminal else os.pipe(), os.pipe()]
+        with ExitStack() as writers, ExitStack() as close_on_failure:
             for reader, writer in pipes:
                 writers.callback(os.close, writer)
-                unless_started.callback(os.close, reader)
-            self._process = _start(job, workspace, stdin, pipes[0][1], pipes[1][1])
-            unless_started.pop_all()
+                close_on_failure.callback(os.close, reader)
+            self._process = _start(job, workspace, stdin, stdout=pipes[0][1], stderr=pipes[1][1])
+            close_on_failure.pop_all()
         self._cpu_by_process: dict[psutil.Process, float] = {}
         self._read_error: OSError | None = None
         self._readers = [
@@ -112,13 +121,13 @@ class _Program:
             thread.start()
 
     def _read(self, reader: int, stream: int, output: Capture) -> None:
-        # A process that got away may outlast the capture.
+        # An escaped process may write after the capture is closed, which raises ValueError.
         with open(reader, "rb", buffering=0) as pipe, suppress(ValueError):
             try:
                 while not output.overflowed and (chunk := pipe.read(1 << 16)):
                     output.add(stream, chunk)
             except OSError as error:
-                if error.errno != errno.EIO:  # which is how a terminal ends
+                if error.errno != errno.EIO:  # A terminal reports its end as EIO.
                     self._read_error = error
 
     def has_ended(self, wait: bool = False) -> bool:
@@ -134,39 +143,41 @@ class _Program:
 
     def measure(self) -> Usage:
         memory = tasks = 0
-        for process in self._family():
+        for process in self._processes():
             with suppress(psutil.Error, OSError), process.oneshot():
                 self._cpu_by_process[process] = sum(process.cpu_times()[:2])
                 memory += process.memory_info().rss
                 tasks += process.num_threads()
         before, self.cpu = self.cpu, sum(self._cpu_by_process.values())
-        # These systems do not tell who queues for a core, so any progress is taken for it.
-        return Usage(self.cpu, memory, tasks, self._workspace.written(), self.cpu > before)
+        # These systems do not say whether a process waits for a core, so any progress counts as
+        # that.
+        runnable = self.cpu > before
+        return Usage(self.cpu, memory, tasks, self._workspace.written(), runnable=runnable)
 
-    def _family(self) -> set[psutil.Process]:
-        """An orphan stays in the family, if it was seen while its parent lived."""
-        family = set(filter(psutil.Process.is_running, self._cpu_by_process))
+    def _processes(self) -> set[psutil.Process]:
+        """Return the program's processes, with orphans that were seen while their parent lived."""
+        processes = set(filter(psutil.Process.is_running, self._cpu_by_process))
         if self._process.returncode is None:
             with suppress(psutil.Error):
                 first = psutil.Process(self._process.pid)
-                family |= {first, *first.children(recursive=True)}
-        return family
+                processes |= {first, *first.children(recursive=True)}
+        return processes
 
     def await_end_of_output(self, seconds: float) -> None:
-        give_up = time.monotonic() + seconds
+        deadline = time.monotonic() + seconds
         for reader in self._readers:
-            reader.join(max(0.0, give_up - time.monotonic()))
+            reader.join(max(0.0, deadline - time.monotonic()))
 
     def end(self) -> int:
-        family = self._family()
+        processes = self._processes()
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
-        for process in family:
+        for process in processes:
             with suppress(psutil.Error):
                 process.kill()
         self.has_ended(wait=True)
-        self.await_end_of_output(_PATIENCE)
+        self.await_end_of_output(_TIMEOUT)
         if self._read_error:
             raise self._read_error
         status = self._process.returncode
@@ -181,14 +192,14 @@ def _open_input(job: Job, stack: ExitStack) -> int:
         return file.fileno()
     reader, writer = os.pipe()
 
-    def feed() -> None:  # It may not all fit in the pipe.
+    def feed() -> None:  # The input may not all fit in the pipe.
         with suppress(OSError):
             os.write(writer, job.stdin)
 
     feeder = threading.Thread(target=feed, daemon=True)
     feeder.start()
     stack.callback(os.close, writer)
-    stack.callback(feeder.join, _PATIENCE)
+    stack.callback(feeder.join, _TIMEOUT)
     stack.callback(os.close, reader)
     return reader
 
@@ -197,9 +208,10 @@ def _start(
     job: Job, workspace: Workspace, stdin: int, stdout: int, stderr: int
 ) -> subprocess.Popen[bytes]:
     program, *arguments = job.command
-    if sys.platform == "win32":  # It would look in our working folder, not the program's.
+    # Windows would look in the grader's working folder, not in the program's.
+    if sys.platform == "win32":
         program = str(workspace.work / program)
-    give_up = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + _TIMEOUT
     while True:
         try:
             return subprocess.Popen(
@@ -209,12 +221,12 @@ def _start(
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
-                # Ctrl-C is ours to act on, and must not pass for a crash.
+                # The grader handles Ctrl-C. If it reached the program, it would look like a crash.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
             # A process that another thread is just starting may still hold the fresh copy open.
-            if error.errno != errno.ETXTBSY or time.monotonic() > give_up:
+            if error.errno != errno.ETXTBSY or time.monotonic() > deadline:
                 raise
-            time.sleep(_LONGEST_NAP)
+            time.sleep(_MAX_PAUSE)

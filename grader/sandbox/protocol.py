@@ -1,4 +1,4 @@
-"""What is asked of a runner, and what it answers."""
+"""These types describe the jobs that a runner is given, and the results that it returns."""
 
 from contextlib import ExitStack
 from enum import StrEnum
@@ -10,12 +10,12 @@ from msgspec import Struct
 
 from grader.core.model import Access
 
-LARGE_OUTPUT = 1 << 19  # bytes; the grader holds only one such at a time
+LARGE_OUTPUT = 1 << 19  # bytes; the grader holds only one larger output at a time
 _SENT_FROM_OUTSIDE = (-1, -2, -9, -15)  # hang-up, interrupt, kill, terminate
 
 
 class Stop(StrEnum):
-    """Why a program was stopped: mostly, the limit that it passed."""
+    """A `Stop` says why a program was stopped. Most values name the limit that it exceeded."""
 
     CPU = "cpu"
     WAITING = "waiting"
@@ -24,30 +24,35 @@ class Stop(StrEnum):
     OUTPUT = "output"
     DISK = "disk"
     PROCESSES = "processes"
-    FILE = "file"  # One that is to be collected is larger than its output may be.
-    INPUT = "input"  # It waits for input that will never come.
-    PEER = "peer"  # Its peer has ended without approving.
-    STARVED = "starved"  # It queued for a core until the backstop. That says nothing about it.
+    FILE = "file"  # A file to be collected is larger than the output limit.
+    INPUT = "input"  # The program waits for input that will never come.
+    PEER = "peer"  # The program's peer has ended without approving.
+    # The program queued for a core until the backstop. That is not its fault.
+    STARVED = "starved"
 
 
 class Mechanisms(Struct, frozen=True):
-    """The kernel's means of confinement: those to use if they are there, or those in use."""
+    """`Mechanisms` lists the kernel's confinement features: those wanted, or those in use."""
 
     namespaces: bool = True
-    landlock: int = 9  # the newest version of its interface
+    landlock: int = 9  # the highest version of Landlock's interface; 0 for none
     seccomp: bool = True
-    # For root, with neither of the first two: programs get no capability, so modes guard files.
+    # For root without namespaces or Landlock: programs run under another account with no
+    # capabilities, so file permissions protect the files.
     bare_account: bool = False
 
 
+ALL_MECHANISMS = Mechanisms()
 UNCONFINED = Mechanisms(namespaces=False, landlock=0, seccomp=False)
 
 
 class Bounds(Struct, frozen=True):
+    """`Bounds` holds the limits that the sandbox enforces on one run, in seconds and bytes."""
+
     cpu: float
-    waiting: float  # seconds that it may spend neither computing nor queueing for a core
-    wall: float  # seconds from start to end, less the queueing
-    backstop: float  # seconds from start to end, come what may
+    waiting: float  # seconds that a program may spend neither computing nor queueing for a core
+    wall: float  # seconds from start to end, without the time queued for a core
+    backstop: float  # seconds from start to end, with nothing left out
     memory: int
     output: int
     disk: int
@@ -55,16 +60,22 @@ class Bounds(Struct, frozen=True):
 
 
 class Typed(NamedTuple):
+    """A `Typed` records one piece of input, and how much the program had printed before it."""
+
     after: int  # bytes of the program's output
     text: bytes  # empty for the end of the input
 
 
 class Script(Protocol):
+    """A `Script` chooses what to type into a program, from what the program has printed."""
+
     def next_line(self, output: bytes) -> bytes | None:
-        """What to type after all this output: None for nothing yet, and b"" to end the input."""
+        """Return what to type after this output: None for nothing yet, b"" to end the input."""
 
 
 class Job(Struct, frozen=True):
+    """A `Job` describes one run of a program: its command, input, files and limits."""
+
     command: tuple[str, ...]
     folder: Path  # The program runs in a copy of this.
     env: dict[str, str]
@@ -73,56 +84,67 @@ class Job(Struct, frozen=True):
     stdin: bytes = b""
     endless_input: bool = False  # after `stdin`, reading blocks instead of reaching the end
     keep: bool = False  # if the program succeeds, its copy takes the place of `folder`
-    files: dict[str, bytes] = {}  # put in its copy first; a name that ends in / is a folder
-    collect: tuple[str, ...] = ()  # files to bring back from there
-    script: Script | None = None  # in place of `stdin`
-    terminal: bool = False  # for the script to be typed at, where there are any
-    peer: "Job | None" = None  # in place of `stdin`: it runs alongside, and the two talk
-    approval: int | None = None  # of a peer: with any other status, it ends the other too
+    files: dict[str, bytes] = {}  # written into the copy first; a final / makes a folder
+    collect: tuple[str, ...] = ()  # files to read back from the copy afterwards
+    script: Script | None = None  # replaces `stdin`
+    terminal: bool = False  # type the script at a terminal, if the system has them
+    peer: "Job | None" = None  # replaces `stdin`: each program reads the other's output
+    # Set on a peer: the exit status by which it approves. Any other status stops the other program.
+    approval: int | None = None
 
 
 class Run(Struct, frozen=True):
+    """A `Run` records what a program printed, how it ended, and what it used."""
+
     stdout: bytes
     stderr: bytes
     status: int  # minus the signal's number, if one ended it
     cpu: float
     waited: float = 0.0
-    queued: float = 0.0  # for a core
+    queued: float = 0.0  # seconds spent waiting for a core
     memory: int | None = None  # None: too small and too quick to measure
     stop: Stop | None = None
-    crowded: bool = False  # It ran out of wall-clock time, and other programs may be why.
+    crowded: bool = False  # The program timed out, and the machine's load may be why.
     left_out: tuple[int, int] = (0, 0)  # bytes cut from the middle of a stopped program's outputs
-    folder: str = ""  # its working folder, as it saw it
-    left_running: bool = False  # It ended before a process of its own did.
+    folder: str = ""  # the working folder, as the program saw it
+    left_running: bool = False  # The program ended before one of its child processes did.
     confined: bool = False
-    attempts: int = 1  # none, if the cache supplied it
-    is_earlier: bool = False  # It was executed by another command than this.
+    attempts: int = 1  # 0 if the run came from the cache
+    is_earlier: bool = False  # The run was cached by an earlier grader command.
     files: dict[str, bytes] = {}
-    typed: tuple[Typed, ...] = ()  # Of a script, only what the program read.
-    turns_left_out: int = 0  # before those
-    saw_end: bool = False  # It was still running when its input was ended.
+    typed: tuple[Typed, ...] = ()  # With a script, this holds only what the program read.
+    turns_left_out: int = 0  # earlier turns that `typed` has no room for
+    saw_end: bool = False  # The program was still running when its input ended.
     peer: "Run | None" = None
     checks: "dict[str, Run]" = {}  # of a checker on each output, which no runner fills in
 
     @property
     def succeeded(self) -> bool:
+        """Return True if the program ended by itself with status 0."""
         return self.status == 0 and self.stop is None
 
     @property
     def size(self) -> int:
+        """Return the number of bytes in the outputs and the collected files."""
         return sum(map(len, (self.stdout, self.stderr, *self.files.values())))
 
     @property
     def was_ended_from_outside(self) -> bool:
-        """As far as can be told: a program can send itself these signals too."""
+        """Return True if a signal such as SIGKILL, not sent by the sandbox, ended the program.
+
+        This is a guess, because a program can also send itself these signals.
+        """
         return self.stop is None and self.status in _SENT_FROM_OUTSIDE
 
 
 class NotStarted(Struct, frozen=True):
+    """A `NotStarted` is a runner's reply for a program that could not be started."""
+
     reason: str
 
     @classmethod
     def because(cls, error: OSError | ValueError) -> "NotStarted":
+        """Return the reply for an error that was raised while starting the program."""
         return cls(getattr(error, "strerror", None) or str(error))
 
 
@@ -130,14 +152,16 @@ Replies = list[Run | NotStarted]
 
 
 class Runner(Protocol):
-    """Runs one job at a time. EOFError means that it is of no further use."""
+    """A `Runner` runs one job at a time. After it raises EOFError, it cannot be used again."""
 
     mechanisms: Mechanisms
 
     def run(self, jobs: list[Job], in_use: ExitStack | None, link: socket | None, /) -> Replies:
-        """The first job, and maybe some of the rest, which all have its access.
+        """Run the first job, and maybe some of those after it. All must have the same access.
 
-        The caller closes `in_use` once it is done with the outputs. `link` leads to a peer.
+        The caller closes `in_use` once it has finished with the outputs. `link` is the connection
+        to the runner of a peer.
         """
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """End the runner's processes, and remove its files."""

@@ -1,4 +1,4 @@
-"""Temporary folders, and their removal whatever a program left in them."""
+"""This module makes temporary folders, and removes them whatever a program left in them."""
 
 import os
 import shutil
@@ -14,11 +14,12 @@ from grader.core.file_lock import locked
 
 _LONG_PATH = 500
 SCRATCH_PREFIX = "grader-scratch-"
-_LITTLE_ROOM = 1 << 20
+_MIN_FREE_BYTES = 1 << 20
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
+    """Yield a new temporary folder. It is locked while in use, and removed afterwards."""
     folder = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX)).resolve()
     with locked(folder):
         try:
@@ -29,7 +30,10 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def remove_abandoned() -> None:
-    """The scratch folders of graders that were killed. An empty one may be about to be locked."""
+    """Remove the scratch folders of graders that were killed.
+
+    A new, empty folder is left alone, since its owner may be about to lock it.
+    """
     if sys.platform != "win32":
         for folder in Path(tempfile.gettempdir()).glob(f"{SCRATCH_PREFIX}????????"):
             with suppress(OSError):
@@ -42,12 +46,13 @@ def remove_abandoned() -> None:
 
 
 def ran_out_of_room(messages: bytes, allowed: int) -> bool:
-    """Whether a program met a full disk before it had written all that it may."""
-    room = shutil.disk_usage(tempfile.gettempdir()).free
-    return room < (allowed if b"No space left on device" in messages[-4000:] else _LITTLE_ROOM)
+    """Return True if the disk was full before a program had written its `allowed` bytes."""
+    free = shutil.disk_usage(tempfile.gettempdir()).free
+    return free < (allowed if b"No space left on device" in messages[-4000:] else _MIN_FREE_BYTES)
 
 
 def is_real_folder(path: Path) -> bool:
+    """Return True if `path` is a folder, and not a symbolic link to one."""
     try:
         return stat.S_ISDIR(os.lstat(path).st_mode)
     except (FileNotFoundError, NotADirectoryError):
@@ -55,14 +60,15 @@ def is_real_folder(path: Path) -> bool:
 
 
 def remove(path: Path) -> None:
-    """Links are removed and never followed. No program may still be at work in `path`."""
+    """Remove a file or folder without following links. No program may still be using it."""
     if not is_real_folder(path):
         path.unlink(missing_ok=True)
         return
     try:
         shutil.rmtree(path)
     except (OSError, RecursionError):
-        if sys.platform == "win32":  # There, a junction would pass for a folder.
+        # On Windows, the fallback would mistake a junction for a folder.
+        if sys.platform == "win32":
             raise
         _remove_locked_or_deep(path)
 

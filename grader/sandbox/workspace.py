@@ -1,4 +1,4 @@
-"""The files of a running program: laid out, measured, kept and cleared. No link is followed."""
+"""This module sets up, measures, collects and clears a program's files. It follows no links."""
 
 import errno
 import math
@@ -19,41 +19,45 @@ from grader.sandbox.scratch import is_real_folder, remove
 
 MOST_FILES = 20_000
 WORKING_FOLDER = "grader-work"
-_REMEMBERED = 1 << 19  # bytes
+_MAX_CACHED_CONTENT = 1 << 19  # bytes
 
 
 class _Item(NamedTuple):
     path: str
-    name: str  # from its top folder, with a slash before it
+    name: str  # relative to the top folder, with a leading slash
     status: os.stat_result
     content: bytes | None
 
 
 class Workspace:
+    """A `Workspace` is the home and working folder that a runner's programs use, one at a time."""
+
     def __init__(self, root: Path, unlock: Callable[[str], None] = lambda _path: None) -> None:
-        """`unlock` opens a folder that the program has shut, so that it can be measured."""
+        """Create the home folder. `unlock` makes a folder readable after a program closed it."""
         self.root, self.home = root, root / "home"
         self.work = self.home / WORKING_FOLDER
-        # What stays from one program to the next, though emptied.
-        self.fixtures = {str(self.home)}
+        # These paths stay from one program to the next, but are emptied.
+        self.permanent_paths = {str(self.home)}
         self.given_bytes = self.given_files = 0
         self._unlock = unlock
         self._source: Path | None = None
         self._items: list[_Item] = []
-        self._left: list[tuple[str, os.stat_result]] = []  # by the program that has just ended
+        self._leftovers: list[tuple[str, os.stat_result]] = []  # what the last program left
         self.home.mkdir(parents=True)
         self.device = root.stat().st_dev
 
     def fill(self, job: Job) -> None:
+        """Copy the job's folder into the working folder, and add the job's own files."""
         if job.keep or job.folder != self._source:  # A built program never changes.
             self._items = self._list(job.folder)
             self._source = None if job.keep else job.folder
         _copy(self._items, self.work)
-        files = [each.status for each in self._items if stat.S_ISREG(each.status.st_mode)]
-        self.given_bytes = sum([each.st_size for each in files])
+        files = [item.status for item in self._items if stat.S_ISREG(item.status.st_mode)]
+        self.given_bytes = sum([status.st_size for status in files])
         self.given_files = len(self._items) + 1
-        for name in job.collect:  # A file that was handed in must not pass for one just written.
-            if path := self._reach(name):
+        # A submitted file must not be mistaken for one that the program wrote.
+        for name in job.collect:
+            if path := self._safe_path(name):
                 remove(path)
         for name, content in job.files.items():
             path = self.work
@@ -62,28 +66,34 @@ class Workspace:
                 if not is_real_folder(path := path / part):
                     remove(path)
             remove(path)
-            path.mkdir() if name.endswith("/") else path.write_bytes(content)
+            if name.endswith("/"):
+                path.mkdir()
+            else:
+                path.write_bytes(content)
             self.given_bytes += len(content)
             self.given_files += 1
 
-    def hand_over(self, job: Job, run: Run) -> Run:
-        """What the job wants of the files, once no process of the program is left."""
+    def collect_files(self, job: Job, run: Run) -> Run:
+        """Keep or read back the files that the job asks for, and return the run with them.
+
+        Call this only when none of the program's processes is left.
+        """
         if job.keep and run.succeeded:
             self._keep(job.folder)
-        files, room = {}, job.bounds.output
+        files, bytes_left = {}, job.bounds.output
         for name in job.collect:
-            if (path := self._reach(name)) and not path.is_symlink() and path.is_file():
-                if (room := room - path.stat().st_size) < 0:
+            if (path := self._safe_path(name)) and not path.is_symlink() and path.is_file():
+                if (bytes_left := bytes_left - path.stat().st_size) < 0:
                     return replace(run, stop=run.stop or Stop.FILE)
                 with suppress(OSError):
                     path.chmod(0o600)
                 files[name] = path.read_bytes()
         return replace(run, files=files) if files else run
 
-    def _reach(self, name: str) -> Path | None:
-        """None if the way to it is not through real folders."""
+    def _safe_path(self, name: str) -> Path | None:
+        """Return the path of a working file, or None if a parent is not a real folder."""
         path = self.work / name
-        folders = [each for each in reversed(path.parents) if each.is_relative_to(self.home)]
+        folders = [parent for parent in reversed(path.parents) if parent.is_relative_to(self.home)]
         return path if all(map(is_real_folder, folders)) else None
 
     def _keep(self, target: Path) -> None:
@@ -94,36 +104,44 @@ class Workspace:
             target.mkdir()
 
     def written(self, at_end: bool = False) -> float:
-        """The bytes beyond those that were given: endless, if there are too many to count."""
-        most = MOST_FILES + self.given_files + len(self.fixtures)
+        """Return how many bytes the program added, or infinity if it has too many files.
+
+        With `at_end`, the listing is remembered for `clear`.
+        """
+        max_entries = MOST_FILES + self.given_files + len(self.permanent_paths)
         try:
-            found = list(islice(self._walk(self.root), most + 2))
+            found = list(islice(self._walk(self.root), max_entries + 2))
         except OSError as error:
             if error.errno == errno.ENAMETOOLONG:
                 return math.inf
             raise
-        if len(found) > most + 1:
+        if len(found) > max_entries + 1:
             return math.inf
-        self._left = found if at_end else []
+        self._leftovers = found if at_end else []
         sizes = [status.st_size for _, status in found if stat.S_ISREG(status.st_mode)]
         return sum(sizes) - self.given_bytes
 
     def clear(self) -> None:
-        left, self._left = self._left, []
+        """Remove everything that the last program left, ready for the next one."""
+        leftovers, self._leftovers = self._leftovers, []
         if not (is_real_folder(self.root) and is_real_folder(self.home)):
             remove(self.root)  # Only an unconfined program can do this to them.
             self.home.mkdir(parents=True)
-        elif left:
+        elif leftovers:
             with suppress(OSError):
-                return self._remove_listed(left)
+                return self._remove_listed(leftovers)
         return self._empty(self.root)
 
-    def _remove_listed(self, left: list[tuple[str, os.stat_result]]) -> None:
-        """This spares a second look. It raises OSError wherever the first may have missed any."""
+    def _remove_listed(self, leftovers: list[tuple[str, os.stat_result]]) -> None:
+        """Remove what `written` listed, which saves a second walk.
+
+        This raises OSError if the listing may have missed anything.
+        """
         os.chmod(self.root, 0o700)
-        for path, status in reversed(left):
-            if path not in self.fixtures:
-                os.rmdir(path) if stat.S_ISDIR(status.st_mode) else os.unlink(path)
+        for path, status in reversed(leftovers):
+            if path not in self.permanent_paths:
+                delete = os.rmdir if stat.S_ISDIR(status.st_mode) else os.unlink
+                delete(path)
             elif status.st_mode == stat.S_IFDIR | 0o700:
                 os.utime(path)
             else:
@@ -133,14 +151,14 @@ class Workspace:
     def _empty(self, folder: Path) -> None:
         folder.chmod(0o700)
         for path in list(folder.iterdir()):
-            if str(path) not in self.fixtures:
+            if str(path) not in self.permanent_paths:
                 remove(path)
             elif is_real_folder(path):
                 self._empty(path)
         os.utime(folder)
 
     def _walk(self, top: Path) -> Iterator[tuple[str, os.stat_result]]:
-        """Each folder comes before what it holds. Things may vanish meanwhile."""
+        """Yield each entry, a folder before its contents. Entries that vanish are skipped."""
         folders = [str(top)]
         while folders:
             try:
@@ -159,14 +177,14 @@ class Workspace:
                 yield entry.path, status
 
     def _list(self, source: Path) -> list[_Item]:
-        """The first few files' contents come along."""
-        items, room = [], _REMEMBERED
+        """List a folder's entries. On Linux, read the first files' contents too."""
+        items, bytes_left = [], _MAX_CACHED_CONTENT
         for path, status in self._walk(source):
             content = None
             if stat.S_ISREG(status.st_mode):
                 if not status.st_mode & 0o400:
                     os.chmod(path, 0o600)
-                if sys.platform == "linux" and (room := room - status.st_size) > 0:
+                if sys.platform == "linux" and (bytes_left := bytes_left - status.st_size) > 0:
                     content = Path(path).read_bytes()
             items.append(_Item(path, path[len(str(source)) :], status, content))
         return items
@@ -176,7 +194,7 @@ def _copy(items: list[_Item], target: Path) -> None:
     os.mkdir(top := str(target))
     for path, name, status, content in items:
         copy, mode = top + name, status.st_mode & 0o777 | 0o400
-        times = status.st_atime_ns, status.st_mtime_ns  # make goes by these.
+        times = status.st_atime_ns, status.st_mtime_ns  # `make` compares these times.
         if stat.S_ISDIR(status.st_mode):
             os.mkdir(copy)
         elif stat.S_ISLNK(status.st_mode):

@@ -1,1 +1,1 @@
-"""The runner for Linux, which confines programs. docs/isolation.md says how."""
+"""This package is the runner for Linux, which confines programs. See docs/isolation.md."""

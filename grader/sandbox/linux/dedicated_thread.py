@@ -1,4 +1,4 @@
-"""A thread to do things on that bind it for good, and not the rest of its process."""
+"""This module provides a thread for irreversible per-thread restrictions (Landlock, seccomp)."""
 
 import threading
 from collections.abc import Callable
@@ -9,7 +9,10 @@ R = TypeVar("R")
 
 
 class DedicatedThread:
-    """An executor would do, at several times the cost of each call."""
+    """A `DedicatedThread` runs every call on the same thread.
+
+    An executor would also work, but each call would cost several times as much.
+    """
 
     def __init__(self) -> None:
         self._calls: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
@@ -18,6 +21,7 @@ class DedicatedThread:
         self._thread.start()
 
     def call(self, work: Callable[[], R]) -> R:
+        """Run `work` on the thread, and return its result or raise its exception."""
         self._calls.put(work)
         outcome: R | Exception = self._outcomes.get()
         if isinstance(outcome, Exception):
@@ -25,6 +29,7 @@ class DedicatedThread:
         return outcome
 
     def end(self) -> None:
+        """Stop the thread, and wait for it."""
         self._calls.put(None)
         self._thread.join()
 

@@ -1,4 +1,4 @@
-"""Keeps a swarm of processes from starving the supervisor that has to count and end them."""
+"""This module keeps a fork bomb from starving the supervisor that must count and end it."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -8,36 +8,40 @@ from typing import TypeVar
 from grader.sandbox.linux import proc
 
 T = TypeVar("T")
-_SWARM = 64
+_MANY_PROCESSES = 64
 _LOWEST_PRIORITY = 19
 
 
 class ForkBombGuard:
+    """A `ForkBombGuard` gives a program the lowest priority once it has very many processes."""
+
     def __init__(self) -> None:
-        self.group = 0  # the program's
+        self.group = 0  # the program's process group
         self._tasks_before = proc.tasks_on_machine()
 
-    def watching(self, items: Iterable[T]) -> Iterator[T]:
-        """Look out between the steps of a long job: a swarm grows within milliseconds."""
+    def check_between(self, items: Iterable[T]) -> Iterator[T]:
+        """Yield the items, and check for a fork bomb before each: one grows within milliseconds."""
         for item in items:
             tasks = proc.tasks_on_machine()
-            if tasks - self._tasks_before > _SWARM // 2:
-                self.curb(list(filter(self._is_plainly_ours, proc.listed())))
+            if tasks - self._tasks_before > _MANY_PROCESSES // 2:
+                self.lower_priority(list(filter(self._is_surely_ours, proc.list_processes())))
                 self._tasks_before = tasks
             self._tasks_before = min(self._tasks_before, tasks)
             yield item
 
-    def curb(self, pids: list[int]) -> None:
-        if len(pids) > _SWARM:
+    def lower_priority(self, pids: list[int]) -> None:
+        """Give these processes and the program's group the lowest priority, if there are many."""
+        if len(pids) > _MANY_PROCESSES:
             with suppress(OSError):
                 os.setpriority(os.PRIO_PGRP, self.group, _LOWEST_PRIORITY)
             for pid in pids:
                 with suppress(OSError):
                     os.setpriority(os.PRIO_PROCESS, pid, _LOWEST_PRIORITY)
 
-    def _is_plainly_ours(self, pid: int) -> bool:
+    def _is_surely_ours(self, pid: int) -> bool:
         try:
-            own = os.getpid()  # It is 1 in a namespace, and otherwise leads its session.
-            return pid != own and (own == 1 or os.getsid(pid) == own)
+            # The supervisor is process 1 in a namespace, and otherwise leads its session.
+            own_pid = os.getpid()
+            return pid != own_pid and (own_pid == 1 or os.getsid(pid) == own_pid)
         except OSError:
             return False

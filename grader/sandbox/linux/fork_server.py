@@ -1,6 +1,7 @@
-"""The grader's end of the process that supervisors are forked from, so that Python starts once.
+"""This module starts and controls the fork server, the process that supervisors are forked from.
 
-Little is imported here: a command starts it before it loads the rest of itself.
+With it, Python starts once and not once for each supervisor. Keep the imports here few: a command
+starts the server before it loads the rest of the grader.
 """
 
 import os
@@ -14,10 +15,12 @@ from contextlib import contextmanager, suppress
 _PACKAGE_PARENT = os.path.realpath(os.path.join(__file__, *[os.pardir] * 4))
 _INHERITED = ("PATH", "PYTHONHOME", "LD_LIBRARY_PATH")
 _START = "from grader.sandbox.linux.fork_server_main import fork_on_request; fork_on_request()"
-_PATIENCE = 120
+_TIMEOUT = 120
 
 
 class ForkServer:
+    """A `ForkServer` is the grader's handle on the fork server process."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._start()
@@ -26,7 +29,7 @@ class ForkServer:
         search_path = [*map(os.path.abspath, filter(None, sys.path)), _PACKAGE_PARENT]
         env = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         self._control, theirs = socket.socketpair()
-        self._control.settimeout(_PATIENCE)
+        self._control.settimeout(_TIMEOUT)
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-S", "-X", "utf8", "-c", _START],
@@ -39,9 +42,12 @@ class ForkServer:
             )
 
     def fork(self, descriptors: list[int]) -> int:
-        """Return the supervisor's id, which no other process gets until the nursery is closed."""
+        """Fork a supervisor with these descriptors, and return its process id.
+
+        No other process gets that id until the fork server is closed.
+        """
         with self._lock:
-            if self._process.poll() is not None:  # An unconfined program can end it.
+            if self._process.poll() is not None:  # An unconfined program can kill the server.
                 self._control.close()
                 self._start()
             with suppress(OSError):
@@ -52,7 +58,7 @@ class ForkServer:
             raise EOFError
 
     def close(self) -> None:
-        """Once its supervisors are closed."""
+        """End the fork server. Close its supervisors first."""
         self._control.close()
         exited = threading.Thread(target=self._process.wait)  # A wait with a timeout polls.
         exited.start()
@@ -69,8 +75,8 @@ _started_early: list[ForkServer] = []
 
 @contextmanager
 def starting_early() -> Iterator[None]:
-    """It loads on another core meanwhile, for the first sandbox that needs one."""
-    with suppress(OSError):  # The sandbox will try again, and say so.
+    """Start a fork server for the first sandbox, so that it loads while the grader does."""
+    with suppress(OSError):  # The sandbox will try again, and report the error.
         _started_early.append(ForkServer())
     try:
         yield
@@ -80,4 +86,5 @@ def starting_early() -> Iterator[None]:
 
 
 def take_fork_server() -> ForkServer:
+    """Return the fork server that was started early, or else start one."""
     return _started_early.pop() if _started_early else ForkServer()

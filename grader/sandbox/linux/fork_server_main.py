@@ -1,4 +1,4 @@
-"""The nursery's own work: forking a supervisor whenever the grader asks."""
+"""This module runs inside the fork server, and forks a supervisor whenever the grader asks."""
 
 import gc
 import os
@@ -12,13 +12,17 @@ from grader.sandbox.linux.supervisor import supervise
 
 
 def fork_on_request() -> None:
-    """It reaps nothing until the end, so that no id is used again."""
+    """Fork a supervisor for each request, until the grader closes the connection.
+
+    No supervisor is reaped before then, so that no process id is used twice.
+    """
     os.umask(0o022)
     # Whatever started the grader may have left signals ignored or blocked.
     for number in (signal.SIGINT, signal.SIGCHLD, signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    with suppress(ValueError):  # Unlike 0, this size also keeps a crash reporter from starting.
+    # Unlike 0, a core size of 1 also keeps a crash reporter from starting.
+    with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_CORE, (1, 1))
     gc.freeze()
     control = socket.socket(fileno=os.dup(0))
@@ -42,7 +46,8 @@ def _become_supervisor(requests: int, replies: int, fd_socket: int) -> NoReturn:
         for standard, descriptor in enumerate((requests, replies)):
             os.dup2(descriptor, standard)
             os.close(descriptor)
-        if supervise(farewell := socket.socket(fileno=fd_socket)) == 0:
-            farewell.send(b".")
+        connection = socket.socket(fileno=fd_socket)
+        if supervise(connection) == 0:
+            connection.send(b".")  # This tells the grader that the supervisor ended cleanly.
     finally:
         os._exit(0)

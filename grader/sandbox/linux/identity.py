@@ -1,4 +1,4 @@
-"""Whose rights a program has: the user's, or under root those of another id."""
+"""This module sets a program's user and capabilities. Under root, programs get another user id."""
 
 import os
 import struct
@@ -8,7 +8,7 @@ from grader.sandbox.linux.syscalls import forbid_new_privileges, libc, prctl
 
 NOBODY = 65534
 _DAC_OVERRIDE, _DAC_READ_SEARCH, _FOWNER, _SETGID, _SETUID, _SETPCAP = 1, 2, 3, 6, 7, 8
-_NEEDED = sum(1 << each for each in (_DAC_OVERRIDE, _FOWNER, _SETGID, _SETUID, _SETPCAP))
+_NEEDED = sum(1 << bit for bit in (_DAC_OVERRIDE, _FOWNER, _SETGID, _SETUID, _SETPCAP))
 _UNUSED_IDS = range(0x70000000, 0x7F000000)  # above those of accounts and of containers
 _PR_GET_SECUREBITS, _PR_SET_SECUREBITS, _KEEP_CAPABILITIES = 27, 28, 1 << 2
 _PR_SET_KEEPCAPS = 8
@@ -22,39 +22,44 @@ def _capabilities() -> int:
 
 
 def can_leave_root() -> bool:
-    """Root is exempt from the process limit, and owns too much even without its capabilities."""
+    """Return True if this process is root, and is able to switch to another user id.
+
+    Programs should not run as root: root is exempt from the process limit, and owns too many files
+    even without its capabilities.
+    """
     if os.geteuid() != 0 or _capabilities() & _NEEDED != _NEEDED:
         return False
-    try:  # Some kernels that only stand in for Linux lack these.
+    try:  # Some emulated Linux kernels lack these calls.
         prctl(_PR_GET_SECUREBITS, 0)
         prctl(_PR_CAP_AMBIENT, _IS_SET, _DAC_OVERRIDE)
     except OSError:
         return False
     maps = (Path("/proc/self", name) for name in ("uid_map", "gid_map"))
-    return all(not each.exists() or each.read_text().split()[2] == "4294967295" for each in maps)
+    return all(not path.exists() or path.read_text().split()[2] == "4294967295" for path in maps)
 
 
 def unused_id() -> int:
+    """Return a random user id from a range that accounts and containers do not use."""
     return _UNUSED_IDS[int.from_bytes(os.urandom(8)) % len(_UNUSED_IDS)]
 
 
 def leave_root(user: int, files_are_guarded: bool) -> int:
-    """Take another id, and keep the capabilities.
+    """Switch to another user id, but keep the capabilities.
 
-    Return the one capability that programs need: a toolchain may lie in root's closed home.
+    Return the one capability that programs need, since a toolchain may lie in root's private home.
     """
     prctl(_PR_SET_SECUREBITS, _KEEP_CAPABILITIES)
     _take_id(user)
-    # The lesser one cannot start a tool that only root may, but it cannot write either.
+    # _DAC_READ_SEARCH cannot start a tool that only root may run, but it cannot write either.
     if files_are_guarded or not _capabilities() & 1 << _DAC_READ_SEARCH:
         return _DAC_OVERRIDE
     return _DAC_READ_SEARCH
 
 
 def leave_root_bare(user: int) -> None:
-    """Take another id, and keep the capabilities for this process alone.
+    """Switch to another user id, and keep the capabilities for this process only.
 
-    Unlike `leave_root`, it needs nothing that a stand-in for Linux may lack.
+    Unlike `leave_root`, this uses no feature that an emulated Linux kernel may lack.
     """
     held = _capabilities()
     prctl(_PR_SET_KEEPCAPS, 1)
@@ -74,7 +79,7 @@ def _set_capabilities(held: int, inheritable: int) -> None:
 
 
 def drop_capabilities(but: int | None) -> None:
-    """For this thread and all that it starts, for good."""
+    """Drop all capabilities except `but`, for good, for this thread and all that it starts."""
     kept = 0 if but is None else 1 << but
     _set_capabilities(kept, inheritable=kept)
     if but is not None:

@@ -1,6 +1,7 @@
-"""A program that tries what confinement forbids, on targets that were laid out for it.
+"""This program tries what confinement forbids, on targets that the grader has set up for it.
 
-It is run from its source text with nothing but Python, and prints what it could do.
+It is run from its source text, so it may import only the standard library. It prints the name of
+each protection that it got past.
 """
 
 import ctypes
@@ -17,9 +18,11 @@ _IPC_PRIVATE, _IPC_RMID = 0, 0
 def attempts(
     allowed: str, outside: str, grader: int, port: int
 ) -> dict[str, list[Callable[[], object]]]:
+    """Return, for each protection, the calls that must fail if it holds."""
     victim = f"{outside}/victim"
-    others = [grader] if grader != os.getpid() else []  # Numbers start afresh in a namespace.
-    if os.getppid() != 1:  # The first process of a namespace is immune.
+    # In a namespace, this process may have the same id as the grader.
+    others = [grader] if grader != os.getpid() else []
+    if os.getppid() != 1:  # The first process of a namespace is protected by the kernel.
         others.append(os.getppid())
         with suppress(OSError):
             others += map(int, os.listdir(f"/proc/{os.getppid()}/task"))

@@ -1,4 +1,4 @@
-"""Landlock: which files a thread and all that it starts may read and write."""
+"""This module uses Landlock to limit the files that a thread and its children can use."""
 
 import os
 import struct
@@ -8,19 +8,21 @@ from pathlib import Path
 
 from grader.sandbox.linux.syscalls import forbid_new_privileges, syscall
 
-COVERS_TRUNCATION, COVERS_SIGNALS, COVERS_UNIX_SOCKETS = 3, 6, 9  # the versions that brought these
+# the versions that added these
+COVERS_TRUNCATION, COVERS_SIGNALS, COVERS_UNIX_SOCKETS = 3, 6, 9
 _EXECUTE, _WRITE_FILE, _READ_FILE, _LIST = 1, 2, 4, 8
 _MAKE_DEVICES = 1 << 6 | 1 << 11
 _TRUNCATE, _DEVICE_REQUESTS = 1 << 14, 1 << 15
 _REACH_SOCKETS = 1 << 16  # A program reaches those that it made itself even without this.
 _FOR_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE | _DEVICE_REQUESTS
-_RIGHTS_BY_VERSION = (0, 13, 14, 15, 15, 16, 16, 16, 16, 17)  # how many there are
+_RIGHTS_BY_VERSION = (0, 13, 14, 15, 15, 16, 16, 16, 16, 17)  # how many rights each has
 _TCP, _ABSTRACT_SOCKETS_AND_SIGNALS = 3, 3
 _PATH_BENEATH = 1
 _LISTED_BY_PYTHON = ("site-packages", "dist-packages")
 
 
 def version() -> int:
+    """Return the version of the kernel's Landlock interface, or 0 if it has none."""
     try:
         return syscall("landlock_create_ruleset", None, 0, 1)
     except OSError:
@@ -30,6 +32,7 @@ def version() -> int:
 def restrict(
     version: int, readable: Iterable[Path], hidden: Iterable[Path], writable: Iterable[Path]
 ) -> None:
+    """Limit this thread, and all that it starts, to these paths. This cannot be undone."""
     handled = (1 << _RIGHTS_BY_VERSION[version]) - 1
     network = _TCP if version >= 4 else 0
     scopes = _ABSTRACT_SOCKETS_AND_SIGNALS if version >= COVERS_SIGNALS else 0
@@ -39,7 +42,7 @@ def restrict(
         secrets = set(hidden)
         above_secrets = {parent for path in secrets for parent in path.parents}
         for top in readable:
-            for path, rights in _reading(top, secrets, above_secrets):
+            for path, rights in _read_rules(top, secrets, above_secrets):
                 _grant(ruleset, path, rights)
         for path in writable:
             _grant(ruleset, path, handled & ~(_MAKE_DEVICES | _REACH_SOCKETS))
@@ -49,8 +52,12 @@ def restrict(
         os.close(ruleset)
 
 
-def _reading(path: Path, secrets: set[Path], above: set[Path]) -> Iterator[tuple[Path, int]]:
-    """A right cannot be taken back further down, so a secret's neighbours get theirs singly."""
+def _read_rules(path: Path, secrets: set[Path], above: set[Path]) -> Iterator[tuple[Path, int]]:
+    """Yield the paths and rights that allow reading under `path`, except for the secrets.
+
+    A right on a folder cannot be taken back further down, so a secret's neighbours are granted one
+    by one.
+    """
     if path in secrets or os.path.islink(path):
         return
     if path not in above:
@@ -60,7 +67,7 @@ def _reading(path: Path, secrets: set[Path], above: set[Path]) -> Iterator[tuple
         yield path, _LIST
     with suppress(PermissionError):
         for inner in list(path.iterdir()):
-            yield from _reading(inner, secrets, above)
+            yield from _read_rules(inner, secrets, above)
 
 
 def _grant(ruleset: int, path: Path, rights: int) -> None:

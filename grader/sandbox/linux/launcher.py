@@ -1,7 +1,7 @@
-"""Where programs start: a scratch folder, and a thread that is confined as they must be.
+"""This module starts programs in a scratch folder, from a thread that is already confined.
 
-A root folder, capabilities, Landlock and seccomp all belong to a thread, and pass to whatever it
-starts. So they are paid for once, and nothing has to run between fork and exec.
+The root folder, capabilities, Landlock and seccomp all belong to a thread, and whatever it starts
+inherits them. So they are set up only once, and no code has to run between fork and exec.
 """
 
 import errno
@@ -22,59 +22,68 @@ from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms
 from grader.sandbox.workspace import WORKING_FOLDER, Workspace
 
 _NO_CAP = 1 << 50
-# Where the kernel counts all the user's tasks, its limit can only be a last resort.
+# Where the kernel counts all of the user's tasks, its process limit can only be a last resort.
 _ROOM_FOR_OTHERS = 1024
 
 
 class KernelFeatures(NamedTuple):
-    """What this supervisor has found that it can do."""
+    """`KernelFeatures` records what this supervisor can use to confine programs."""
 
     mechanisms: Mechanisms
-    can_ask: bool  # A filter can hand calls to the broker.
-    capability: int | None  # the one that programs keep
-    other_tasks: int | None  # what else the kernel's process limit counts; None: all the user's
+    has_broker: bool  # A filter can hand calls to the broker.
+    capability: int | None  # the one capability that programs keep
+    # the other tasks that the kernel's process limit counts; None for all of the user's tasks
+    other_tasks: int | None
 
 
 class ConfinedLauncher:
-    def __init__(self, folder: Path, access: Access, means: KernelFeatures) -> None:
-        self._access, self._means = access, means
-        scratch, has_view = folder / "scratch", means.mechanisms.namespaces
+    """A `ConfinedLauncher` starts programs that have the same access, one after another."""
+
+    def __init__(self, folder: Path, access: Access, features: KernelFeatures) -> None:
+        self._access, self._features = access, features
+        scratch, has_namespaces = folder / "scratch", features.mechanisms.namespaces
         self.workspace = Workspace(
-            mounts.in_memory(scratch) if has_view else scratch, partial(broker.unlock, scratch)
+            mounts.make_tmpfs(scratch) if has_namespaces else scratch,
+            partial(broker.unlock, scratch),
         )
-        self._view = mounts.MountTree(folder / "view", access, self.workspace) if has_view else None
-        self._home = mounts.HOME if has_view else self.workspace.home
+        self._mount_tree = (
+            mounts.MountTree(folder / "view", access, self.workspace) if has_namespaces else None
+        )
+        self._home = mounts.HOME if has_namespaces else self.workspace.home
         self.working_folder = str(self._home / WORKING_FOLDER)
-        self._thread = None if means.mechanisms == UNCONFINED else DedicatedThread()
+        self._thread = None if features.mechanisms == UNCONFINED else DedicatedThread()
         self.listener = self._thread.call(self._confine) if self._thread else None
 
     def _confine(self) -> int | None:
-        mechanisms = self._means.mechanisms
+        """Confine the calling thread. Return the descriptor for the broker, if there is one."""
+        mechanisms = self._features.mechanisms
         readable, hidden = (*self._access.readable, Path("/proc")), self._access.hidden
         writable = (self._home, *mounts.DEVICES)
-        if self._view:
-            self._view.enter()
+        if self._mount_tree:
+            self._mount_tree.enter()
             readable, hidden, writable = (Path("/"),), (), (*writable, mounts.SHARED_MEMORY)
         if mechanisms.landlock:
             landlock.restrict(mechanisms.landlock, readable, hidden, writable)
-        identity.drop_capabilities(but=self._means.capability)
+        identity.drop_capabilities(but=self._features.capability)
         if mechanisms.seccomp:
-            return seccomp.install(policy.rules(mechanisms, self._means.can_ask))
+            return seccomp.install(policy.rules(mechanisms, self._features.has_broker))
         return None
 
     def fill(self, job: Job) -> None:
+        """Put the job's files in the workspace, and cap the workspace's size if possible."""
         try:
             self.workspace.fill(job)
         except OSError as error:
-            if not (self._view and error.errno == errno.ENOSPC):
+            if not (self._mount_tree and error.errno == errno.ENOSPC):
                 raise
-            self.workspace.clear()  # The cap was the last job's.
-            self._view.cap(_NO_CAP)
+            self.workspace.clear()  # The size cap is still that of the last job.
+            self._mount_tree.cap(_NO_CAP)
             self.workspace.fill(job)
-        if self._view:
-            self._view.cap(job.bounds.disk)
+        if self._mount_tree:
+            self._mount_tree.cap(job.bounds.disk)
 
     def start(self, job: Job, stdin: int, stdout: int, stderr: int) -> int:
+        """Start the job's program with these streams, and return its process id."""
         start = partial(
             subprocess.Popen,
             job.command,
@@ -85,17 +94,20 @@ class ConfinedLauncher:
             stderr=stderr,
             process_group=0,
         )
-        with _limited(job, self._means):
+        with _resource_limits(job, self._features):
             process = self._thread.call(start) if self._thread else start()
-        process.returncode = 0  # The tree reaps it, so Popen must not try to.
+        process.returncode = 0  # `ProcessTree` reaps the process, so Popen must not.
         return process.pid
 
 
 @contextmanager
-def _limited(job: Job, means: KernelFeatures) -> Iterator[None]:
-    """Set the limits that a program inherits. Each is one over, so that it is seen to pass."""
-    if means.other_tasks is not None:
-        others = threading.active_count() + means.other_tasks
+def _resource_limits(job: Job, features: KernelFeatures) -> Iterator[None]:
+    """Set the resource limits that a program inherits.
+
+    Each is one above the job's bound, so that the meter can see the bound being exceeded.
+    """
+    if features.other_tasks is not None:
+        others = threading.active_count() + features.other_tasks
     else:
         others = proc.tasks_on_machine() + _ROOM_FOR_OTHERS
     wanted = {

@@ -1,4 +1,4 @@
-"""A file system that holds only what a program may see, all read-only but its scratch folder."""
+"""This module builds the file system that a program sees: read-only, except its scratch folder."""
 
 import os
 import re
@@ -14,32 +14,35 @@ DEVICES = tuple(Path("/dev", name) for name in ("null", "zero", "full", "random"
 _STREAMS = {"fd": "", "stdin": "/0", "stdout": "/1", "stderr": "/2"}
 _READ_ONLY, _NO_SETUID, _NO_DEVICES, _NO_EXECUTE, _REMOUNT = 1, 2, 4, 8, 32
 _BIND, _RECURSIVE, _PRIVATE = 1 << 12, 1 << 14, 1 << 18
-_PLAIN = _NO_SETUID | _NO_DEVICES
+_NO_SETUID_OR_DEVICES = _NO_SETUID | _NO_DEVICES
 _OWN_ROOT_AND_FOLDER = 0x200  # CLONE_FS
 _PAGE, _SLACK = os.sysconf("SC_PAGE_SIZE"), 16 << 20
 
 
 def prepare(folder: Path) -> None:
-    """Cut this namespace off from the host's, and see that a view can be made in it."""
+    """Separate this mount namespace from the host's. Raise OSError if mounts do not work in it."""
     libc("mount", None, "/", None, _RECURSIVE | _PRIVATE, None)
-    libc("mount", "proc", "/proc", "proc", _PLAIN | _NO_EXECUTE, None)
-    scratch = Workspace(in_memory(in_memory(folder) / "scratch"))
+    libc("mount", "proc", "/proc", "proc", _NO_SETUID_OR_DEVICES | _NO_EXECUTE, None)
+    scratch = Workspace(make_tmpfs(make_tmpfs(folder) / "scratch"))
     MountTree(folder / "trial", Access(readable=(Path("/etc").resolve(),)), scratch)
     os.chroot("/")
 
 
-def in_memory(folder: Path) -> Path:
+def make_tmpfs(folder: Path) -> Path:
+    """Create `folder` as an empty file system in memory, and return it."""
     folder.mkdir()
     _mount_empty(folder, f"nr_inodes={4 * MOST_FILES}")
     return folder
 
 
 class MountTree:
+    """A `MountTree` is a root folder that holds only what a program may see."""
+
     def __init__(self, root: Path, access: Access, workspace: Workspace) -> None:
         self._root, self._workspace, self._cap = root, workspace, 0
         self._host_mounts = _mount_points()
         self._blanks: list[Path] = []
-        self._blank(Path("/"))
+        self._mount_blank(Path("/"))
         self._show(Path("/proc"))
         for device in filter(Path.exists, DEVICES):
             self._show(device)
@@ -48,7 +51,10 @@ class MountTree:
         self._share(workspace.home, HOME, access, workspace)
         self._share(workspace.root / "shm", SHARED_MEMORY, access, workspace)
         for path in filter(os.path.exists, sorted((*access.readable, *access.hidden))):
-            self._show(path) if path in access.readable else self._hide(path)
+            if path in access.readable:
+                self._show(path)
+            else:
+                self._hide(path)
         for link in filter(os.path.islink, access.links):
             if not os.path.lexists(inside := self._inside(link)):
                 inside.parent.mkdir(parents=True, exist_ok=True)
@@ -59,23 +65,33 @@ class MountTree:
             _make_read_only(blank)
 
     def enter(self) -> None:
-        """For this thread and all that it starts. Without capabilities there is no way out."""
+        """Make the tree the root folder of this thread and all that it starts.
+
+        A process without capabilities cannot leave it.
+        """
         libc("unshare", _OWN_ROOT_AND_FOLDER)
         os.chroot(self._root)
         os.chdir("/")
 
     def cap(self, size: int) -> None:
-        """Cap the scratch folder a little above its limit, so that the meter sees that passed."""
+        """Cap the scratch folder a little above `size`, so that the meter sees `size` exceeded."""
         workspace = self._workspace
         size += workspace.given_bytes + workspace.given_files * _PAGE + _SLACK
         if size != self._cap:
-            libc("mount", None, workspace.root, None, _REMOUNT | _PLAIN, f"size={size}")
+            libc(
+                "mount",
+                None,
+                workspace.root,
+                None,
+                _REMOUNT | _NO_SETUID_OR_DEVICES,
+                f"size={size}",
+            )
             self._cap = size
 
     def _inside(self, path: Path) -> Path:
         return self._root / path.relative_to("/")
 
-    def _blank(self, path: Path) -> None:
+    def _mount_blank(self, path: Path) -> None:
         self._inside(path).mkdir(parents=True, exist_ok=True)
         _mount_empty(self._inside(path))
         self._blanks.append(self._inside(path))
@@ -84,24 +100,31 @@ class MountTree:
         target = self._inside(path)
         if not target.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
-            target.mkdir() if source.is_dir() else target.touch()
+            if source.is_dir():
+                target.mkdir()
+            else:
+                target.touch()
         libc("mount", source, target, None, _BIND | _RECURSIVE, None)
 
     def _show(self, path: Path) -> None:
         self._bind(path, path)
-        for mount in sorted({path, *(each for each in self._host_mounts if path in each.parents)}):
+        mounts_below = [mount for mount in self._host_mounts if path in mount.parents]
+        for mount in sorted({path, *mounts_below}):
             if os.path.exists(self._inside(mount)):
                 _make_read_only(self._inside(mount))
 
     def _hide(self, path: Path) -> None:
         if path.is_dir():
-            self._blank(path)
+            self._mount_blank(path)
         else:  # A device cannot be opened where devices are forbidden.
             self._bind(Path(os.devnull), path)
             _make_read_only(self._inside(path), _NO_DEVICES)
 
     def _add_account(self, table: str, line: str) -> None:
-        """The program's id may have no account, or one that only the network knows."""
+        """Add a line to the program's copy of /etc/passwd or /etc/group.
+
+        The program's user id may have no account, or one that only a network service knows.
+        """
         path, copy = Path("/etc", table).resolve(), self._root.with_name(table)
         if self._inside(path).is_file():
             copy.write_bytes(f"{line}\n".encode() + path.read_bytes())
@@ -109,31 +132,31 @@ class MountTree:
             _make_read_only(self._inside(path))
 
     def _share(self, scratch: Path, path: Path, access: Access, workspace: Workspace) -> None:
-        """Put a scratch folder at `path`. A toolchain under the real one shows through."""
+        """Mount a scratch folder at `path`. A toolchain under the host's `path` stays visible."""
         scratch.mkdir(exist_ok=True)
-        workspace.fixtures.add(str(scratch))
+        workspace.permanent_paths.add(str(scratch))
         self._bind(scratch, path)
-        within = [each for each in (*access.readable, *access.links) if path in each.parents]
-        for name in {each.relative_to(path).parts[0] for each in within}:
-            workspace.fixtures.add(str(scratch / name))
+        within = [shown for shown in (*access.readable, *access.links) if path in shown.parents]
+        for name in {shown.relative_to(path).parts[0] for shown in within}:
+            workspace.permanent_paths.add(str(scratch / name))
             if path / name not in within:
-                self._blank(path / name)
+                self._mount_blank(path / name)
 
 
 def _mount_empty(folder: Path, options: str = "mode=755") -> None:
-    libc("mount", "tmpfs", folder, "tmpfs", _PLAIN, options)
+    libc("mount", "tmpfs", folder, "tmpfs", _NO_SETUID_OR_DEVICES, options)
 
 
-def _make_read_only(mount: Path, also: int = 0) -> None:
+def _make_read_only(mount: Path, extra_flags: int = 0) -> None:
     # A user namespace may not drop a restriction that the host's mount has.
     flags = os.statvfs(mount).f_flag & (_NO_SETUID | _NO_DEVICES | _NO_EXECUTE | _READ_ONLY)
-    if also or not flags & _READ_ONLY:
-        libc("mount", None, mount, None, _REMOUNT | _BIND | _READ_ONLY | flags | also, None)
+    if extra_flags or not flags & _READ_ONLY:
+        libc("mount", None, mount, None, _REMOUNT | _BIND | _READ_ONLY | flags | extra_flags, None)
 
 
 def _mount_points() -> list[Path]:
     fields = (
         line.split(b" ")[4] for line in Path("/proc/self/mountinfo").read_bytes().splitlines()
     )
-    unescaped = (re.sub(rb"\\(\d{3})", lambda m: bytes([int(m[1], 8)]), each) for each in fields)
-    return [Path(os.fsdecode(each)) for each in unescaped]
+    unescaped = (re.sub(rb"\\(\d{3})", lambda m: bytes([int(m[1], 8)]), raw) for raw in fields)
+    return [Path(os.fsdecode(name)) for name in unescaped]

@@ -1,4 +1,4 @@
-"""Moving a supervisor into namespaces of its own, once for all its programs."""
+"""This module moves a supervisor into namespaces of its own, once for all its programs."""
 
 import os
 from collections.abc import Callable
@@ -12,10 +12,11 @@ _UNAVAILABLE, _FAILED = 99, 1
 
 
 def run_inside(serve: Callable[[], None], folder: Path, privileged: bool) -> int | None:
-    """Run `serve` as their first process, and return its status; None if they are refused.
+    """Run `serve` as the first process of new namespaces, and return its exit status.
 
-    When that process ends, in whatever way, the kernel ends all the others. Some systems grant
-    namespaces and then forbid their use, and there is no way back, so a child goes ahead.
+    Return None if namespaces are refused. When the first process ends, in whatever way, the kernel
+    ends all the others. Some systems grant namespaces and then forbid their use. A process cannot
+    leave them again, so a child process enters them.
     """
 
     def enter() -> int:
@@ -23,9 +24,9 @@ def run_inside(serve: Callable[[], None], folder: Path, privileged: bool) -> int
             _unshare(privileged)
         except OSError:
             return _UNAVAILABLE
-        return _in_child(be_first)
+        return _run_in_child(run_as_first_process)
 
-    def be_first() -> int:
+    def run_as_first_process() -> int:
         try:
             mounts.prepare(folder)
         except OSError:
@@ -33,11 +34,11 @@ def run_inside(serve: Callable[[], None], folder: Path, privileged: bool) -> int
         serve()
         return 0
 
-    status = _in_child(enter)
+    status = _run_in_child(enter)
     return None if status == _UNAVAILABLE else status
 
 
-def _in_child(work: Callable[[], int]) -> int:
+def _run_in_child(work: Callable[[], int]) -> int:
     if pid := os.fork():
         return abs(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
     status = _FAILED

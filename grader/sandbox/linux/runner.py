@@ -1,4 +1,4 @@
-"""The grader's end of a supervisor process."""
+"""This module is the grader's side of the connection to a supervisor process."""
 
 import os
 import select
@@ -23,6 +23,8 @@ _M_MMAP_THRESHOLD = -3
 
 
 class SupervisedRunner:
+    """A `SupervisedRunner` sends jobs to one supervisor, and waits for the results."""
+
     def __init__(
         self,
         fork_server: ForkServer,
@@ -34,7 +36,8 @@ class SupervisedRunner:
         self._closed, self._large_output = closed, large_output
         self._cleanup = ExitStack()
         folder = self._cleanup.enter_context(scratch_folder())
-        # It hands over the link to a peer, and brings word of a clean end.
+        # This socket passes a peer's link to the supervisor, and reports the supervisor's clean
+        # exit.
         self._fd_socket, their_socket = socket.socketpair()
         self._cleanup.enter_context(self._fd_socket)
         (their_input, requests), (replies, their_output) = os.pipe(), os.pipe()
@@ -51,11 +54,13 @@ class SupervisedRunner:
             self.close()
             if closed.is_set():
                 raise
-            raise GraderFault("The process that watches programs does not start here.") from None
+            raise GraderFault("The process that watches programs cannot start here.") from None
 
     def run(
         self, jobs: list[Job], in_use: ExitStack | None, link: socket.socket | None, /
     ) -> Replies:
+        """Send the jobs to the supervisor, and return the replies for those that it ran."""
+
         def make_room(length: int) -> None:
             if in_use and length > LARGE_OUTPUT:
                 in_use.enter_context(self._large_output)
@@ -64,9 +69,9 @@ class SupervisedRunner:
                     libc("mallopt", _M_MMAP_THRESHOLD, LARGE_OUTPUT)
 
         if link:
-            with suppress(OSError):  # If it is gone, asking finds that out.
+            with suppress(OSError):  # If the supervisor is gone, `_ask` finds that out.
                 socket.send_fds(self._fd_socket, [b"."], [link.fileno()])
-        # Its many paths are slow to send, and mostly those of the job before.
+        # An access has many paths and is slow to send, so it is sent only when it changes.
         access = None if jobs[0].access == self._access else jobs[0].access
         self._access = jobs[0].access
         request = access, [replace(job, access=None) for job in jobs], link is not None
@@ -86,13 +91,14 @@ class SupervisedRunner:
         return receive(self._replies, make_room)
 
     def close(self) -> None:
+        """End the supervisor. If it does not end cleanly, kill every process in its session."""
         with suppress(OSError):
             self._requests.close()
         self._replies.close()
-        farewell = b""
+        clean_exit = b""
         with suppress(OSError):
             self._fd_socket.settimeout(5)
-            farewell = self._fd_socket.recv(1)
-        if self._pid and not farewell:
+            clean_exit = self._fd_socket.recv(1)
+        if self._pid and not clean_exit:
             tree.end_session(self._pid)
         self._cleanup.close()

@@ -1,4 +1,4 @@
-"""Compiling rules into a seccomp filter, and installing it."""
+"""This module compiles rules into a seccomp filter, and installs it."""
 
 import ctypes
 import errno
@@ -18,8 +18,11 @@ _SET_FILTER, _KEEP_SPEED, _NEW_LISTENER = 1, 4, 8
 _WORD = 0xFFFFFFFF
 
 
-class Test(NamedTuple):
-    """On one half of an argument. Of an int, the kernel reads the lower half only."""
+class Condition(NamedTuple):
+    """A `Condition` compares one 32-bit half of a system call's argument with a value.
+
+    For an argument of type int, the kernel reads only the lower half.
+    """
 
     argument: int
     value: int
@@ -29,14 +32,18 @@ class Test(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """The first rule whose tests all hold decides. A call that meets none is allowed."""
+    """A `Rule` gives the action for some system calls, if all its conditions hold.
+
+    The first rule that matches decides. A call that matches no rule is allowed.
+    """
 
     calls: str  # names, with spaces between
     action: int
-    tests: tuple[Test, ...] = ()
+    conditions: tuple[Condition, ...] = ()
 
 
 def fail(number: int) -> int:
+    """Return the action that makes a call fail with this error number."""
     return _FAIL | number
 
 
@@ -55,14 +62,14 @@ def _compile(rules: Iterable[Rule]) -> list[bytes]:
     ]
     for rule in rules:
         body = [_instruction(_RETURN, rule.action)]
-        for test in reversed(rule.tests):
-            jumps = (0, len(body)) if test.equal else (len(body), 0)
+        for condition in reversed(rule.conditions):
+            jumps = (0, len(body)) if condition.equal else (len(body), 0)
             body[:0] = [
-                _instruction(_LOAD, _ARGUMENTS + 8 * test.argument + 4 * test.upper_half),
-                _instruction(_AND, test.mask),
-                _instruction(_IF_EQUAL, test.value, *jumps),
+                _instruction(_LOAD, _ARGUMENTS + 8 * condition.argument + 4 * condition.upper_half),
+                _instruction(_AND, condition.mask),
+                _instruction(_IF_EQUAL, condition.value, *jumps),
             ]
-        body += [_instruction(_LOAD, _NUMBER)] if rule.tests else []
+        body += [_instruction(_LOAD, _NUMBER)] if rule.conditions else []
         for name in rule.calls.split():
             if syscalls.TABLE[name] and name in syscalls.NUMBERS:  # A misspelt name must not pass.
                 program += [_instruction(_IF_EQUAL, syscalls.NUMBERS[name], 0, len(body)), *body]
@@ -70,11 +77,15 @@ def _compile(rules: Iterable[Rule]) -> list[bytes]:
 
 
 def install(rules: list[Rule]) -> int | None:
-    """For this thread and all that it starts. Return where to hear the calls that ask."""
+    """Install a filter for this thread and all that it starts.
+
+    Return the descriptor on which `ASK` calls arrive, or None if no rule has that action.
+    """
     program = _compile(rules)
     code = ctypes.create_string_buffer(b"".join(program))
     asks = any(rule.action == ASK for rule in rules)
-    # Older kernels slow a filtered program's arithmetic, and we judge its time.
+    # Without _KEEP_SPEED, older kernels slow a filtered program down, which would count against its
+    # time limit.
     flags = _KEEP_SPEED | (_NEW_LISTENER if asks else 0)
     syscalls.forbid_new_privileges()
     header = struct.pack("HP", len(program), ctypes.addressof(code))
@@ -83,7 +94,7 @@ def install(rules: list[Rule]) -> int | None:
 
 
 def accepts(rules: list[Rule]) -> bool:
-    """Try them on a thread that then ends."""
+    """Return True if the kernel accepts these rules. They are tried on a temporary thread."""
     thread = DedicatedThread()
     try:
         listener = thread.call(lambda: install(rules))

@@ -1,4 +1,4 @@
-"""The system calls that Python lacks, and the numbers of those that are filtered or watched."""
+"""This module makes the system calls that Python lacks, and lists the numbers of those we use."""
 
 import ctypes
 import errno
@@ -17,7 +17,7 @@ KERNEL = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
 PR_SET_DUMPABLE = 4
 O_TMPFILE = 0o20000000 | os.O_DIRECTORY
 _SEALABLE_AND_NOT_INHERITED = 3
-NEWEST_KNOWN = 450  # The filter refuses later calls, since nobody has judged what they can do.
+NEWEST_KNOWN = 450  # The filter refuses newer calls, since nobody has checked what they can do.
 
 TABLE: dict[str, tuple[int | None, int | None]] = {
     "add_key": (248, 217),
@@ -127,9 +127,10 @@ NAMES = {number: name for name, number in NUMBERS.items()}
 
 
 def libc(name: str, *arguments: int | bytes | Path | str | None) -> int:
+    """Call a function of the C library, and raise OSError if it fails."""
     converted = [
-        ctypes.c_long(each) if isinstance(each, int) else each and os.fsencode(each)
-        for each in arguments
+        ctypes.c_long(value) if isinstance(value, int) else value and os.fsencode(value)
+        for value in arguments
     ]
     result: int = getattr(_LIBC, name)(*converted)
     if result < 0:
@@ -138,17 +139,22 @@ def libc(name: str, *arguments: int | bytes | Path | str | None) -> int:
 
 
 def syscall(name: str, *arguments: int | bytes | None) -> int:
+    """Make a system call by its name in `TABLE`, and raise OSError if it fails."""
     if name not in NUMBERS:
         raise OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
     return libc("syscall", NUMBERS[name], *arguments)
 
 
 def prctl(option: int, first: int, second: int = 0) -> None:
+    """Call prctl(2), with its unused arguments set to zero."""
     libc("prctl", option, first, second, 0, 0)
 
 
 def memory_file() -> int:
-    """One that can be sealed. Some builds of Python lack the call, and some C libraries."""
+    """Return the descriptor of a new in-memory file that can be sealed.
+
+    Some builds of Python lack memfd_create, and so do some C libraries.
+    """
     if hasattr(os, "memfd_create"):
         return os.memfd_create("memory", _SEALABLE_AND_NOT_INHERITED)
     if "memfd_create" in NUMBERS:
@@ -157,5 +163,5 @@ def memory_file() -> int:
 
 
 def forbid_new_privileges() -> None:
-    """For this thread and all that it starts. Landlock and seccomp ask for it."""
+    """Keep this thread and its children from gaining privileges. Landlock and seccomp need it."""
     prctl(38, 1)  # PR_SET_NO_NEW_PRIVS

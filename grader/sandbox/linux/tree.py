@@ -1,4 +1,4 @@
-"""Finding, measuring and ending every process below this one."""
+"""This module finds, measures and ends every process below the supervisor."""
 
 import os
 import signal
@@ -13,78 +13,93 @@ _ANY_KIND_OF_CHILD = 0x40000000  # __WALL
 
 
 class ProcessTree:
-    """This process must adopt orphans. Then nothing ever enters or leaves its tree."""
+    """A `ProcessTree` tracks the processes of the program that the supervisor is running.
+
+    The supervisor must adopt orphans, so that no process can enter or leave its tree.
+    """
 
     def __init__(self) -> None:
         self._outsiders: dict[int, int] = {}
-        self._surge = ForkBombGuard()
+        self._guard = ForkBombGuard()
         self.begin(0)
 
     def begin(self, first: int) -> None:
-        self._first = self._surge.group = first
+        """Start tracking a new program, whose first process has the id `first`."""
+        self._first = self._guard.group = first
         self.status: int | None = None
         self._is_empty = False
         self.cpu_of_reaped = 0.0
         self.largest_reaped = 0
-        self.reaped_with_first = 0  # itself, and the ended children that it never waited for
+        # the first process, and ended children that it did not wait for
+        self.reaped_with_first = 0
         self._cpu_seen: dict[tuple[int, int], float] = {}
 
     def members(self) -> list[Process]:
-        listed, own = proc.listed(), os.getpid()
+        """Return a snapshot of every process below the supervisor."""
+        listed, own_pid = proc.list_processes(), os.getpid()
         outsiders = {
             pid: inode for pid, inode in listed.items() if self._outsiders.get(pid) == inode
         }
         children: dict[int, list[Process]] = {}
-        for pid in self._surge.watching(listed.keys() - outsiders.keys() - {own}):
+        for pid in self._guard.check_between(listed.keys() - outsiders.keys() - {own_pid}):
             if process := proc.read_process(pid):
                 children.setdefault(process.parent, []).append(process)
-        found = _descendants([own], children)
-        # One whose parent ended while we looked is neither, and is looked at again next time.
+        found = _descendants([own_pid], children)
+        # A process whose parent ended during the scan is neither a member nor an outsider. The next
+        # scan reads it again.
         outsiders |= {
-            each.pid: listed[each.pid] for each in _descendants([0, *outsiders], children)
+            member.pid: listed[member.pid] for member in _descendants([0, *outsiders], children)
         }
         self._outsiders = outsiders
-        self._surge.curb([each.pid for each in found])
+        self._guard.lower_priority([member.pid for member in found])
         return found
 
     def cpu(self, members: list[Process]) -> float:
+        """Return the CPU seconds used so far by `members` and by the processes that have ended."""
         # The kernel credits nobody with the time of a child whose parent ignores SIGCHLD.
-        self._cpu_seen |= {(each.pid, each.born): each.cpu for each in members}
-        credited = self.cpu_of_reaped + sum(each.cpu + each.cpu_of_reaped for each in members)
+        self._cpu_seen |= {(member.pid, member.start_time): member.cpu for member in members}
+        credited = self.cpu_of_reaped + sum(member.cpu + member.cpu_of_reaped for member in members)
         return max(credited, sum(self._cpu_seen.values()))
 
     def memory(self, members: list[Process], matters_above: int = 0) -> int:
-        """A page that several processes share is counted once, which is slow to find out."""
-        if (at_most := sum(each.resident for each in members)) < matters_above and all(
-            each.state != b"Z" for each in members
+        """Return the bytes of memory that `members` use, with each shared page counted once.
+
+        That is slow to find out, so a quick upper bound is returned if it is below `matters_above`.
+        """
+        if (at_most := sum(member.resident for member in members)) < matters_above and all(
+            member.state != b"Z" for member in members
         ):
             return at_most
         if len(members) == 1 and members[0].state != b"Z":
             return members[0].resident
-        # Until it starts its program, a child of vfork has the very memory of its parent.
-        sizes = {each.pid: (each.size, each.resident) for each in members}
-        borrowers = {
-            each.parent: each
-            for each in members
-            if not each.has_own_program and sizes.get(each.parent) == sizes[each.pid]
+        # Until it calls exec, a child of vfork uses the same memory as its parent.
+        sizes = {member.pid: (member.size, member.resident) for member in members}
+        vfork_children = {
+            member.parent: member
+            for member in members
+            if not member.has_called_exec and sizes.get(member.parent) == sizes[member.pid]
         }
-        apart = [each for each in members if borrowers.get(each.parent) is not each]
-        # When one ends while we count, the others' shares grow, so its own must not stand.
-        counts = [list(map(proc.share_of_memory, self._surge.watching(apart))) for _ in range(2)]
+        separate = [member for member in members if vfork_children.get(member.parent) is not member]
+        # If a process ends during the count, the others' shares grow and its pages would count
+        # twice. So count twice, and take each process's lower figure.
+        counts = [
+            list(map(proc.proportional_memory, self._guard.check_between(separate)))
+            for _ in range(2)
+        ]
         return sum(map(min, *counts))
 
     def deleted_files(self, members: list[Process], device: int) -> int:
-        """The size of the files that are open but have no name, which no folder shows."""
+        """Return the size of the files that are deleted but still open, which no folder shows."""
         sizes = {
             status.st_ino: status.st_size
-            for process in self._surge.watching(members)
+            for process in self._guard.check_between(members)
             for status in proc.open_files(process.pid)
             if status.st_dev == device and not status.st_nlink
         }
         return sum(sizes.values())
 
     def reap(self) -> bool:
-        """Collect those that have ended, and say whether any are left."""
+        """Reap the processes that have ended, and return True if any are left."""
         first_was_running = self.status is None
         reaped = 0
         while True:
@@ -95,7 +110,7 @@ class ProcessTree:
                 return False
             if not pid:
                 return True
-            if os.WIFSTOPPED(status):  # It asked us to trace it.
+            if os.WIFSTOPPED(status):  # The process asked us to trace it.
                 continue
             self.cpu_of_reaped += usage.ru_utime + usage.ru_stime
             self.largest_reaped = max(self.largest_reaped, usage.ru_maxrss * 1024)
@@ -106,18 +121,19 @@ class ProcessTree:
                 self.reaped_with_first = reaped
 
     def end(self) -> int:
-        """Kill and reap all that is left, and return how many tasks that was."""
+        """Kill and reap all remaining processes, and return how many tasks they had."""
         if self._is_empty or not self.reap():
             return 0
         _kill(-self._first, signal.SIGSTOP)
         members = self.members()
-        tasks = sum(each.threads for each in members)
+        tasks = sum(member.threads for member in members)
         while True:
             _kill(-self._first)
-            alive = [each for each in members if each.state != b"Z" or each.threads > 1]
+            alive = [member for member in members if member.state != b"Z" or member.threads > 1]
             for process in alive:
                 _kill(process.pid)
-            # The dead use up the process limit until they are reaped, so none can outrun us.
+            # Dead processes count against the process limit until they are reaped, so a fork bomb
+            # cannot replace them.
             if not alive and not self.reap():
                 return tasks
             time.sleep(0.0005)
@@ -137,7 +153,7 @@ def _kill(target: int, number: int = signal.SIGKILL) -> None:
 
 
 def end_session(leader: int) -> None:
-    """Kill what a dead supervisor left behind. Its programs share its session."""
-    for process in map(proc.read_process, proc.listed()):
+    """Kill the processes that a dead supervisor left behind, which share its session."""
+    for process in map(proc.read_process, proc.list_processes()):
         if process and process.session == leader:
             _kill(process.pid)
