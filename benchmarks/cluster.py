@@ -1,4 +1,7 @@
-"""What a task costs on a Dask cluster: a scheduler and two workers of one thread, on loopback."""
+"""This benchmark measures what a submission costs on a Dask cluster. See benchmarks/README.md.
+
+The cluster is a scheduler and two workers of one thread each, all on the loopback address.
+"""
 
 import os
 import socket
@@ -18,6 +21,7 @@ DASK = str(Path(sys.executable).with_name("dask"))
 
 
 def start(stack: ExitStack, *arguments: str) -> psutil.Popen:
+    """Start a `dask` command, which is terminated when `stack` closes."""
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     command = [DASK, *arguments, "--host", "127.0.0.1", "--no-dashboard"]
     process = stack.enter_context(psutil.Popen(command, **quiet))
@@ -25,11 +29,16 @@ def start(stack: ExitStack, *arguments: str) -> psutil.Popen:
     return process
 
 
-def costs(workload: Workload, folder: Path, address: str, parts: list[psutil.Popen]) -> list[float]:
-    """Wall time here and on the cluster; CPU time of `grade` and the scheduler; bytes."""
+def measure_costs(
+    workload: Workload, folder: Path, address: str, daemons: list[psutil.Popen]
+) -> list[float]:
+    """Grade a class locally and on the cluster, and return five costs.
+
+    They are the two wall times, the CPU times of `grade` and the scheduler, and the reports' bytes.
+    """
     local = grader(workload, folder)
     command = [GRADER, "grade", workload.suite, workload.students, "--no-cache", "-o", "far"]
-    before, start = sum(parts[0].cpu_times()[:2]), os.times().elapsed
+    before, start = sum(daemons[0].cpu_times()[:2]), os.times().elapsed
     process = subprocess.Popen(
         [*command, "--cluster", address],
         cwd=folder,
@@ -37,7 +46,7 @@ def costs(workload: Workload, folder: Path, address: str, parts: list[psutil.Pop
         stderr=subprocess.DEVNULL,
     )
     usage = os.wait4(process.pid, 0)[2]
-    seconds, scheduler = os.times().elapsed - start, sum(parts[0].cpu_times()[:2]) - before
+    seconds, scheduler = os.times().elapsed - start, sum(daemons[0].cpu_times()[:2]) - before
     if passed_in(folder / "far", "") != local.passed:
         sys.exit("The cluster's verdicts are not the local run's.")
     written = sum(path.stat().st_size for path in (folder / "far").rglob("*") if path.is_file())
@@ -45,6 +54,7 @@ def costs(workload: Workload, folder: Path, address: str, parts: list[psutil.Pop
 
 
 def main() -> None:
+    """Print the cost of each further submission as a Markdown table."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     address = f"tcp://127.0.0.1:{port}"
@@ -54,24 +64,24 @@ def main() -> None:
         folder = Path(name)
         suite = write_suite(folder / "suite")
         warm_up(folder, suite)
-        parts = [start(stack, "scheduler", "--port", str(port))]
-        parts += (start(stack, "worker", address, "--nthreads=1", "--no-nanny") for _ in range(2))
+        daemons = [start(stack, "scheduler", "--port", str(port))]
+        daemons += (start(stack, "worker", address, "--nthreads=1", "--no-nanny") for _ in range(2))
         with Client(address) as client:
             client.wait_for_workers(2)
         for title, fail in (("All right", False), ("A third fail", True)):
             few, many = (
-                costs(
+                measure_costs(
                     write_class(folder / f"{n}{fail}", suite, "c", n, fail),
                     Path(tempfile.mkdtemp(dir=folder)),
                     address,
-                    parts,
+                    daemons,
                 )
                 for n in (FEW, MANY)
             )
-            local, far, client, scheduler, written = (
+            local, remote, client, scheduler, written = (
                 1000 * (b - a) / (MANY - FEW) for a, b in zip(few, many, strict=True)
             )
-            cores = f"{2 * local:.0f} ms | {2 * far:.0f} ms | {far / local:.2f}"
+            cores = f"{2 * local:.0f} ms | {2 * remote:.0f} ms | {remote / local:.2f}"
             serial = f"{client:.1f} ms | {scheduler:.1f} ms"
             print(f"| {title} | {cores} | {serial} | {written / 1e6:.0f} KB |")
 

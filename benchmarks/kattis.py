@@ -1,4 +1,7 @@
-"""Do Kattis packages' submissions get the verdicts of their folders? Usage: kattis.py PACKAGE..."""
+"""This script checks that Kattis submissions get the verdicts that their folders name.
+
+Usage: kattis.py PACKAGE... See benchmarks/README.md.
+"""
 
 import subprocess
 import sys
@@ -8,7 +11,7 @@ from pathlib import Path
 
 import grader
 
-# The verdicts of which each folder needs one, and those that it also allows.
+# For each folder: the verdicts of which one must occur, and the others that may occur.
 _CRASHES = {"crashed", "memory_limit"}
 _RULES = {
     "accepted": ({"passed"}, set()),
@@ -20,6 +23,7 @@ _RULES = {
 
 
 def agrees(folder: str, grade: grader.Grade) -> bool:
+    """Return True if a grade has the verdicts that a submission in this folder should get."""
     needed, allowed = _RULES[folder]
     found = {case.verdict for case in grade.cases}
     is_partial = 0 < grade.score < grade.max_score
@@ -31,6 +35,7 @@ def agrees(folder: str, grade: grader.Grade) -> bool:
 
 
 def main() -> None:
+    """Import each package, grade its submissions, and print whether each agrees."""
     tally: Counter[str] = Counter()
     for package in map(Path, sys.argv[1:]):
         with tempfile.TemporaryDirectory() as suite:

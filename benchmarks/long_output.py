@@ -1,4 +1,4 @@
-"""What a long or endless output costs `grader check`, against a short right one."""
+"""This benchmark measures what a long output costs `grader check`. See benchmarks/README.md."""
 
 import os
 import subprocess
@@ -31,7 +31,7 @@ ROWS = {
 
 
 def measure(answer: str, submission: str, verdict: str) -> tuple[float, int]:
-    """Wall time, and the peak memory of the largest process."""
+    """Check a submission, and return the wall time and the peak memory of the largest process."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         subprocess.run(f"{answer} > expected.txt", shell=True, cwd=folder, check=True)
@@ -49,8 +49,9 @@ def measure(answer: str, submission: str, verdict: str) -> tuple[float, int]:
 
 
 def main() -> None:
+    """Print each row's time and memory as ratios of those for one right line."""
     rounds = [{name: measure(*row) for name, row in ROWS.items()} for _ in range(REPEATS)]
-    figures = {name: [median(each[name][i] for each in rounds) for i in (0, 1)] for name in ROWS}
+    figures = {name: [median(costs[name][i] for costs in rounds) for i in (0, 1)] for name in ROWS}
     base_seconds, base_memory = next(iter(figures.values()))
     print("| Output | Time | Peak memory |\n| --- | --- | --- |")
     for name, (seconds, memory) in figures.items():

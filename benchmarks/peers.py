@@ -1,4 +1,7 @@
-"""check50 and BAPCtools as contenders, offline and with the grader's commands."""
+"""This module runs check50 and BAPCtools as contenders. See benchmarks/README.md.
+
+Both run offline, with the grader's own build and run commands.
+"""
 
 import json
 import re
@@ -42,6 +45,7 @@ def case_{name}():
 
 
 def installed(folder: Path) -> dict[str, Contender]:
+    """Install both tools under `folder` if needed, and return them as contenders."""
     return {
         "check50": partial(check50, _install(folder, "check50")),
         "BAPCtools": partial(bapctools, _install(folder, "bt")),
@@ -49,7 +53,7 @@ def installed(folder: Path) -> dict[str, Contender]:
 
 
 def _install(folder: Path, command: str) -> Path:
-    """Each in an environment of its own. This is the only step that needs the network."""
+    """Install a tool in a virtual environment of its own. Only this step needs the network."""
     home = folder / command
     if not (home / "bin" / command).exists():
         subprocess.run([sys.executable, "-m", "venv", home], check=True)
@@ -58,6 +62,7 @@ def _install(folder: Path, command: str) -> Path:
 
 
 def check50(tool: Path, workload: Workload, folder: Path) -> Outcome:
+    """Grade the workload with check50, with one check for each case."""
     build, run = commands(workload)
     checks = _CHECKS.format(build=build)
     for given in sorted(workload.suite.glob("*.in")):
@@ -67,17 +72,18 @@ def check50(tool: Path, workload: Workload, folder: Path) -> Outcome:
     (folder / "checks/.cs50.yml").write_text("check50: true\n")
     (folder / "checks/__init__.py").write_text(checks)
     call = shlex.join(map(str, [tool, "--dev", folder / "checks", "-o", "json"]))
-    # It has no -j, so its own workers are held to one beside xargs's two.
+    # check50 has no -j. xargs runs two copies of it, so each is held to one worker.
     script = f'CHECK50_WORKERS=1 {call} --output-file "../../$1.json" > /dev/null 2>&1; exit 0'
     seconds, _ = for_each_student(workload, folder, script)
     passed = {}
     for name in workload.names:
         results = json.loads((folder / f"{name}.json").read_bytes())["results"][1:]
-        passed[name] = frozenset(each["description"] for each in results if each["passed"])
+        passed[name] = frozenset(check["description"] for check in results if check["passed"])
     return Outcome(seconds, passed)
 
 
 def bapctools(tool: Path, workload: Workload, folder: Path) -> Outcome:
+    """Grade the workload with BAPCtools, as a problem package."""
     problem = folder / "bridge"
     shutil.copytree(workload.suite, problem / "data/secret", ignore=_all_but_cases)
     shutil.copytree(workload.students, problem / "submissions/accepted")
@@ -104,14 +110,15 @@ def bapctools(tool: Path, workload: Workload, folder: Path) -> Outcome:
     (folder / "tmp").mkdir()
     call = [str(tool), "run", f"-j{JOBS}", "-aa", "-B", "-G", "-S", "-v"]
     env = exports(workload) | {"TMPDIR": folder / "tmp"}
-    # It compiles its own comparison first, which a course would pay for only once.
+    # BAPCtools first compiles its output validator. A course pays for that once, so it is not
+    # timed.
     shutil.copytree(workload.students / workload.names[0], problem / "submissions/accepted/first")
     timed([*call, "submissions/accepted/first", "data/secret/01"], problem, **env)
     shutil.rmtree(problem / "submissions/accepted/first")
-    seconds, said = timed(call, problem, **env)
-    said = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", said)
+    seconds, output = timed(call, problem, **env)
+    output = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", output)
     pattern = r"accepted/(\w+): +AC \S+ @ secret/(\d+)"
-    return Outcome(seconds, by_student(workload, pattern, said))
+    return Outcome(seconds, by_student(workload, pattern, output))
 
 
 def _all_but_cases(_folder: str, names: list[str]) -> list[str]:

@@ -1,4 +1,7 @@
-"""From 300 to 3,000 submissions: time, memory, and the class page in Chromium."""
+"""This benchmark measures time, memory and the class page as a class grows.
+
+See benchmarks/README.md.
+"""
 
 import re
 import shutil
@@ -15,7 +18,7 @@ from playwright.sync_api import sync_playwright
 from workload import Workload, write_class, write_suite
 
 CASES = 50
-# Each gives the milliseconds until the next frame is drawn.
+# This script runs an action, and returns the milliseconds until the next frame is drawn.
 _UNTIL_DRAWN = """async (action) => {
   const start = performance.now();
   new Function(action)();
@@ -33,7 +36,7 @@ _ACTIONS = {
 
 
 def grade(workload: Workload, reports: Path) -> tuple[float, int]:
-    """The wall time, and the peak memory of the grader together with its supervisors."""
+    """Grade a class. Return the wall time, and the peak memory of grader and supervisors."""
     command = [GRADER, "grade", workload.suite, workload.students, "-o", reports, "--no-cache"]
     start, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -43,15 +46,18 @@ def grade(workload: Workload, reports: Path) -> tuple[float, int]:
                 status = Path(f"/proc/{grader.pid}/status").read_text()
                 own = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
                 helpers = [p for p in grader.children(recursive=True) if "python" in p.name()]
-                peak = max(peak, own + sum(each.memory_info().rss for each in helpers))
+                peak = max(peak, own + sum(helper.memory_info().rss for helper in helpers))
             time.sleep(0.25)
     seconds = time.perf_counter() - start
-    if {who for who, won in passed_in(reports, "").items() if len(won) == CASES} != workload.right:
+    if {
+        who for who, passed in passed_in(reports, "").items() if len(passed) == CASES
+    } != workload.right:
         sys.exit("The verdicts are wrong.")
     return seconds, peak
 
 
 def page_times(page_file: Path) -> dict[str, float]:
+    """Return the milliseconds that Chromium takes to open the class page, and for each action."""
     with sync_playwright() as playwright:
         chromium = shutil.which("chromium") or shutil.which("chromium-browser")
         browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=False)
@@ -63,6 +69,7 @@ def page_times(page_file: Path) -> dict[str, float]:
 
 
 def main() -> None:
+    """Print a table row for each class size on the command line, by default 300 and 3,000."""
     sizes = list(map(int, sys.argv[1:])) or [300, 3000]
     print("| Submissions | Time | Ratio | Peak memory | junit.xml | The class page |")
     print("| --- " * 6 + "|")

@@ -1,4 +1,4 @@
-"""The grader against a shell loop, the floor, check50 and BAPCtools. See docs/performance.md."""
+"""This benchmark times the grader against other ways to grade. See benchmarks/README.md."""
 
 import sys
 import tempfile
@@ -30,21 +30,26 @@ OURS: dict[str, Contender] = {
 }
 
 
-def in_turns(rounds: int, *timers: Callable[[], float]) -> list[list[float]]:
-    """A machine's speed drifts, so each round has them all, and the order changes."""
+def time_in_turns(rounds: int, *timers: Callable[[], float]) -> list[list[float]]:
+    """Call every timer in each round, and return each timer's times.
+
+    A machine's speed drifts, so the order is reversed in every other round.
+    """
     times: list[list[float]] = [[] for _ in timers]
     for number in range(rounds):
-        for place in range(len(timers))[:: -1 if number % 2 else 1]:
-            times[place].append(timers[place]())
+        for index in range(len(timers))[:: -1 if number % 2 else 1]:
+            times[index].append(timers[index]())
     return times
 
 
 def ratio(times: list[float], base: list[float]) -> str:
+    """Format the median and the range of the ratios of `times` to `base`."""
     ratios = [one / other for one, other in zip(times, base, strict=True)]
     return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
-def checked(name: str, contender: Contender, workload: Workload) -> Outcome:
+def run_and_verify(name: str, contender: Contender, workload: Workload) -> Outcome:
+    """Run a contender, and exit unless just the right programs got full marks."""
     outcome = measure(contender, workload)
     cases = len(list(workload.suite.glob("*.in")))
     if outcome.passed is not None:
@@ -55,37 +60,50 @@ def checked(name: str, contender: Contender, workload: Workload) -> Outcome:
 
 
 def timer(name: str, workload: Workload) -> Callable[[], float]:
-    return lambda: checked(name, OURS[name], workload).seconds
+    """Return a function that times one of `OURS` on the workload."""
+    return lambda: run_and_verify(name, OURS[name], workload).seconds
 
 
-def agreement(folder: Path, suite: Path, everyone: dict[str, Contender]) -> None:
-    """On right programs alone, a tool that passes anything would agree."""
+def check_agreement(folder: Path, suite: Path, all_contenders: dict[str, Contender]) -> None:
+    """Exit unless all contenders agree on a right and a wrong program in each language.
+
+    Without a wrong program, a tool that passes everything would agree too.
+    """
     for language in ("c", "cpp", "java", "python"):
         workload = write_class(folder / f"few-{language}", suite, language, 2, third_fail=True)
-        verdicts = {name: checked(name, each, workload).passed for name, each in everyone.items()}
-        if odd := [name for name, each in verdicts.items() if each not in (None, verdicts["loop"])]:
-            sys.exit(f"In {language}, the loop's verdicts are not those of {', '.join(odd)}.")
+        verdicts = {
+            name: run_and_verify(name, value, workload).passed
+            for name, value in all_contenders.items()
+        }
+        if differing := [
+            name for name, value in verdicts.items() if value not in (None, verdicts["loop"])
+        ]:
+            sys.exit(f"In {language}, the loop's verdicts are not those of {', '.join(differing)}.")
     print("All agree on each case of a right and a wrong program in each language.\n")
 
 
 def classes(folder: Path, suite: Path, most_rounds: int, others: dict[str, Contender]) -> None:
+    """Print the time that each contender takes on each of `CLASSES`."""
     print(f"| Class | Loop | Floor | grader | Target |{''.join(f' {name} |' for name in others)}")
     print("| --- " * (5 + len(others)) + "|")
     for title, (language, size, is_mixed, rounds, target) in CLASSES.items():
         workload = write_class(folder / title, suite, language, size, mixed_headers=is_mixed)
-        loop, floor, ours = in_turns(
+        loop, floor, ours = time_in_turns(
             min(rounds, most_rounds), *(timer(name, workload) for name in OURS)
         )
         cells = [title, f"{median(loop):.1f} s", ratio(floor, loop).split()[0]]
         cells += ratio(ours, loop), str(target or "")
         for name, other in others.items():
-            seconds = checked(name, other, workload).seconds if target else 0
+            seconds = run_and_verify(name, other, workload).seconds if target else 0
             cells.append(f"{seconds / median(loop):.1f}" if target else "")
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def failing(folder: Path, suite: Path, rounds: int) -> None:
-    """In bridge-hands itself, the reference and the validator are in Python."""
+    """Print how much longer a class takes when a third of it fails.
+
+    Python tools are measured too, since bridge-hands has its reference and validator in Python.
+    """
     suites = {"C": suite, "Python": write_suite(folder / "suite-python", tools="python")}
     rows = [("C", "c", 40, "C"), ("C", "c", 40, "Python"), ("Python", "python", 20, "Python")]
     for title, language, size, tools in rows:
@@ -93,36 +111,42 @@ def failing(folder: Path, suite: Path, rounds: int) -> None:
             write_class(folder / f"{title}{tools}{fail}", suites[tools], language, size, fail)
             for fail in (False, True)
         )
-        base, times = in_turns(rounds, timer("grader", right), timer("grader", mixed))
+        base, times = time_in_turns(rounds, timer("grader", right), timer("grader", mixed))
         what = f"A third of {size} in {title} fail; reference and validator in {tools}"
-        row(what, "None failing", times, base, 2)
+        print_row(what, "None failing", times, base, 2)
 
 
 def commands(folder: Path, suite: Path, rounds: int) -> None:
+    """Print the times of `grader --help` and of one `grader check`."""
+
     def seconds(*command: object) -> float:
         return timed(list(map(str, command)), folder, GRADER_CACHE=folder / "no-cache")[0]
 
     bare, helping = partial(seconds, sys.executable, "-c", ""), partial(seconds, GRADER, "--help")
-    row("`grader --help`", "A bare Python", *in_turns(3 * rounds, helping, bare), 4)
+    print_row("`grader --help`", "A bare Python", *time_in_turns(3 * rounds, helping, bare), 4)
     one = write_class(folder / "one", suite, "c", 1)
     call = GRADER, "check", suite, one.students / one.names[0], f"-j{JOBS}", "--no-cache"
-    if "30 of 30" not in (said := timed(list(map(str, call)), folder)[1]):
-        sys.exit(f"The check failed:\n{said}")
-    times = in_turns(3 * rounds, partial(seconds, *call), timer("loop", one))
-    row("`check` of one C program", "The loop on that one", *times, 2.5)
+    if "30 of 30" not in (output := timed(list(map(str, call)), folder)[1]):
+        sys.exit(f"The check failed:\n{output}")
+    times = time_in_turns(3 * rounds, partial(seconds, *call), timer("loop", one))
+    print_row("`check` of one C program", "The loop on that one", *times, 2.5)
 
 
 def regrade(folder: Path, suite: Path, rounds: int) -> None:
+    """Print the time of grading an unchanged class again, from the cache."""
     workload, first, second = write_class(folder / "many", suite, "c", 300), [], []
     for _ in range(rounds):
         with tempfile.TemporaryDirectory() as scratch:
             for times in (first, second):
                 times.append(contenders.grader(workload, Path(scratch), use_cache=True).seconds)
-    row("An unchanged regrade of 300 in C", "The first grading", second, first, 0.2)
+    print_row("An unchanged regrade of 300 in C", "The first grading", second, first, 0.2)
 
 
 def sharing(folder: Path, rounds: int) -> None:
-    """The slow program is the last of its class, which is the worst place."""
+    """Print how well two jobs share the cases of one slow program.
+
+    The slow program is the last of its class, which is the worst position.
+    """
     cases = "".join(f"- {{args: ['{number}'], stdout: ok}}\n" for number in range(30))
     (folder / "busy.yaml").write_text(f"cases:\n{cases}")
     (folder / "busy").mkdir()
@@ -136,15 +160,19 @@ def sharing(folder: Path, rounds: int) -> None:
     ):
         command = [GRADER, *call, "--no-cache"]
         timers = (lambda j=j, c=command: timed([*c, f"-j{j}"], folder)[0] for j in (JOBS, 1))
-        row(f"{title}, `-j{JOBS}`", "`-j1`", *in_turns(rounds, *timers), "")
+        print_row(f"{title}, `-j{JOBS}`", "`-j1`", *time_in_turns(rounds, *timers), "")
 
 
-def row(what: str, against: str, times: list[float], base: list[float], target: object) -> None:
+def print_row(
+    what: str, against: str, times: list[float], base: list[float], target: object
+) -> None:
+    """Print one row of the table of ratios."""
     cells = what, f"{against}: {median(base):.3g} s", ratio(times, base), str(target)
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
+    """Run the parts that the command line selects."""
     parts = ["classes", "failing", "commands", "regrade", "sharing"]
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
@@ -160,7 +188,7 @@ def main() -> None:
         contenders.warm_up(folder, suite)
         if "classes" in options.only:
             others = {} if options.no_peers else peers.installed(options.peers)
-            agreement(folder, suite, OURS | others)
+            check_agreement(folder, suite, OURS | others)
             classes(folder, suite, options.rounds, others)
         print("\n| | Against | Ratio | Target |\n| --- | --- | --- | --- |")
         for part, run in {

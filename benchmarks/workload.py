@@ -1,4 +1,4 @@
-"""Generated classes for the bridge assignment: distinct programs, and the cases to run them on."""
+"""This module generates classes of distinct bridge-hands programs. See benchmarks/README.md."""
 
 import json
 import random
@@ -18,7 +18,7 @@ _SOURCES = {
     "java": ("right_java/Bridge.java", "Bridge.java"),
     "python": ("right_python.py", "main.py"),
 }
-# So that `diff` accepts what the samples print.
+# These edits make the samples print exactly what `diff` expects.
 _TIDYING = {"cpp": ("'\\t'", "' '"), "python": ('"10"))', '"10").rstrip(), sep=" " * bool(ranks))')}
 _MISTAKES = {
     "c": [
@@ -48,27 +48,34 @@ int main(void) {
 
 
 class Workload(NamedTuple):
+    """A `Workload` is a generated class, and the suite to grade it with."""
+
     language: str
     suite: Path  # a folder with suite.yaml, and NN.in and NN.ans for each case
-    students: Path  # a folder for each, with one file
-    right: frozenset[str]  # those that were given no mistake
+    students: Path  # holds a folder for each student, with one file in it
+    right: frozenset[str]  # the students whose programs have no mistake
 
     @property
     def file_name(self) -> str:
+        """Return the name of each student's source file."""
         return _SOURCES[self.language][1]
 
     @property
     def names(self) -> list[str]:
+        """Return the students' names, sorted."""
         return sorted(path.name for path in self.students.iterdir())
 
 
 def write_suite(folder: Path, cases: int = 30, tools: str = "c") -> Path:
-    """`tools` is the language of the reference and the validator, which shrinking runs."""
+    """Write a suite of random cases, and return its folder.
+
+    `tools` is the language of the reference and the validator, which run when an input is shrunk.
+    """
     folder.mkdir(parents=True)
-    chance, reference = random.Random(1), ROOT / "reference/bridge-hands/bridge.py"
+    rng, reference = random.Random(1), ROOT / "reference/bridge-hands/bridge.py"
     names = [f"{number:02}" for number in range(1, cases + 1)]
-    for place, name in enumerate(names):
-        hands = "".join(" ".join(chance.sample(_DECK, 13)) + "\n" for _ in range(1 + place % 10))
+    for index, name in enumerate(names):
+        hands = "".join(" ".join(rng.sample(_DECK, 13)) + "\n" for _ in range(1 + index % 10))
         answer = subprocess.check_output([sys.executable, reference], input=hands.encode())
         (folder / f"{name}.in").write_text(hands)
         (folder / f"{name}.ans").write_bytes(answer)
@@ -93,6 +100,7 @@ def write_class(
     third_fail: bool = False,
     mixed_headers: bool = False,
 ) -> Workload:
+    """Write `size` distinct programs. With `third_fail`, every third one has a mistake."""
     right = set()
     for number in range(size):
         name, text = f"sample{number:04}", _distinct(language, number)
@@ -108,7 +116,7 @@ def write_class(
 
 
 def _distinct(language: str, number: int) -> str:
-    """No two compile to the same program."""
+    """Return the sample's source, changed so that no two numbers compile to the same program."""
     text = (SAMPLES / _SOURCES[language][0]).read_text()
     if language in _TIDYING:
         text = _edited(text, *_TIDYING[language])
@@ -116,11 +124,11 @@ def _distinct(language: str, number: int) -> str:
 
 
 def _with_other_headers(text: str, number: int) -> str:
-    """A fifth take the whole library. The others begin with iostream, and then go their own way."""
-    chance = random.Random(number)
-    first, *rest = _NEEDED_HEADERS + chance.sample(_SPARE_HEADERS, chance.randrange(3))
-    chance.shuffle(rest)
-    headers = ["bits/stdc++.h"] if number % 5 == 4 else [first, *rest]
+    """Vary the headers. A fifth include the whole library; the others start with iostream."""
+    rng = random.Random(number)
+    first, *others = _NEEDED_HEADERS + rng.sample(_SPARE_HEADERS, rng.randrange(3))
+    rng.shuffle(others)
+    headers = ["bits/stdc++.h"] if number % 5 == 4 else [first, *others]
     usual = "".join(f"#include <{name}>\n" for name in _NEEDED_HEADERS)
     return _edited(text, usual, "".join(f"#include <{name}>\n" for name in headers))
 
