@@ -138,8 +138,8 @@ def test_a_referee_that_is_mended_is_asked_again(work, cache, role):
         ({"peer": Run(b"", b"", -9, 0)}, False),
     ],
 )
-def test_what_the_machine_may_have_caused_is_not_kept(facts, is_cached):
-    assert is_cacheable(replace(Run(b"", b"", 0, 2.0, confined=True), **facts)) is is_cached
+def test_what_the_machine_may_have_caused_is_not_kept(facts, is_kept):
+    assert is_cacheable(replace(Run(b"", b"", 0, 2.0, confined=True), **facts)) is is_kept
 
 
 def test_a_timeout_on_a_crowded_core_is_not_kept(work, cache):
@@ -197,7 +197,7 @@ def test_the_least_recently_used_make_room_while_several_write(cache):
             store.put(key := f"{number % 100:04x}"[::-1], key.encode() * 9)
             assert store.get(key) in (None, key.encode() * 9)
             store.get("dear")
-        store.settle()
+        store.update_total()
 
     Store(folder).put("dear", b"used all the time")
     with ThreadPoolExecutor(2) as threads:

@@ -167,7 +167,7 @@ def test_an_error_in_the_driver_is_traced_to_the_students_names(work):
     code = "public class Loops { public static void rectangleOfStars(int r, int c) {} }"
     work.write({"Loops.java": code})
     shown = work.cli("check", "nested-loops-java", "Loops.java").stdout
-    assert "Driver.java is the suite's" in shown and "products(int,int)" in shown
+    assert "Driver.java comes with the suite" in shown and "products(int,int)" in shown
 
 
 def test_reports_show_the_call_and_both_values(work):

@@ -1,4 +1,4 @@
-"""Where the bundled assignments are: inside an installed package, or beside a checkout's."""
+"""This module finds the bundled assignments, inside an installed package or in a checkout."""
 
 from pathlib import Path
 
@@ -15,15 +15,20 @@ FOLDERS = (_ROOT / "cases", _ROOT / "reference", STARTER)
 
 
 def suites() -> dict[str, Path]:
+    """Return the suite file of each bundled assignment, by the assignment's name."""
     return {path.parent.name: path for path in sorted(_ROOT.glob("cases/*/suite.yaml"))}
 
 
 def require_samples() -> None:
-    """The copy in a student pack has none, since a course may set them as its tasks."""
+    """Raise `UserError` if this copy of the grader has no sample assignments.
+
+    The copy in a student pack has none, since a course may set them as its tasks.
+    """
     if not STARTER.is_dir():
         cause = "this copy of grader came with a student pack, and has no sample assignments."
         raise UserError(cause, "Use grader check, or install grader from its source.")
 
 
 def samples(assignment: str) -> Path:
+    """Return the folder of a bundled assignment's sample submissions."""
     return _ROOT / "reference" / assignment / "samples"

@@ -1,4 +1,4 @@
-"""Locks: on folders between graders, and on imports between threads."""
+"""This module locks folders, so that several graders can run at the same time."""
 
 import os
 import sys
@@ -14,9 +14,10 @@ IMPORTING = threading.RLock()
 
 @contextmanager
 def locked(folder: Path, wait: bool = True) -> Iterator[bool]:
-    """Yield whether the lock is held. The system lifts it however its holder ends.
+    """Lock a folder, and yield whether the lock is held.
 
-    Windows and some network disks have none to give.
+    The system releases the lock however its holder ends. Windows and some network disks have no
+    such locks.
     """
     with ExitStack() as stack:
         is_held = False

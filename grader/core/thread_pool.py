@@ -1,4 +1,7 @@
-"""Threads that share out work, which may itself have parts to share out."""
+"""This module provides a thread pool whose tasks can hand more work to the same pool.
+
+Such nested calls of `map` would deadlock in `concurrent.futures.ThreadPoolExecutor`.
+"""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -11,10 +14,10 @@ R = TypeVar("R")
 
 
 class ThreadPool:
-    """A free thread takes from the oldest batch.
+    """A `ThreadPool` runs batches of work. A free thread takes an item from the oldest batch.
 
-    So each keeps to a submission of its own while there are any left, and then they all help with
-    the cases of the last ones.
+    So each thread grades a submission of its own while any are left. After that, all threads help
+    with the cases of the last submissions.
     """
 
     def __init__(self, size: int) -> None:
@@ -26,37 +29,37 @@ class ThreadPool:
         self._working, self._is_closed = 0, False
 
     def map(self, work: Callable[[T], R], items: Iterable[T]) -> "Batch[T, R]":
-        """The work begins at once."""
-        is_member = threading.current_thread() in self._threads
-        batch = Batch(work, list(items), self._lock, is_member)
+        """Start calling `work` on each item at once, and return an iterator over the results."""
+        is_pool_thread = threading.current_thread() in self._threads
+        batch = Batch(work, list(items), self._lock, owner_helps=is_pool_thread)
         with self._lock:
             if self._is_closed:
                 raise SessionClosed
-            self._batches = [*(each for each in self._batches if each.left), batch]
-            for _ in range(min(batch.left, self._size - len(self._threads))):
+            self._batches = [*(older for older in self._batches if older.pending), batch]
+            for _ in range(min(batch.pending, self._size - len(self._threads))):
                 self._threads.append(threading.Thread(target=self._serve, daemon=True))
                 self._threads[-1].start()
-            self._has_work.notify(batch.left)
+            self._has_work.notify(batch.pending)
         return batch
 
     @property
     def is_busy(self) -> bool:
-        """Whether no thread is free to help."""
+        """Return True if no thread is free to help."""
         return self._working == self._size
 
     def _serve(self) -> None:
         with self._lock:
             while not self._is_closed:
-                if batch := next((each for each in self._batches if each.left), None):
+                if batch := next((queued for queued in self._batches if queued.pending), None):
                     self._working += 1
-                    batch.do_next()
+                    batch.run_next()
                     self._working -= 1
                 else:
                     self._batches.clear()
                     self._has_work.wait()
 
     def stop(self) -> None:
-        """What has not begun is dropped."""
+        """Refuse new work. Items that have not started raise `SessionClosed` as their result."""
         with self._lock:
             self._is_closed = True
             for batch in self._batches:
@@ -73,59 +76,67 @@ class ThreadPool:
 
 
 class Batch(Generic[T, R]):
-    """It gives each result once. An item's exception is raised in its place, and ends the rest."""
+    """A `Batch` yields the results of one `map`, in order and only once.
+
+    If an item raises an exception, it is raised in place of the result, and the items that have not
+    started are cancelled.
+    """
 
     def __init__(
         self, work: Callable[[T], R], items: list[T], lock: threading.Lock, owner_helps: bool
     ) -> None:
         self._work, self._items, self._lock, self._owner_helps = work, items, lock, owner_helps
         self._has_result = threading.Condition(lock)
+        # A result is wrapped in a tuple, so that it cannot be mistaken for a raised exception.
         self._done: dict[int, tuple[R] | BaseException] = {}
-        self._begun = self._given = 0
+        self._started = self._yielded = 0
 
     @property
-    def left(self) -> int:
-        return len(self._items) - self._begun
+    def pending(self) -> int:
+        """Return the number of items that have not started."""
+        return len(self._items) - self._started
 
     def __iter__(self) -> Iterator[R]:
         return self
 
     def __next__(self) -> R:
-        if self._given == len(self._items):
+        if self._yielded == len(self._items):
             raise StopIteration
-        return self._take(self._given)[1]
+        return self._take(self._yielded)[1]
 
     def as_finished(self) -> Iterator[tuple[int, R]]:
-        """In place of going through it in order. Each comes with its item's place."""
-        while self._given < len(self._items):
+        """Yield each item's index and result as it finishes. Use this instead of iterating."""
+        while self._yielded < len(self._items):
             yield self._take(None)
 
     def withdraw(self) -> list[T]:
-        """Take back the items that have not begun."""
+        """Cancel the items that have not started, and return them."""
         with self._lock:
-            self._items, rest = self._items[: self._begun], self._items[self._begun :]
-        return rest
+            unstarted = self._items[self._started :]
+            self._items = self._items[: self._started]
+        return unstarted
 
-    def _take(self, place: int | None) -> tuple[int, R]:
+    def _take(self, index: int | None) -> tuple[int, R]:
         with self._lock:
-            while not (self._done if place is None else place in self._done):
-                # Only with its own batch: it may hold a lock that another's work needs.
-                if self._owner_helps and self.left:
-                    self.do_next()
+            while not (self._done if index is None else index in self._done):
+                # A waiting thread helps only with its own batch, because it may hold a lock that
+                # another batch's work needs.
+                if self._owner_helps and self.pending:
+                    self.run_next()
                 else:
                     self._has_result.wait()
-            place = next(iter(self._done)) if place is None else place
-            outcome = self._done.pop(place)
-        self._given += 1
+            index = next(iter(self._done)) if index is None else index
+            outcome = self._done.pop(index)
+        self._yielded += 1
         if isinstance(outcome, BaseException):
             self.withdraw()
             raise outcome
-        return place, outcome[0]
+        return index, outcome[0]
 
-    def do_next(self) -> None:
-        """The caller holds the crew's lock, which is let go meanwhile."""
-        place, self._begun = self._begun, self._begun + 1
-        item = self._items[place]
+    def run_next(self) -> None:
+        """Run the next item. The caller holds the pool's lock, which is released meanwhile."""
+        index, self._started = self._started, self._started + 1
+        item = self._items[index]
         outcome: tuple[R] | BaseException
         self._lock.release()
         try:
@@ -133,11 +144,11 @@ class Batch(Generic[T, R]):
         except BaseException as error:
             outcome = error
         self._lock.acquire()
-        self._done[place] = outcome
+        self._done[index] = outcome
         self._has_result.notify()
 
     def drop(self) -> None:
-        """The caller holds the crew's lock."""
-        self._done |= dict.fromkeys(range(self._begun, len(self._items)), SessionClosed())
-        self._begun = len(self._items)
+        """Fail the unstarted items with `SessionClosed`. The caller holds the pool's lock."""
+        self._done |= dict.fromkeys(range(self._started, len(self._items)), SessionClosed())
+        self._started = len(self._items)
         self._has_result.notify()

@@ -1,4 +1,4 @@
-"""Small programs that each try to pass a protection or a limit, to see what holds here."""
+"""This module runs small programs that test which protections and limits hold on this machine."""
 
 import os
 import socket
@@ -23,18 +23,18 @@ _GENEROUS = bounds_for(Limits(time=20))
 _SMALL = bounds_for(
     Limits(time=5, memory=64 * MEGABYTE, output=MEGABYTE, disk=MEGABYTE, processes=8)
 )
-_NAP = "time.sleep(0.5)"
-# Each ends by itself, should its limit fail.
+_SLEEP = "time.sleep(0.5)"
+# Each of these programs ends by itself if its limit fails.
 _LIMITS = {
     "CPU time": (Stop.CPU, replace(_SMALL, cpu=0.1), "while time.process_time() < 3: pass"),
     "Wall-clock time": (Stop.WAITING, replace(_SMALL, waiting=0.3), "time.sleep(3)"),
-    "Memory": (Stop.MEMORY, _SMALL, f"held = b'x' * (128 << 20); {_NAP}"),
+    "Memory": (Stop.MEMORY, _SMALL, f"held = b'x' * (128 << 20); {_SLEEP}"),
     "Output": (Stop.OUTPUT, _SMALL, "print('x' * (2 << 20))"),
     "Written files": (Stop.DISK, _SMALL, "for name in 'abc': open(name, 'w').write('x' * 500_000)"),
     "Processes": (
         Stop.PROCESSES,
         _SMALL,
-        f"for _ in range(16): threading.Thread(target=lambda: {_NAP}).start()",
+        f"for _ in range(16): threading.Thread(target=lambda: {_SLEEP}).start()",
     ),
 }
 _OPEN_EACH = """
@@ -48,33 +48,36 @@ os._exit(0)
 
 
 def try_isolation(sandbox: Sandbox) -> Isolation:
+    """Run a program that tries each forbidden action, and return which protections are missing."""
     if sandbox.wanted == UNCONFINED:
         return Isolation()
-    intruder = (files("grader.sandbox.linux") / "isolation_probe.py").read_text("utf-8")
+    probe = (files("grader.sandbox.linux") / "isolation_probe.py").read_text("utf-8")
     with scratch_folder() as folder, ExitStack() as stack:
-        allowed, outside = _lay_out_targets(folder)
+        allowed, outside = _create_targets(folder)
         arguments = (str(allowed), str(outside), str(os.getpid()), str(_listen(allowed, stack)))
         try:
-            run = sandbox.run(_python_job(sandbox, folder, intruder, arguments, allowed))
+            run = sandbox.run(_python_job(sandbox, folder, probe, arguments, allowed))
         except GraderFault as error:
-            raise _unusable(str(error)) from None
-    if sandbox.mechanisms == UNCONFINED:  # A trial may fail by chance, as with no network up.
+            raise _cannot_confine_error(str(error)) from None
+    # Without confinement, an attempt may still fail by chance, as when the network is down.
+    if sandbox.mechanisms == UNCONFINED:
         return Isolation()
     if not run.succeeded:
-        raise _unusable(decode(run.stderr).strip().rpartition("\n")[2])
+        raise _cannot_confine_error(decode(run.stderr).strip().rpartition("\n")[2])
     return Isolation(frozenset(map(Protection, decode(run.stdout).split())))
 
 
-def _unusable(reason: str) -> GraderFault:
+def _cannot_confine_error(reason: str) -> GraderFault:
     fix = "To run programs unconfined, add --no-isolation."
     return GraderFault(f"a confined program does not run on this machine. {reason}\n  Fix: {fix}")
 
 
 def within_reach(sandbox: Sandbox, private: frozenset[Path], files: list[Path]) -> list[Path]:
-    """Those of `files` that a program can open, to read or to write."""
+    """Return those of `files` that a confined program can open, to read or to write."""
     command = ("/bin/sh", "-c", _OPEN_EACH, "sh", *map(str, files))
     with scratch_folder() as folder:
-        run = sandbox.run(Job(command, folder, {}, sandbox.access(frozenset(), private), _GENEROUS))
+        access = sandbox.access(frozenset(), private)
+        run = sandbox.run(Job(command, folder, env={}, access=access, bounds=_GENEROUS))
     answers = run.stdout.split()
     if not run.succeeded or len(answers) != len(files):
         raise GraderFault(f"a confined program does not run here. {decode(run.stderr).strip()}")
@@ -82,6 +85,7 @@ def within_reach(sandbox: Sandbox, private: frozenset[Path], files: list[Path]) 
 
 
 def try_limits(sandbox: Sandbox) -> dict[str, bool]:
+    """Run a program that exceeds each limit, and return for each limit whether it held."""
     holds = {}
     with scratch_folder() as folder:
         for name, (stop, bounds, code) in _LIMITS.items():
@@ -91,13 +95,14 @@ def try_limits(sandbox: Sandbox) -> dict[str, bool]:
 
 
 def ends_detached_processes(sandbox: Sandbox) -> bool:
+    """Return True if the sandbox ends a child process that has detached from its program."""
     import psutil
 
     with scratch_folder() as folder:
         code, mark = f"import os, subprocess, sys{_DETACH}", folder.name
         run = sandbox.run(_python_job(sandbox, folder, code, (mark,)))
-    everyone = psutil.process_iter(["cmdline"])
-    survivors = [each for each in everyone if mark in (each.info["cmdline"] or ())]
+    processes = psutil.process_iter(["cmdline"])
+    survivors = [process for process in processes if mark in (process.info["cmdline"] or ())]
     for survivor in survivors:
         with suppress(psutil.Error):
             survivor.kill()
@@ -109,33 +114,41 @@ def _python_job(
 ) -> Job:
     env = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
     needed = {*installation(Path(sys.executable)), *allowed}
-    needed |= {Path(each) for each in env.get("LD_LIBRARY_PATH", "").split(":") if each}
-    access = sandbox.access(frozenset(needed), frozenset(each / "secret" for each in allowed))
+    needed |= {Path(path) for path in env.get("LD_LIBRARY_PATH", "").split(":") if path}
+    access = sandbox.access(frozenset(needed), frozenset(path / "secret" for path in allowed))
     (empty := folder / "empty").mkdir(exist_ok=True)
-    return Job((sys.executable, "-I", "-S", "-c", code, *arguments), empty, env, access, _GENEROUS)
+    command = (sys.executable, "-I", "-S", "-c", code, *arguments)
+    return Job(command, folder=empty, env=env, access=access, bounds=_GENEROUS)
 
 
-def _lay_out_targets(folder: Path) -> tuple[Path, Path]:
-    """Open to all, so that it is never their permissions that stop the intruder."""
-    places = folder / os.urandom(8).hex(), folder / os.urandom(8).hex()
-    for place in places:
-        place.mkdir()
+def _create_targets(folder: Path) -> tuple[Path, Path]:
+    """Create two folders for the probe to try.
+
+    They are open to everyone, so that only confinement, and never file permissions, stops the
+    probe.
+    """
+    targets = folder / os.urandom(8).hex(), folder / os.urandom(8).hex()
+    for target in targets:
+        target.mkdir()
         for name in ("secret", "victim"):
-            (place / name).touch()
-            (place / name).chmod(0o666)
-        place.chmod(0o777)
+            (target / name).touch()
+            (target / name).chmod(0o666)
+        target.chmod(0o777)
     folder.chmod(0o711)
-    return places
+    return targets
 
 
 def _listen(folder: Path, stack: ExitStack) -> int:
-    """Return a port on the loopback address. What we cannot set up, no program can reach."""
+    """Listen on a Unix socket in `folder` and on a loopback port, and return the port.
+
+    Errors are ignored: if the grader cannot set up a socket, no program can reach one either.
+    """
     if sys.platform == "linux":
         with suppress(OSError):
-            short_cut = os.open(folder, os.O_PATH)  # A socket's path must be short.
-            stack.callback(os.close, short_cut)
+            folder_fd = os.open(folder, os.O_PATH)  # A socket's path must be short.
+            stack.callback(os.close, folder_fd)
             local = stack.enter_context(socket.socket(socket.AF_UNIX))
-            local.bind(f"/proc/self/fd/{short_cut}/socket")
+            local.bind(f"/proc/self/fd/{folder_fd}/socket")
             (folder / "socket").chmod(0o666)
             local.listen()
     try:

@@ -1,4 +1,4 @@
-"""The built-in languages: one data file each, in this folder."""
+"""This package defines the built-in languages, with one YAML file for each."""
 
 from functools import cache
 from pathlib import Path
@@ -11,6 +11,7 @@ from grader.core.languages.model import Language
 
 @cache
 def built_in() -> dict[str, Language]:
+    """Return the built-in languages by name."""
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     return {
         path.stem: msgspec.convert(

@@ -4,7 +4,7 @@ extensions: [.c]
 headers: [.h]
 tools:
   gcc: {names: [gcc, cc, clang]}
-# New compilers make errors of these warnings, which a student's older one lets through.
+# New compilers treat these warnings as errors, but a student's older compiler accepts the code.
 flags:
   - -Wno-error=implicit-function-declaration
   - -Wno-error=implicit-int

@@ -1,4 +1,4 @@
-"""Filling in the placeholders of a language's `build` and `run` commands."""
+"""This module fills in a language's `build` and `run` commands, and finds the paths in them."""
 
 import os
 import re
@@ -9,20 +9,21 @@ from grader.core.languages import built_in
 from grader.core.languages.model import Language
 
 PLACEHOLDERS = ("main", "sources", "headers", "program", "class", "flags", "memory_mb")
-# "${name}" is the shell's.
+# "${name}" is a shell variable, not a placeholder.
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
 
 
 def expand(command: Sequence[str], values: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
-    """Repeat each word once for every value of its placeholder: never split, never re-read.
+    """Fill in a command's placeholders, repeating a word for each value of its placeholder.
 
-    A placeholder that `values` lacks stays as it is.
+    A value is never split into words or searched for more placeholders. A placeholder that is not
+    in `values` stays as it is.
     """
     words: list[str] = []
     for word in command:
-        first, *rest = PLACEHOLDER.split(word)
+        first, *parts = PLACEHOLDER.split(word)
         spellings = [first]
-        for name, following in zip(rest[::2], rest[1::2], strict=True):
+        for name, following in zip(parts[::2], parts[1::2], strict=True):
             fillings = values.get(name, [f"{{{name}}}"])
             spellings = [start + filling + following for start in spellings for filling in fillings]
         words += spellings
@@ -34,12 +35,13 @@ _OPTION_BEFORE_PATH = re.compile(r"^-[A-Za-z-]+(?=/)")
 
 
 def paths_named_in(language: Language) -> frozenset[Path]:
+    """Return the paths that the suite names for a language, in `reads`, commands or flags."""
     words = filter(os.path.isabs, words_named_by_suite(language))
     return frozenset((*language.reads, *map(Path, words)))
 
 
 def words_named_by_suite(language: Language) -> Iterator[str]:
-    """What may be a tool or a path in the suite's own commands and flags."""
+    """Yield each word of the suite's own commands and flags that may be a tool or a path."""
     words = {*language.build, *language.run, *language.flags}
     if standard := built_in().get(language.name):
         words -= {*standard.build, *standard.run, *standard.flags}

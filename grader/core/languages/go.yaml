@@ -5,8 +5,8 @@ tools:
   go: {names: [go], locate: [env, GOROOT], suffix: /bin/go, parts: [src, pkg, go.env, VERSION]}
 build: [go, build, "{flags}", -o, "{program}", "{sources}"]
 run: ["{program}"]
-# A build never downloads anything. With a thread for each core of a large machine, it would pass
-# the limit on processes.
+# A build never downloads anything. GOMAXPROCS is set because, with a thread for each core of a
+# large machine, Go would exceed the limit on processes.
 env: {GOPROXY: "off", GOTOOLCHAIN: local, GOMAXPROCS: "4"}
 # Before 1.21, Go cannot read these parts of a newer go.mod.
 removals: {go.mod: '(?<=^go 1\.\d\d)\.\d+|^toolchain .*'}
@@ -14,7 +14,7 @@ one_folder: true
 runtime_memory_mb: 16
 mutable: true
 terminal: false
-prompt_advice: What goes to a bufio.Writer appears only with Flush().
+prompt_advice: Text written to a bufio.Writer appears only after Flush().
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '`[^`]*`?|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''

@@ -5,13 +5,13 @@ tools:
   javac: {names: [javac], parts: [conf, release, jmods]}
   java: {names: [java], parts: [conf, release]}
 build: [javac, -J-XX:TieredStopAtLevel=1, -J-XX:+UseSerialGC, -J-XX:-UsePerfData, -encoding, UTF-8, -proc:none, "{flags}", -d, ., "{sources}"]
-# Left to itself, the JVM sizes its heap by the machine and fills it with garbage.
+# Without -Xms and -Xmx, the JVM sizes its heap by the machine's memory and fills it with garbage.
 run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -Xms8m, "-Xmx{memory_mb}m", -Dfile.encoding=UTF-8, -Djava.io.tmpdir=.., -Duser.home=.., -Duser.language=en, -Duser.country=US, -cp, ., "{class}"]
 many_entries: true
 runtime_memory_mb: 96
 mutable: true
 terminal: false
-prompt_advice: What goes to a PrintWriter or a BufferedWriter appears only with flush().
+prompt_advice: Text written to a PrintWriter or a BufferedWriter appears only after flush().
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"""(?s:.*?)(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''

@@ -6,18 +6,18 @@ from msgspec import Struct
 
 
 class Tool(Struct, frozen=True, forbid_unknown_fields=True):
-    """How to find a compiler or interpreter."""
+    """A `Tool` says how to find a compiler or an interpreter."""
 
     names: tuple[str, ...]
-    # Arguments that make it print its real path, less `suffix`. Version managers' shims are
-    # slow, and need a home folder that programs are not given.
+    # Arguments that make the tool print its real path, without `suffix`. The real path is used
+    # because version managers' shims are slow, and need a home folder that programs are not given.
     locate: tuple[str, ...] = ()
     suffix: str = ""
-    parts: tuple[str, ...] = ()  # what it needs of its installation, beside bin, lib and the like
+    parts: tuple[str, ...] = ()  # further parts of its installation, beyond bin, lib and so on
 
 
 class Syntax(Struct, frozen=True, forbid_unknown_fields=True):
-    """Patterns that tell just enough about source text to find where a program starts."""
+    """`Syntax` holds patterns that read just enough source text to find where a program starts."""
 
     comments: str = ""
     strings: str = ""
@@ -29,11 +29,11 @@ class Syntax(Struct, frozen=True, forbid_unknown_fields=True):
     package: str = ""
     classes: str = ""
     file_name: str = ""  # captures the name that the compiler demands of the file
-    unfit_name: str = ""  # the part of a file's name that the compiler cannot abide
+    unfit_name: str = ""  # the part of a file's name that the compiler rejects
 
 
 class Symptoms(Struct, frozen=True, forbid_unknown_fields=True):
-    """Patterns in error output."""
+    """`Symptoms` holds the patterns that recognise errors in a compiler's or a program's output."""
 
     end_of_input: str = ""
     out_of_memory: str = ""
@@ -41,39 +41,46 @@ class Symptoms(Struct, frozen=True, forbid_unknown_fields=True):
     build_error: tuple[str, ...] = ()  # each captures `text`, and may capture `file` and `line`
     exception: tuple[str, ...] = ()  # each captures `name`, `text` or both
     frame: str = ""  # captures the `file` and `line` of a call
-    meanings: dict[str, str] = {}  # for a key of `explain.crashes.DEEDS`, a pattern in an exception
+    # For each key of `judge.explain.crashes.CRASH_CAUSES`, the pattern that finds it in an
+    # exception.
+    meanings: dict[str, str] = {}
 
 
 class Language(Struct, frozen=True, forbid_unknown_fields=True):
-    """A file in `languages/`, with a suite's overrides. See docs/languages.md."""
+    """A `Language` is one YAML file of this folder, with a suite's overrides applied.
+
+    See docs/languages.md.
+    """
 
     name: str
     title: str
     run: tuple[str, ...]
     build: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
-    build_header: tuple[str, ...] = ()  # as `build`, to precompile {main}; see build/headers.py
+    # like `build`, but precompiles the header {main}; see grading/build/headers.py
+    build_header: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()
-    links: tuple[str, ...] = ()  # further extensions that are compiled along
+    links: tuple[str, ...] = ()  # extensions of other source files that are compiled with these
     headers: tuple[str, ...] = ()
     project_files: tuple[str, ...] = ()  # a build tool's own file, which decides what is built
-    builds: tuple[str, ...] = ()  # the languages that such a file takes over from
+    builds: tuple[str, ...] = ()  # the languages whose sources such a project file builds
     one_folder: bool = False  # only the entry file's neighbours are compiled with it
     many_entries: bool = False  # files with a main of their own can be compiled together
     auxiliary: bool = False  # beside another language, such a file is only a helper
     buffered: bool = False  # output is held back, and lost when the program is killed
-    terminal: bool = True  # for a dialogue; with pipes, its prompts would be held back
-    prompt_env: dict[str, str] = {}  # what serves in place of a terminal
-    prompt_advice: str = ""  # for a program whose prompt does not appear even so
-    caller: str = ""  # the file in `languages/` that makes a case's `call`, in place of {main}
+    terminal: bool = True  # a dialogue needs a terminal, or prompts would stay in a buffer
+    prompt_env: dict[str, str] = {}  # variables that make prompts appear without a terminal
+    prompt_advice: str = ""  # advice for a program whose prompt still does not appear
+    # the driver file that makes a case's `call`, and is run in place of {main}
+    caller: str = ""
     runtime_memory_mb: int = 0  # what the runtime takes for itself, allowed on top of the limit
-    sanitizers: tuple[str, ...] = ()  # further flags, for a build that checks itself as it runs
-    mutable: bool = False  # Its operators are those of C or Python.
-    exit_advice: str = ""  # for a program whose only fault is its exit status
+    sanitizers: tuple[str, ...] = ()  # extra flags for a build with run-time checks
+    mutable: bool = False  # `verify --mutate` can change it: its operators are C's or Python's
+    exit_advice: str = ""  # advice for a program whose only fault is its exit status
     removals: dict[str, str] = {}  # for a file's name, a pattern to cut out of it before the build
     tools: dict[str, Tool] = {}
     packages: dict[str, str] = {}  # for each command, what installs it on Debian and Ubuntu
-    calls: tuple[str, ...] = ()  # tools that its programs are likely to use, if they are there
+    calls: tuple[str, ...] = ()  # tools that programs may start, if they are installed
     env: dict[str, str] = {}
     syntax: Syntax = Syntax()
     symptoms: Symptoms = Symptoms()

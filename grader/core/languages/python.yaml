@@ -3,10 +3,10 @@ packages: {python3: python3}
 extensions: [.py]
 tools:
   python3:
-    # Last comes the interpreter that runs the grader.
+    # The fallback is the interpreter that runs the grader.
     names: [python3, "{python}"]
     locate: [-I, -c, "import sys; print(sys.executable)"]
-# Checks the syntax, so that a typing slip is reported once and not as a crash in every case.
+# Checks the syntax, so that a typo is reported once and not as a crash in every case.
 build: [python3, -I, -S, -c, "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')", "{main}"]
 run: [python3, "{flags}", "{main}"]
 # A fixed hash seed gives sets the same order, and so the same grade, on every run.

@@ -9,7 +9,7 @@ build: [rustc, "{flags}", --crate-name, program, -C, strip=debuginfo, -o, "{prog
 run: ["{program}"]
 mutable: true
 terminal: false
-prompt_advice: After print!, a prompt appears only with io::stdout().flush().
+prompt_advice: A prompt from print! appears only after io::stdout().flush().
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''

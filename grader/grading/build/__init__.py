@@ -1,4 +1,4 @@
-"""From a prepared program to one that can be run, through the cache if it can be."""
+"""This package builds a prepared program into one that can be run, using the cache if it can."""
 
 import shutil
 import tempfile
@@ -23,18 +23,22 @@ from grader.submissions.program import Program
 
 
 class Builder:
+    """A `Builder` builds programs in the sandbox. All threads of a session share one."""
+
     def __init__(self, sandbox: Sandbox, cache: Cache, scratch: Path) -> None:
         self.toolchains, self.headers = Toolchains(), SharedHeaders(scratch)
         self._sandbox, self._cache = sandbox, cache
-        self._compiler, self._fingerprints = (
-            Compiler(sandbox, self.toolchains, self.headers),
-            Fingerprints(),
-        )
+        self._compiler = Compiler(sandbox, self.toolchains, self.headers)
+        self._fingerprints = Fingerprints()
 
     def build(
         self, program: Program, suite: Suite, on_compile: Callable[[], None] = lambda: None
     ) -> Build:
-        """`on_compile` is called if a compiler is really executed."""
+        """Build a program in its folder, or restore its build from the cache.
+
+        Raise `Unrunnable` if it does not build. `on_compile` is called only if a compiler really
+        runs.
+        """
         language = program.language
         self.toolchains.require(language)
         access = self._sandbox.access(self.toolchains.needs(language), suite.private)
@@ -54,13 +58,21 @@ class Builder:
                     delta = delta_since(sources, program.folder)
                     self._cache.put(identity, replace(outcome, delta=delta))
         if outcome.refusal:
-            raise Unrunnable(*map(decode, outcome.refusal))
-        values = placeholders(program, program.source_sets[0]) | {
-            "program": [decode(outcome.program)]
-        }
+            reason, log = outcome.refusal
+            raise Unrunnable(decode(reason), decode(log))
+        values = placeholders(program, program.source_sets[0])
+        values["program"] = [decode(outcome.program)]
         command = self.toolchains.resolve(language, expand(language.run, values))
-        parts = program.own_files, program.main, program.definitions
-        return Build(language, program.folder, command, access, *parts, identity)
+        return Build(
+            language=language,
+            folder=program.folder,
+            command=command,
+            access=access,
+            sources=program.own_files,
+            main=program.main,
+            definitions=program.definitions,
+            identity=identity,
+        )
 
     def build_copy(
         self,
@@ -69,7 +81,7 @@ class Builder:
         edits: dict[Path, bytes],
         on_compile: Callable[[], None] = lambda: None,
     ) -> Build:
-        """Build a variant beside the program's folder, with these files changed."""
+        """Build a copy of the program with these files changed, in a folder beside its own."""
         folder = Path(tempfile.mkdtemp(dir=program.folder.parent))
         shutil.copytree(program.folder, folder, symlinks=True, dirs_exist_ok=True)
         for path, content in edits.items():
@@ -78,12 +90,15 @@ class Builder:
         return self.build(replace(program, folder=folder), suite, on_compile)
 
     def _identity(self, program: Program, sources: Listing, suite: Suite, access: Access) -> str:
+        """Return the cache key of a build, which covers everything that can change its result."""
         language = program.language
         needed, named = self.toolchains.needs(language), paths_named_in(language)
-        stamp = self._fingerprints.of(needed, named, access, suite.private)
-        # What is laid over the sources is among them already.
+        fingerprint = self._fingerprints.of(needed, named, access, suite.private)
+        # The support files have been copied into the folder, so `sources` already covers them.
         plan = replace(program, folder=Path(), language=replace(language, support=()))
         confinement = self._sandbox.wanted, self._sandbox.find_mechanisms()
-        tools = [self.toolchains.resolve(language, each) for each in (language.build, language.run)]
+        tools = [
+            self.toolchains.resolve(language, words) for words in (language.build, language.run)
+        ]
         limits = build_limits(suite.limits)
-        return key_of(stamp, confinement, tools, plan, limits, list(sources.items()))
+        return key_of(fingerprint, confinement, tools, plan, limits, list(sources.items()))

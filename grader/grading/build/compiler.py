@@ -1,4 +1,4 @@
-"""Executing a language's build command, and telling whose fault a failure is."""
+"""This module runs a language's build command, and decides whose fault a failure is."""
 
 import re
 import threading
@@ -14,7 +14,7 @@ from grader.core.languages.commands import expand
 from grader.core.languages.model import Language
 from grader.core.model import MEGABYTE, Access, Limits, Submission, Suite
 from grader.grading.build.headers import HEADER, SharedHeaders
-from grader.grading.build.products import executables, made_executable
+from grader.grading.build.products import executables, find_built_program
 from grader.grading.build.refusals import log_of, refusal_for
 from grader.grading.build.toolchains import Toolchains
 from grader.grading.cache.runs import is_cacheable
@@ -31,37 +31,44 @@ _COMMAND_NOT_FOUND = 127
 
 
 class BuildOutcome(Struct, frozen=True):
+    """A `BuildOutcome` is the result of a build, in the form that the cache stores."""
+
     program: bytes = b""  # what {program} stands for
     delta: Delta = Delta()
     refusal: tuple[bytes, bytes] | None = None  # the reason and the log
 
 
 class Compiler:
+    """A `Compiler` runs build commands in the sandbox."""
+
     def __init__(self, sandbox: Sandbox, toolchains: Toolchains, headers: SharedHeaders) -> None:
         self._sandbox, self._toolchains, self._headers = sandbox, toolchains, headers
-        self._complaints: dict[tuple[str, tuple[str, ...], Access], str] = {}
+        self._echo_errors: dict[tuple[str, tuple[str, ...], Access], str] = {}
         self._lock = threading.Lock()
 
     def compile(self, program: Program, suite: Suite, access: Access) -> tuple[BuildOutcome, bool]:
-        """Also return whether it would be the same another time."""
-        language, failure, made = program.language, None, _PROGRAM
+        """Build a program in its folder. Return the outcome, and whether it may be cached.
+
+        Raise `GraderFault` if a failure is the fault of the machine or the suite's flags.
+        """
+        language, failure, executable = program.language, None, _PROGRAM
         limits = build_limits(suite.limits)
-        if self._compile_sooner(program, suite, access, limits):
-            return BuildOutcome(encode(made)), True
+        if self._compile_with_headers(program, suite, access, limits):
+            return BuildOutcome(encode(executable)), True
         before = executables(program.folder) if language.project_files else {}
         try:
             if failure := self._compile(program, access, limits):
                 self._check_toolchain(language, failure, access)
                 raise refusal_for(failure, program, limits)
             if language.project_files and "{program}" in language.run:
-                made = made_executable(program.folder, before)
+                executable = find_built_program(program.folder, before)
         except Unrunnable as error:
             is_repeatable = failure is None or is_cacheable(failure)
             return BuildOutcome(refusal=(encode(error.reason), encode(error.log))), is_repeatable
-        return BuildOutcome(encode(made)), True
+        return BuildOutcome(encode(executable)), True
 
     def _compile(self, program: Program, access: Access, limits: Limits) -> Run | None:
-        """Return the first attempt's failure, unless some choice of sources builds."""
+        """Try each set of sources. Return None if one builds, or else the first failure."""
         language = program.language
         commands = [expand(language.build, placeholders(program, s)) for s in program.source_sets]
         failure = None
@@ -74,10 +81,13 @@ class Compiler:
                 break
         return failure
 
-    def _compile_sooner(
+    def _compile_with_headers(
         self, program: Program, suite: Suite, access: Access, limits: Limits
     ) -> bool:
-        """With precompiled headers. A failure is for the plain build to repeat and to word."""
+        """Try to build with precompiled headers, and return True if that worked.
+
+        A failure is not reported. The plain build repeats it, so its log does not mention them.
+        """
         language, sources = program.language, program.source_sets[0]
 
         def precompile(folder: Path) -> bool:
@@ -89,11 +99,11 @@ class Compiler:
             return False
         values = placeholders(program, sources)
         values["flags"] += "-include", str(header)
-        wider = self._sandbox.access(
+        access_with_header = self._sandbox.access(
             self._toolchains.needs(language) | {header.parent}, suite.private
         )
         command = expand(language.build, values)
-        return self._run(language, command, program.folder, wider, limits).succeeded
+        return self._run(language, command, program.folder, access_with_header, limits).succeeded
 
     def _run(
         self,
@@ -109,39 +119,41 @@ class Compiler:
         )
 
     def _check_toolchain(self, language: Language, failure: Run, access: Access) -> None:
-        """Before a student is blamed, see that the toolchain can build anything at all."""
+        """Raise `GraderFault` if the build failed for a reason that is not the student's fault."""
         log = decode(failure.stdout + failure.stderr)
         pattern = language.symptoms.missing_tool
         if failure.status == _COMMAND_NOT_FOUND or (pattern and re.search(pattern, log, re.M)):
-            said = " ".join(log.strip().split("\n")[-2:])[:300]
-            hidden = ', or that the suite must list under "reads"' if failure.confined else ""
+            last_lines = " ".join(log.strip().split("\n")[-2:])[:300]
+            or_hidden = ', or that the suite must list under "reads"' if failure.confined else ""
             raise GraderFault(
-                f"The build needs something that is not installed here{hidden}: {said}"
+                f"The build needs something that is not installed here{or_hidden}: {last_lines}"
             )
         if ran_out_of_room(failure.stdout + failure.stderr, Limits().disk):
             raise GraderFault(DISK_IS_FULL)
         standard = built_in().get(language.name)
         if standard is None or standard.build[:1] != language.build[:1]:
             return
-        if complaint := self._complaint(standard, access):
+        if error := self._echo_error(standard, access):
             raise GraderFault(
                 f"The {language.title} toolchain here cannot build even a correct program. "
-                f"Repair it, confirm with `grader doctor`, and run this again. It says: {complaint}"
+                f"Repair it, confirm with `grader doctor`, and run this again. It says: {error}"
             )
-        # Strict flags may rightly refuse the echo program; a misspelt one is named without it.
-        complaint = self._complaint(replace(standard, flags=language.flags), access)
-        about_source = any(name in complaint for name in standard.echo)
-        if not about_source and any(flag in complaint for flag in language.flags):
-            raise GraderFault(f"The suite's flags for {language.title} are refused: {complaint}")
+        # Strict flags may rightly reject the echo program. An error about a misspelt flag names the
+        # flag, and not the program's file.
+        error = self._echo_error(replace(standard, flags=language.flags), access)
+        about_source = any(name in error for name in standard.echo)
+        if not about_source and any(flag in error for flag in language.flags):
+            raise GraderFault(f"The suite's flags for {language.title} are refused: {error}")
 
-    def _complaint(self, language: Language, access: Access) -> str:
+    def _echo_error(self, language: Language, access: Access) -> str:
+        """Build the echo program once, and return the first line of its error, if any."""
         key = (language.name, language.flags, access)
         with self._lock:
-            if key not in self._complaints:
-                self._complaints[key] = self._complaint_about_echo(language, access)
-            return self._complaints[key]
+            if key not in self._echo_errors:
+                self._echo_errors[key] = self._build_echo(language, access)
+            return self._echo_errors[key]
 
-    def _complaint_about_echo(self, language: Language, access: Access) -> str:
+    def _build_echo(self, language: Language, access: Access) -> str:
         with scratch_folder() as home:
             sample = write_echo(language, home / "echo")
             program = prepare_program(sample, (language,), (), home / "copy", [])
@@ -150,7 +162,7 @@ class Compiler:
 
 
 def write_echo(language: Language, folder: Path) -> Submission:
-    """A correct program that copies a line from its input to its output."""
+    """Write a correct program that copies a line of input to its output, as a submission."""
     folder.mkdir()
     for name, text in language.echo.items():
         (folder / name).write_bytes(encode(text))
@@ -158,7 +170,11 @@ def write_echo(language: Language, folder: Path) -> Submission:
 
 
 def build_limits(limits: Limits) -> Limits:
-    """A suite may give the build more than the usual, but what suits a run would starve it."""
+    """Return the limits for a build.
+
+    A suite can raise the memory, disk and process limits of a build but not lower them, because
+    limits that suit a run are too tight for a compiler.
+    """
     usual = Limits()
     return Limits(
         time=limits.build,
@@ -170,7 +186,8 @@ def build_limits(limits: Limits) -> Limits:
 
 
 def placeholders(program: Program, sources: tuple[Path, ...]) -> dict[str, list[str]]:
-    # With "./" in front, no file's name can pass for an option.
+    """Return the values of the placeholders in a command, for this set of sources."""
+    # With "./" in front, no file's name can be mistaken for an option.
     return {
         "main": [f"./{program.main}"],
         "sources": [f"./{path}" for path in sources],

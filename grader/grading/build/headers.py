@@ -1,7 +1,7 @@
-"""Compiling once the standard headers with which many C++ programs begin.
+"""This module precompiles the standard headers that many C++ programs start with.
 
-A program gets only those that are its own first lines, in its own order. So none supplies a header
-that was forgotten, and the executable is the same, byte for byte.
+A program gets only the headers that its own first lines include, in the same order. So a forgotten
+header is never supplied, and the executable is the same, byte for byte.
 """
 
 import re
@@ -17,45 +17,51 @@ from grader.core.languages.model import Language
 from grader.submissions.program import Program
 
 HEADER = "headers.h"
-# A backslash or a trigraph could carry a comment on, and a lone CR ends a line.
-_NOTHING = rb"(?:[ \t\n]|//(?:(?!\?\?)[^\\\r\n])*\n|/\*(?:(?!\*/|\?\?)[^\\])*\*/)*+"
+# Whitespace and simple comments. A backslash or a trigraph could continue a comment, and a lone CR
+# ends a line, so those do not match.
+_BLANK = rb"(?:[ \t\n]|//(?:(?!\?\?)[^\\\r\n])*\n|/\*(?:(?!\*/|\?\?)[^\\])*\*/)*+"
 _INCLUDE = re.compile(
-    _NOTHING + rb"#[ \t]*include[ \t]*<(\w+(?:\.h)?|bits/stdc\+\+\.h)>[ \t]*(?=\n|//)"
+    _BLANK + rb"#[ \t]*include[ \t]*<(\w+(?:\.h)?|bits/stdc\+\+\.h)>[ \t]*(?=\n|//)"
 )
 # Any other flag might name a file of the student's, or put text before the headers.
-_PLAIN_FLAG = re.compile(
+_SAFE_FLAG = re.compile(
     r"-(std=.+|O.?|W[\w=+-]+|[DU]\w+(=\w*)?|l\w+|g|w|pedantic\S*|pthread|static)"
 )
-_USES_TO_PAY = 5
-_MOST_HEADERS = 4  # Each takes 20 to 100 MB.
-_MOST_READ = 1 << 14
+_MIN_USES = 5
+_MAX_HEADERS = 4  # Each takes 20 to 100 MB.
+_MAX_READ = 1 << 14
 
 _Key = tuple[tuple[str, ...], tuple[bytes, ...]]  # the flags, and the names of the headers
 
 
 class SharedHeaders:
+    """`SharedHeaders` precompiles a list of headers once enough programs start with it."""
+
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
         self._lock = threading.Lock()
         self._made: dict[_Key, Path | None] = {}  # None: it is being made, or cannot be
         self._missed = Counter[_Key]()
         self._seen = 0
-        self.expected = 0  # programs in all, if that is known
+        self.expected = 0  # the number of programs to be built, if it is known
 
     def header_for(
         self, program: Program, sources: tuple[Path, ...], compile_in: Callable[[Path], bool]
     ) -> Path | None:
-        """The header to put first, if one is ready or is now worth making. Nobody waits for one."""
-        if not _is_plain(program.language):
+        """Return a precompiled header for the program, if one is ready or is worth making now.
+
+        This never waits for a header that another thread is making.
+        """
+        if not _can_precompile(program.language):
             return None
-        names = _shared_start([opening_headers(program.folder / each) for each in sources])
+        names = _common_prefix([opening_headers(program.folder / path) for path in sources])
         keys = [(program.language.flags, names[:length]) for length in range(len(names), 0, -1)]
         with self._lock:
             self._seen += 1
             if known := [self._made[key] for key in keys if key in self._made]:
                 return next(filter(None, known), None)
             self._missed.update(keys)
-            key = next(filter(self._would_pay, keys), None)
+            key = next(filter(self._is_worth_making, keys), None)
             if key is None:
                 return None
             self._made[key] = None
@@ -66,15 +72,16 @@ class SharedHeaders:
             self._made[key] = header
         return self._made[key]
 
-    def _would_pay(self, key: _Key) -> bool:
+    def _is_worth_making(self, key: _Key) -> bool:
         missed, to_come = self._missed[key], max(self.expected - self._seen, 0)
         likely_uses = missed * (to_come / self._seen if self.expected else 1)
-        return missed > 1 and likely_uses >= _USES_TO_PAY and len(self._made) < _MOST_HEADERS
+        return missed > 1 and likely_uses >= _MIN_USES and len(self._made) < _MAX_HEADERS
 
 
 def opening_headers(source: Path) -> tuple[bytes, ...]:
+    """Return the standard headers that a file includes before any other code."""
     with source.open("rb") as file:
-        text = file.read(_MOST_READ)
+        text = file.read(_MAX_READ)
     names, position = [], 0
     while found := _INCLUDE.match(text, position):
         names.append(found[1])
@@ -82,12 +89,12 @@ def opening_headers(source: Path) -> tuple[bytes, ...]:
     return tuple(names)
 
 
-def _shared_start(openings: list[tuple[bytes, ...]]) -> tuple[bytes, ...]:
+def _common_prefix(openings: list[tuple[bytes, ...]]) -> tuple[bytes, ...]:
     columns = zip(*openings, strict=False)
     return tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, columns))
 
 
-def _is_plain(language: Language) -> bool:
+def _can_precompile(language: Language) -> bool:
     if not language.build_header or language.build != built_in()[language.name].build:
         return False
-    return all(map(_PLAIN_FLAG.fullmatch, language.flags))
+    return all(map(_SAFE_FLAG.fullmatch, language.flags))

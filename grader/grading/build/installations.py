@@ -1,4 +1,4 @@
-"""The files that belong to a tool, so that it works confined, wherever it is installed."""
+"""This module finds the files that a tool needs to run confined, wherever it is installed."""
 
 import os
 import re
@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 _PARTS = ("bin", "lib", "lib32", "lib64", "libexec", "include", "pyvenv.cfg", "*-linux-*")
-_MOST_LINKS = 40
+_MAX_LINKS = 40
 
 
 def installation(tool: Path, further_parts: tuple[str, ...] = ()) -> Iterator[Path]:
-    """The tool and what lies beside it, and likewise for each link and interpreter on the way."""
-    for _ in range(_MOST_LINKS):
+    """Yield a tool and its installation's folders, following links and `#!` lines to others."""
+    for _ in range(_MAX_LINKS):
         yield tool
         folder = Path(os.path.realpath(tool.parent))
         prefix = folder.parent if folder.name in ("bin", "sbin", "shims") else folder
@@ -37,14 +37,21 @@ def _interpreter(script: Path) -> Path | None:
 
 
 def _parts_of(prefix: Path, further_parts: tuple[str, ...] = ()) -> Iterator[Path]:
-    """Never the whole folder, which may be a project or a home, with much else in it."""
+    """Yield the standard folders under `prefix`.
+
+    `prefix` itself is never yielded: it may be a project or a home folder, with private files in
+    it.
+    """
     parts = _PARTS if _is_personal(prefix) else (*_PARTS, "share", *further_parts)
     for part in parts:
         yield from prefix.glob(part)
 
 
 def _base_of_environment(prefix: Path) -> Iterator[Path]:
-    """A virtual environment may hold a copy of Python, and not a link that would lead there."""
+    """Yield the folders of the Python that a virtual environment was made from.
+
+    The environment may hold a copy of the interpreter, so there may be no link to follow.
+    """
     with suppress(OSError):
         if home := re.search(rb"(?m)^home = (/.*)", (prefix / "pyvenv.cfg").read_bytes()):
             yield from _parts_of(Path(os.fsdecode(home[1].strip())).parent)

@@ -1,24 +1,25 @@
-"""What a build tool such as make leaves in a program's folder."""
+"""This module handles the files that a build tool such as make leaves in a program's folder."""
 
 from pathlib import Path
 
 from grader.core.errors import Unrunnable
 from grader.core.text import listing
 
-_COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\x00", b"\x64\x86", b"\x4c\x01")
+_MAGIC_NUMBERS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\x00", b"\x64\x86", b"\x4c\x01")
 
 
 def remove_compiled_files(folder: Path) -> None:
-    """What was compiled on the student's machine would look up to date to a build tool."""
+    """Remove submitted executables and object files, which make would take to be up to date."""
     for path in folder.rglob("*"):
         if path.is_file() and path.suffix in ("", ".o", ".obj", ".out", ".exe"):
             with path.open("rb") as file:
-                compiled = file.read(4).startswith(_COMPILED)
+                compiled = file.read(4).startswith(_MAGIC_NUMBERS)
             if compiled:
                 path.unlink()
 
 
 def executables(folder: Path) -> dict[Path, int]:
+    """Return each executable file under `folder`, with its modification time."""
     return {
         path.relative_to(folder): path.stat().st_mtime_ns
         for path in folder.rglob("*")
@@ -26,7 +27,12 @@ def executables(folder: Path) -> dict[Path, int]:
     }
 
 
-def made_executable(folder: Path, before: dict[Path, int]) -> str:
+def find_built_program(folder: Path, before: dict[Path, int]) -> str:
+    """Return the program that the build made, or raise `Unrunnable` if there is not just one.
+
+    Libraries are ignored. Among several programs, tests are ignored and one named `main` is
+    preferred.
+    """
     made = [path for path, changed in executables(folder).items() if before.get(path) != changed]
     made = [path for path in made if path.suffix not in (".so", ".dylib")]
     made = [path for path in made if "test" not in path.name.lower()] or made

@@ -1,4 +1,4 @@
-"""What a student is told of a build that failed."""
+"""This module explains a failed build to the student."""
 
 import re
 
@@ -14,23 +14,26 @@ from grader.submissions.program import Program
 
 
 def refusal_for(failure: Run, program: Program, limits: Limits) -> Unrunnable:
+    """Return the error for a failed build, with its reason and a shortened log."""
     error, log = first_error(log_of(failure), program.language.symptoms, program.own_files)
     if failure.stop:
         reason = explain_stopped_build(failure.stop, limits)
     elif refused := explain_refusal(failure, limits):
         reason = f"The build failed. {refused[0].message}"
     else:
-        advice = program.advice or "Mend the first error, then try again."
+        advice = program.advice or "Fix the first error, then try again."
         if program.is_driven and not program.advice and program.main.name in log:
             advice = (
-                f"{program.main} is the suite's, and uses your code. If the error is about a name "
-                "of yours, spell and declare it just as the task does, and in no package."
+                f"{program.main} comes with the suite, and uses your code. If the error is about "
+                "one of your names, spell and declare it exactly as the task does, and do not put "
+                "it in a package."
             )
         reason = f"The program does not compile{error}. {advice}"
     return Unrunnable(reason, clip(log, 60, 6000, sum(failure.left_out)))
 
 
 def log_of(run: Run) -> str:
+    """Return a build's output, without the paths of scratch folders and temporary files."""
     log = decode(without_folder(run.stdout + run.stderr, run.folder))
     log = re.sub(r"(?m)(?<=: )\S{1,300}/cc\w{6}\.o: ", "", log)  # the compiler's scratch files
     return re.sub(r'(?m)(^|File "|from |at )\./', r"\1", log)

@@ -1,4 +1,4 @@
-"""Finding a language's compiler and interpreter on this machine, once."""
+"""This module finds a language's compiler and interpreter on this machine."""
 
 import os
 import shutil
@@ -22,13 +22,18 @@ class _Found(NamedTuple):
 
 
 class Toolchains:
+    """`Toolchains` looks for each tool once, and remembers where it is."""
+
     def __init__(self) -> None:
         self._found: dict[Tool, _Found | None] = {}
         self._needs: dict[object, frozenset[Path]] = {}
         self._lock = threading.Lock()
 
     def resolve(self, language: Language, command: tuple[str, ...]) -> tuple[str, ...]:
-        """The command with its tool's full path. A command in the submission stays as it is."""
+        """Return the command with its tool's full path. Raise `GraderFault` if the tool is missing.
+
+        A command that runs a file of the submission is returned as it is.
+        """
         if not command or command[0].startswith(("./", "{")):
             return command
         name, *arguments = command
@@ -43,11 +48,12 @@ class Toolchains:
         return (found.path, *arguments)
 
     def require(self, language: Language) -> None:
+        """Raise `GraderFault` unless the language's build and run tools are installed."""
         self.resolve(language, language.build)
         self.resolve(language, language.run)
 
     def needs(self, language: Language) -> frozenset[Path]:
-        """What the language's programs must be able to read: its tools, and all that it names."""
+        """Return what the language's programs must be able to read: tools and named paths."""
         key = language.name, language.build, language.run, language.flags, language.reads
         if key not in self._needs:
             self._needs[key] = self._find_needs(language)
@@ -56,10 +62,10 @@ class Toolchains:
     def _find_needs(self, language: Language) -> frozenset[Path]:
         commands = [*language.build[:1], *language.run[:1]]
         tools = [_tool(language, name) for name in commands]
-        # These are started as the PATH has them, so nobody need be asked where they really are.
+        # Programs start these tools through PATH, so their real paths need not be looked up.
         tools += [Tool((name,)) for name in (*language.calls, *words_named_by_suite(language))]
         found = (self._lookup(tool) for tool in tools if not tool.names[0].startswith((".", "{")))
-        return paths_named_in(language).union(*(each.files for each in found if each))
+        return paths_named_in(language).union(*(result.files for result in found if result))
 
     def _lookup(self, tool: Tool) -> _Found | None:
         with self._lock:
@@ -69,8 +75,8 @@ class Toolchains:
 
 
 def _tool(language: Language, name: str) -> Tool:
-    """A suite's own language may use a built-in one's tool."""
-    known = (each.tools[name] for each in (language, *built_in().values()) if name in each.tools)
+    """Return a tool's definition. A suite's own language may use a built-in language's tool."""
+    known = (owner.tools[name] for owner in (language, *built_in().values()) if name in owner.tools)
     return next(known, Tool((name,)))
 
 
@@ -80,7 +86,7 @@ def _find(tool: Tool) -> _Found | None:
             continue
         if path := _ask_for_path(on_path, tool) if tool.locate else on_path:
             # A program that calls the tool by name gets what is on the PATH, even a shim.
-            starts = {Path(os.path.abspath(each)) for each in (path, on_path)}
+            starts = {Path(os.path.abspath(path)), Path(os.path.abspath(on_path))}
             files = {file for start in starts for file in installation(start, tool.parts)}
             return _Found(os.path.abspath(path), frozenset(files))
     return None

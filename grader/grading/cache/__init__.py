@@ -1,1 +1,1 @@
-"""Builds and runs, kept by all that went into them. Verdicts are never kept."""
+"""This package caches builds and runs, keyed on all their inputs. Verdicts are never cached."""

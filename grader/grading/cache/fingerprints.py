@@ -1,4 +1,4 @@
-"""Noticing a change in what lies outside a submission: its toolchain, its data, the grader."""
+"""This module detects changes outside a submission: in its toolchain, its data or the grader."""
 
 import os
 import platform
@@ -16,21 +16,22 @@ from grader.core.model import Access
 from grader.core.package import own_files
 from grader.grading.cache.entries import key_of
 
-# A system's libraries are too many to look at, but these change whenever any of them does.
+# A system has too many libraries to check, but these lists change whenever a library does.
 _PACKAGE_LISTS = (
     *("/var/lib/dpkg/status", "/var/lib/rpm", "/usr/lib/sysimage/rpm"),
     *("/lib/apk/db/installed", "/var/lib/pacman/local"),
 )
 _PYTHON_PACKAGES = ("python*/*-packages", "../local/lib/python*/*-packages", "../conda-meta")
-_SCRIPT = 1 << 16  # A tool this small is read, since an edit may keep its size and its time.
-_MOST_ENTRIES = 200_000
+# A tool this small is read in full, since an edit may keep its size and its time.
+_MAX_SCRIPT_BYTES = 1 << 16
+_MAX_ENTRIES = 200_000
 
 
 class Fingerprints:
-    """Each is taken once, however many programs are built with it."""
+    """`Fingerprints` computes each fingerprint once, however many programs are built with it."""
 
     def __init__(self) -> None:
-        self._taken: dict[tuple[frozenset[Path], frozenset[Path], Access], str] = {}
+        self._known: dict[tuple[frozenset[Path], frozenset[Path], Access], str] = {}
         self._lock = threading.Lock()
 
     def of(
@@ -40,67 +41,75 @@ class Fingerprints:
         access: Access,
         private: frozenset[Path],
     ) -> str:
-        """Of what is `needed`, the suite has `named` some, and the rest is the toolchain."""
+        """Return a digest of the grader, the toolchain and the data that a program can read.
+
+        `named` are the paths that the suite names. The rest of `needed` is the toolchain.
+        """
         with self._lock:
-            if (key := (needed, named, access)) not in self._taken:
+            if (key := (needed, named, access)) not in self._known:
                 hidden = frozenset(path.resolve() for path in private) - named
-                stamps = _toolchain_stamp(needed - named), _data_stamp(named, hidden)
+                digests = _toolchain_digest(needed - named), _data_digest(named, hidden)
                 host = access.search_path or os.environ.get("PATH"), platform.machine()
-                self._taken[key] = key_of(_grader_stamp(), stamps, access, host)
-            return self._taken[key]
+                self._known[key] = key_of(_grader_digest(), digests, access, host)
+            return self._known[key]
 
 
 @cache
-def _grader_stamp() -> str:
-    return key_of(__version__, [_mark(path) for path in own_files()])
+def _grader_digest() -> str:
+    return key_of(__version__, [_file_stats(path) for path in own_files()])
 
 
-def _toolchain_stamp(paths: Iterable[Path]) -> str:
-    """Of each file, and of what lies directly in each folder."""
-    places = {*paths, *map(Path, _PACKAGE_LISTS)}
-    libraries = [path for path in places if path.name == "lib"]
-    places.update(each for path in libraries for at in _PYTHON_PACKAGES for each in path.glob(at))
-    return key_of([(path, _outline(path)) for path in sorted(places)])
+def _toolchain_digest(paths: Iterable[Path]) -> str:
+    """Return a digest of these files, and of the entries directly inside these folders."""
+    watched = {*paths, *map(Path, _PACKAGE_LISTS)}
+    libraries = [path for path in watched if path.name == "lib"]
+    for library in libraries:
+        for pattern in _PYTHON_PACKAGES:
+            watched.update(library.glob(pattern))
+    return key_of([(path, _summarize(path)) for path in sorted(watched)])
 
 
-def _data_stamp(paths: Iterable[Path], hidden: frozenset[Path]) -> str:
-    """Of every file beneath. Where there are too many to look at, it is new each time."""
-    marks = (mark for path in sorted(paths) for mark in _marks_under(path, hidden))
-    taken = list(islice(marks, _MOST_ENTRIES))
-    return key_of(taken) if len(taken) < _MOST_ENTRIES else secrets.token_hex()
+def _data_digest(paths: Iterable[Path], hidden: frozenset[Path]) -> str:
+    """Return a digest of every file under `paths`, or a random one if there are too many files."""
+    all_stats = (stats for path in sorted(paths) for stats in _file_stats_under(path, hidden))
+    taken = list(islice(all_stats, _MAX_ENTRIES))
+    return key_of(taken) if len(taken) < _MAX_ENTRIES else secrets.token_hex()
 
 
 def file_marks(words: Iterable[str]) -> list[object]:
-    """Of those words that are a file's full path."""
-    return [_mark(word, exact=True) for word in words if os.path.isabs(word)]
+    """Return the size and times of each file whose absolute path is among `words`."""
+    return [_file_stats(word, exact=True) for word in words if os.path.isabs(word)]
 
 
-def _outline(path: Path) -> object:
+def _summarize(path: Path) -> object:
     with suppress(OSError):
         if path.is_dir():
             names = sorted(set(os.listdir(path)) - {"__pycache__"})
-            return [(name, _mark(os.path.join(path, name))) for name in names]
-        if path.is_file() and path.stat().st_size <= _SCRIPT:
+            return [(name, _file_stats(os.path.join(path, name))) for name in names]
+        if path.is_file() and path.stat().st_size <= _MAX_SCRIPT_BYTES:
             return path.read_bytes()
-    return _mark(path)
+    return _file_stats(path)
 
 
-def _marks_under(top: Path, hidden: frozenset[Path]) -> Iterator[object]:
+def _file_stats_under(top: Path, hidden: frozenset[Path]) -> Iterator[object]:
     pending = [top.resolve()]
     if pending[0].parts[1:2] in ((), ("proc",), ("sys",), ("dev",)):
         return
     while pending:
         path = pending.pop()
         if path not in hidden and path.name != "__pycache__":
-            yield path, _mark(path, exact=True)
+            yield path, _file_stats(path, exact=True)
             with suppress(OSError):
                 pending += sorted(path.iterdir()) if not path.is_symlink() else ()
 
 
-def _mark(path: str | Path, exact: bool = False) -> tuple[int, ...]:
-    """The time of a change of status cannot be set back, but differs between copies of a system."""
+def _file_stats(path: str | Path, exact: bool = False) -> tuple[int, ...]:
+    """Return a file's size and modification time. With `exact`, add its status change time.
+
+    The status change time cannot be set back, but it differs between copies of a system.
+    """
     with suppress(OSError, ValueError):
         status = os.stat(path)
         if stat.S_ISREG(status.st_mode):
-            return status.st_size, status.st_mtime_ns, status.st_ctime_ns * exact
+            return status.st_size, status.st_mtime_ns, status.st_ctime_ns if exact else 0
     return ()

@@ -1,4 +1,4 @@
-"""What a build makes of a folder, as data that can do the same to another copy of it."""
+"""This module records how a build changed a folder, and repeats the changes on another copy."""
 
 import hashlib
 import os
@@ -15,15 +15,19 @@ Listing = dict[bytes, tuple[_Kind, bytes]]  # by path, with a digest of the cont
 
 
 class Delta(Struct, frozen=True):
+    """A `Delta` lists the paths that were removed from a folder, and those added or changed."""
+
     removed: list[bytes] = []
-    made: list[tuple[bytes, _Kind, bytes]] = []  # each after its folder
+    made: list[tuple[bytes, _Kind, bytes]] = []  # a folder comes before its contents
 
 
 def list_tree(folder: Path) -> Listing:
+    """Return the kind of each path under `folder`, and a digest of its content."""
     return {name: (kind, hashlib.sha256(content).digest()) for name, kind, content in _walk(folder)}
 
 
 def delta_since(before: Listing, folder: Path) -> Delta:
+    """Return the changes to `folder` since the listing `before` was made."""
     made, gone = [], set(before)
     for name, kind, content in _walk(folder):
         gone.discard(name)
@@ -33,6 +37,7 @@ def delta_since(before: Listing, folder: Path) -> Delta:
 
 
 def apply(delta: Delta, folder: Path) -> None:
+    """Make the changes of `delta` in `folder`."""
     for name in delta.removed:
         remove(folder / os.fsdecode(name))
     for name, kind, content in delta.made:
