@@ -1,6 +1,5 @@
 import os
 import signal
-from contextlib import ExitStack
 from pathlib import Path
 from unittest import mock
 
@@ -39,9 +38,7 @@ def session():
 
 @pytest.fixture(scope="session")
 def portable_session():
-    with ExitStack() as stack:
-        with mock.patch("grader.sandbox.pool.IS_PORTABLE", True):
-            opened = stack.enter_context(open_session(2))
+    with open_session(2, portable=True) as opened:
         yield opened
 
 

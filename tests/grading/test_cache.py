@@ -209,7 +209,7 @@ def test_the_least_recently_used_entries_are_evicted_under_concurrent_writes(cac
             store.put(key := f"{number % 100:04x}"[::-1], key.encode() * 9)
             assert store.get(key) in (None, key.encode() * 9)
             store.get("favourite")
-        store.settle()
+        store.update_total()
 
     Store(folder).put("favourite", b"used all the time")
     with ThreadPoolExecutor(2) as threads:
