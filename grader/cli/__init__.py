@@ -49,9 +49,9 @@ def _run(options: Namespace) -> int:
 
 def _start_fork_server_early(command: str) -> AbstractContextManager[None]:
     if sys.platform == "linux" and command in ("check", "grade", "verify", "demo"):
-        from grader.sandbox.linux.fork_server import starting_early
+        from grader.sandbox.linux.fork_server import start_fork_server_early
 
-        return starting_early()
+        return start_fork_server_early()
     return nullcontext()
 
 

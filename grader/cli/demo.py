@@ -13,9 +13,9 @@ from grader.cli.options import ON_TERMINAL, run_options_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
 from grader.commands.doctor import try_language
-from grader.commands.grade import GradeRequest, grade_everyone
+from grader.commands.grade import GradeRequest, grade_all_submissions
 from grader.commands.options import session_from_options
-from grader.commands.output_folder import require_writable, shortest
+from grader.commands.output_folder import relative_to_cwd, require_writable
 from grader.core import bundled
 from grader.core.languages import built_in
 from grader.core.results import Grade, Results
@@ -36,9 +36,9 @@ def run(options: Namespace) -> Status:
     suite = str(bundled.suites()[assignment]) if Path(assignment).exists() else assignment
     with session_from_options(run_options_from(options), ON_TERMINAL) as session:
         request = GradeRequest(
-            suite_argument=suite, source=shortest(bundled.samples(assignment)), output=output
+            suite_argument=suite, source=relative_to_cwd(bundled.samples(assignment)), output=output
         )
-        results = grade_everyone(
+        results = grade_all_submissions(
             load_suite(find_suite(suite)), request, session, ON_TERMINAL, notes=[]
         )
         results = _drop_missing_languages(results, session)

@@ -42,7 +42,7 @@ def run(_options: Namespace) -> Status:
     terminal.line()
     tone = "warning" if isolation.missing else "good"
     terminal.line(("Isolation: ", "strong"), (isolation.level, tone))
-    terminal.prose(wording.exposure(isolation), indent="  ")
+    terminal.prose(wording.describe_isolation(isolation), indent="  ")
     terminal.prose(_describe_mechanisms(session.sandbox.mechanisms), indent="  ")
     return Status.OK
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from grader.cli.options import ON_TERMINAL, run_options_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
-from grader.commands.export.destination import replace_pack, require_apart_from
+from grader.commands.export.destination import replace_pack, require_apart_from_suite
 from grader.commands.export.installing import check_url
-from grader.commands.export.targets import bundle_for
+from grader.commands.export.targets import build_bundle
 from grader.commands.export.zipping import zipped
 from grader.commands.isolation import announce_isolation, hide_paths
 from grader.commands.options import session_from_options
@@ -43,12 +43,12 @@ def run(options: Namespace) -> Status:
     suite = load_suite(find_suite(options.suite))
     require_writable(folder)
     if is_pack:
-        require_apart_from(suite, folder)
+        require_apart_from_suite(suite, folder)
     with session_from_options(run_options_from(options), ON_TERMINAL) as session:
         suite = hide_paths(suite)
         announce_isolation(suite, session, ON_TERMINAL)
         with ON_TERMINAL.progress("Exporting", 1):
-            bundle, withheld = bundle_for(target, suite, url, session)
+            bundle, withheld = build_bundle(target, suite, url, session)
     with writing_to(folder):
         if is_pack:
             replace_pack(bundle, folder)

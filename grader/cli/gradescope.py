@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
-from grader.commands.gradescope import RESULTS, close_to_others, grade_upload
+from grader.commands.gradescope import RESULTS, grade_upload, restrict_permissions
 from grader.core.errors import UserError, describe_fault
 from grader.core.results import Grade
 from grader.report.failure import describe_run, quoted_log
@@ -24,7 +24,7 @@ def main(root: Path) -> Status:
     A failure is written first, so that there is a result even if the process is killed.
     """
     started, terminal = time.monotonic(), Terminal()
-    close_to_others(root)
+    restrict_permissions(root)
     _write(root, gradescope_failure("The autograder was stopped before it had finished."))
     try:
         grade = grade_upload(root)

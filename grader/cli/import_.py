@@ -9,7 +9,7 @@ from grader.cli.status import Status
 from grader.cli.terminal import Terminal
 from grader.commands.importers import import_from
 from grader.commands.importers.draft import SUITE_FILE
-from grader.commands.output_folder import require_no_suite, require_writable, write_new
+from grader.commands.output_folder import require_no_suite, require_writable, write_new_suite
 from grader.core.text import as_argument, count
 
 _MAX_OMISSION_LENGTH = 700  # Longer ones are cut here; the suite file has them in full.
@@ -21,7 +21,7 @@ def run(options: Namespace) -> Status:
     require_writable(folder)
     require_no_suite(folder)
     draft = import_from(options.source, run_options_from(options), ON_TERMINAL)
-    write_new(folder, draft.contents())
+    write_new_suite(folder, draft.contents())
     terminal, cases = Terminal(), count(len(draft.cases), "case")
     cases += f" ({sum('hidden' in case for case in draft.cases):,} hidden)"
     name = (str(draft.keys["name"]), "strong")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
-from grader.commands.output_folder import write_new
+from grader.commands.output_folder import write_new_suite
 from grader.core import bundled
 from grader.core.text import as_argument
 from grader.suite.json_schema import json_schema
@@ -24,7 +24,7 @@ def run(options: Namespace) -> Status:
     """Write the starter assignment, and print the commands that try it."""
     bundled.require_samples()
     folder: Path = options.folder
-    write_new(folder, _starter_files())
+    write_new_suite(folder, _starter_files())
     terminal = Terminal()
     terminal.line("Wrote the assignment ", ("Absolute value", "strong"), f" to {folder}:")
     for name, purpose in _PARTS.items():

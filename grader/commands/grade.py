@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from grader.commands.isolation import hide_paths, probe_isolation, warn_about_isolation
 from grader.commands.options import ProgressReporter, RunOptions, session_from_options
 from grader.commands.output_folder import (
+    relative_to_cwd,
     require_apart_from_reports,
     require_apart_from_students,
     require_writable,
-    shortest,
 )
 from grader.core.errors import (
     FaultCause,
@@ -78,7 +78,7 @@ def grade_or_regrade(
     )
     request = request._replace(adjustments=adjustments)
     with session_from_options(run_options, reporter) as session:
-        results = grade_everyone(suite, request, session, reporter, notes)
+        results = grade_all_submissions(suite, request, session, reporter, notes)
     if earlier_folder and (earlier := read_earlier(earlier_folder)):
         _require_no_class_wide_fault(results)
         results = replace(results, regrade=compare_with(earlier, results.grades))
@@ -94,7 +94,7 @@ def _previous_adjustments(output: Path, notes: list[str]) -> Path | None:
     """Return the last grading's adjustments file, so that a forgotten flag undoes no appeal."""
     if not (name := read_record(output).adjustments):
         return None
-    path = shortest(Path(os.path.normpath(output.resolve() / name)))
+    path = relative_to_cwd(Path(os.path.normpath(output.resolve() / name)))
     if not path.is_file():
         cause = "the last grading took its adjustments from this file, which no longer exists."
         fix = "Give its new path with --adjustments. To drop them all, give an empty file."
@@ -115,7 +115,7 @@ def _require_no_class_wide_fault(results: Results) -> None:
         raise GraderFault(f"the earlier reports are left as they were. {lost.findings[0].message}")
 
 
-def grade_everyone(
+def grade_all_submissions(
     suite: Suite,
     request: GradeRequest,
     session: Session,

@@ -10,7 +10,7 @@ from grader.core.errors import GraderFault, UserError
 from grader.core.model import Submission
 from grader.core.results import Grade
 from grader.core.text import listing
-from grader.grading.isolation_probes import within_reach
+from grader.grading.isolation_probes import reachable_files
 from grader.grading.pipeline import grade_submission
 from grader.grading.prepare import prepare_suite
 from grader.grading.session import open_session
@@ -20,7 +20,7 @@ RESULTS = Path("results", "results.json")
 _PRIVATE = ("source", "results", "submission", "submission_metadata.json")
 
 
-def close_to_others(root: Path) -> None:
+def restrict_permissions(root: Path) -> None:
     """Take away other users' access to Gradescope's files.
 
     That includes the metadata, which holds earlier results for hidden cases.
@@ -45,7 +45,9 @@ def grade_upload(root: Path) -> Grade:
     )
     # Use one job: a container sees all its host's cores, but may get only a part of one.
     with open_session(jobs=1, bare_account=True) as session:
-        if reachable := within_reach(session.sandbox, suite.private, [suite.path, root / RESULTS]):
+        if reachable := reachable_files(
+            session.sandbox, suite.private, [suite.path, root / RESULTS]
+        ):
             raise GraderFault(
                 f"a submission could open {listing(map(str, reachable))}, so it was not run. "
                 "Start run_autograder as root, and have root own those folders."

@@ -74,7 +74,7 @@ def warn_about_isolation(
 ) -> None:
     """Warn if isolation is partial, or if it hides a file that a case's arguments name."""
     if isolation.level == "partial":
-        reporter.warn(f"{wording.exposure(isolation)} See `grader doctor`.")
+        reporter.warn(f"{wording.describe_isolation(isolation)} See `grader doctor`.")
     if Protection.READING not in isolation.missing and session.sandbox.wanted != UNCONFINED:
         _warn_about_unreadable_arguments(suite, session, reporter)
 

@@ -13,7 +13,7 @@ from grader.suite.load import FILE_NAMES
 _USE_ANOTHER_FOLDER = "Name another folder with -o."
 
 
-def shortest(path: Path) -> Path:
+def relative_to_cwd(path: Path) -> Path:
     """Return the path relative to the current folder, if it is inside that folder."""
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
@@ -80,7 +80,7 @@ def require_no_suite(folder: Path, other_names: Iterable[str] = ()) -> None:
         raise UserError(cause, "Name a new folder, or move those files away.")
 
 
-def write_new(folder: Path, files: dict[Path, bytes]) -> None:
+def write_new_suite(folder: Path, files: dict[Path, bytes]) -> None:
     """Write a new suite and its files, without overwriting anything."""
     require_no_suite(folder, (path.parts[0] for path in files))
     try:

@@ -1,6 +1,7 @@
 """This module provides a thread pool whose tasks can hand more work to the same pool.
 
-Such nested calls of `map` would deadlock in `concurrent.futures.ThreadPoolExecutor`.
+Such nested calls of `map` would deadlock in `concurrent.futures.ThreadPoolExecutor`. That class also
+refuses work once the main thread has ended, which would fail a `grader.check` in another thread.
 """
 
 import threading
@@ -109,7 +110,7 @@ class Batch(Generic[T, R]):
         while self._yielded < len(self._items):
             yield self._take(None)
 
-    def withdraw(self) -> list[T]:
+    def cancel_pending(self) -> list[T]:
         """Cancel the items that have not started, and return them."""
         with self._lock:
             unstarted = self._items[self._started :]
@@ -129,7 +130,7 @@ class Batch(Generic[T, R]):
             outcome = self._done.pop(index)
         self._yielded += 1
         if isinstance(outcome, BaseException):
-            self.withdraw()
+            self.cancel_pending()
             raise outcome
         return index, outcome[0]
 

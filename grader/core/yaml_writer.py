@@ -11,7 +11,7 @@ _UNLIMITED_WIDTH = 1 << 30
 _TEXT, _MAP, _LIST = (f"tag:yaml.org,2002:{kind}" for kind in ("str", "map", "seq"))
 
 
-class Unended(str):
+class NoFinalNewline(str):
     """An `Unended` string is written as a |- block, so that the loader adds no final newline."""
 
 
@@ -42,7 +42,7 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_str)
 _Dumper.add_representer(list, _Dumper.represent_list)
 _Dumper.add_representer(
-    Unended, lambda dumper, data: dumper.represent_scalar(_TEXT, str(data), style="|")
+    NoFinalNewline, lambda dumper, data: dumper.represent_scalar(_TEXT, str(data), style="|")
 )
 _Dumper.add_representer(
     OneLine, lambda dumper, data: dumper.represent_mapping(_MAP, data, flow_style=True)

@@ -20,9 +20,9 @@ from grader.grading.session import Session
 from grader.judge.validators import gave_verdict
 from grader.judge.verdict import not_graded, not_run
 from grader.kinds.base import CaseOutcome, RunKey, kind_of
-from grader.sandbox.environment import without_folder
+from grader.sandbox.environment import strip_folder
 from grader.sandbox.protocol import Job, Run
-from grader.sandbox.scratch import ran_out_of_room
+from grader.sandbox.scratch import disk_was_full
 from grader.submissions.program import Program
 
 Execute = Callable[[Job], AbstractContextManager[Run]]
@@ -112,7 +112,7 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
     @contextmanager
     def _execute(self, job: Job) -> Iterator[Run]:
         with (self.execute or self.session.sandbox.running)(job) as run:
-            if ran_out_of_room(run.stderr, job.bounds.disk):
+            if disk_was_full(run.stderr, job.bounds.disk):
                 raise disk_full()
             yield run
 
@@ -120,4 +120,4 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
 def _without_scratch_paths(run: Run) -> Run:
     if run.peer:
         run = replace(run, peer=_without_scratch_paths(run.peer))
-    return replace(run, stderr=without_folder(run.stderr, run.folder)) if run.stderr else run
+    return replace(run, stderr=strip_folder(run.stderr, run.folder)) if run.stderr else run

@@ -72,7 +72,7 @@ def _cannot_confine_error(reason: str) -> GraderFault:
     return GraderFault(f"a confined program does not run on this machine. {reason}\n  Fix: {fix}")
 
 
-def within_reach(sandbox: Sandbox, private: frozenset[Path], files: list[Path]) -> list[Path]:
+def reachable_files(sandbox: Sandbox, private: frozenset[Path], files: list[Path]) -> list[Path]:
     """Return those of `files` that a confined program can open, to read or to write."""
     command = ("/bin/sh", "-c", _OPEN_EACH, "sh", *map(str, files))
     with scratch_folder() as folder:

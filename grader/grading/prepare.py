@@ -61,7 +61,7 @@ def prepare_suite(suite: Suite, session: Session, reveal_hidden: bool) -> Prepar
 
 
 def number_repeats(cases: list[Case]) -> Iterator[Case]:
-    """Number the cases that have equal inputs, so that the cache does not make one run of them.
+    """Give cases with equal inputs different numbers, so that the cache does not merge their runs.
 
     A case may be repeated on purpose, to catch a program that is right only some of the time.
     """

@@ -60,7 +60,7 @@ def _evaluate_all(runner: CaseRunner, cases: list[Case]) -> Iterator[CaseOutcome
     shared = pool.map(runner.evaluate, cases)
     waiting: Iterable[CaseOutcome] = ()
     for outcome in shared:
-        if idle_pool and _timed_out_idle(outcome) and (rest := shared.withdraw()):
+        if idle_pool and _timed_out_idle(outcome) and (rest := shared.cancel_pending()):
             waiting = idle_pool.map(idle_runner.evaluate, rest)
         yield outcome
     yield from waiting

@@ -79,7 +79,7 @@ def _explain_stream(stream: str, difference: Difference, case: Case, run: Run) -
     context = OutputContext(
         stdin=decode(case.stdin[:_CONTEXT_BYTES]),
         other_stream="" if other_is_right else decode(other),
-        expected_there=decode((expected or b"")[:_CONTEXT_BYTES]),
+        other_stream_expected=decode((expected or b"")[:_CONTEXT_BYTES]),
         is_error_output=is_error_output,
     )
     return explain_difference(difference, context)

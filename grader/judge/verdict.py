@@ -201,4 +201,4 @@ class _Failure(Struct, frozen=True, kw_only=True):
         status = self.run.status if self.crashed and not is_cut_short else ""
         outcome = f"{verdict} {status} {self.assessment.steps_done} {self.assessment.stage}"
         printed = [] if is_cut_short else [(each.expected, each.actual) for each in self.wrong]
-        return signature_of(self.case, outcome, printed, crash.cause if crash else "")
+        return signature_of(self.case, outcome, printed, crash.cause_id if crash else "")

@@ -6,7 +6,7 @@ import textwrap
 from grader.core.encoding import decode
 from grader.core.model import Generation
 from grader.core.results import Cluster
-from grader.core.yaml_writer import Unended, as_yaml
+from grader.core.yaml_writer import NoFinalNewline, as_yaml
 from grader.suite.programs import UNWRITTEN_HINT
 
 
@@ -25,5 +25,5 @@ def mistake_entry(cluster: Cluster) -> str:
 def case_entry(generated: Generation, stdin: bytes, name: str) -> str:
     """Return an entry for `cases:` with this input. The reference solution supplies the output."""
     text = decode(stdin)
-    given = text if text.endswith("\n") or not text else Unended(text)
+    given = text if text.endswith("\n") or not text else NoFinalNewline(text)
     return _item({"name": name, **json.loads(generated.other_keys), "stdin": given})

@@ -40,12 +40,6 @@ def environment() -> jinja2.Environment:
     return env
 
 
-def load_templates() -> None:
-    """Compile all templates in advance, so that the first page need not wait for that."""
-    for name in environment().list_templates(["html", "css"]):
-        environment().get_template(name)
-
-
 def _printable(value: object) -> object:
     """Escape control characters and invalid bytes. Jinja's autoescaping handles only markup."""
     return escape(value, keep="\n\t") if type(value) is str else value

@@ -54,7 +54,7 @@ PROTECTIONS = {
 }
 
 
-def exposure(isolation: Isolation) -> str:
+def describe_isolation(isolation: Isolation) -> str:
     """Return a sentence that says what programs can reach under this isolation."""
     if isolation.level == "full":
         return "Programs are confined: they cannot reach the answers, your files or the network."

@@ -31,7 +31,7 @@ def environment(home: str, extra: Mapping[str, str], search_path: str = "") -> d
     return variables | dict(extra)
 
 
-def without_folder(messages: bytes, folder: str) -> bytes:
+def strip_folder(messages: bytes, folder: str) -> bytes:
     """Remove the working folder from paths in error messages, so that they match the student's."""
     prefix, here = encode(folder + os.sep), encode(os.curdir + os.sep)
     for spelling in (b"file://" + prefix, prefix + here, prefix):

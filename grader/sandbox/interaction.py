@@ -61,7 +61,9 @@ class Interaction(ABC):
         """Return the finished run, with what was typed added to it."""
         typed = tuple(self._typed)
         left_out = self._turns - len(typed)
-        return replace(run, typed=typed, turns_left_out=left_out, saw_end=self.input_pipe.has_ended)
+        return replace(
+            run, typed=typed, turns_left_out=left_out, saw_end_of_input=self.input_pipe.has_ended
+        )
 
     def _observe(self, poll_state: PollState) -> float:
         """Poll the program. Return how long it has been in its state without printing."""

@@ -7,7 +7,6 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from queue import LifoQueue
@@ -17,6 +16,7 @@ from msgspec.structs import replace
 
 from grader.core.errors import GraderFault, SessionClosed
 from grader.core.model import Access
+from grader.core.thread_pool import ThreadPool
 from grader.sandbox.access import access_to
 from grader.sandbox.protocol import (
     ALL_MECHANISMS,
@@ -177,17 +177,14 @@ class Sandbox:
             if (job := jobs[0]).peer is None:
                 return self._run(slot, jobs, in_use)
             # However our job ends, even by Ctrl-C, `_run` closes its link, which ends the peer's
-            # input. The executor then waits for the peer before the peer's slot is given back.
-            with (
-                self._take_slot(self._validator_slots) as peer_slot,
-                ThreadPoolExecutor(1) as executor,
-            ):
+            # input. The pool then waits for the peer before the peer's slot is given back.
+            with self._take_slot(self._validator_slots) as peer_slot, ThreadPool(1) as pool:
                 ours, theirs = socket.socketpair()
-                pending = executor.submit(
-                    self._run, peer_slot, [job.peer], in_use=None, link=theirs
+                pending = pool.map(
+                    lambda peer: self._run(peer_slot, [peer], in_use=None, link=theirs), [job.peer]
                 )
                 (run,) = self._run(slot, [replace(job, peer=None)], in_use=in_use, link=ours)
-                (peer,) = pending.result()
+                (peer,) = next(pending)
             return [replace(run, peer=peer, crowded=run.crowded or peer.crowded)]
 
     @contextmanager
@@ -225,7 +222,9 @@ class Sandbox:
                 "or from outside. Read the program, then grade it again."
             ) from None
         if isinstance(first := replies[0], NotStarted):
-            raise GraderFault(f"{jobs[0].command[0]} could not be started: {first.reason}.")
+            raise GraderFault(
+                f"{jobs[0].command[0]} could not be started: {first.reason}.", first.cause
+            )
         confined = self.mechanisms != UNCONFINED
         runs = [replace(reply, confined=confined) for reply in replies if isinstance(reply, Run)]
         if any(run.was_ended_from_outside for run in runs):
@@ -260,8 +259,8 @@ class Sandbox:
         self._closed.set()
         for slots in (self._slots, self._spare_slots, self._validator_slots):
             taken = [slots.get() for _ in range(slots.maxsize)]  # This waits for running jobs.
-            with ThreadPoolExecutor(len(taken)) as executor:
-                list(executor.map(_Slot.close_runner, (slot for slot in taken if slot.runner)))
+            with ThreadPool(len(taken)) as pool:
+                list(pool.map(_Slot.close_runner, (slot for slot in taken if slot.runner)))
             for slot in taken:
                 slots.put(slot)
         if sys.platform == "linux" and not self._portable:

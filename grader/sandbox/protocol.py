@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+from grader.core.errors import FaultCause, fault_cause
 from grader.core.model import Access
 
 LARGE_OUTPUT = 1 << 19  # bytes; the grader holds only one larger output at a time
@@ -110,11 +111,11 @@ class Run(Struct, frozen=True):
     left_running: bool = False  # The program ended before one of its child processes did.
     confined: bool = False
     attempts: int = 1  # 0 if the run came from the cache
-    is_earlier: bool = False  # The run was cached by an earlier grader command.
+    from_earlier_command: bool = False  # The run was cached by an earlier grader command.
     files: dict[str, bytes] = {}
     typed: tuple[Typed, ...] = ()  # With a script, this holds only what the program read.
     turns_left_out: int = 0  # earlier turns that `typed` has no room for
-    saw_end: bool = False  # The program was still running when its input ended.
+    saw_end_of_input: bool = False  # The program was still running when its input ended.
     peer: "Run | None" = None
 
     @property
@@ -140,11 +141,12 @@ class NotStarted(Struct, frozen=True):
     """A `NotStarted` is a runner's reply for a program that could not be started."""
 
     reason: str
+    cause: FaultCause | None = None
 
     @classmethod
     def because(cls, error: OSError | ValueError) -> "NotStarted":
         """Return the reply for an error that was raised while starting the program."""
-        return cls(getattr(error, "strerror", None) or str(error))
+        return cls(getattr(error, "strerror", None) or str(error), fault_cause(error))
 
 
 Replies = list[Run | NotStarted]

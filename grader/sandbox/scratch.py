@@ -45,7 +45,7 @@ def remove_abandoned() -> None:
                             remove(folder)
 
 
-def ran_out_of_room(messages: bytes, allowed: int) -> bool:
+def disk_was_full(messages: bytes, allowed: int) -> bool:
     """Return True if the disk was full before a program had written its `allowed` bytes."""
     free = shutil.disk_usage(tempfile.gettempdir()).free
     return free < (allowed if b"No space left on device" in messages[-4000:] else _MIN_FREE_BYTES)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from grader.core.encoding import as_unix_text, decode, without_bom
-from grader.core.yaml_writer import Keys, OneLine, Unended, as_yaml, has_invisible
+from grader.core.yaml_writer import Keys, NoFinalNewline, OneLine, as_yaml, has_invisible
 
 # These limit each text that is written in the suite file itself.
 _MAX_BYTES, _MAX_LINES = 1500, 30
@@ -91,4 +91,4 @@ def _as_stdin(text: str) -> str | None:
     if text.endswith("\n") or not text:
         return text[:-1] if text.count("\n") == 1 and len(text) > 1 else text
     fits_a_block = not (has_invisible(text) or " \n" in text or text.endswith(" "))
-    return Unended(text) if fits_a_block else None
+    return NoFinalNewline(text) if fits_a_block else None

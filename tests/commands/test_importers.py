@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from grader.commands.importers import import_from
 from grader.commands.importers.classroom.commands import NotUnderstood, parse_commands
 from grader.commands.options import ProgressReporter, RunOptions
-from grader.commands.output_folder import write_new
+from grader.commands.output_folder import write_new_suite
 from grader.core.errors import UserError
 from grader.suite.load import load_suite
 
@@ -27,7 +27,7 @@ def imported(work, files, source=""):
     draft = import_from(
         work.write(files, "old") / source, RunOptions(), ProgressReporter(pytest.fail)
     )
-    write_new(work.folder / "hw", draft.contents())
+    write_new_suite(work.folder / "hw", draft.contents())
     return load_suite(work.folder / "hw/suite.yaml"), "\n".join(draft.omissions)
 
 

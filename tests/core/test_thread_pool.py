@@ -49,7 +49,7 @@ def test_unstarted_items_can_be_withdrawn_or_dropped(stops):
     with ThreadPool(1) as pool:
         done = pool.map(lambda item: (begun.set(), may_end.wait(30), item)[2], "abc")
         begun.wait(30)
-        withdrawn = pool.stop() if stops else done.withdraw()
+        withdrawn = pool.stop() if stops else done.cancel_pending()
         may_end.set()
         assert next(done) == "a"
         with pytest.raises(SessionClosed if stops else StopIteration):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.judge.explain.shrink import Shrink
+from grader.judge.explain.shrink import InputReducer
 
 ROWS = st.lists(st.lists(st.integers(0, 20), min_size=1, max_size=6), min_size=1, max_size=12)
 
@@ -21,7 +21,7 @@ def test_shrinking_reaches_an_input_from_which_nothing_can_be_dropped(rows, need
         tried.append(text)
         return text.split().count(b"13") >= needed
 
-    found = Shrink(lambda text: True, fails).shrink(text_of([[5, 13]] * needed + rows))
+    found = InputReducer(lambda text: True, fails).shrink(text_of([[5, 13]] * needed + rows))
     assert found.split() == [b"13"] * needed
     assert len(tried) == len(set(tried))
 
@@ -44,7 +44,7 @@ def test_shrinking_keeps_a_leading_count_correct(layout, items, index):
         return b"777" in text
 
     given = text_of(layout([*items[:index], 777, *items[index:]]))
-    assert Shrink(is_valid, fails).shrink(given) == text_of(layout([777]))
+    assert InputReducer(is_valid, fails).shrink(given) == text_of(layout([777]))
 
 
 @given(records=st.integers(1, 15), index=st.integers(0, 14), size=st.integers(2, 3))
@@ -55,7 +55,7 @@ def test_records_of_several_lines_are_dropped_whole(records, index, size):
 
     lines = [f"{mark}{n}" for n in range(records) for mark in "abc"[:size]]
     sought = b"a%d" % (index % records)
-    found = Shrink(is_valid, lambda text: sought in text.split()).shrink(
+    found = InputReducer(is_valid, lambda text: sought in text.split()).shrink(
         text_of(zip(["#", *lines]))
     )
     assert len(found.split()) == 1 + size

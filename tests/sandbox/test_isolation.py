@@ -201,6 +201,7 @@ def test_doctor_tries_each_limit_and_protection(work, setting, level, holding):
     assert shown.count("✓ enforced") in {holding, holding + (setting == "portable")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("version", "outcome"), [(2, "not enforced"), (3, "enforced")])
 def test_the_landlock_setting_takes_effect(work, version, outcome):
     """With no other mechanism, only Landlock 3 or later stops a program from emptying a file."""

@@ -55,5 +55,6 @@ if os.environ.get("PRELOAD_GRADER"):
     import grader.cli.verify  # noqa: F401
     from grader.report import templating
 
-    templating.load_templates()
+    for name in templating.environment().list_templates(["html", "css"]):
+        templating.environment().get_template(name)
     gc.freeze()

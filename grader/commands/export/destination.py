@@ -18,7 +18,7 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def require_apart_from(suite: Suite, folder: Path) -> None:
+def require_apart_from_suite(suite: Suite, folder: Path) -> None:
     """Refuse a folder for students that contains the suite file or one of its programs."""
     real = folder.resolve()
     for path in (suite.path.resolve(), *(program.path for program in suite.own_programs)):

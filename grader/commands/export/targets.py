@@ -20,7 +20,7 @@ _GRADESCOPE_MINUTES = 10  # its default timeout
 _GRADESCOPE_SHARE_OF_A_CORE = 0.5
 
 
-def bundle_for(
+def build_bundle(
     target: str, suite: Suite, url: str | None, session: Session
 ) -> tuple[Bundle, Withheld | None]:
     """Return the export for a target, and the count of hidden cases that it leaves out."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from grader.commands.output_folder import write_new
+from grader.commands.output_folder import write_new_suite
 from grader.core.encoding import as_unix_text, without_bom
 from grader.core.errors import UserError
 from grader.core.model import Suite
@@ -75,7 +75,7 @@ class Draft:
     def loaded(self) -> Iterator[Suite]:
         """Write the suite to a scratch folder, and yield it loaded."""
         with scratch_folder() as scratch:
-            write_new(scratch / "suite", self.contents())
+            write_new_suite(scratch / "suite", self.contents())
             try:
                 suite = load_suite(scratch / "suite" / SUITE_FILE)
             except UserError as error:

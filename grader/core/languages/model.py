@@ -49,7 +49,7 @@ class Symptoms(Struct, frozen=True, forbid_unknown_fields=True):
 class Language(Struct, frozen=True, forbid_unknown_fields=True):
     """A `Language` is one YAML file of this folder, with a suite's overrides applied.
 
-    See docs/languages.md.
+    See docs/reference/languages.md.
     """
 
     name: str

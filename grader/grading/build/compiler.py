@@ -22,7 +22,7 @@ from grader.grading.cache.trees import Delta
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.pool import Sandbox
 from grader.sandbox.protocol import Job, Run
-from grader.sandbox.scratch import ran_out_of_room, scratch_folder
+from grader.sandbox.scratch import disk_was_full, scratch_folder
 from grader.submissions.program import Program, prepare_program
 
 _MEMORY = 4096 * MEGABYTE
@@ -128,7 +128,7 @@ class Compiler:
             raise GraderFault(
                 f"The build needs something that is not installed here{or_hidden}: {last_lines}"
             )
-        if ran_out_of_room(failure.stdout + failure.stderr, Limits().disk):
+        if disk_was_full(failure.stdout + failure.stderr, Limits().disk):
             raise disk_full()
         standard = built_in().get(language.name)
         if standard is None or standard.build[:1] != language.build[:1]:

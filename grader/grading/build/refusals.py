@@ -8,7 +8,7 @@ from grader.core.model import Limits
 from grader.core.text import clip
 from grader.judge.explain.builds import first_error
 from grader.judge.explain.limits import explain_refusal, explain_stopped_build
-from grader.sandbox.environment import without_folder
+from grader.sandbox.environment import strip_folder
 from grader.sandbox.protocol import Run
 from grader.submissions.program import Program
 
@@ -34,6 +34,6 @@ def refusal_for(failure: Run, program: Program, limits: Limits) -> Unrunnable:
 
 def log_of(run: Run) -> str:
     """Return a build's output, without the paths of scratch folders and temporary files."""
-    log = decode(without_folder(run.stdout + run.stderr, run.folder))
+    log = decode(strip_folder(run.stdout + run.stderr, run.folder))
     log = re.sub(r"(?m)(?<=: )\S{1,300}/cc\w{6}\.o: ", "", log)  # the compiler's scratch files
     return re.sub(r'(?m)(^|File "|from |at )\./', r"\1", log)

@@ -76,7 +76,7 @@ def _data_digest(paths: Iterable[Path], hidden: frozenset[Path]) -> str:
     return key_of(taken) if len(taken) < _MAX_ENTRIES else secrets.token_hex()
 
 
-def file_marks(words: Iterable[str]) -> list[object]:
+def file_stats(words: Iterable[str]) -> list[object]:
     """Return the size and times of each file whose absolute path is among `words`."""
     return [_file_stats(word, exact=True) for word in words if os.path.isabs(word)]
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.grading.cache.entries import Cache, key_of
-from grader.grading.cache.fingerprints import file_marks
+from grader.grading.cache.fingerprints import file_stats
 from grader.kinds.base import RunKey
 from grader.sandbox.protocol import Job, Run, Stop
 
@@ -39,7 +39,9 @@ def cached_run(
         digest = _digest(job, key)
         with cache.claim(digest):
             if entry := cache.get(digest, _Entry):
-                run = replace(entry.run, attempts=0, is_earlier=entry.writer != cache.writer)
+                run = replace(
+                    entry.run, attempts=0, from_earlier_command=entry.writer != cache.writer
+                )
             else:
                 run = in_use.enter_context(execute(job))
                 if is_cacheable(run) and is_valid(run):
@@ -72,4 +74,4 @@ def _digest(job: Job, key: RunKey) -> str:
 
 def _values(job: Job) -> object:
     """Return a job's part of the key. Its folder and access are in its build's identity already."""
-    return replace(job, folder="", access="", script=None, peer=None), file_marks(job.command[1:])
+    return replace(job, folder="", access="", script=None, peer=None), file_stats(job.command[1:])

@@ -9,7 +9,7 @@ from grader.grading.diagnose.minimize import find_smallest
 from grader.grading.diagnose.mistakes import match_mistakes
 from grader.grading.diagnose.sanitize import look_with_sanitizers
 from grader.grading.diagnose.stability import check_stability
-from grader.judge.explain.causes import with_known_swaps
+from grader.judge.explain.causes import with_known_substitutions
 
 
 def diagnose(context: DiagnosisContext) -> None:
@@ -22,7 +22,7 @@ def diagnose(context: DiagnosisContext) -> None:
         check_stability,
         look_with_sanitizers,
         find_smallest,
-        _join_swaps,
+        _join_substitutions,
     ):
         try:
             step(context)
@@ -40,11 +40,11 @@ def _hints_in_place(case: CaseResult) -> tuple[Finding, ...]:
     return (*rest[:index], *case.known_mistakes, *rest[index:])
 
 
-def _join_swaps(context: DiagnosisContext) -> None:
+def _join_substitutions(context: DiagnosisContext) -> None:
     seen = [each for case in context.results.values() if not case.hidden for each in case.findings]
     for name, case in context.results.items():
         smallest = case.counterexample
         if smallest:
-            smallest = replace(smallest, findings=with_known_swaps(smallest.findings, seen))
-        findings = with_known_swaps(case.findings, seen)
+            smallest = replace(smallest, findings=with_known_substitutions(smallest.findings, seen))
+        findings = with_known_substitutions(case.findings, seen)
         context.results[name] = replace(case, findings=findings, counterexample=smallest)

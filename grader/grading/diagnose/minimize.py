@@ -12,7 +12,7 @@ from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.suite_programs import SuitePrograms
 from grader.judge.compare import MODES, compare
 from grader.judge.explain.causes import has_same_cause
-from grader.judge.explain.shrink import Shrink
+from grader.judge.explain.shrink import InputReducer
 from grader.kinds.base import CaseOutcome, kind_of
 
 # Runs of the validator, the reference and the program all count, even if another submission has
@@ -36,7 +36,7 @@ class Shrinker:
         self._programs, self._run, self._failed = programs, run, failed
         self._best, self._left = failed, RUNS_A_CASE
         self.runs = 0
-        self.passes = Shrink(self._is_valid, self._still_fails)
+        self.passes = InputReducer(self._is_valid, self._still_fails)
 
     def smallest(self) -> CaseOutcome | None:
         """Return the smallest failure found, or None if no made-up input could be judged fairly."""

@@ -14,7 +14,7 @@ from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.diagnose.stability import unstable
 from grader.judge.explain.causes import group_by_cause
 from grader.judge.explain.crashes import read_crash
-from grader.judge.explain.output.phrases import is_about_form
+from grader.judge.explain.output.phrases import is_about_format
 from grader.judge.explain.sanitizers import OPTIONS, SanitizerReport, read_reports
 from grader.judge.explain.signature import signatures_match
 from grader.kinds.base import CaseOutcome
@@ -62,7 +62,7 @@ def _may_be_undefined(failed: CaseOutcome) -> bool:
     if failed.run is None:
         return False
     if failed.result.verdict is Verdict.WRONG_OUTPUT:
-        return not is_about_form(failed.result.causes)
+        return not is_about_format(failed.result.causes)
     return failed.result.verdict is Verdict.CRASHED and failed.run.status < 0
 
 

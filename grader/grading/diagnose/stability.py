@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.core.results import CaseResult, Finding, FindingKind, Verdict
 from grader.grading.case_runner import CaseRunner
 from grader.grading.diagnose.context import DiagnosisContext
-from grader.judge.explain.output.phrases import is_about_form
+from grader.judge.explain.output.phrases import is_about_format
 from grader.judge.explain.signature import signatures_match
 from grader.kinds.base import CaseOutcome, kind_of
 from grader.kinds.run_kind import fingerprint_of, run_kind_of
@@ -37,8 +37,8 @@ def check_stability(context: DiagnosisContext) -> None:
         and kind_of(each.case).is_repeatable
     ]
     # A mistake in formatting seldom varies, so one more run is enough for it.
-    due.sort(key=lambda each: is_about_form(each.result.causes))
-    runs = 1 if due and is_about_form(due[0].result.causes) else _RUNS
+    due.sort(key=lambda each: is_about_format(each.result.causes))
+    runs = 1 if due and is_about_format(due[0].result.causes) else _RUNS
     due = due[: _RUNS // 2]
     for turn, each in enumerate(islice(cycle(due), runs)):
         if context.has(each.case, FindingKind.UNSTABLE_OUTPUT):
@@ -63,7 +63,7 @@ def _rerun(runner: CaseRunner, earlier: CaseOutcome, number: int) -> tuple[CaseR
     case, kind = earlier.case, run_kind_of(earlier.case)
     assert kind and earlier.run
     # An unchanged regrade must execute nothing, so it gets only the reruns that are cached.
-    if earlier.run.is_earlier:
+    if earlier.run.from_earlier_command:
         runner = replace(runner, execute=_refuse)
     with kind.run(replace(case, repeat=-number), runner) as run:
         # A long output is slow to judge, so the very same one is not judged twice.

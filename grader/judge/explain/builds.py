@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.core.languages.model import Symptoms
 from grader.core.text import cut_short
-from grader.judge.explain.locations import short_lines, student_location, student_locations
+from grader.judge.explain.locations import student_location, student_locations, truncate_lines
 
 _SEARCHED = 500_000  # characters
 _MENTION = r"^(?:In file included from +| +from +)?(?P<file>[^\s:][^:\n]*):(?P<line>\d+)[:,]"
@@ -25,7 +25,7 @@ def first_error(log: str, symptoms: Symptoms, sources: Sequence[Path]) -> tuple[
     The phrase ends a sentence, as in " at main.c, line 7: expected a semicolon". It is empty if no
     error is recognised.
     """
-    head = short_lines(log[:_SEARCHED])
+    head = truncate_lines(log[:_SEARCHED])
     matches = (re.search(pattern, head, re.MULTILINE) for pattern in symptoms.build_error)
     error = min(filter(None, matches), key=re.Match.start, default=None)
     if error is None:

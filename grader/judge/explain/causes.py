@@ -66,7 +66,9 @@ def has_same_cause(original: CaseResult, smaller: CaseResult) -> bool:
     return any(finding.kind == first.kind for finding in smaller.causes)
 
 
-def with_known_swaps(findings: Sequence[Finding], seen: Sequence[Finding]) -> tuple[Finding, ...]:
+def with_known_substitutions(
+    findings: Sequence[Finding], seen: Sequence[Finding]
+) -> tuple[Finding, ...]:
     """Return the findings, with a wrong value turned into a substitution where `seen` has it.
 
     One wrong word counts as a substitution if another case makes the same swap repeatedly.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.core.languages.model import Symptoms
 from grader.core.results import Finding, FindingKind
 from grader.core.text import cut_short
-from grader.judge.explain.locations import short_lines, student_locations
+from grader.judge.explain.locations import student_locations, truncate_lines
 
 # What students read, for each key that a language's `symptoms.meanings` may use.
 CRASH_CAUSES = {
@@ -91,7 +91,7 @@ class Crash(NamedTuple):
         return self.exception or self.signal or self.description or "an error"
 
     @property
-    def cause(self) -> str:
+    def cause_id(self) -> str:
         """Return the id that packs store as `ending`. A known cause has one id in all languages."""
         if self.meaning:
             return CAUSE_IDS[self.meaning]
@@ -119,7 +119,7 @@ def read_crash(
     """Return the crash that a run's status and error output show, or None if it simply exited."""
     if len(stderr) > 2 * _SEARCHED_AT_EACH_END:  # A long trace has the exception at one end.
         stderr = f"{stderr[:_SEARCHED_AT_EACH_END]}\n{stderr[-_SEARCHED_AT_EACH_END:]}"
-    stderr = short_lines(stderr).replace("\r\n", "\n")
+    stderr = truncate_lines(stderr).replace("\r\n", "\n")
     signal_name = _signal_name(-status) if status < 0 else ""
     matches = [
         match

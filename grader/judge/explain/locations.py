@@ -25,6 +25,6 @@ def student_locations(pattern: str, text: str, sources: Sequence[Path]) -> Itera
             yield location
 
 
-def short_lines(text: str) -> str:
+def truncate_lines(text: str) -> str:
     """Cut each line to 1,000 characters, because patterns are slow on very long lines."""
     return "\n".join(line[:1000] for line in text.split("\n"))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.judge.explain.crashes import CRASH_CAUSES
-from grader.judge.explain.locations import short_lines, student_locations
+from grader.judge.explain.locations import student_locations, truncate_lines
 
 # Leaks and a mismatched delete are not reported, because they do not change the output.
 # An abort or a trap is handled, so that it prints a stack trace too.
@@ -68,7 +68,7 @@ def read_reports(stderr: str, sources: Sequence[Path]) -> list[SanitizerReport]:
     if len(stderr) > _SEARCHED:
         stderr = stderr[-_SEARCHED:]
     reports, pending = [], ""
-    for text in _START.split(short_lines(stderr))[1:]:
+    for text in _START.split(truncate_lines(stderr))[1:]:
         trace = text.partition("\n\n")[0]  # Later traces say where the memory came from.
         description = _describe(trace) or pending
         locations = [

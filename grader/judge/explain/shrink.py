@@ -12,7 +12,7 @@ _LONGEST_RECORD = 3  # lines or words that belong together
 _MOST_REFUSED_WORDS = 8
 
 
-class Shrink:
+class InputReducer:
     """A `Shrink` searches for a smaller input that is still valid and still fails.
 
     Only valid inputs are passed to `fails`. Each is shorter than the best so far, and none is

@@ -96,7 +96,9 @@ def explain_value(expected: Value, value: Value, found: ValueDifference, run: Ru
     if one.kind == "str" and one.text.casefold() == other.text.casefold():
         return [
             Finding(
-                FindingKind.LETTER_CASE, f"{message} Only the capitals differ.", "other capitals"
+                FindingKind.LETTER_CASE,
+                f"{message} Only the capitals differ.",
+                "wrong capital or small letters",
             )
         ]
     if _kind(one) == "a number" and _is_rounding(one.text, other.text):

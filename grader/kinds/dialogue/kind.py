@@ -92,10 +92,14 @@ class Dialogue(RunKind):
     def reword(self, case: Case, run: Run, findings: list[Finding]) -> list[Finding]:
         """Say so if the program began to print without end after the last line was typed."""
         findings = super().reword(case, run, findings)
-        return with_loop_at_eof(findings) if run.saw_end and run.stop is Stop.OUTPUT else findings
+        return (
+            with_loop_at_eof(findings)
+            if run.saw_end_of_input and run.stop is Stop.OUTPUT
+            else findings
+        )
 
     def _progress(self, case: Case, run: Run) -> Progress:
-        if run.saw_end:  # The input is ended only once every step is done.
+        if run.saw_end_of_input:  # The input is ended only once every step is done.
             return Progress(len(self.steps), "")
         typed_after = [each.after for each in run.typed]
         return DialogueMatcher(self.steps, case.compare, typed_after).progress(run.stdout)

@@ -91,7 +91,9 @@ class Interactor(RunKind):
         """Return True if the interactor gave a verdict, or failed only after the program had."""
         assert run.peer
         program_failed = run.stop is not Stop.PEER and not run.succeeded
-        return gave_verdict(run.peer) or (program_failed and run.peer.saw_end and not run.peer.stop)
+        return gave_verdict(run.peer) or (
+            program_failed and run.peer.saw_end_of_input and not run.peer.stop
+        )
 
     def assess(self, case: Case, run: Run, target: Target) -> Assessment:
         """Take the interactor's verdict, unless the program crashed or was stopped before it."""
@@ -123,13 +125,17 @@ def _with_peer(job: Job, peer: Job) -> Job:
 def _interactor_ended_it(run: Run, interactor: Run, program_failed: bool) -> bool:
     """Return True if the interactor rejected or failed before anything went wrong in the program.
 
-    An interactor is told of the program's end only when it asks for more input. So `saw_end`
-    settles which came first, and no clocks are compared.
+    An interactor is told of the program's end only when it asks for more input. Whether it saw that
+    end settles which came first, and no clocks are compared.
     """
     if interactor.status == ACCEPTS and not interactor.stop:
         return False
     waited_for_it = run.stop in (Stop.WAITING, Stop.WALL) and interactor.stop is not None
-    return run.stop is Stop.PEER or waited_for_it or not (program_failed and interactor.saw_end)
+    return (
+        run.stop is Stop.PEER
+        or waited_for_it
+        or not (program_failed and interactor.saw_end_of_input)
+    )
 
 
 def _rejection(validation: ValidatorResult, run: Run) -> WrongOutput:

@@ -1,1 +1,1 @@
-"""This package is the runner for Linux, which confines programs. See docs/isolation.md."""
+"""This package confines programs on Linux, as docs/reference/isolation.md describes."""

@@ -74,7 +74,7 @@ _started_early: list[ForkServer] = []
 
 
 @contextmanager
-def starting_early() -> Iterator[None]:
+def start_fork_server_early() -> Iterator[None]:
     """Start a fork server for the first sandbox, so that it loads while the grader does."""
     with suppress(OSError):  # The sandbox will try again, and report the error.
         _started_early.append(ForkServer())

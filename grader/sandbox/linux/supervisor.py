@@ -16,7 +16,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.core.errors import GraderFault
+from grader.core.errors import GraderFault, fault_cause
 from grader.core.model import Access
 from grader.sandbox.linux import identity, landlock, namespaces, seccomp, syscalls
 from grader.sandbox.linux.channel import receive, send
@@ -103,7 +103,7 @@ def _serve(
                 launcher_folder = Path(tempfile.mkdtemp(dir=parent))
                 launchers[job.access] = ConfinedLauncher(launcher_folder, job.access, features)
         except OSError as error:
-            return NotStarted(f"it cannot be confined ({error.strerror})")
+            return NotStarted(f"it cannot be confined ({error.strerror})", fault_cause(error))
         with suppress(OSError):
             os.write(peak_reset_fd, b"5")
         return Execution(job, launchers[job.access], processes, child_ended).run(link)

@@ -164,7 +164,7 @@ def _wrong_stream_lines(
     here, there = context.stream_names
     for side, kind, text, used_stream, expected_stream in (
         (wanted, EditKind.MISSING_LINES, context.other_stream, there, here),
-        (found, EditKind.EXTRA_LINES, context.expected_there, here, there),
+        (found, EditKind.EXTRA_LINES, context.other_stream_expected, here, there),
     ):
         if misplaced := lines.mark_wrong_stream(edits, kind, text[: scope.WINDOW]):
             line = quote(side.line_around(misplaced[0].start).lstrip())

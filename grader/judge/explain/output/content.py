@@ -100,7 +100,7 @@ class ContentExplainer:
         line = edit.line
         match edit.kind:
             case EditKind.LETTER_CASE:
-                kind, summary = FindingKind.LETTER_CASE, "other capitals"
+                kind, summary = FindingKind.LETTER_CASE, "wrong capital or small letters"
                 opening = f"Line {line} differs in capital and small letters"
             case EditKind.NUMBER_FORMAT:
                 kind, summary = FindingKind.NUMBER_FORMAT, "numbers in the wrong format"

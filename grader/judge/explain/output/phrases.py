@@ -63,7 +63,7 @@ def as_findings(observations: Iterable[Observation], saw_all: bool) -> list[Find
     return findings
 
 
-def is_about_form(findings: Iterable[Finding]) -> bool:
+def is_about_format(findings: Iterable[Finding]) -> bool:
     """Return True if the findings say that only the format is wrong, and not the answers."""
     return all(finding.kind in (*_FORMAT_KINDS, FindingKind.WRONG_STREAM) for finding in findings)
 

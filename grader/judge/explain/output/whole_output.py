@@ -29,7 +29,7 @@ class OutputContext(NamedTuple):
 
     stdin: str = ""
     other_stream: str = ""  # what the other stream has; empty if it is checked and right
-    expected_there: str = ""  # what the other stream should have
+    other_stream_expected: str = ""  # what the other stream should have
     is_error_output: bool = False  # whether the difference is in stderr
 
     @property
@@ -55,7 +55,7 @@ def explain_as_a_whole(difference: Difference, context: OutputContext) -> list[F
         return [Finding(FindingKind.WRONG_STREAM, message, "the answer on the wrong stream")]
 
     if not expected.strip(SPACE) and actual.strip(SPACE):
-        if passes(actual, context.expected_there):
+        if passes(actual, context.other_stream_expected):
             return misdirected(here, there)
         message = f"Nothing should be printed, but you print {_next_line(actual, 0)}."
         return [Finding(FindingKind.EXTRA_LINES, message, "output where none is expected")]
@@ -69,7 +69,7 @@ def explain_as_a_whole(difference: Difference, context: OutputContext) -> list[F
         return [Finding(FindingKind.NO_OUTPUT, f"The program printed {what}{where}.", "no output")]
     if difference.mode.takes_pattern and passes(actual, how=replace(comparison, ignore_case=True)):
         message = "Your output would match the pattern, except for capital and small letters."
-        return [Finding(FindingKind.LETTER_CASE, message, "other capitals")]
+        return [Finding(FindingKind.LETTER_CASE, message, "wrong capital or small letters")]
     code = None if difference.mode.lines or len(actual) > _MOST_SORTED else COLOUR.search(actual)
     if code and passes(COLOUR.sub("", actual)):
         line = line_number(actual, code.start())
