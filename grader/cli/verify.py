@@ -10,8 +10,8 @@ from grader.commands.isolation import announce_isolation, hide_paths
 from grader.commands.verify.checks import Verifier
 from grader.commands.verify.flaws import Check
 from grader.commands.verify.mutation import MutantOutcome, Mutation
+from grader.core.findings import HINTS
 from grader.core.model import Case
-from grader.core.results import HINTS
 from grader.core.text import count
 from grader.grading.session import Session, open_session
 from grader.report.failure import describe_run

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from enum import StrEnum, auto
+from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.core.errors import FaultCause
+from grader.core.evidence import (
+    Evidence,
+)
+from grader.core.findings import FOR_STAFF, HINTS, Finding, FindingKind
 
 
 class Verdict(StrEnum):
@@ -38,166 +42,6 @@ class Verdict(StrEnum):
     def needs_explaining(self) -> bool:
         """Return True if reports give the case its own section. Skips are listed by group."""
         return self not in (Verdict.PASSED, Verdict.SKIPPED)
-
-
-class FindingKind(StrEnum):
-    """These are the kinds of finding that any case can get. results.json stores their names."""
-
-    # The output is wrong.
-    NO_OUTPUT = auto()
-    WRONG_STREAM = auto()
-    LINE_ORDER = auto()
-    WORD_ORDER = auto()
-    SUBSTITUTION = auto()
-    INVISIBLE_BYTES = auto()
-    EXTRA_TEXT = auto()
-    MISSING_LINES = auto()
-    EXTRA_LINES = auto()
-    MISSING_TEXT = auto()
-    LINE_BREAKS = auto()
-    SPELLING = auto()
-    NUMBER_FORMAT = auto()
-    LETTER_CASE = auto()
-    SPACING = auto()
-    TRAILING_SPACE = auto()
-    BLANK_LINES = auto()
-    LINE_ENDINGS = auto()
-    FINAL_NEWLINE = auto()
-    WRONG_VALUE = auto()
-    MISSING_FILE = auto()
-    # The program ended badly.
-    CRASH = auto()
-    UNDEFINED_BEHAVIOUR = auto()
-    UNSTABLE_OUTPUT = auto()
-    TIMEOUT = auto()
-    MEMORY_LIMIT = auto()
-    OUTPUT_LIMIT = auto()
-    DISK_LIMIT = auto()
-    PROCESS_LIMIT = auto()
-    WAITING_FOR_INPUT = auto()
-    END_OF_INPUT = auto()
-    LOST_OUTPUT = auto()
-    CONFINED = auto()
-    LEFT_RUNNING = auto()
-    # The message comes from the suite, or from one of its programs.
-    KNOWN_MISTAKE = auto()
-    HINT = auto()
-    CHECKER_MESSAGE = auto()
-    JUDGE_MESSAGE = auto()
-    PARTIAL_CREDIT = auto()
-    ALL_OR_NOTHING = auto()
-    # The case was not run, or not graded.
-    BUILD_FAILED = auto()
-    SKIPPED = auto()
-    ERROR = auto()
-
-
-HINTS = (FindingKind.KNOWN_MISTAKE, FindingKind.HINT)
-FOR_STAFF = FindingKind.JUDGE_MESSAGE
-OUTPUT, ERROR_OUTPUT = "output", "error output"
-
-
-class Finding(Struct, frozen=True):
-    """A `Finding` is one statement about a case's result, such as why it failed."""
-
-    kind: StrEnum  # a FindingKind, or one that a kind of case defines for itself
-    message: str
-    summary: str = ""  # the cause in a few words, without a location; empty if it is unknown
-    location: str = ""  # the file and line at fault
-    line: int = 0  # the line of the output that it is about
-
-
-class Span(Struct, frozen=True):
-    """A `Span` is a piece of a line in a diff. It is marked if the other side differs there."""
-
-    text: str
-    marked: bool = False
-
-
-class DiffLine(Struct, frozen=True):
-    """A `DiffLine` holds one numbered line of an output."""
-
-    number: int
-    spans: tuple[Span, ...]
-
-
-class DiffRow(Struct, frozen=True):
-    """A `DiffRow` pairs an expected line with an actual line. Either may be missing."""
-
-    expected: DiffLine | None
-    actual: DiffLine | None
-    differs: bool
-
-
-class Diff(Struct, frozen=True):
-    """A `Diff` shows both outputs side by side, around their first difference."""
-
-    stream: str  # OUTPUT, ERROR_OUTPUT, or a file as `file_stream` names it
-    rule: str  # how the outputs were compared, in words
-    rows: tuple[DiffRow, ...]
-    continues: bool  # More lines follow these rows.
-
-
-def file_stream(name: str) -> str:
-    """Return the name that a diff or a message uses for an output file."""
-    return f"file {name}"
-
-
-class Text(Struct, frozen=True):
-    """This section of the evidence shows something that the program was given."""
-
-    key: str  # in results.json
-    title: str
-    text: str
-
-
-class ExpectedActual(Struct, frozen=True):
-    """This section of the evidence sets what was expected beside what the program produced."""
-
-    key: str  # in results.json
-    title: str  # It follows "Expected" and "Your", as in "return value".
-    expected: str | None
-    actual: str | None  # None: the program produced none
-
-
-class Turn(Struct, frozen=True):
-    """A turn is one piece of a transcript. An aside is the grader's own remark."""
-
-    text: str
-    kind: Literal["printed", "typed", "aside"]
-
-
-class Transcript(Struct, frozen=True):
-    """This section of the evidence shows what was printed and typed, in order."""
-
-    title: str
-    turns: tuple[Turn, ...]
-    step: int = 0  # the first step that was not done, counted from 1; 0 if there is none
-    due: str = ""  # that step, in words
-
-
-# A kind of case describes its evidence with these, and `report` alone renders and escapes them.
-Section = Text | ExpectedActual | Transcript
-
-
-class Evidence(Struct, frozen=True):
-    """The evidence shows what went into a failed case and what came out. Long texts are cut."""
-
-    args: tuple[str, ...] = ()
-    stdin: str = ""
-    expected: str | None = None
-    actual: str | None = None  # None: the case does not run the program
-    stderr: str = ""
-    diff: Diff | None = None
-    files: tuple[tuple[str, str], ...] = ()
-    output_files: tuple[ExpectedActual, ...] = ()  # The key of each is the file's name.
-    has_checker: bool = False  # What is expected is then only one of the right answers.
-    sections: tuple[Section, ...] = ()  # what the kind of case adds
-
-    @property
-    def transcript(self) -> Transcript | None:
-        """Return the transcript among the sections, if there is one."""
-        return next((part for part in self.sections if isinstance(part, Transcript)), None)
 
 
 class Counterexample(Struct, frozen=True):

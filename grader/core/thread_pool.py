@@ -1,7 +1,7 @@
 """This module provides a thread pool whose tasks can hand more work to the same pool.
 
-Such nested calls of `map` would deadlock in `concurrent.futures.ThreadPoolExecutor`. That class also
-refuses work once the main thread has ended, which would fail a `grader.check` in another thread.
+Such nested calls of `map` would deadlock in `concurrent.futures.ThreadPoolExecutor`. That class
+also refuses work once the main thread has ended, which would fail `grader.check` in another thread.
 """
 
 import threading

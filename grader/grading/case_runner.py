@@ -12,9 +12,10 @@ from grader.core.errors import (
     ValidatorBuildError,
     disk_full,
 )
+from grader.core.findings import FOR_STAFF, Finding
 from grader.core.languages.model import Language
 from grader.core.model import Build, Case, SuiteProgram
-from grader.core.results import FOR_STAFF, Finding, Verdict
+from grader.core.results import Verdict
 from grader.grading.cache.runs import cached_run
 from grader.grading.session import Session
 from grader.judge.validators import gave_verdict

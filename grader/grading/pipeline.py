@@ -5,6 +5,7 @@ the failures, and add up the score.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -100,7 +101,7 @@ def grade_program(
 
         # Run and judge the cases. Identical submissions wait here, then reuse the cached runs.
         run = partial(run_cases, runner, remaining, results, on_judged=on_judged)
-        with session.cache.claim(f"runs of {build.identity if build else ''}"):
+        with session.cache.claim(f"runs of {build.identity}") if build else nullcontext():
             outcomes = run(is_due=lambda case: not (hidden_last and case.hidden))
 
         # Look into the failures. This adds findings to `results`, and never changes a verdict.

@@ -1,8 +1,8 @@
 """This module picks what is kept of a failed run, for the reports to show."""
 
 from grader.core.encoding import decode
+from grader.core.evidence import Evidence, ExpectedActual, Section, file_stream
 from grader.core.model import Case
-from grader.core.results import Evidence, ExpectedActual, Section, file_stream
 from grader.core.text import clip
 from grader.judge.explain.diff import side_by_side
 from grader.judge.outputs import WrongOutput

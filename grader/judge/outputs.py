@@ -9,8 +9,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.core.encoding import decode
+from grader.core.evidence import ERROR_OUTPUT, OUTPUT, file_stream
+from grader.core.findings import Finding, FindingKind
 from grader.core.model import Case
-from grader.core.results import ERROR_OUTPUT, OUTPUT, Finding, FindingKind, file_stream
 from grader.core.text import cut_short, first_sentence
 from grader.judge.compare import Difference, compare
 from grader.judge.explain.output import explain_difference

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
+from grader.core.findings import Finding, FindingKind
 from grader.core.model import Case, Suite
-from grader.core.results import CaseResult, Finding, FindingKind, Verdict
+from grader.core.results import CaseResult, Verdict
 from grader.core.text import quote
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from grader.core.encoding import decode
-from grader.core.results import Turn
+from grader.core.evidence import Turn
 from grader.core.text import clip
 from grader.sandbox.protocol import Run
 

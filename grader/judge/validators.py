@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from grader.core.encoding import as_unix_text, decode
+from grader.core.findings import FOR_STAFF, Finding, FindingKind
 from grader.core.model import TOOL_LIMITS, Case, SuiteProgram
-from grader.core.results import FOR_STAFF, Finding, FindingKind, round_points
+from grader.core.results import round_points
 from grader.core.text import clip, count, quote
 from grader.sandbox.protocol import Run, Stop
 

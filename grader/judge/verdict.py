@@ -9,17 +9,11 @@ from msgspec.structs import replace
 
 from grader.core.encoding import decode
 from grader.core.errors import describe_fault, fault_cause
+from grader.core.evidence import Section
+from grader.core.findings import Finding, FindingKind
 from grader.core.languages.model import Language
 from grader.core.model import Case
-from grader.core.results import (
-    CaseResult,
-    FailureSignature,
-    Finding,
-    FindingKind,
-    Section,
-    Verdict,
-    round_points,
-)
+from grader.core.results import CaseResult, FailureSignature, Verdict, round_points
 from grader.judge import validators
 from grader.judge.evidence import evidence_of
 from grader.judge.explain import termination

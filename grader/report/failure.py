@@ -5,16 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from grader.core.results import (
-    ERROR_OUTPUT,
-    CaseResult,
-    Diff,
-    DiffLine,
-    Evidence,
-    Finding,
-    Transcript,
-    Verdict,
-)
+from grader.core.evidence import ERROR_OUTPUT, Diff, DiffLine, Evidence, Transcript
+from grader.core.findings import Finding
+from grader.core.results import CaseResult, Verdict
 from grader.core.text import escape
 from grader.report import sections
 from grader.report.invisible_chars import Piece, diff_line, legend, text_lines, transcript_lines

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.core.results import DiffLine, Evidence, Transcript
+from grader.core.evidence import DiffLine, Evidence, Transcript
 from grader.core.text import reveal, split_lines
 from grader.report import sections
 

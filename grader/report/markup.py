@@ -9,7 +9,8 @@ from html import escape as escape_html
 
 from markupsafe import Markup
 
-from grader.core.results import CaseResult, DiffLine, DiffRow, Grade, Verdict
+from grader.core.evidence import DiffLine, DiffRow
+from grader.core.results import CaseResult, Grade, Verdict
 from grader.core.text import escape
 from grader.report import invisible_chars, wording
 from grader.report.invisible_chars import Piece

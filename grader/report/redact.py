@@ -4,7 +4,8 @@ import shlex
 
 from msgspec.structs import replace
 
-from grader.core.results import FOR_STAFF, HINTS, CaseResult, FindingKind, Grade
+from grader.core.findings import FOR_STAFF, HINTS, FindingKind
+from grader.core.results import CaseResult, Grade
 from grader.core.text import as_argument
 
 # These findings quote only the suite or the build, never a case's input or output.

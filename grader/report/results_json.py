@@ -8,20 +8,8 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import asdict
 
-from grader.core.results import (
-    CaseResult,
-    Change,
-    Cluster,
-    Evidence,
-    ExpectedActual,
-    Grade,
-    Gradebook,
-    Results,
-    Section,
-    Text,
-    Transcript,
-    round_points,
-)
+from grader.core.evidence import Evidence, ExpectedActual, Section, Text, Transcript
+from grader.core.results import CaseResult, Change, Cluster, Grade, Gradebook, Results, round_points
 from grader.core.text import escape
 
 FORMAT = 1

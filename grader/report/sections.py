@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.core.results import OUTPUT, Evidence, ExpectedActual, Text, Transcript
+from grader.core.evidence import OUTPUT, Evidence, ExpectedActual, Text, Transcript
 from grader.core.text import count
 
 

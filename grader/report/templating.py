@@ -5,7 +5,8 @@ from pathlib import Path
 
 import jinja2
 
-from grader.core.results import HINTS, Verdict
+from grader.core.findings import HINTS
+from grader.core.results import Verdict
 from grader.core.text import count, escape
 from grader.report import invisible_chars, markup, sections, wording
 from grader.report.redact import repeat_command

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 
+from grader.core.findings import FOR_STAFF, HINTS, Finding, FindingKind
 from grader.core.languages import built_in
 from grader.core.model import MEGABYTE, Submission
 from grader.core.results import (
-    FOR_STAFF,
-    HINTS,
     CaseResult,
     Change,
     Cluster,
-    Finding,
-    FindingKind,
     Grade,
     Gradebook,
     GradebookIssue,

@@ -2,6 +2,8 @@
 
 import doctest
 import os
+import subprocess
+import sys
 
 import pytest
 from harness import ROOT
@@ -36,3 +38,16 @@ def test_check_is_the_students_view_and_grade_is_the_staffs(work, capsys):
     assert sorted(os.listdir(work.folder)) == ["class", "hw"]
     with pytest.raises(ValueError, match="no case"):
         grader.check(suite, folder, cases=["absent"])
+
+
+def test_check_finishes_in_a_thread_that_outlives_the_main_one(work):
+    work.suite({"cases": [{"stdout": "ok"}]})
+    work.write({"right.sh": "echo ok"})
+    script = """import grader, threading
+def check():
+    threading.main_thread().join()
+    print(grader.check("hw", "right.sh").passed)
+threading.Thread(target=check).start()"""
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, cwd=work.folder, capture_output=True, text=True, timeout=120)
+    assert (done.stdout, done.stderr) == ("True\n", "")

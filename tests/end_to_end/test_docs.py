@@ -9,9 +9,10 @@ import pytest
 from harness import ROOT, need, zipped
 
 from grader.cli.arguments import parser
+from grader.core.findings import FindingKind
 from grader.core.languages import built_in
 from grader.core.languages.commands import PLACEHOLDERS
-from grader.core.results import FindingKind, Verdict
+from grader.core.results import Verdict
 from grader.judge.compare import MODES
 from grader.kinds.registry import KINDS
 

@@ -11,7 +11,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from grader.cli.arguments import parser
-from grader.core.results import Evidence, Finding, Text, Verdict
+from grader.core.evidence import Evidence, Text
+from grader.core.findings import Finding
+from grader.core.results import Verdict
 from grader.judge.explain.signature import signature_of
 from grader.judge.verdict import result_of
 from grader.kinds.base import CaseKind, CaseOutcome, KindKeys

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from grader.core.results import CaseResult, Finding, FindingKind
+from grader.core.findings import Finding, FindingKind
+from grader.core.results import CaseResult
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.diagnose.endless_input import find_loops_at_eof
 from grader.grading.diagnose.minimize import find_smallest

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from grader.core.errors import UserError, describe_fault
+from grader.core.findings import Finding, FindingKind
 from grader.core.model import Case
-from grader.core.results import CaseResult, Finding, FindingKind
+from grader.core.results import CaseResult
 from grader.grading.case_runner import CaseRunner
 from grader.grading.prepare import PreparedSuite
 from grader.judge.explain.causes import group_by_cause

@@ -6,8 +6,9 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from grader.core.errors import GraderFault, UserError
+from grader.core.findings import FindingKind
 from grader.core.model import Case
-from grader.core.results import FindingKind, Verdict
+from grader.core.results import Verdict
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.suite_programs import SuitePrograms
 from grader.judge.compare import MODES, compare

@@ -4,8 +4,9 @@ from functools import partial
 from typing import NamedTuple
 
 from grader.core.errors import GraderFault, UserError
+from grader.core.findings import Finding, FindingKind
 from grader.core.model import Case, Mistake, RecordedMistake
-from grader.core.results import CaseResult, FailureSignature, Finding, FindingKind, Verdict
+from grader.core.results import CaseResult, FailureSignature, Verdict
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.judge.explain.signature import signatures_match
 

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from grader.core.encoding import decode
 from grader.core.errors import GraderFault, Unrunnable
+from grader.core.findings import Finding, FindingKind
 from grader.core.model import MEGABYTE
-from grader.core.results import Finding, FindingKind, Verdict
+from grader.core.results import Verdict
 from grader.grading.case_runner import CaseRunner
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.diagnose.stability import unstable

@@ -5,7 +5,8 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
-from grader.core.results import CaseResult, Finding, FindingKind, Verdict
+from grader.core.findings import Finding, FindingKind
+from grader.core.results import CaseResult, Verdict
 from grader.grading.case_runner import CaseRunner
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.judge.explain.output.phrases import is_about_format

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Sequence
 
 from msgspec.structs import replace
 
-from grader.core.results import CaseResult, Finding, FindingKind
+from grader.core.findings import Finding, FindingKind
+from grader.core.results import CaseResult
 from grader.core.text import split_lines
 
 _VALUE_KINDS = {FindingKind.WRONG_VALUE, FindingKind.SUBSTITUTION}

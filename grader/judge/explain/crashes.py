@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.core.findings import Finding, FindingKind
 from grader.core.languages.model import Symptoms
-from grader.core.results import Finding, FindingKind
 from grader.core.text import cut_short
 from grader.judge.explain.locations import student_locations, truncate_lines
 

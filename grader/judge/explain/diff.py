@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import islice, zip_longest
 
-from grader.core.results import Diff, DiffLine, DiffRow, Span
+from grader.core.evidence import Diff, DiffLine, DiffRow, Span
 from grader.core.text import common_prefix_length, line_number
 from grader.judge.compare import Difference
 from grader.judge.compare.equality import NUMBER, Equality

@@ -2,8 +2,8 @@
 
 import re
 
+from grader.core.findings import Finding, FindingKind
 from grader.core.model import Limits
-from grader.core.results import Finding, FindingKind
 from grader.core.text import count, size
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.protocol import Run, Stop

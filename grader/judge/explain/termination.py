@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from grader.core.encoding import decode
+from grader.core.findings import Finding, FindingKind
 from grader.core.languages.model import Language
 from grader.core.model import Case
-from grader.core.results import Finding, FindingKind
 from grader.judge.explain.crashes import Crash
 from grader.judge.explain.limits import explain_refusal, explain_stopped_run
 from grader.sandbox.protocol import Run, Stop

@@ -5,8 +5,8 @@ from enum import StrEnum, auto
 from unicodedata import normalize
 
 from grader.core.encoding import encode
+from grader.core.findings import Finding, FindingKind
 from grader.core.model import Case, Comparison
-from grader.core.results import Finding, FindingKind
 from grader.core.text import common_prefix_length, count, cut_short, escape
 from grader.judge.compare import compare
 from grader.kinds.call.driver import CallReport

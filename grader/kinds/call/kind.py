@@ -8,8 +8,9 @@ from typing import Self
 from msgspec.structs import replace
 
 from grader.core.errors import Unrunnable, UserError
+from grader.core.evidence import ExpectedActual, Section, Text
+from grader.core.findings import Finding, FindingKind
 from grader.core.model import Case, Needs
-from grader.core.results import ExpectedActual, Finding, FindingKind, Section, Text
 from grader.core.text import quote
 from grader.core.yaml_writer import Keys
 from grader.judge.outputs import WrongOutput, without_stray_output

@@ -6,9 +6,9 @@ from enum import StrEnum, auto
 from msgspec.structs import replace
 
 from grader.core.encoding import decode, encode
+from grader.core.findings import Finding, FindingKind
 from grader.core.languages.model import Language
 from grader.core.model import Case
-from grader.core.results import Finding, FindingKind
 from grader.core.text import quote
 from grader.judge.compare import compare
 from grader.judge.compare.mode import SPACE

@@ -8,8 +8,9 @@ from typing import Self
 from msgspec.structs import replace
 
 from grader.core.encoding import encode
+from grader.core.evidence import Transcript
+from grader.core.findings import Finding
 from grader.core.model import Case
-from grader.core.results import Finding, Transcript
 from grader.core.text import quote
 from grader.core.yaml_writer import Keys
 from grader.judge.explain.termination import with_loop_at_eof

@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from grader.core.encoding import encode
+from grader.core.evidence import OUTPUT, Transcript
 from grader.core.model import Case, Needs, SuiteProgram
-from grader.core.results import OUTPUT, Transcript
 from grader.core.yaml_reader.programs import CheckerSpec, dump_validator, read_output_validator
 from grader.core.yaml_writer import Keys
 from grader.judge.outputs import WrongOutput, explain_rejection

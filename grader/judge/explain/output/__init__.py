@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from grader.core.results import Finding, FindingKind
+from grader.core.findings import Finding, FindingKind
 from grader.core.text import quote
 from grader.judge.compare import Difference, forgives
 from grader.judge.compare.equality import Equality

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from grader.core.results import FindingKind
+from grader.core.findings import FindingKind
 from grader.core.text import quote
 from grader.judge.compare.mode import SPACE, WORD
 from grader.judge.explain.output.align import is_prompt

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from grader.core.results import FindingKind
+from grader.core.findings import FindingKind
 from grader.core.text import count, quote
 from grader.judge.explain.output.align import Pair, is_prompt
 from grader.judge.explain.output.content import extra_text, is_labelled, occurs

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from grader.core.results import Finding, FindingKind
+from grader.core.findings import Finding, FindingKind
 from grader.core.text import common_prefix_length, count, is_invisible, listing, quote
 
 _FORMAT_KINDS = (

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from grader.core.findings import FindingKind
 from grader.core.model import Comparison
-from grader.core.results import FindingKind
 from grader.core.text import count, quote
 from grader.judge.compare import forgives
 from grader.judge.compare.mode import SPACE

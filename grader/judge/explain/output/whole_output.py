@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.core.encoding import encode
+from grader.core.findings import Finding, FindingKind
 from grader.core.model import Comparison
-from grader.core.results import Finding, FindingKind
 from grader.core.text import count, line_number, quote
 from grader.judge.compare import Difference, compare, forgives
 from grader.judge.compare.equality import Equality
