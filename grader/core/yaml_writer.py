@@ -12,7 +12,7 @@ _TEXT, _MAP, _LIST = (f"tag:yaml.org,2002:{kind}" for kind in ("str", "map", "se
 
 
 class NoFinalNewline(str):
-    """An `Unended` string is written as a |- block, so that the loader adds no final newline."""
+    """This string is written as a |- block, so that the loader adds no final newline."""
 
 
 class OneLine(dict[str, object]):

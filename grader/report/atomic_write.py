@@ -127,7 +127,8 @@ def _remove_if_unedited(folder: Path, name: str, digests: list[str]) -> Iterator
                 return
             path.unlink()
             if name in _UPLOADS:
-                yield f"Removed the earlier {name}, whose scores may be out of date."
+                advice = " To write it again, add --roster." if path.suffix == ".csv" else ""
+                yield f"Removed the earlier {name}, whose scores may be out of date.{advice}"
 
 
 def _unlink(paths: Iterable[Path]) -> None:

@@ -37,8 +37,8 @@ def input_blocks(evidence: Evidence, generated: bool = False) -> Iterator[Block]
         yield Block(f"Input file {name}", text)
     has_other_input = texts or evidence.files or evidence.transcript
     if evidence.transcript and evidence.stdin:
-        title = "The smallest generated case that fails" if generated else "The case"
-        yield Block(f"{title}, which the program cannot see", evidence.stdin)
+        title = "The smallest generated data that fails" if generated else "The case's data"
+        yield Block(f"{title}, which your program cannot read", evidence.stdin)
     elif evidence.stdin or (evidence.actual is not None and not has_other_input):
         yield Block(_input_title(evidence.stdin, generated), evidence.stdin)
 

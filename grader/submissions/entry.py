@@ -71,10 +71,10 @@ def _words(name: str) -> list[str]:
 
 def ambiguous_entry_error(files: Sequence[SourceFile]) -> Unrunnable:
     """Return the error for a submission in which several files could start the program."""
-    names = listing(str(file.path) for file in files)
+    names = listing((str(file.path) for file in files), "or")
     return Unrunnable(
-        f"It is not clear which file is the program: {names} "
-        "could each start one. Hand in only the one that you mean, with the files that it needs."
+        f"It is not clear which file is the program: it could be {names}. "
+        "Keep only the one that you mean, and the files that it needs."
     )
 
 

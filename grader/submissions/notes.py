@@ -75,5 +75,5 @@ def nothing_to_run_error(root: Path, languages: tuple[Language, ...]) -> Unrunna
     for name in found:
         if (meant := name.removesuffix(".txt").rstrip("~")).endswith(extensions):
             fix = f"If {name} is the program, rename it to {meant}."
-    holds = f"it holds only {listing(found)}" if found else "it is empty"
+    holds = f"the submission holds only {listing(found)}" if found else "the submission is empty"
     return Unrunnable(f"There is nothing to run: {holds}. {fix}")

@@ -160,6 +160,20 @@ def test_reading_past_the_end_of_input_is_pointed_out(work, file):
     assert "end_of_input" in kinds(case)
 
 
+@pytest.mark.parametrize(
+    ("keys", "advice"),
+    [
+        ({"stdout": "3"}, "gives it arguments instead"),
+        ({"stdin": "1", "stdout": "3"}, "after the input ended"),
+        ({"dialogue": [{"send": "1"}, {"expect": "1"}]}, "after the input ended"),
+    ],
+    ids=["no input", "stdin", "dialogue"],
+)
+def test_a_read_in_a_case_that_has_only_arguments_is_pointed_out(work, keys, advice):
+    case = work.case("print(input()); input()", args=["3"], **keys)
+    assert any(advice in finding.message for finding in case.findings)
+
+
 @pytest.mark.slow
 def test_a_loop_that_sleeps_first_is_not_said_to_wait_for_input(work):
     case = work.case("import time; time.sleep(0.5)\nwhile True: abs(1)", stdout="", limits=QUICK)

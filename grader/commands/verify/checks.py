@@ -73,7 +73,7 @@ class Verifier:
                 total += len(first)
             cases.append(case)
         self._suite = replace(self._suite, cases=tuple(cases))
-        check.summary = f"{count(total, 'input')}, the same each time" if total else ""
+        check.summary = f"{count(total, 'distinct input')}, the same each time" if total else ""
         return [check]
 
     def _check_reference(self) -> list[Check]:

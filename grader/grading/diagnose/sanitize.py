@@ -116,6 +116,7 @@ def _about_crash(
 
 def _undefined(report: SanitizerReport) -> Finding:
     message = (
-        f"At {report.location}, the program {report.description}, which can make it do anything."
+        f"At {report.location}, the program {report.description}. "
+        "This makes its output unpredictable."
     )
     return Finding(FindingKind.UNDEFINED_BEHAVIOUR, message, report.summary, report.location)

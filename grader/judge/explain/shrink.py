@@ -13,7 +13,7 @@ _MOST_REFUSED_WORDS = 8
 
 
 class InputReducer:
-    """A `Shrink` searches for a smaller input that is still valid and still fails.
+    """The reducer searches for a smaller input that is still valid and still fails.
 
     Only valid inputs are passed to `fails`. Each is shorter than the best so far, and none is
     passed twice.

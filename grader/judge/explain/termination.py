@@ -42,6 +42,8 @@ def explain_crash(
     pattern = language.symptoms.end_of_input
     if pattern and re.search(pattern, decode(run.stderr[-4000:]), re.MULTILINE):
         advice = "It kept reading after the input ended. Make it stop when no input is left."
+        if case.args and not (case.stdin or run.typed or run.peer):
+            advice = "It tried to read typed input, but this case gives it arguments instead."
         if output_is_right or (case.stdout and run.stdout.startswith(case.stdout.rstrip())):
             advice += ' If that read is only for a "Press Enter" at the end, take it out.'
         findings.insert(1, Finding(FindingKind.END_OF_INPUT, advice))

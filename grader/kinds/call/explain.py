@@ -45,9 +45,8 @@ def explain_unfinished(report: CallReport, run: Run, has_other_cause: bool) -> l
             f"At {location}, your file asks for input as soon as it is imported, "
             "so no call was made."
         )
-        return [
-            Finding(CallFinding.ON_IMPORT, f"{message} {_GUARD}", "input read on import", location)
-        ]
+        summary = "asking for input when imported"
+        return [Finding(CallFinding.ON_IMPORT, f"{message} {_GUARD}", summary, location)]
     if report.stage == "importing" and has_other_cause:
         message = "That happened while your file was being imported, so no call was made."
         return [Finding(CallFinding.ON_IMPORT, f"{message} {_GUARD}", "code that runs on import")]

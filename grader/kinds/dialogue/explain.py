@@ -55,12 +55,13 @@ def explain_step(
         ]
     if not is_waiting:
         message = f"{due} it ended without doing so."
-        return [Finding(FindingKind.MISSING_TEXT, message, "a dialogue that ends too soon")]
+        return [Finding(FindingKind.MISSING_TEXT, message, "text missing from the dialogue")]
     message = f"{due} it is waiting for input."
     if not progress.rest.strip(SPACE):
         message += " Does it read before it prints, or read more than it should? "
         message += language.prompt_advice
-    return [Finding(FindingKind.WAITING_FOR_INPUT, message.rstrip(), "a wait for input")]
+    summary = "waiting for input instead of printing"
+    return [Finding(FindingKind.WAITING_FOR_INPUT, message.rstrip(), summary)]
 
 
 def _likely_cause(step: Step, rest: str, case: Case, run: Run) -> Finding | None:

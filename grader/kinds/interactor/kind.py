@@ -98,7 +98,7 @@ class Interactor(RunKind):
     def assess(self, case: Case, run: Run, target: Target) -> Assessment:
         """Take the interactor's verdict, unless the program crashed or was stopped before it."""
         assert run.peer
-        transcript = Transcript("The conversation with the suite", turns_of(run))
+        transcript = Transcript("The conversation with the grader", turns_of(run))
         assessment = Assessment(judges_stdout=False, sections=(transcript,))
         program_failed = bool(run.stop) or not exits_as_expected(case, run)
         ended_first = _interactor_ended_it(run, run.peer, program_failed)

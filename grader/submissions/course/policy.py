@@ -50,7 +50,7 @@ def adjust_grade(
     notes, steps = list(grade.notes), []
     is_late, remaining = submission.is_marked_late, grade.case_score
     if is_late:
-        notes.append("The course platform marks this as LATE. The grader took nothing off for it.")
+        notes.append("The course platform marks this as LATE. No automatic penalty was applied.")
     if late and submission.submitted:
         days, reason = _lateness(late, submission.submitted, adjustments.extension_days)
         penalty = _penalty(late, days, grade.max_score)
