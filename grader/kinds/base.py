@@ -108,11 +108,17 @@ class CaseKind(ABC):
     uses_input_validator: ClassVar[bool] = False
     is_repeatable: ClassVar[bool] = False  # If a second run differs, the program is unstable.
     can_shrink: ClassVar[bool] = False  # Another `stdin` and the reference's output make a case.
+    rejects_early: ClassVar[bool] = False  # It may find the output wrong while the program runs.
 
     @classmethod
     @abstractmethod
     def parse(cls, context: ParseContext) -> Self | None:
         """Read the kind's own keys, or return None if the case has none of them."""
+
+    @classmethod
+    def check_inherited(cls, spec: Any, node: Node) -> None:
+        """Refuse a faulty inherited key where it is written, even if no case ends up with it."""
+        return
 
     @abstractmethod
     def dump(self, copy_program: CopyProgram) -> Keys:

@@ -63,6 +63,8 @@ def kind_synonyms() -> dict[str, str]:
 
 def inherit_kind_keys(spec: Settings, node: Node, outer: Mapping[str, Stated]) -> dict[str, Stated]:
     """Return the kinds' inherited keys, as this level sets them or else as the outer one did."""
+    for kind in KINDS.values():
+        kind.check_inherited(spec, node)
     names = (key for kind in KINDS.values() for key in kind.keys.inherited)
     own = {key: Stated(getattr(spec, key), node.at(key)) for key in names}
     return {**outer, **{key: entry for key, entry in own.items() if entry.value is not None}}

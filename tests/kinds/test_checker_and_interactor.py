@@ -1,5 +1,7 @@
 """This module tests cases that a checker or an interactor judges."""
 
+import json
+
 import pytest
 from harness import kinds, need, said, shown
 
@@ -153,6 +155,26 @@ def test_naming_a_mode_overrides_an_inherited_checker(work):
     cases = [case | {"stdout": "a"} for case in cases]
     suite = work.load({"compare": {"checker": "check.py"}, "cases": cases})
     assert [bool(case.checker) for case in suite.cases] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    "keys", [{"interactor": "gone.py"}, {"groups": {"unused": {"interactor": "gone.py"}}}]
+)
+def test_a_missing_interactor_is_refused_even_if_no_case_inherits_it(work, keys):
+    assert "gone.py" in work.refusal(keys | {"cases": [{"stdout": "a", "interactor": ""}]})
+
+
+@pytest.mark.slow
+def test_an_older_pack_that_records_a_crash_after_a_rejection_still_gives_its_hint(work):
+    code = "print(9, flush=True); raise ValueError"
+    work.write({"talk.py": "import sys; sys.stdin.read(); exit(43)", "wrong.py": code}, "hw")
+    mistakes = [{"program": "wrong.py", "hint": "Not nine."}]
+    work.suite({"interactor": "talk.py", "mistakes": mistakes, "cases": [{"exit": "any"}]})
+    assert work.cli("export", "student", "hw", "-o", "pack").returncode == 0
+    record = json.loads(work.read("pack/checks/pack.json"))
+    record["mistakes"][0]["failures"]["case 1"]["ending"] = "ValueError"
+    work.write({"pack/checks/pack.json": json.dumps(record), "mine.py": code})
+    assert "Not nine." in work.cli("check", "pack", "mine.py").stdout
 
 
 @pytest.mark.slow

@@ -3,12 +3,15 @@
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.core.errors import GraderFault, UserError
 from grader.core.findings import Finding, FindingKind
 from grader.core.model import Case, Mistake, RecordedMistake
 from grader.core.results import CaseResult, FailureSignature, Verdict
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.judge.explain.signature import signatures_match
+from grader.kinds.base import kind_of
 
 _FIRST_LOOKS = 3
 
@@ -61,10 +64,22 @@ def _shares_a_failure(
     try:
         for case, ours in failures:
             if theirs := _mistake_result(context, mistake, case).signature:
-                return signatures_match(theirs, ours.signature, case.compare)
+                return _fails_likewise(case, theirs, ours)
     except (UserError, GraderFault) as error:
         context.give_up("its hint reaches nobody", error)
     return False
+
+
+def _fails_likewise(case: Case, theirs: FailureSignature, ours: CaseResult) -> bool:
+    """Return True if the submission fails the case as the mistake does.
+
+    Older packs record a crash that came after the output was rejected. A signature now leaves that
+    out, because timing decides whether the program gets that far.
+    """
+    was_rejected = kind_of(case).rejects_early and ours.verdict is Verdict.WRONG_OUTPUT
+    if was_rejected and ours.signature and not ours.signature.ending:
+        theirs = replace(theirs, ending="")
+    return signatures_match(theirs, ours.signature, case.compare)
 
 
 def _explained(ran: list[tuple[Case, CaseResult]], theirs: list[_MistakeResult]) -> list[Case]:
@@ -77,7 +92,7 @@ def _explained(ran: list[tuple[Case, CaseResult]], theirs: list[_MistakeResult])
     for (case, ours), known in zip(ran, theirs, strict=True):
         if not known.fails:
             others.append(ours)
-        elif known.signature and signatures_match(known.signature, ours.signature, case.compare):
+        elif known.signature and _fails_likewise(case, known.signature, ours):
             shared.append((case, ours))
         else:
             return []

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.core.encoding import encode
 from grader.core.evidence import OUTPUT, Transcript
 from grader.core.model import Case, Needs, SuiteProgram
+from grader.core.yaml_reader.nodes import Node
 from grader.core.yaml_reader.programs import CheckerSpec, dump_validator, read_output_validator
 from grader.core.yaml_writer import Keys
 from grader.judge.outputs import WrongOutput, explain_rejection
@@ -45,6 +46,7 @@ class Interactor(RunKind):
     is_interactive = True
     uses_checker = False
     is_repeatable = False  # The interactor may choose at random.
+    rejects_early = True
 
     @classmethod
     def parse(cls, context: ParseContext) -> Self | None:
@@ -53,6 +55,12 @@ class Interactor(RunKind):
             return None
         program = read_output_validator("interactor", spec, context.node.at("interactor"))
         return cls(program, terminal=isinstance(spec, InteractorSpec) and spec.terminal)
+
+    @classmethod
+    def check_inherited(cls, spec: Any, node: Node) -> None:
+        """Refuse an interactor that does not exist."""
+        if spec.interactor:
+            read_output_validator("interactor", spec.interactor, node.at("interactor"))
 
     def dump(self, copy_program: CopyProgram) -> Keys:
         """Copy the interactor, and return the key that names the copy."""
