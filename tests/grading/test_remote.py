@@ -79,6 +79,12 @@ def end(process):
     process.wait()
 
 
+def worker_running(mark, workers):
+    """Return a worker that is running a marked program. The scheduler chooses which one does."""
+    marked = set(marked_processes(mark))
+    return next((each for each in workers if marked & set(each.children(recursive=True))), None)
+
+
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
     with ExitStack() as stack:
@@ -119,8 +125,8 @@ def test_results_equal_a_local_runs_also_when_a_worker_is_killed_half_way(cluste
 
     command = work.command("grade", "hw", "class", "-o", "out", *flags)
     with subprocess.Popen(command, cwd=work.folder, stdout=subprocess.DEVNULL) as grading:
-        victim = workers[0]
-        assert eventually(lambda: set(marked_processes(mark)) & set(victim.children(True)))
+        victim = eventually(lambda: worker_running(mark, workers))
+        assert victim
         # As a batch system does it: the programs may go before the worker.
         for process in (*reversed(victim.children(recursive=True)), victim):
             with suppress(psutil.Error):

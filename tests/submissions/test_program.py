@@ -54,11 +54,11 @@ def nested_zips(levels):
 
 
 REFUSED = {
-    "two programs": ({"first.py": OK, "second.py": WRONG}, "first.py and second.py"),
-    "two languages": ({"a.py": OK, "b.c": "int main() {}"}, "a.py and b.c"),
-    "two versions": ({"main.py": OK, "main (1).py": WRONG}, "main (1).py and main.py"),
-    "two folders": ({"a/main.py": OK, "b/abs.py": WRONG}, "a/main.py and b/abs.py"),
-    "not quite main": ({"maintain.py": OK, "abs.py": WRONG}, "abs.py and maintain.py"),
+    "two programs": ({"first.py": OK, "second.py": WRONG}, "first.py or second.py"),
+    "two languages": ({"a.py": OK, "b.c": "int main() {}"}, "a.py or b.c"),
+    "two versions": ({"main.py": OK, "main (1).py": WRONG}, "main (1).py or main.py"),
+    "two folders": ({"a/main.py": OK, "b/abs.py": WRONG}, "a/main.py or b/abs.py"),
+    "not quite main": ({"maintain.py": OK, "abs.py": WRONG}, "abs.py or maintain.py"),
     "the same main, other helpers": (
         {
             "a/main.py": "import u\nu.f()",
@@ -66,7 +66,7 @@ REFUSED = {
             "b/main.py": "import u\nu.f()",
             "b/u.py": WRONG,
         },
-        "a/main.py and b/main.py",
+        "a/main.py or b/main.py",
     ),
     "saved as text": ({"a.py.txt": OK}, "rename it to a.py"),
     "a document": ({"essay.pdf": "%PDF"}, "only essay.pdf"),

@@ -154,9 +154,8 @@ class _Dispatcher:
                 if is_reliable or tries == _MAX_TRIES:
                     return result.grade
                 failed_on.add(result.worker)
-                await asyncio.sleep(
-                    1
-                )  # If that worker is dying, give the scheduler time to see it.
+                # If that worker is dying, give the scheduler time to see it.
+                await asyncio.sleep(1)
         return grade_from_error(
             ungraded, suite, GraderFault(workers.failure, FaultCause.CLUSTER_LOST)
         )
