@@ -18,7 +18,7 @@ def time_check(folder: Path, cases: int, flags: list[str]) -> float:
     """Return the seconds that `grader check` takes on a tiny C program with this many cases."""
     command = [sys.executable, "-m", "grader", "check", f"{cases}.yaml", "a.c", "-j1", "--no-cache"]
     start = time.perf_counter()
-    subprocess.run([*command, *flags], cwd=folder, time_check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*command, *flags], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 
