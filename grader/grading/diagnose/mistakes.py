@@ -73,8 +73,8 @@ def _shares_a_failure(
 def _fails_likewise(case: Case, theirs: FailureSignature, ours: CaseResult) -> bool:
     """Return True if the submission fails the case as the mistake does.
 
-    Older packs record a crash that came after the output was rejected. A signature now leaves that
-    out, because timing decides whether the program gets that far.
+    A crash after the output was rejected does not count, even if a pack records one, because
+    timing decides whether the program gets that far.
     """
     was_rejected = kind_of(case).rejects_early and ours.verdict is Verdict.WRONG_OUTPUT
     if was_rejected and ours.signature and not ours.signature.ending:
