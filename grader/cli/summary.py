@@ -56,6 +56,13 @@ def show_class(terminal: Terminal, results: Results) -> None:
         _show_changes(terminal, results)
     if results.gradebook:
         _show_gradebook_issues(terminal, results.gradebook)
+    if doubtful := [grade for grade in grades if grade.needs_a_look]:
+        terminal.line()
+        terminal.line(("Check these by hand", "strong"))
+        terminal.prose(wording.WHY_BY_HAND)
+        for grade in doubtful:
+            reasons = " ".join(grade.check_by_hand)
+            terminal.prose(f"{wording.who(grade)}: {reasons}", "warning", indent="  ")
 
 
 def show_files(terminal: Terminal, results: Results, output: Path, notes: list[str]) -> None:

@@ -11,13 +11,14 @@ from msgspec.structs import replace
 from grader.commands.options import ProgressReporter
 from grader.core.errors import UserError
 from grader.core.languages.commands import paths_named_in
-from grader.core.model import Suite
+from grader.core.model import MEGABYTE, Suite
 from grader.core.results import Isolation, Protection
-from grader.core.text import escape
+from grader.core.text import escape, size
 from grader.grading.isolation_probes import try_isolation
 from grader.grading.session import Session
 from grader.report import wording
 from grader.sandbox.access import may_read
+from grader.sandbox.bounds import allowed_stack
 from grader.sandbox.protocol import UNCONFINED
 
 
@@ -72,9 +73,16 @@ def announce_isolation(
 def warn_about_isolation(
     isolation: Isolation, suite: Suite, session: Session, reporter: ProgressReporter
 ) -> None:
-    """Warn if isolation is partial, or if it hides a file that a case's arguments name."""
+    """Warn of partial isolation, too small a stack, or a hidden file that a case's args name."""
     if isolation.level == "partial":
         reporter.warn(f"{wording.describe_isolation(isolation)} See `grader doctor`.")
+    stack = max(case.limits.stack for case in suite.cases)
+    if (allowed := allowed_stack(stack)) < stack - MEGABYTE:  # macOS is a few KB short of 64 MB.
+        reporter.warn(
+            f"Programs should get a stack of {size(stack)}, but this shell's hard limit is "
+            f"{size(allowed)}, so deep recursion may crash. Use a shell in which `ulimit -Hs` "
+            "shows more."
+        )
     if Protection.READING not in isolation.missing and session.sandbox.wanted != UNCONFINED:
         _warn_about_unreadable_arguments(suite, session, reporter)
 

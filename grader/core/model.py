@@ -25,6 +25,8 @@ class Limits(Struct, frozen=True):
     disk: int = 256 * MEGABYTE
     processes: int = 256  # threads count too
     build: float = 30.0
+    # With more, endless recursion in Java would time out before it overflows. macOS allows no more.
+    stack: int = 64 * MEGABYTE
 
 
 # These limits apply to a suite's generators, validators, checkers and interactors.
@@ -105,6 +107,7 @@ class RequiredNames(Struct, frozen=True):
 
     names: frozenset[str] = frozenset()
     is_all: bool = False  # No case starts the program as a whole, so it needs no entry point.
+    title: str = ""  # the assignment's name, which the program's file may have too
 
 
 class Needs(NamedTuple):
@@ -192,6 +195,7 @@ class Suite(Struct, frozen=True, kw_only=True):
     reference: SuiteProgram | None = None
     mistakes: tuple[Mistake, ...] = ()
     support: tuple[Path, ...] = ()
+    withheld: frozenset[Path] = frozenset()  # files among `support` that would give answers away
     limits: Limits = Limits()  # for the build; each case has its own
     late: Late | None = None
     pack: Pack | None = None
@@ -221,7 +225,7 @@ class Suite(Struct, frozen=True, kw_only=True):
         """Return the names that the cases expect a submission to define."""
         needs = [case.kind.needs for case in self.cases]
         names = frozenset(name for each in needs for name in each.names)
-        return RequiredNames(names, is_all=not any(each.entry_point for each in needs))
+        return RequiredNames(names, not any(each.entry_point for each in needs), self.name)
 
 
 class Platform(StrEnum):
@@ -291,4 +295,5 @@ class Build(Struct, frozen=True):
     sources: tuple[Path, ...] = ()  # the author's own, relative to `folder`
     main: Path = Path()
     definitions: dict[str, Path] = {}  # the file of each name that the suite calls
+    links: dict[str, str] = {}  # the file for each path that the author spells differently
     identity: str = ""  # a digest of all that went into it; empty if its runs are not cached

@@ -167,6 +167,7 @@ class Grade(Struct, frozen=True):
     is_late: bool = False
     adjustments: tuple[Adjustment, ...] = ()
     comment: str = ""
+    check_by_hand: tuple[str, ...] = ()  # why lost points may be the grader's doing; for staff
     # While this is set, the evidence and the build log are on disk. See `with_details`.
     load_details: Callable[[], Details] | None = None
 
@@ -216,6 +217,11 @@ class Grade(Struct, frozen=True):
     def complete(self) -> bool:
         """Return True if the score is final: every case was judged, or staff set the score."""
         return self.is_judged or any(adjustment.kind == "score" for adjustment in self.adjustments)
+
+    @property
+    def needs_a_look(self) -> bool:
+        """Return True if staff should check the score, and have not set one themselves."""
+        return bool(self.check_by_hand) and all(each.kind != "score" for each in self.adjustments)
 
     def group_scores(self) -> dict[str | None, tuple[float, float]]:
         """Return the score and the maximum of each group, in the order of their first cases."""

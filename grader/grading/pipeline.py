@@ -14,8 +14,10 @@ from msgspec.structs import replace
 from grader.core.errors import GraderFault, Unrunnable, describe_fault
 from grader.core.model import Submission, Suite
 from grader.core.results import CaseResult, Grade, Verdict
+from grader.core.text import first_sentence
 from grader.grading.diagnose import diagnose
 from grader.grading.diagnose.context import DiagnosisContext
+from grader.grading.hand_check import reasons_to_check
 from grader.grading.prepare import PreparedSuite
 from grader.grading.scheduler import run_cases
 from grader.grading.session import Session
@@ -23,6 +25,7 @@ from grader.judge.score import final_results
 from grader.judge.verdict import not_graded, not_run
 from grader.kinds.base import kind_of
 from grader.sandbox.scratch import scratch_folder
+from grader.submissions.archive_formats import UnreadableArchive
 from grader.submissions.program import Program, prepare_program
 
 
@@ -65,10 +68,19 @@ def stage_submission(
         if submission.fault:
             raise GraderFault(submission.fault)
         program = prepare_program(
-            submission, suite.languages, suite.support, folder, notes, suite.required_names
+            submission,
+            suite.languages,
+            suite.support,
+            folder,
+            notes,
+            suite.required_names,
+            suite.withheld,
         )
     except Exception as error:
-        return grade_from_error(replace(grade, notes=tuple(notes)), suite, error), None
+        grade = grade_from_error(replace(grade, notes=tuple(notes)), suite, error)
+        if isinstance(error, Unrunnable | UnreadableArchive):
+            grade = replace(grade, check_by_hand=(f"{first_sentence(error.reason)}.",))
+        return grade, None
     return replace(grade, language=program.language.name, notes=tuple(notes)), program
 
 
@@ -110,13 +122,14 @@ def grade_program(
         if hidden_last:
             outcomes += run(is_due=lambda case: case.name not in results)
 
-        # Score.
-        return replace(
+        # Score, and say whether the grader may be to blame for lost points.
+        grade = replace(
             grade,
             cases=final_results(suite, results),
             builds=len(compilations) + diagnosis.builds,
             runs=sum(each.runs for each in outcomes) + diagnosis.runs,
         )
+        return replace(grade, check_by_hand=reasons_to_check(grade, program))
     except Exception as error:  # No submission may stop the class.
         return grade_from_error(replace(grade, builds=len(compilations)), suite, error)
 

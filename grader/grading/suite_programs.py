@@ -77,7 +77,8 @@ class SuitePrograms:
         support = suite.support if is_solution else ()
         names = suite.required_names if is_solution else RequiredNames()
         languages = self._languages(is_solution)
-        return prepare_program(one_submission(own.path), languages, support, folder, [], names)
+        submission = one_submission(own.path)
+        return prepare_program(submission, languages, support, folder, [], names, suite.withheld)
 
     def _languages(self, is_solution: bool) -> tuple[Language, ...]:
         """Return every language. The suite's flags and drivers apply only to solutions."""

@@ -42,6 +42,7 @@ class ParseContext(NamedTuple):
     spec: Any  # It has an attribute for every key of a case, with inherited values filled in.
     node: Node  # It knows the line of each key, for error messages.
     languages: tuple[Language, ...]
+    reference: Path | None = None  # the solution's file or folder
 
 
 class RunKey(Struct, frozen=True):

@@ -52,13 +52,24 @@ def validate(
 
 
 def _bare_job(build: Build, limits: Limits, args: tuple[str, ...]) -> Job:
-    command, bounds = _apply_limits(build.command, limits, build.language.runtime_memory_mb)
-    return Job(command + args, build.folder, build.language.env, build.access, bounds)
+    language = build.language
+    values, bounds = _apply_limits(limits, language.runtime_memory_mb)
+    env = language.env | {
+        name: expand([text], values)[0] for name, text in language.run_env.items()
+    }
+    command = expand(build.command, values) + args
+    return Job(command, build.folder, env, build.access, bounds, links=build.links)
 
 
 @lru_cache(maxsize=256)
-def _apply_limits(
-    command: tuple[str, ...], limits: Limits, runtime_mb: int
-) -> tuple[tuple[str, ...], Bounds]:
-    command = expand(command, {"memory_mb": [str(max(limits.memory // MEGABYTE, 8))]})
-    return command, bounds_for(replace(limits, memory=limits.memory + runtime_mb * MEGABYTE))
+def _apply_limits(limits: Limits, runtime_mb: int) -> tuple[dict[str, list[str]], Bounds]:
+    """Return the values of the placeholders that stand for limits, and the sandbox's bounds."""
+    bounds = bounds_for(replace(limits, memory=limits.memory + runtime_mb * MEGABYTE))
+    memory_mb = max(limits.memory // MEGABYTE, 8)
+    values = {
+        "memory_mb": memory_mb,
+        "heap_mb": memory_mb + runtime_mb // 4,  # with room for the garbage collector to work in
+        "stack_kb": limits.stack >> 10,
+        "free_stack_kb": (bounds.stack >> 10) * 7 // 8,  # without what the runtime's own calls need
+    }
+    return {name: [str(value)] for name, value in values.items()}, bounds

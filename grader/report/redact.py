@@ -23,7 +23,7 @@ _HARMLESS_FINDINGS = frozenset(
 
 def student_view(grade: Grade) -> Grade:
     """Return the grade without the evidence of hidden cases or the findings meant for staff."""
-    return replace(grade, cases=tuple(map(_redacted, grade.cases)))
+    return replace(grade, cases=tuple(map(_redacted, grade.cases)), check_by_hand=())
 
 
 def for_student_page(grade: Grade) -> Grade:

@@ -69,6 +69,7 @@ def _submission(grade: Grade) -> dict[str, object]:
         "complete": grade.complete,
         "notes": [escape(note) for note in grade.notes],
         **({"build_log": _text(grade.build_log)} if grade.build_log else {}),
+        **({"check_by_hand": list(map(escape, grade.check_by_hand))} if grade.needs_a_look else {}),
         **_lateness_and_adjustments(grade),
         "cases": [_case(case) for case in grade.cases],
     }

@@ -22,6 +22,8 @@ from grader.core.results import (
 )
 from grader.core.text import count, listing, quote
 
+WHY_BY_HAND = "These students may have lost points because of how the grader read their files."
+
 # Each verdict has its own shape, so that readers need not rely on colour.
 SIGNS = {
     Verdict.PASSED: "✓",

@@ -1,5 +1,7 @@
 """This module turns a suite's limits into the bounds that the sandbox enforces."""
 
+import sys
+
 from grader.core.model import Limits
 from grader.sandbox.protocol import Bounds
 
@@ -20,4 +22,15 @@ def bounds_for(limits: Limits) -> Bounds:
         output=limits.output,
         disk=limits.disk,
         processes=limits.processes,
+        stack=allowed_stack(limits.stack),
     )
+
+
+def allowed_stack(wanted: int) -> int:
+    """Return as much of this stack size as the hard limit allows, which no process can raise."""
+    if sys.platform != "win32":
+        import resource
+
+        if (most := resource.getrlimit(resource.RLIMIT_STACK)[1]) != resource.RLIM_INFINITY:
+            return min(wanted, most)
+    return wanted

@@ -9,6 +9,7 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 from socket import socket
 
 import psutil
@@ -210,7 +211,12 @@ def _start(
     program, *arguments = job.command
     # Windows would look in the grader's working folder, not in the program's.
     if sys.platform == "win32":
-        program = str(workspace.work / program)
+        program, set_stack = str(workspace.work / program), None
+    else:
+        import resource
+
+        stack = job.bounds.stack, resource.getrlimit(resource.RLIMIT_STACK)[1]
+        set_stack = partial(resource.setrlimit, resource.RLIMIT_STACK, stack)
     deadline = time.monotonic() + _TIMEOUT
     while True:
         try:
@@ -221,6 +227,7 @@ def _start(
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
+                preexec_fn=set_stack,
                 # The grader handles Ctrl-C. If it reached the program, it would look like a crash.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

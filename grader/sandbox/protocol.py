@@ -58,6 +58,7 @@ class Bounds(Struct, frozen=True):
     output: int
     disk: int
     processes: int
+    stack: int
 
 
 class Typed(NamedTuple):
@@ -92,6 +93,8 @@ class Job(Struct, frozen=True):
     peer: "Job | None" = None  # replaces `stdin`: each program reads the other's output
     # Set on a peer: the exit status by which it approves. Any other status stops the other program.
     approval: int | None = None
+    # Further paths for files of the copy. Both sides are relative to the working folder.
+    links: dict[str, str] = {}
 
 
 class Run(Struct, frozen=True):

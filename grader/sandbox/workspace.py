@@ -55,6 +55,8 @@ class Workspace:
         files = [item.status for item in self._items if stat.S_ISREG(item.status.st_mode)]
         self.given_bytes = sum([status.st_size for status in files])
         self.given_files = len(self._items) + 1
+        for name, target in job.links.items():
+            self._link(name, target)
         # A submitted file must not be mistaken for one that the program wrote.
         for name in job.collect:
             if path := self._safe_path(name):
@@ -71,6 +73,17 @@ class Workspace:
             else:
                 path.write_bytes(content)
             self.given_bytes += len(content)
+            self.given_files += 1
+
+    def _link(self, name: str, target: str) -> None:
+        """Make a link inside the home folder, unless its path is taken or passes through a link."""
+        path = Path(os.path.normpath(self.work / name))
+        with suppress(OSError):  # Windows lets few users make links.
+            folder = self.home
+            for part in path.parent.relative_to(self.home).parts:
+                if not is_real_folder(folder := folder / part):
+                    folder.mkdir()
+            path.symlink_to(os.path.relpath(self.work / target, folder))
             self.given_files += 1
 
     def collect_files(self, job: Job, run: Run) -> Run:

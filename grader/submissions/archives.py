@@ -1,24 +1,27 @@
-"""This module unpacks zip and tar archives: regular files only, and only inside the target."""
+"""This module unpacks archives: regular files only, and only inside the target."""
 
 import errno
 import lzma
 import os
-import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import partial
+from functools import cache
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from grader.core.errors import Unrunnable
+from grader.submissions.archive_formats import (
+    OTHER_SUFFIXES,
+    READABLE_SUFFIXES,
+    Member,
+    list_members,
+)
 from grader.submissions.budget import Budget
-from grader.submissions.junk import GENERATED_MARKS, is_junk
-from grader.submissions.zip_names import names_of
+from grader.submissions.junk import CACHE_MARK, ENVIRONMENT_MARK, is_generated, is_junk
 
-_SUFFIXES = (".tar.gz", ".tar.bz2", ".tar.xz", ".tgz", ".tar", ".zip")
 _DAMAGE_ERRORS = (
     zipfile.BadZipFile,
     tarfile.TarError,
@@ -30,8 +33,7 @@ _DAMAGE_ERRORS = (
     NotImplementedError,
     RuntimeError,
 )
-_ENCRYPTED = 0x1
-# At the top of an archive, a folder with any other name may be a student's.
+# At the top of a class's archive, a folder with any other name may be a student's.
 _ENVIRONMENTS = (("venv",), (".venv",), ("env",))
 _MAX_DEPTH = 40
 
@@ -45,18 +47,10 @@ class LeftOut(NamedTuple):
     is_over_budget: bool = False  # If True, `reason` is a sentence about the whole submission.
 
 
-class _Member(NamedTuple):
-    name: str
-    kind: str  # "file", "folder", or what is wrong with it
-    executable: bool
-    open: Callable[[], IO[bytes] | None]
-    size: int  # Neither format yields more than it declares.
-    must_be_read_past: bool = False  # A tar must read through this member to list the next.
-
-
 def archive_suffix(name: str) -> str:
     """Return the archive extension of a file name, such as ".tar.gz", or "" if it has none."""
-    return next((suffix for suffix in _SUFFIXES if name.lower().endswith(suffix)), "")
+    suffixes = READABLE_SUFFIXES + OTHER_SUFFIXES
+    return next((suffix for suffix in suffixes if name.lower().endswith(suffix)), "")
 
 
 def unpack(archive: Path, target: Path, budget: Budget, for_a_class: bool = False) -> list[LeftOut]:
@@ -70,7 +64,7 @@ def unpack(archive: Path, target: Path, budget: Budget, for_a_class: bool = Fals
     budgets: dict[tuple[str, ...], Budget | None] = {}
     with archive.open("rb") as file, ExitStack() as stack:
         try:
-            members = _wanted_members(_members(file, stack), budget)
+            members = _wanted_members(list_members(file, archive.name, stack), budget, for_a_class)
             depth = 1 + _count_wrappers([parts for parts, _ in members]) if for_a_class else 0
             for parts, member in members:
                 own_budget = budgets.setdefault(parts[:depth], Budget() if for_a_class else budget)
@@ -98,9 +92,9 @@ def unpack(archive: Path, target: Path, budget: Budget, for_a_class: bool = Fals
 
 
 def _wanted_members(
-    members: Iterator[_Member], budget: Budget
-) -> list[tuple[tuple[str, ...], _Member]]:
-    """Return each member with its path, leaving out junk and virtual environments.
+    members: Iterator[Member], budget: Budget, for_a_class: bool
+) -> list[tuple[tuple[str, ...], Member]]:
+    """Return each member with its path, leaving out junk and generated folders.
 
     The folder around those is kept, since it may be all that a student handed in.
     """
@@ -109,17 +103,21 @@ def _wanted_members(
         budget.count_listed(member.size if member.must_be_read_past else 0)
         names = member.name.replace("\\", "/").split("/")
         listed.append((tuple(name for name in names if name.strip() and name != "."), member))
-    generated = {
-        parts[:-1] for parts, _ in listed if len(parts) > 2 and parts[-1] in GENERATED_MARKS
-    }
-    generated |= {
-        parts[:-1]
+    marks = {
+        Path(*parts)
         for parts, _ in listed
-        if parts[:-1] in _ENVIRONMENTS and parts[-1] in GENERATED_MARKS
+        if parts[-1:] == (ENVIRONMENT_MARK,) or (parts[-1:] == (CACHE_MARK,) and len(parts) > 2)
     }
+
+    @cache
+    def is_unwanted(parts: tuple[str, ...]) -> bool:
+        if for_a_class and parts in _ENVIRONMENTS:
+            return Path(*parts, ENVIRONMENT_MARK) in marks
+        return is_junk(parts[-1]) or bool(marks and is_generated(Path(*parts), marks.__contains__))
+
     wanted = []
     for whole, member in listed:
-        ends = (n for n, part in enumerate(whole) if is_junk(part) or whole[: n + 1] in generated)
+        ends = (n for n in range(min(len(whole), _MAX_DEPTH + 1)) if is_unwanted(whole[: n + 1]))
         parts = whole[: next(ends, None)]
         if parts:
             wanted.append(
@@ -140,7 +138,7 @@ def _count_wrappers(paths: list[tuple[str, ...]]) -> int:
 
 
 def _extract(
-    member: _Member, parts: tuple[str, ...], target: Path, budget: Budget
+    member: Member, parts: tuple[str, ...], target: Path, budget: Budget
 ) -> LeftOut | None:
     if ".." in parts:
         return LeftOut(parts, "its path leads outside the archive", is_lost=False)
@@ -169,27 +167,3 @@ def _raise_if_disk_error(error: Exception) -> None:
     disk_errors = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EMFILE, errno.EROFS)
     if isinstance(error, OSError) and error.errno in disk_errors:
         raise error
-
-
-def _members(file: IO[bytes], stack: ExitStack) -> Iterator[_Member]:
-    """List an archive's members, telling its format by content and not by name.
-
-    Tar is tried first, since a tar that holds a zip also passes for a zip.
-    """
-    if tarfile.is_tarfile(file):
-        tar = stack.enter_context(tarfile.open(fileobj=file, encoding="utf-8"))  # noqa: SIM115
-        for info in tar:
-            kind = "file" if info.isfile() else "folder" if info.isdir() else "a link"
-            executable = bool(info.mode & 0o100)
-            opener = partial(tar.extractfile, info)
-            yield _Member(info.name, kind, executable, opener, info.size, must_be_read_past=True)
-        return
-    archive = stack.enter_context(zipfile.ZipFile(file))
-    for entry, name in zip(archive.infolist(), names_of(archive.infolist()), strict=True):
-        mode = entry.external_attr >> 16
-        kind = "folder" if name.endswith(("/", "\\")) else "file"
-        if stat.S_ISLNK(mode):
-            kind = "a link"
-        elif entry.flag_bits & _ENCRYPTED:
-            kind = "locked with a password"
-        yield _Member(name, kind, bool(mode & 0o100), partial(archive.open, entry), entry.file_size)

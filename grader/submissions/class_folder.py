@@ -13,9 +13,10 @@ from grader.core.errors import FileLocation, Unrunnable, UserError
 from grader.core.model import Platform, Submission
 from grader.core.text import count, escape
 from grader.sandbox.scratch import is_real_folder
+from grader.submissions.archive_formats import UnreadableArchive
 from grader.submissions.archives import LeftOut, archive_suffix, unpack
 from grader.submissions.budget import Budget
-from grader.submissions.junk import is_backup, is_document, is_generated, is_junk, is_report
+from grader.submissions.junk import is_backup, is_document, is_environment, is_junk, is_report
 from grader.submissions.known_names import KnownNames
 from grader.submissions.platforms import Download, recognise
 from grader.submissions.single import id_of
@@ -137,7 +138,7 @@ def _unpack_class(archive: Path, scratch: Path, notes: list[str]) -> list[LeftOu
         raise UserError("this is not a folder or an archive.", fix, FileLocation(archive))
     try:
         left_out = unpack(archive, scratch, Budget(**_CLASS_BUDGET), for_a_class=True)
-    except Unrunnable as error:
+    except (Unrunnable, UnreadableArchive) as error:
         fix = "Download it again, or unpack it yourself and give the folder."
         raise UserError(error.reason, fix, FileLocation(archive)) from None
     for parts, reason, is_lost, is_over_budget in left_out:
@@ -179,7 +180,7 @@ def _is_not_a_student(entry: Path, not_students: tuple[Path, ...]) -> bool:
         return True
     if entry.name == "reports" and any(path.is_relative_to(real) for path in not_students):
         return True
-    return entry.name in ("venv", ".venv") and is_generated(entry)
+    return entry.name in ("venv", ".venv") and is_environment(entry)
 
 
 def _unique_ids(entries: list[Path], taken: set[str]) -> list[str]:

@@ -7,20 +7,29 @@ from pathlib import Path
 
 from grader.core.errors import Unrunnable
 from grader.core.text import listing
+from grader.submissions.junk import is_environment
 from grader.submissions.sources import SourceFile
 
-_LEFTOVER_WORDS = frozenset({"test", "tests", "tester", "conftest", "old", "backup", "bak"})
+_LEFTOVER_WORDS = frozenset(
+    {"test", "tests", "tester", "conftest", "old", "backup", "bak", "scratch", "untitled"}
+)
+_LEFTOVER_NAME = "tempCodeRunnerFile"  # VS Code saves the selected lines under this name.
+# These words may also describe the task, as in temp.py for a temperature, so they only break a tie.
+_SIDE_WORDS = frozenset(
+    {"temp", "tmp", "copy", "draft", "practice", "playground", "demo", "example", "sample", "try"}
+)
 _DRIVER_WORDS = frozenset({"main", "driver", "test", "tests", "tester", "harness", "runner"})
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 def is_leftover(file: SourceFile) -> bool:
-    """Return True if the file's path says that it is a test or an earlier version."""
-    return not _LEFTOVER_WORDS.isdisjoint(_words(str(file.path.with_suffix(""))))
+    """Return True if the file's path says that it is a test, a trial or an earlier version."""
+    words = _words(str(file.path.with_suffix("")))
+    return file.path.stem == _LEFTOVER_NAME or not _LEFTOVER_WORDS.isdisjoint(words)
 
 
-def entry_candidates(files: Sequence[SourceFile]) -> list[SourceFile]:
-    """Return the files that could start the program.
+def entry_candidates(files: Sequence[SourceFile], title: str = "") -> list[SourceFile]:
+    """Return the files that could start the program of the assignment called `title`.
 
     Each rule narrows the choice, unless it would leave no file.
     """
@@ -29,11 +38,13 @@ def entry_candidates(files: Sequence[SourceFile]) -> list[SourceFile]:
     def prefer(rule: Callable[[SourceFile], object]) -> None:
         candidates[:] = [file for file in candidates if rule(file)] or candidates
 
+    prefer(_is_named_by_run_command)
     prefer(lambda file: file.code.strip())
     prefer(lambda file: not file.language.auxiliary)
     prefer(lambda file: file.entry)
     prefer(lambda file: not is_leftover(file))
     prefer(lambda file: not file.is_boilerplate)
+    prefer(lambda file: not any(is_environment(file.root / at) for at in file.path.parents[:-1]))
     importers = [file for file in files if not is_leftover(file)] or files
     imported = {(file.language.name, name) for file in importers for name in file.imports}
     prefer(lambda file: (file.language.name, file.path.stem) not in imported)
@@ -41,7 +52,17 @@ def entry_candidates(files: Sequence[SourceFile]) -> list[SourceFile]:
     # Nor does a/main.c beat b/bridge.c: those may be two versions, or two students.
     one_folder = len({file.path.parent for file in candidates}) == 1
     prefer(lambda file: is_called_main(file) and (one_folder or _is_central(file)))
+    if one_folder and not any(map(is_called_main, candidates)):
+        name = _words(title)
+        prefer(lambda file: name and _words(file.path.stem)[: len(name)] == name)
+        if len({tuple(_words(file.path.stem)[:1]) for file in candidates}) > 1:
+            prefer(lambda file: _SIDE_WORDS.isdisjoint(_words(file.path.stem)))
     return _without_copies(candidates, files)
+
+
+def _is_named_by_run_command(file: SourceFile) -> bool:
+    words = {word.removeprefix("./") for word in " ".join(file.language.run).split()}
+    return "{main}" not in words and file.path.as_posix() in words
 
 
 def _without_copies(candidates: list[SourceFile], files: Sequence[SourceFile]) -> list[SourceFile]:
@@ -86,11 +107,13 @@ def is_driver(file: SourceFile) -> bool:
     return bool(file.entry) and not _DRIVER_WORDS.isdisjoint(_words(file.path.stem))
 
 
-def choose_entry(own: Sequence[SourceFile], support: Sequence[SourceFile]) -> SourceFile:
+def choose_entry(
+    own: Sequence[SourceFile], support: Sequence[SourceFile], title: str
+) -> SourceFile:
     """Choose the entry file among files of one language. A driver in `support` comes first."""
     has_own = any(file.entry for file in own)
     drivers = [file for file in support if is_driver(file) or (file.entry and not has_own)]
-    found = entry_candidates(drivers or own or support)
+    found = entry_candidates(drivers or own or support, title)
     if len(found) > 1 and any(file.entry for file in found):
         raise ambiguous_entry_error(found)
     return found[0]  # With no entry point at all, the compiler has the clearest complaint.

@@ -1,6 +1,8 @@
 """This module recognises files that editors, tools and operating systems leave behind."""
 
 import os
+import re
+from collections.abc import Callable
 from pathlib import Path
 
 _NAMES = frozenset(
@@ -8,13 +10,16 @@ _NAMES = frozenset(
         *("__macosx", ".ds_store", "thumbs.db", "desktop.ini", "__pycache__"),
         *(".git", ".github", ".gitignore", ".gitattributes", ".gitkeep", ".hg", ".svn"),
         *(".idea", ".vscode", ".vs", ".ipynb_checkpoints", ".history", "cmakefiles"),
-        *(".mypy_cache", ".pytest_cache", ".ruff_cache"),
+        *(".mypy_cache", ".pytest_cache", ".ruff_cache", ".mvn", ".gradle"),
     }
 )
 _DOCUMENTS = (".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".png", ".jpg", ".jpeg")
 REPORT_FILES = ("index.html", "results.json", "junit.xml")
 _CLASS_REPORT_FILES = ("grades.csv", "gradebook.csv", "feedback.zip", "staff", "students")
-GENERATED_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")
+ENVIRONMENT_MARK, CACHE_MARK = "pyvenv.cfg", "CACHEDIR.TAG"
+_ENVIRONMENT_PART = re.compile(
+    r"bin|Scripts|[Ii]nclude|share|etc|lib64|[Ll]ib/(python[\d.]+t?|pypy[\d.]*|site-packages)"
+)
 
 
 def is_junk(name: str) -> bool:
@@ -31,9 +36,20 @@ def is_backup(path: Path) -> bool:
     return path.name.endswith("~") and os.path.lexists(str(path).rstrip("~"))
 
 
-def is_generated(folder: Path) -> bool:
-    """Return True if the folder is a virtual environment or a build tool's cache."""
-    return any(os.path.lexists(folder / name) for name in GENERATED_MARKS)
+def is_environment(folder: Path) -> bool:
+    """Return True if the folder is a virtual environment. It may hold a student's work as well."""
+    return os.path.lexists(folder / ENVIRONMENT_MARK)
+
+
+def is_generated(folder: Path, exists: Callable[[Path], bool] = os.path.lexists) -> bool:
+    """Return True for a build tool's cache, or a standard folder of a virtual environment."""
+    if exists(folder / CACHE_MARK) and not exists(folder / ENVIRONMENT_MARK):
+        return True
+    return any(
+        _ENVIRONMENT_PART.fullmatch("/".join(folder.parts[-depth:]))
+        and exists(above / ENVIRONMENT_MARK)
+        for depth, above in enumerate(folder.parents[:2], 1)
+    )
 
 
 def is_report(folder: Path) -> bool:

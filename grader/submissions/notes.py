@@ -7,7 +7,9 @@ from grader.core.languages.model import Language
 from grader.core.text import listing
 from grader.submissions.entry import is_called_main, is_driver
 from grader.submissions.sources import SourceFile
-from grader.submissions.staging import archives_under, files_under
+from grader.submissions.staging import files_under, is_packed_work
+
+NO_MAIN = "No file has a main function: check its spelling."
 
 
 def notes_on_entry(
@@ -43,24 +45,26 @@ def notes_on_definitions(defined: dict[str, SourceFile], own: list[SourceFile]) 
 
 def notes_on_archives(root: Path) -> list[str]:
     """Return a note on the archives that were left packed, if there are any."""
-    packed = listing(map(str, archives_under(root)), "or")
+    packed = listing((str(path) for path in files_under(root) if is_packed_work(path)), "or")
     return [f"Did not unpack {packed}: there is source code beside it."] if packed else []
 
 
-def advice_on_failed_build(
-    main: SourceFile, files: list[SourceFile], support_paths: list[Path]
-) -> str:
+def notes_on_other_languages(
+    names: frozenset[str], files: list[SourceFile], language: Language
+) -> list[str]:
+    """Return a note if the functions that cases call are in a language that was not chosen."""
+    unused = [str(f.path) for f in files if f.language is not language and names & f.defines]
+    return [f"Graded as {language.title}, so {listing(unused)} was not used."] if unused else []
+
+
+def advice_on_failed_build(main: SourceFile) -> str:
     """Return the likely cause to show if the build fails, or "" if none is known."""
     if not any("{sources}" in word for word in main.language.build):
         return ""
     if not main.entry and main.language.syntax.entry:
-        return "No file has a main function: check its spelling."
-    dropped = [str(file.path) for file in files if file.entry and file.path not in support_paths]
-    if main.path in support_paths and dropped and not main.language.many_entries:
-        return (
-            f"The suite's {main.path} starts the program, so a file with a main of its own "
-            f"is left out. Remove main from {listing(dropped)}."
-        )
+        return NO_MAIN
+    if main.entry_class == "":
+        return "Fix the first error. A main outside any class needs Java 25 or later."
     return ""
 
 

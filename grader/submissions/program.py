@@ -10,21 +10,25 @@ from grader.core.errors import Unrunnable
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.model import RequiredNames, Submission
+from grader.sandbox.scratch import remove
 from grader.submissions.entry import (
     ambiguous_entry_error,
     choose_entry,
     definitions,
     entry_candidates,
-    is_leftover,
 )
 from grader.submissions.notes import (
+    NO_MAIN,
     advice_on_failed_build,
     notes_on_archives,
     notes_on_definitions,
     notes_on_entry,
+    notes_on_other_languages,
     nothing_to_run_error,
 )
+from grader.submissions.source_sets import class_path, source_sets
 from grader.submissions.sources import SourceFile, language_of, normalize_source
+from grader.submissions.spelled_paths import SpelledPaths
 from grader.submissions.staging import Stager, copy_support_files, files_under
 
 
@@ -40,6 +44,9 @@ class Program(Struct, frozen=True):
     own_files: tuple[Path, ...]  # the author's sources and headers, as opposed to the suite's
     advice: str = ""  # the likely cause, should the build fail
     definitions: dict[str, Path] = {}
+    class_path: tuple[Path, ...] = ()
+    links: dict[str, str] = {}  # see `SpelledPaths`
+    guesses: tuple[str, ...] = ()  # choices of the grader's that could explain a low score
 
     @property
     def is_driven(self) -> bool:
@@ -54,78 +61,124 @@ def prepare_program(
     target: Path,
     notes: list[str],
     called: RequiredNames = RequiredNames(),
+    withheld: frozenset[Path] = frozenset(),
 ) -> Program:
     """Copy a submission and the support files to `target`, and work out how to build them.
 
     Each choice or repair is added to `notes`. Raise `Unrunnable` if no one program can be found.
+    The support files in `withheld` are not copied.
     """
     stager = Stager(submission, target, notes)
-    root = stager.copy()
-    while not (files := _source_files(root, languages)):
-        if (inner := stager.unpack_inner_archives()) is None:
-            raise nothing_to_run_error(root, languages)
-        root = inner
-    can_start = any(file.entry and not file.language.auxiliary for file in files)
-    if submission.is_from_platform and not can_start:
-        stager.merge_archives(root)
-        files = _source_files(root, languages)
-    language = _choose_language(files, called)
-    notes += notes_on_archives(root)
+    root, language = _copy_and_identify(stager, languages, support, called)
+    guesses = notes_on_archives(root)
     _apply_removals(root, language)
-    support_paths = copy_support_files(root, support + language.support)
-    if language.project_files:  # Repair its sources too, even in a language that is not allowed.
-        languages += tuple(built_in()[name] for name in language.builds)
-    files = _source_files(root, languages)
-    header_extensions = tuple(extension for allowed in languages for extension in allowed.headers)
-    headers = [path for path in files_under(root) if path.name.lower().endswith(header_extensions)]
-    for path in sorted({*headers, *(file.path for file in files)}):
+    support += language.support
+    if project := _supplied_project(language, languages, support):
+        for name in project.project_files:  # The tool might prefer the author's to the suite's.
+            remove(root / name)
+        if project is not language:
+            language, support = project, support + project.support
+    support_paths = copy_support_files(root, support, withheld)
+    # A project's sources are repaired too, even in a language that is not allowed.
+    languages += tuple(built_in()[name] for name in language.builds)
+    files, headers = _source_files(root, languages), _headers(root, languages)
+    for path in sorted({file.path for file in (*headers, *files)}):
         normalize_source(root, path, notes)
-    if language.project_files:
-        project = next(file.path for file in files if file.language is language)
-        own = _own_files(files, headers, support_paths)
-        return Program(
-            folder=root,
-            language=language,
-            main=project,
-            class_name="",
-            source_sets=((project,),),
-            header_folders=(),
-            own_files=own,
-        )
 
     in_language = [file for file in files if file.language is language]
     authored = [file for file in in_language if file.path not in support_paths]
     supplied = [file for file in in_language if file.path in support_paths]
     defined = definitions(called.names, authored, supplied)
-    notes += notes_on_definitions(defined, authored)
+    guesses += notes_on_definitions(defined, authored)
+    guesses += notes_on_other_languages(called.names, files, language)
     main = next((file for file in defined.values() if called.is_all and file in authored), None)
-    if main is None:
-        try:
-            main = choose_entry(authored, supplied)
-            notes += notes_on_entry(main, files, support_paths) if _uses_entry(language) else []
-        except Unrunnable:
-            if _uses_entry(language):
-                raise
-            main = in_language[0]
-    advice = advice_on_failed_build(main, in_language, support_paths)
-    linked = [path for path in files_under(root) if path.name.lower().endswith(language.links)]
-    others = _companions(main, in_language + [SourceFile(root, path, language) for path in linked])
-    current = [file for file in others if not is_leftover(file) or file.path in support_paths]
-    for file in (main, *(others if language.syntax.file_name else current)):
-        _rename_for_compiler(file, notes)
-    source_sets = [(main.path, *(file.path for file in extra)) for extra in (current, others, [])]
-    folders = sorted({path.parent for path in headers}, key=lambda path: (len(path.parts), path))
+    if main is None and _uses_entry(language):
+        main = choose_entry(authored, supplied, called.title)
+        guesses += notes_on_entry(main, files, support_paths)
+    elif main is None:
+        main = entry_candidates(authored or supplied, called.title)[0]
+    notes += guesses
+
+    paths = SpelledPaths(target, root, files + headers)
+    for file in (*files, *headers):
+        if file in headers or file.language.name in (language.name, *language.builds):
+            paths.follow(file, list(dict.fromkeys(each.path for each in (main, *defined.values()))))
+    notes += paths.notes
+    has_class_path = "{classpath}" in " ".join(language.build + language.run)
+    classes = class_path(main, support_paths) if has_class_path else ()
+    known = {file.path for file in in_language}
+    linked = [
+        SourceFile(root, path, language)
+        for path in files_under(root)
+        if path.name.lower().endswith(language.links) and path not in known
+    ]
+    sets = source_sets(main, in_language + linked, support_paths, notes)
+    advice = advice_on_failed_build(main)
+    own = files if language.project_files else [main, *in_language, *linked]
     return Program(
         folder=root,
         language=language,
         main=main.path,
         class_name=main.class_name(),
-        source_sets=tuple(dict.fromkeys(source_sets)),
-        header_folders=tuple(folders),
-        own_files=_own_files([main, *others, *in_language], headers, support_paths),
+        source_sets=sets,
+        header_folders=_header_folders(headers),
+        own_files=tuple(
+            dict.fromkeys(file.path for file in (*own, *headers) if file.path not in support_paths)
+        ),
         advice=advice,
         definitions={name: file.path for name, file in defined.items()},
+        class_path=classes,
+        links=paths.links,
+        guesses=(*guesses, *paths.unresolved, *[advice] * (advice == NO_MAIN)),
     )
+
+
+def _copy_and_identify(
+    stager: Stager,
+    languages: tuple[Language, ...],
+    support: tuple[Path, ...],
+    called: RequiredNames,
+) -> tuple[Path, Language]:
+    """Copy a submission, unpacking it as far as needed. Return its folder and its language."""
+    for project in languages:
+        if _has_project_file(project, support):
+            languages += tuple(built_in()[name] for name in project.builds)
+    root = stager.copy()
+    while not (files := _source_files(root, languages)):
+        if inner := stager.unpack_inner_archives():
+            root = inner
+        elif driven := _driven_language(_headers(root, languages), languages, support):
+            return root, driven
+        else:
+            raise nothing_to_run_error(root, languages)
+    if not any(file.entry and not file.language.auxiliary for file in files):
+        stager.merge_archives(root)
+        files = _source_files(root, languages)
+    return root, _choose_language(files, called)
+
+
+def _has_project_file(project: Language, support: tuple[Path, ...]) -> bool:
+    return any(path.name in project.project_files for path in support + project.support)
+
+
+def _supplied_project(
+    language: Language, languages: tuple[Language, ...], support: tuple[Path, ...]
+) -> Language | None:
+    """Return the build tool whose file the suite supplies, if it builds this language."""
+    builders = (each for each in languages if each is language or language.name in each.builds)
+    return next((each for each in builders if _has_project_file(each, support)), None)
+
+
+def _driven_language(
+    headers: list[SourceFile], languages: tuple[Language, ...], support: tuple[Path, ...]
+) -> Language | None:
+    """Return the language of a supplied source that could use these headers, as with templates."""
+    for language in languages:
+        has_header = any(file.path.name.lower().endswith(language.headers) for file in headers)
+        names = (path.name.lower() for path in support + language.support)
+        if has_header and any(name.endswith(language.extensions) for name in names):
+            return language
+    return None
 
 
 def _uses_entry(language: Language) -> bool:
@@ -133,11 +186,19 @@ def _uses_entry(language: Language) -> bool:
     return bool(re.search(r"\{(main|sources|class)\}", " ".join(language.build + language.run)))
 
 
-def _own_files(
-    files: list[SourceFile], headers: list[Path], support_paths: list[Path]
-) -> tuple[Path, ...]:
-    paths = dict.fromkeys((*(file.path for file in files), *headers))
-    return tuple(path for path in paths if path not in support_paths)
+def _headers(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:
+    owners = {suffix: language for language in languages for suffix in language.headers}
+    return [
+        SourceFile(root, path, owners[path.suffix.lower()])
+        for path in files_under(root)
+        if path.suffix.lower() in owners
+    ]
+
+
+def _header_folders(headers: list[SourceFile]) -> tuple[Path, ...]:
+    """Return the folders with headers, then those above, from which a longer path may start."""
+    folders = sorted({file.path.parent for file in headers}, key=lambda at: (len(at.parts), at))
+    return tuple(dict.fromkeys((*folders, *(at for folder in folders for at in folder.parents))))
 
 
 def _source_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:
@@ -151,7 +212,9 @@ def _source_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFil
 def _choose_language(files: list[SourceFile], called: RequiredNames) -> Language:
     files = [file for file in files if called.is_all and called.names & file.defines] or files
     projects = [file.language for file in files if file.language.project_files]
-    found = entry_candidates([file for file in files if not file.language.project_files])
+    found = entry_candidates(
+        [file for file in files if not file.language.project_files], called.title
+    )
     if projects and (not found or any(file.language.name in projects[0].builds for file in found)):
         return projects[0]
     if len({file.language.name for file in found}) > 1:
@@ -166,35 +229,3 @@ def _apply_removals(root: Path, language: Language) -> None:
         if (path := root / name).is_file():
             text = re.sub(pattern, "", decode(path.read_bytes()), flags=re.MULTILINE)
             path.write_bytes(encode(text))
-
-
-def _companions(main: SourceFile, files: list[SourceFile]) -> list[SourceFile]:
-    """Return the files to compile along with the entry file."""
-    language = main.language
-    others = [file for file in files if file is not main]
-    if language.one_folder:
-        others = [file for file in others if file.path.parent == main.path.parent]
-    if language.many_entries:
-        used = {name for file in files if file is main or not file.entry for name in file.imports}
-        return [file for file in others if not file.entry or file.path.stem in used]
-    # A source file that is included as text is in the program already.
-    return [file for file in others if not file.entry and file.path.stem not in main.imports]
-
-
-def _rename_for_compiler(file: SourceFile, notes: list[str]) -> None:
-    syntax = file.language.syntax
-    if not (syntax.file_name or syntax.unfit_name):
-        return
-    stem = file.required_stem() or re.sub(syntax.unfit_name, "", file.path.stem) or "program"
-    renamed = file.path.with_name(stem[:200] + file.path.suffix.lower())
-    if renamed == file.path:
-        return
-    source, target = file.root / file.path, file.root / renamed
-    if target.exists() and not target.samefile(source):
-        # Another set of sources may need either file, so this one gets a folder of its own.
-        renamed = file.path.with_name(f"{file.path.name}.d") / renamed.name
-        target = file.root / renamed
-        target.parent.mkdir(exist_ok=True)
-    source.rename(target)
-    notes.append(f"Renamed {file.path} to {renamed}.")
-    file.path = renamed

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from grader.core.encoding import as_unix_text, decode, guess_encoding, replace_stray_bytes
+from grader.core.encoding import as_unix_text, decode, encode, guess_encoding, replace_stray_bytes
 from grader.core.languages.model import Language
 
 _MAX_READ_BYTES = 1 << 20
 _DECLARES_ENCODING = re.compile(rb"\A(?:.*\n)?[ \t]*#.{0,80}coding[:=]")
+# No real Windows-1252 text has the bytes that UTF-8 uses for these letters and signs.
+_WESTERN = re.compile("[\xa0-\xff\u2010-\u20ff]")
 
 
 @dataclass(eq=False)
@@ -31,10 +33,18 @@ class SourceFile:
         """Return the text with its comments removed and its strings emptied."""
         return self._blanked(keep_strings=False)
 
-    def _blanked(self, keep_strings: bool) -> str:
+    @cached_property
+    def without_comments(self) -> str:
+        """Return the text with its comments removed."""
+        return self._blanked(keep_strings=True)
+
+    @property
+    def _strings_and_comments(self) -> str:
         syntax = self.language.syntax
-        pattern = f"(?P<string>{syntax.strings or '(?!)'})|{syntax.comments or '(?!)'}"
-        return _blanked(self.text, pattern, keep_strings)
+        return f"(?P<string>{syntax.strings or '(?!)'})|{syntax.comments or '(?!)'}"
+
+    def _blanked(self, keep_strings: bool) -> str:
+        return _blanked(self.text, self._strings_and_comments, keep_strings)
 
     @cached_property
     def entry(self) -> re.Match[str] | None:
@@ -51,8 +61,7 @@ class SourceFile:
         """Return the names, without folder or extension, of the files that this one may use."""
         if not self.language.syntax.imports:
             return frozenset()
-        code = self._blanked(keep_strings=True)
-        found = re.finditer(self.language.syntax.imports, code, re.MULTILINE)
+        found = re.finditer(self.language.syntax.imports, self.without_comments, re.MULTILINE)
         named = [name for match in found for name in match.groups() if name]
         pieces = {piece for name in named for piece in re.split(r"[\s,./]+", name)}
         return frozenset({*pieces, *(Path(name).stem for name in named)} - {self.path.stem})
@@ -63,25 +72,48 @@ class SourceFile:
         pattern = self.language.syntax.defines
         return frozenset(re.findall(pattern, self.code, re.MULTILINE) if pattern else ())
 
-    def class_name(self) -> str:
-        """Return the full name of the class around the entry point, as a JVM spells it."""
-        syntax = self.language.syntax
-        if not (syntax.classes and self.entry):
-            return self.path.stem
+    @cached_property
+    def package(self) -> str:
+        """Return the package that the file declares, or "" if it declares none."""
+        found = re.search(self.language.syntax.package or "(?!)", self.code)
+        return found[1] if found else ""
+
+    @cached_property
+    def entry_class(self) -> str | None:
+        """Return the class around the entry point, or "" if it is in none. None means no entry."""
+        if not (self.language.syntax.classes and self.entry):
+            return None
         nesting: list[str | None] = []
         declared = None
-        for match in re.finditer(f"{syntax.classes}|[{{}}]", self.code[: self.entry.start()]):
+        pattern = f"{self.language.syntax.classes}|[{{}}]"
+        for match in re.finditer(pattern, self.code[: self.entry.start()]):
             if match[0] == "{":
                 nesting.append(declared)
             elif match[0] == "}":
                 del nesting[-1:]
             declared = match[1]
-        name = "$".join(filter(None, nesting)) or self.path.stem
-        package = re.search(syntax.package, self.code)
-        return f"{package[1]}.{name}" if package else name
+        return "$".join(filter(None, nesting))
+
+    def class_name(self) -> str:
+        """Return the full name of the class that is run, as a JVM spells it."""
+        return ".".join(filter(None, (self.package, self.entry_class or self.path.stem)))
+
+    def give_up_entry(self) -> None:
+        """Rewrite the file so that it can be built along with another that has an entry point."""
+        syntax, path = self.language.syntax, self.root / self.path
+
+        def rewrite(match: re.Match[str]) -> str:
+            return match.expand(syntax.spare_entry) if match["entry"] else match[0]
+
+        pattern = f"{self._strings_and_comments}|(?P<entry>{syntax.entry})"
+        path.write_bytes(encode(re.sub(pattern, rewrite, decode(path.read_bytes()), flags=re.M)))
 
     def required_stem(self) -> str | None:
         """Return the file name that the compiler requires: that of a public top-level class."""
+        if self.entry_class == "":  # The file is itself a class, so its name must be one.
+            stem = re.sub(r"^\d+", "", re.sub(r"\W", "", self.path.stem)) or "Program"
+            is_taken = stem in re.findall(self.language.syntax.classes, self.code)
+            return f"{stem}Program" if is_taken else stem
         if self.language.syntax.file_name:
             depth = 0
             for match in re.finditer(f"{self.language.syntax.file_name}|[{{}}]", self.code):
@@ -104,9 +136,17 @@ def _blanked(text: str, pattern: str, keep_strings: bool) -> str:
 def language_of(root: Path, path: Path, languages: tuple[Language, ...]) -> Language | None:
     """Return the language of a file, going by its name or else by its #! line."""
     name = path.name.lower()
+    named = [
+        language
+        for language in languages
+        if name.endswith(language.extensions) or str(path) in language.project_files
+    ]
     for language in languages:
-        if name.endswith(language.extensions) or str(path) in language.project_files:
+        marks = language.shared_extensions.get(path.suffix)
+        if marks and (not named or re.search(marks, SourceFile(root, path, language).code, re.M)):
             return language
+    if named:
+        return named[0]
     if not path.suffix and not name.endswith("~"):
         with (root / path).open("rb") as file:
             first_line = decode(as_unix_text(file.readline(200)))
@@ -126,7 +166,7 @@ def normalize_source(root: Path, path: Path, notes: list[str]) -> None:
     text = decode(data)
     repaired = replace_stray_bytes(text)
     if repaired != text and not _DECLARES_ENCODING.match(data):
-        if guess_encoding(data, default="cp1252") == "utf-8":
+        if _WESTERN.search(text) or guess_encoding(data, default="cp1252") == "utf-8":
             data = repaired.encode()
             notes.append(f"Some bytes of {path} are not UTF-8, so they were read as Windows-1252.")
         else:

@@ -2,16 +2,25 @@
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from grader.core.errors import Unrunnable
 from grader.core.model import Submission
 from grader.sandbox.scratch import scratch_folder
+from grader.submissions.archive_formats import UnreadableArchive
 from grader.submissions.archives import archive_suffix, unpack
 from grader.submissions.budget import Budget
-from grader.submissions.junk import is_backup, is_document, is_generated, is_junk, is_report
+from grader.submissions.junk import (
+    CACHE_MARK,
+    ENVIRONMENT_MARK,
+    is_backup,
+    is_document,
+    is_generated,
+    is_junk,
+    is_report,
+)
 
 _ARCHIVE_LEVELS = 3
 _MAX_DEPTH = 40
@@ -25,6 +34,7 @@ class Stager:
         self._name = submission.path.name
         self._parts, self._refusal = submission.parts, submission.refusal
         self._leave_out = submission.leave_out
+        self._is_from_platform = submission.is_from_platform
         self._target = target
         self._notes = notes
         self._budget = Budget()
@@ -47,7 +57,7 @@ class Stager:
             self._unpack(self._source, self._target)
         else:
             self._copy_file(self._source, self._target / self._name)
-        return _unwrapped(self._target)
+        return _program_folder(self._target)
 
     def unpack_inner_archives(self) -> Path | None:
         """Unpack the next level of archives, and return the program's folder as `copy` does.
@@ -68,15 +78,17 @@ class Stager:
             self._unpack(archive, folder)
             archive.unlink()
             self._notes.append(f"Unpacked {relative}.")
-        return _unwrapped(self._target)
+        return _program_folder(self._target)
 
     def merge_archives(self, root: Path) -> None:
-        """Unpack archives that were uploaded along with loose files. No loose file is replaced."""
-        for archive in sorted(path for path in root.iterdir() if archive_suffix(path.name)):
-            with suppress(Unrunnable), scratch_folder() as folder:
+        """Unpack archives that were uploaded to a platform along with loose files, which stay."""
+        if not self._is_from_platform:
+            return
+        for archive in sorted(path for path in root.iterdir() if is_packed_work(path)):
+            with suppress(Unrunnable, UnreadableArchive), scratch_folder() as folder:
                 if archive.is_file():
                     self._unpack(archive, folder)
-                    for path in _unwrapped(folder).iterdir():
+                    for path in _program_folder(folder).iterdir():
                         if not os.path.lexists(root / path.name):
                             shutil.move(path, root / path.name)
                     archive.unlink()
@@ -102,7 +114,9 @@ class Stager:
         for path in sorted(folder.iterdir()):
             relative = path.relative_to(top)
             # The scratch folder lies inside the submission when that is, say, /tmp.
-            if is_junk(path.name) or path in self._leave_out or self._target.is_relative_to(path):
+            if path in self._leave_out or self._target.is_relative_to(path):
+                continue
+            if is_junk(path.name) or (path.is_dir() and is_generated(path)):
                 continue
             self._budget.count_file()
             if len(relative.parts) > _MAX_DEPTH:
@@ -113,7 +127,7 @@ class Stager:
                 self._copy_file(path, target / relative)
             elif not path.is_dir():
                 self._notes.append(f"Left out {relative}: it is neither a file nor a folder.")
-            elif not (is_generated(path) or is_report(path)):
+            elif not is_report(path):
                 (target / relative).mkdir(exist_ok=True)
                 self._copy_folder(path, top, target)
 
@@ -130,7 +144,12 @@ class Stager:
             target.chmod(0o700)
 
 
-def _unwrapped(folder: Path) -> Path:
+def _program_folder(folder: Path) -> Path:
+    """Remove the virtual environments that hold no work, and look inside wrapper folders."""
+    for mark in list(folder.glob(f"*/**/{ENVIRONMENT_MARK}")):
+        names = {path.name for path in files_under(mark.parent)}
+        if names and names <= {ENVIRONMENT_MARK, CACHE_MARK, ".lock"}:
+            shutil.rmtree(mark.parent)
     while True:
         inside = [path for path in folder.iterdir() if not (is_document(path) or is_backup(path))]
         if len(inside) != 1 or not inside[0].is_dir():
@@ -156,11 +175,20 @@ def archives_under(folder: Path) -> list[Path]:
     return [path for path in files_under(folder) if archive_suffix(path.name)]
 
 
-def copy_support_files(folder: Path, support: Iterable[Path]) -> list[Path]:
+def is_packed_work(path: Path) -> bool:
+    """Return True for an archive that may hold work, though source code lies beside it."""
+    return archive_suffix(path.name) not in ("", ".jar")  # A jar is then a library.
+
+
+def copy_support_files(
+    folder: Path, support: Iterable[Path], withheld: Container[Path]
+) -> list[Path]:
     """Copy support files in, in place of any of the same name, and return their new paths."""
     copied = []
     for source in support:
         for inner in files_under(source) if source.is_dir() else [Path()]:
+            if (source / inner).resolve() in withheld:
+                continue
             relative = source.name / inner
             target = folder / relative
             if target.is_dir():

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 from grader.core.encoding import as_unix_text, decode, without_bom
 from grader.core.errors import FileLocation
 from grader.core.languages.model import Language
-from grader.core.model import Case
+from grader.core.model import Case, SuiteProgram
 from grader.core.text import escape, quote
 from grader.core.yaml_reader.nodes import Map, Node, Scalar
 from grader.core.yaml_reader.paths import named_path, read_file
@@ -34,23 +34,21 @@ _GENERAL_KEYS = ("name", "group", "points", "hidden", "hint", "limits")
 class CaseReader:
     """A reader turns the entries of one suite into cases, in order."""
 
-    def __init__(self, has_reference: bool, languages: tuple[Language, ...]) -> None:
-        self._has_reference, self._languages = has_reference, languages
+    def __init__(self, reference: SuiteProgram | None, languages: tuple[Language, ...]) -> None:
+        self._has_reference, self._languages = reference is not None, languages
+        self._reference = reference.path if reference else None
+        self.files: dict[str, set[Path]] = {}  # that each case has taken its text from, by its name
+        self._current_files: set[Path] = set()
         self._names: dict[str, Node] = {}
         # A large text or file that many cases share is held once.
         self._files: dict[tuple[Path, str], bytes] = {}
         self._encoded = cache(_encode)
         self._offset, self._line = 0, 1
 
-    @property
-    def files(self) -> set[Path]:
-        """Return the files that the cases so far have taken their text from."""
-        return {path for path, _role in self._files}
-
     def read(self, spec: CaseSpec, node: Node, outer: Inherited) -> Case:
         """Return the case for an entry, given the settings of its group or suite."""
         settings = inherit(spec, node, outer)
-        context = parse_context(spec, node, settings.kind_keys, self._languages)
+        context = parse_context(spec, node, settings.kind_keys, self._languages, self._reference)
         kind = read_kind(context)
         case = Case(
             name=self._read_name(spec, node),
@@ -62,6 +60,7 @@ class CaseReader:
             hint=spec.hint.strip(),
             limits=settings.limits,
         )
+        self._current_files = self.files[case.name] = set()
         if not kind.runs_program:
             _refuse_run_keys(node)
             return case
@@ -93,7 +92,10 @@ class CaseReader:
         spec, kind = context.spec, kind_of(case)
         own = {key: Stated(getattr(given, key), node.at(key)) for key in kind.keys.per_input}
         if own:
-            kind = kind.parse(parse_context(spec, context.node, own, self._languages)) or kind
+            kind = (
+                kind.parse(parse_context(spec, context.node, own, self._languages, self._reference))
+                or kind
+            )
         keys = asdict(given) | {
             "binary": given.binary or spec.binary,
             "output_files": given.output_files or spec.output_files,
@@ -160,6 +162,7 @@ class CaseReader:
         return self._encoded(text, "\n" if key == "stdin" and text and needs_newline else "")
 
     def _read_file(self, path: Path, role: str, node: Node) -> bytes:
+        self._current_files.add(path)
         if (path, role) not in self._files:
             # Expected output keeps its line endings, because the mode `exact` compares them.
             clean = {"stdin": as_unix_text, "stdout": without_bom}.get(role, bytes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from msgspec import Struct, defstruct
@@ -71,13 +72,17 @@ def inherit_kind_keys(spec: Settings, node: Node, outer: Mapping[str, Stated]) -
 
 
 def parse_context(
-    spec: CaseSpec, node: Node, stated: Mapping[str, Stated], languages: tuple[Language, ...]
+    spec: CaseSpec,
+    node: Node,
+    stated: Mapping[str, Stated],
+    languages: tuple[Language, ...],
+    reference: Path | None,
 ) -> ParseContext:
     """Return a case's entry as if the `stated` keys, from elsewhere in the file, stood in it."""
     values = node.values if isinstance(node, Map) else {}
     nodes = values | {key: entry.node for key, entry in stated.items()}
     filled = replace(spec, **{key: entry.value for key, entry in stated.items()})
-    return ParseContext(filled, Map(node.source, node.offset, values=nodes), languages)
+    return ParseContext(filled, Map(node.source, node.offset, values=nodes), languages, reference)
 
 
 def read_kind(context: ParseContext) -> CaseKind:

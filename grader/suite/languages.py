@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -40,6 +41,27 @@ def read_languages(specs: list[str] | dict[str, LanguageSpec], node: Node) -> tu
                 raise name_node.error(cause, "Give each language its own extensions.")
         languages[language.name] = language
     return tuple(languages.values())
+
+
+def with_build_tools(
+    languages: tuple[Language, ...], support: tuple[Path, ...]
+) -> tuple[Language, ...]:
+    """Also allow a build tool whose file, such as a Makefile, the suite supplies.
+
+    The tool is not added if the suite has its own flags or commands for what the tool builds.
+    """
+    allowed = {language.name for language in languages}
+    for tool in built_in().values():
+        built = [language for language in languages if language.name in tool.builds]
+        supplied = {path.name for each in built for path in support + each.support}
+        is_usual = all(
+            replace(each, support=(), reads=()) == built_in()[each.name] for each in built
+        )
+        if tool.name not in allowed and is_usual and supplied.intersection(tool.project_files):
+            languages += (
+                replace(tool, reads=tuple(path for each in built for path in each.reads)),
+            )
+    return languages
 
 
 def _base_language(name: str, spec: LanguageSpec, node: Node) -> Language:

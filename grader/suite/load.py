@@ -19,12 +19,13 @@ from grader.suite.cases import CaseReader
 from grader.suite.convert import convert
 from grader.suite.groups import read_groups
 from grader.suite.kind_keys import program_text_keys, raw_keys
-from grader.suite.languages import read_languages
+from grader.suite.languages import read_languages, with_build_tools
 from grader.suite.late import read_late
 from grader.suite.pack import read_pack
 from grader.suite.programs import read_mistakes
 from grader.suite.schema import SuiteSpec
 from grader.suite.settings import Inherited, inherit
+from grader.suite.support import withhold_hidden_data
 
 FORMAT = 1
 MOST_CASES = 10_000
@@ -75,8 +76,9 @@ def load_suite(path: Path) -> Suite:
     reference = None
     if spec.reference is not None:
         reference = read_program("reference", spec.reference, root.at("reference"))
-    languages = read_languages(spec.languages, root.at("languages"))
-    reader = CaseReader(has_reference=reference is not None, languages=languages)
+    support = named_paths(spec.support, root.at("support"))
+    languages = with_build_tools(read_languages(spec.languages, root.at("languages")), support)
+    reader = CaseReader(reference, languages)
     suite = Suite(
         name=escape(spec.name.strip() or short_name(path)),
         path=path,
@@ -88,12 +90,13 @@ def load_suite(path: Path) -> Suite:
         languages=languages,
         reference=reference,
         mistakes=read_mistakes(spec.mistakes, root.at("mistakes")),
-        support=named_paths(spec.support, root.at("support")),
+        support=support,
         limits=inherited[""].limits,
         late=read_late(spec.late, root.at("late")),
         pack=read_pack(spec.pack, root.at("pack")),
     )
-    return replace(suite, private=_private_paths(suite, reader.files))
+    suite = withhold_hidden_data(suite, reader.files)
+    return replace(suite, private=_private_paths(suite, set().union(*reader.files.values())))
 
 
 def _private_paths(suite: Suite, case_files: set[Path]) -> frozenset[Path]:

@@ -43,6 +43,7 @@ class LimitsSpec(Struct, omit_defaults=True):
     build: Annotated[str | None, _doc("Time for the build; set it at the top of the suite")] = None
     memory: Annotated[str | None, _doc("Resident memory, such as 256MB")] = None
     output: Annotated[str | None, _doc("Both output streams together, such as 8MB")] = None
+    stack: Annotated[str | None, _doc("The stack that recursion uses, such as 64MB")] = None
 
 
 class Settings(Struct, omit_defaults=True):

@@ -104,6 +104,10 @@ def _read_limits(spec: LimitsSpec | None, node: Node, outer: Limits, is_suite: b
     if spec.processes == 0:
         cause = "processes cannot be 0, because the program itself is a process."
         raise node.at("processes").error(cause, "Write 1 or more.")
+    stack = int(_quantity(spec.stack, node.at("stack"), _BYTES, "64MB")) or outer.stack
+    if not _BYTES["mb"] <= stack <= _BYTES["gb"]:  # Outside this range, some runtimes do not start.
+        cause = "not every language can run with a stack of this size."
+        raise node.at("stack").error(cause, "Write a size from 1MB to 1GB.")
     return Limits(
         time=_quantity(spec.time, node.at("time"), _SECONDS, "2s or 500ms") or outer.time,
         wall=_quantity(spec.wall, node.at("wall"), _SECONDS, "10s") or outer.wall,
@@ -113,6 +117,7 @@ def _read_limits(spec: LimitsSpec | None, node: Node, outer: Limits, is_suite: b
         or outer.output,
         disk=int(_quantity(spec.disk, node.at("disk"), _BYTES, "256MB")) or outer.disk,
         processes=spec.processes or outer.processes,
+        stack=stack,
     )
 
 

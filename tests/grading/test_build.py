@@ -66,15 +66,6 @@ def test_a_misspelt_flag_is_an_error_but_a_strict_one_is_not(work):
         assert work.grade({"a.c": "int main() { int unused; }"}, suite).cases[0].verdict == verdict
 
 
-@pytest.mark.slow
-def test_a_main_that_clashes_with_the_driver_is_named(work):
-    need("gcc")
-    work.write({"test_f.c": "int f(void); int main() { return f(); }"}, "hw")
-    files = {"f.c": "int f(void) { return 0; } int main() {}"}
-    grade = work.grade(files, EXPECTS_OK | {"support": ["test_f.c"]})
-    assert "Remove main from f.c" in grade.problem
-
-
 def test_a_driver_left_unused_by_another_language_is_noted(work):
     work.write({"driver.c": "int main() {}"}, "hw")
     grade = work.grade({"f.py": OK}, EXPECTS_OK | {"support": ["driver.c"]})

@@ -285,3 +285,77 @@ def test_values_compare_and_print_as_in_python(one, other):
 @pytest.mark.parametrize("text", [b"", b"\xff", b"[" * 99_999, b'{"stage": "returned"}', b"7"])
 def test_a_damaged_report_does_not_count_as_a_return(text):
     assert read_report({REPORT_FILE: text}).stage == ""
+
+
+EVENS = "def evens(n):\n    return (i for i in range(0, n, 2))\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict"),
+    [
+        (EVENS + "list = [1, 2, 3]", "passed"),
+        (EVENS + "def list(x): pass", "passed"),
+        ("def evens(n): return ()\ndef list(x): return [0, 2, 4]", "wrong_output"),
+    ],
+)
+@pytest.mark.parametrize("call", ["list(evens(6))", "[list(evens(n)) for n in [6]][0]"])
+def test_a_built_in_name_means_pythons_own(work, call, code, verdict):
+    assert work.case(code, call=call, returns=[0, 2, 4]).verdict == verdict
+
+
+def test_replacing_a_built_in_does_not_fake_the_answer(work):
+    code = "import builtins\ndef evens(n): return ()\nbuiltins.sum = lambda x: 6"
+    assert work.case(code, call="sum(evens(6))", returns=6).verdict == "wrong_output"
+
+
+OWN_FILTER = "def odd(n): return n % 2\ndef filter(f, xs): return [x for x in xs if f(x)]\n"
+
+
+@pytest.mark.parametrize("how", ["reference", "defines", "pack"])
+def test_a_built_in_name_that_is_tested_means_the_students(work, how):
+    work.write({"solve.py": OWN_FILTER}, "hw")
+    case = {"call": "list(filter(odd, [1, 2]))", "returns": [1]}
+    work.suite(
+        {"cases": [case | {"defines": ["filter"]}]}
+        if how == "defines"
+        else {"reference": "solve.py", "cases": [case]}
+    )
+    if how == "pack":
+        assert work.cli("export", "student", "hw", "-o", "pack").returncode == 0
+    stub = OWN_FILTER + "def filter(f, xs): return []"
+    work.write(
+        {
+            "right.py": OWN_FILTER + "list = 1",
+            "stub.py": stub,
+            "none.py": "def odd(n): return n % 2",
+        }
+    )
+    suite = "pack" if how == "pack" else "hw"
+    statuses = [
+        work.cli("check", suite, f"{name}.py").returncode for name in ("right", "stub", "none")
+    ]
+    assert statuses == [0, 1, 1]
+
+
+def test_defines_must_name_something_in_the_call(work):
+    assert 'Did you mean "max"' in work.refusal(
+        {"cases": [{"call": "max(1, 2)", "returns": 2, "defines": ["mx"]}]}
+    )
+
+
+@pytest.mark.parametrize(
+    "run", ["python3 solution.py", "python3 -u ./solution.py", "sh -c 'python3 solution.py \"$0\"'"]
+)
+def test_a_call_works_with_a_run_command_that_names_the_file(work, run):
+    code = "import sys\ndef first(): return sys.argv[1]"
+    case = {"call": "first()", "args": ["./solution.py"], "returns": "'./solution.py'"}
+    suite = {"languages": {"python": {"run": run}}, "cases": [case]}
+    assert work.grade({"solution.py": code}, suite).cases[0].findings == ()
+
+
+def test_a_call_is_refused_with_a_run_command_that_names_no_file(work):
+    suite = {
+        "languages": {"python": {"run": "python3 -m solution"}},
+        "cases": [{"call": "f()", "returns": 1}],
+    }
+    assert "Name the program's file in run" in work.refusal(suite)

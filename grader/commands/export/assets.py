@@ -1,20 +1,15 @@
 """This module copies a suite's files into an export, and keeps secrets out of a student pack."""
 
-import os
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from grader.commands.export.bundle import OWN_FOLDER, Bundle
-from grader.core.encoding import decode
 from grader.core.errors import FileLocation, UserError
-from grader.core.model import Case, Suite, SuiteProgram
+from grader.core.model import Suite, SuiteProgram
 from grader.core.text import listing, quote
-from grader.kinds.base import kind_of
 from grader.submissions.junk import is_junk
 from grader.submissions.staging import files_under
-
-_SEARCHED_BYTES = 4096  # Only the start of an input is searched for file names.
+from grader.suite.support import data_of, is_source, normalize, words_of
 
 
 class AssetCopier:
@@ -48,12 +43,13 @@ class AssetCopier:
             while destination.casefold() in map(str.casefold, self._destinations.values()):
                 number += 1
                 destination = f"{OWN_FOLDER}/{folder}-{number}/{path.name}"
-            self._destinations[path] = destination if self.copy(path, destination, title) else ""
+            is_copied = self.copy(path, destination, title, is_support=folder == "support")
+            self._destinations[path] = destination if is_copied else ""
             if self._destinations[path] and folder == "support" and self._secrets:
                 self._bundle.notes.append(f"The pack includes {path.name} from support.")
         return self._destinations[path]
 
-    def copy(self, path: Path, destination: str, title: str) -> bool:
+    def copy(self, path: Path, destination: str, title: str, is_support: bool = False) -> bool:
         """Copy a file or folder to `destination`, and return True if anything was copied.
 
         For students, hidden cases' data is left out, and a solution raises a `UserError`.
@@ -64,7 +60,10 @@ class AssetCopier:
             content = _read(path / relative)
             if self._secrets:
                 self._secrets.refuse_solution(path / relative, content, title)
-            if self._secrets and self._secrets.belongs_to_hidden_case(path / relative, content):
+            is_secret = is_support and (path / relative).resolve() in self._suite.withheld
+            if is_secret or (
+                self._secrets and self._secrets.belongs_to_hidden_case(path / relative, content)
+            ):
                 withheld.append((path.name / relative).as_posix())
                 continue
             is_executable = bool((path / relative).stat().st_mode & 0o100)
@@ -95,13 +94,9 @@ class _Secrets:
         }
         hidden = [each for case in suite.cases if case.hidden for each in case.instances]
         visible = [each for case in suite.cases if not case.hidden for each in case.instances]
-        self._hidden_data = {*_data_of(hidden)} - {*_data_of(visible), b""}
-        self._hidden_words, self._visible_words = _words_of(hidden), _words_of(visible)
-        self._source_suffixes = tuple(
-            suffix
-            for language in suite.languages
-            for suffix in (*language.extensions, *language.headers)
-        )
+        self._hidden_data = {*data_of(hidden)} - {*data_of(visible), b""}
+        self._hidden_words, self._visible_words = words_of(hidden), words_of(visible)
+        self._suite = suite
 
     def refuse_solution(self, path: Path, content: bytes, title: str) -> None:
         real = path.resolve()
@@ -116,32 +111,11 @@ class _Secrets:
 
     def belongs_to_hidden_case(self, path: Path, content: bytes) -> bool:
         """Return True if the file holds a hidden case's data, or only hidden cases name it."""
-        if path.name.lower().endswith(self._source_suffixes):
+        if is_source(path, self._suite):
             return False
         names = {path.name, path.stem}
         is_named = bool(names & self._hidden_words and not names & self._visible_words)
-        return is_named or _normalize(content) in self._hidden_data
-
-
-def _data_of(cases: list[Case]) -> Iterator[bytes]:
-    for case in cases:
-        files = (content for _, content in (*case.files, *case.output_files))
-        yield from (_normalize(data or b"") for data in (case.stdin, case.stdout, *files))
-
-
-def _normalize(data: bytes) -> bytes:
-    return data.replace(b"\r\n", b"\n").strip()
-
-
-def _words_of(cases: list[Case]) -> set[str]:
-    words = set()
-    for case in cases:
-        texts = (*case.args, *kind_of(case).inputs)
-        inputs = (case.stdin, *dict(case.files).values())
-        texts += tuple(decode(data[:_SEARCHED_BYTES]) for data in inputs)
-        words |= {os.path.basename(argument) for argument in case.args}
-        words |= {word for text in texts for word in re.findall(r"[\w.-]+", text)}
-    return words
+        return is_named or normalize(content) in self._hidden_data
 
 
 def _read(path: Path) -> bytes:

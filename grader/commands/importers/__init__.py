@@ -13,6 +13,7 @@ from grader.core.errors import FileLocation, Unrunnable, UserError
 from grader.core.model import MEGABYTE
 from grader.core.text import first_sentence, listing
 from grader.sandbox.scratch import scratch_folder
+from grader.submissions.archive_formats import UnreadableArchive
 from grader.submissions.archives import archive_suffix, unpack
 from grader.submissions.budget import Budget
 
@@ -61,8 +62,8 @@ def _opened(source: Path) -> Iterator[SourceTree]:
         root.mkdir()
         try:
             left_out = unpack(source, root, Budget(_MAX_BYTES, _MAX_FILES))
-        except (Unrunnable, PermissionError) as error:
-            reason = error.reason if isinstance(error, Unrunnable) else str(error.strerror)
+        except (Unrunnable, UnreadableArchive, PermissionError) as error:
+            reason = str(error.strerror) if isinstance(error, PermissionError) else error.reason
             cause = f"it cannot be unpacked. {first_sentence(reason)}."
             raise UserError(
                 cause, "Unpack it yourself, and name the folder.", FileLocation(source)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from grader.core.errors import FileLocation, UserError
-from grader.submissions.junk import is_backup, is_generated, is_junk
+from grader.submissions.junk import is_backup, is_environment, is_generated, is_junk
 
 Name = PurePosixPath  # a path from the tree's top
 TOP = Name()
@@ -73,7 +73,7 @@ class SourceTree:
             if not real.is_relative_to(self._real) or real in ancestors:
                 self.refused["a link that leads outside, or in a circle"].append(str(name))
             elif os.path.isdir(path):
-                if not is_generated(path):
+                if not (is_generated(path) or is_environment(path)):
                     children.append(name)
                     self._walk(name, (*ancestors, real))
             elif not os.path.isfile(path):

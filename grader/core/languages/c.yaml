@@ -3,14 +3,19 @@ packages: {gcc: gcc libc6-dev}
 extensions: [.c]
 headers: [.h]
 tools:
-  gcc: {names: [gcc, cc, clang]}
-# New compilers treat these warnings as errors, but a student's older compiler accepts the code.
+  # Without these options, gcc 14 and later refuse old-style C that gcc 12 builds.
+  gcc: &gcc
+    names: [gcc, cc, clang]
+    lenient: [-std=gnu17, -fpermissive]
+    probe: [-Werror, -fsyntax-only, -x, c, "-"]
+  cc: {<<: *gcc, names: [cc]}
+# These do the same for new versions of clang.
 flags:
   - -Wno-error=implicit-function-declaration
   - -Wno-error=implicit-int
   - -Wno-error=int-conversion
   - -Wno-error=incompatible-pointer-types
-build: [gcc, -O0, -std=gnu17, "{flags}", "-iquote{headers}", -o, "{program}", -x, c, "{sources}", -x, none, -lm]
+build: [gcc, -O0, -std=gnu17, "{flags}", "-iquote{headers}", "-idirafter{headers}", -o, "{program}", -x, c, "{sources}", -x, none, -lm]
 run: ["{program}"]
 buffered: true
 exit_advice: Write "int main", since a "void main" may end with any status.
@@ -20,6 +25,7 @@ syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
   entry: '\bmain\s*\([^;{}]{0,200}\{'
+  spare_entry: '__attribute__((weak)) \g<0>'
   imports: '^[ \t]*#[ \t]*include[ \t]*"(.*)\.c"'
 symptoms:
   build_error:

@@ -8,7 +8,10 @@ from pathlib import Path
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 
-PLACEHOLDERS = ("main", "sources", "headers", "program", "class", "flags", "memory_mb")
+PLACEHOLDERS = (
+    *("main", "sources", "headers", "program", "class", "classpath", "flags"),
+    *("memory_mb", "heap_mb", "stack_kb", "free_stack_kb"),
+)
 # "${name}" is a shell variable, not a placeholder.
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
 

@@ -1,11 +1,12 @@
 title: C++
 packages: {g++: g++}
 extensions: [.cpp, .cc, .cxx, .c++]
+shared_extensions: {.C: '#[ \t]*include[ \t]*<\w+>|^[ \t]*(?:using|namespace|class|template)\b|\w::\w|= new \w'}
 links: [.c]
 headers: [.h, .hpp, .hh, .hxx]
 tools:
   g++: {names: [g++, c++, clang++]}
-build: [g++, -O0, -std=gnu++17, "{flags}", "-iquote{headers}", -o, "{program}", -x, c++, "{sources}", -x, none, -lm]
+build: [g++, -O0, -std=gnu++17, "{flags}", "-iquote{headers}", "-idirafter{headers}", -o, "{program}", -x, c++, "{sources}", -x, none, -lm]
 build_header: [g++, -O0, -std=gnu++17, "{flags}", -x, c++-header, "{main}"]
 run: ["{program}"]
 buffered: true
@@ -15,6 +16,7 @@ syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
   entry: '\bmain\s*\([^;{}]{0,200}\{'
+  spare_entry: '__attribute__((weak)) \g<0>'
   imports: '^[ \t]*#[ \t]*include[ \t]*"(.*)\.(?:c|cpp|cc|cxx)"'
 symptoms:
   build_error:

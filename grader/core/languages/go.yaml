@@ -20,6 +20,7 @@ syntax:
   strings: '`[^`]*`?|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
   unfit_name: '^[\W_]+|_test$'
   entry: '\bfunc\s+main\s*\('
+  spare_entry: 'func _('
 symptoms:
   build_error: ['^(?P<file>[^:\n]+\.go):(?P<line>\d+):\d+: (?P<text>.*)']
   exception: ['^(?P<name>panic|fatal error): (?:runtime error: )?(?P<text>.*)']

@@ -4,9 +4,11 @@ extensions: [.java]
 tools:
   javac: {names: [javac], parts: [conf, release, jmods]}
   java: {names: [java], parts: [conf, release]}
-build: [javac, -J-XX:TieredStopAtLevel=1, -J-XX:+UseSerialGC, -J-XX:-UsePerfData, -encoding, UTF-8, -proc:none, "{flags}", -d, ., "{sources}"]
+build: [javac, -J-XX:TieredStopAtLevel=1, -J-XX:+UseSerialGC, -J-XX:-UsePerfData, -encoding, UTF-8, -proc:none, -cp, "{classpath}", "{flags}", -d, ., "{sources}"]
 # Without -Xms and -Xmx, the JVM sizes its heap by the machine's memory and fills it with garbage.
-run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -Xms8m, "-Xmx{memory_mb}m", -Dfile.encoding=UTF-8, -Djava.io.tmpdir=.., -Duser.home=.., -Duser.language=en, -Duser.country=US, -cp, ., "{class}"]
+# The young generation gets only what {heap_mb} adds to the limit, so one array can fill the limit.
+# With reserved pages, a stack overflow would take five times the stack's size in memory.
+run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -Xms8m, "-Xmx{heap_mb}m", -XX:MaxNewSize=24m, "-Xss{stack_kb}k", -XX:StackReservedPages=0, -Dfile.encoding=UTF-8, -Djava.io.tmpdir=.., -Duser.home=.., -Duser.language=en, -Duser.country=US, -cp, "{classpath}", "{class}"]
 many_entries: true
 runtime_memory_mb: 96
 mutable: true

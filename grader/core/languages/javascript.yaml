@@ -4,7 +4,7 @@ extensions: [.js, .mjs, .cjs]
 tools:
   node: {names: [node, nodejs], locate: [-p, process.execPath]}
 build: [node, --check, "{main}"]
-run: [node, "--max-old-space-size={memory_mb}", "{flags}", "{main}"]
+run: [node, "--max-old-space-size={memory_mb}", "--stack-size={free_stack_kb}", "{flags}", "{main}"]
 runtime_memory_mb: 96
 mutable: true
 # readline would draw on a terminal, and echo the input.

@@ -13,6 +13,10 @@ class Tool(Struct, frozen=True, forbid_unknown_fields=True):
     # because version managers' shims are slow, and need a home folder that programs are not given.
     locate: tuple[str, ...] = ()
     suffix: str = ""
+    # Options that make a new version accept what older ones do. They are used only if the tool
+    # succeeds when it is given them and `probe`.
+    lenient: tuple[str, ...] = ()
+    probe: tuple[str, ...] = ()
     parts: tuple[str, ...] = ()  # further parts of its installation, beyond bin, lib and so on
 
 
@@ -22,6 +26,8 @@ class Syntax(Struct, frozen=True, forbid_unknown_fields=True):
     comments: str = ""
     strings: str = ""
     entry: str = ""  # marks a file that can start a program; without it, any file can
+    spare_entry: str = ""  # replaces a match of `entry`, in a file that a driver is built with
+    modules: str = ""  # captures an imported name that an IDE also looks for in outer folders
     imports: str = ""  # captures the names of the files that this one uses
     defines: str = ""  # captures the name of a function or class that a case could call
     boilerplate: str = ""  # marks an editor's sample program, or a tool's settings
@@ -38,6 +44,7 @@ class Symptoms(Struct, frozen=True, forbid_unknown_fields=True):
     end_of_input: str = ""
     out_of_memory: str = ""
     missing_tool: str = ""
+    no_login: str = ""  # in the text of an exception
     build_error: tuple[str, ...] = ()  # each captures `text`, and may capture `file` and `line`
     exception: tuple[str, ...] = ()  # each captures `name`, `text` or both
     frame: str = ""  # captures the `file` and `line` of a call
@@ -60,6 +67,8 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     # like `build`, but precompiles the header {main}; see grading/build/headers.py
     build_header: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()
+    # Each of these extensions is another language's too, unless the code matches its pattern.
+    shared_extensions: dict[str, str] = {}
     links: tuple[str, ...] = ()  # extensions of other source files that are compiled with these
     headers: tuple[str, ...] = ()
     project_files: tuple[str, ...] = ()  # a build tool's own file, which decides what is built
@@ -82,6 +91,7 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     packages: dict[str, str] = {}  # for each command, what installs it on Debian and Ubuntu
     calls: tuple[str, ...] = ()  # tools that programs may start, if they are installed
     env: dict[str, str] = {}
+    run_env: dict[str, str] = {}  # variables for runs only, with placeholders for the limits
     syntax: Syntax = Syntax()
     symptoms: Symptoms = Symptoms()
     echo: dict[str, str] = {}  # the files of a program that copies a line from input to output

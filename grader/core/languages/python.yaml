@@ -23,6 +23,7 @@ syntax:
   # An unindented line that does something, as opposed to defining something.
   entry: '^(?:(?:if|for|while|try|with)\b|(?!(?:def|class|async|from|import)\b)[\w\[].*\()'
   imports: '^[ \t]*(?:from[ \t]+(\S+)[ \t]+import|import[ \t]+(.*))'
+  modules: '^[ \t]*(?:from|import)[ \t]+(\w+)'
   defines: '^(?:def|class)[ \t]+(\w+)'
   boilerplate: '^    print_hi\(''PyCharm''\)|^from setuptools import'
   shebang: 'python'
@@ -47,6 +48,7 @@ symptoms:
     module: ^ModuleNotFoundError
     assertion: ^AssertionError
   end_of_input: '^EOFError: EOF when reading'
+  no_login: 'getlogin\(\).*\n(?: .*\n)?(?:OS|FileNotFound)Error'
   out_of_memory: '^MemoryError'
 echo:
   echo.py: print(input())

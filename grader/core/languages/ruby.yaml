@@ -5,6 +5,7 @@ tools:
   ruby: {names: [ruby], locate: [-e, "puts RbConfig.ruby"]}
 build: [ruby, -c, "{main}"]
 run: [ruby, -E, UTF-8, "{flags}", "{main}"]
+run_env: {RUBY_THREAD_VM_STACK_SIZE: "{stack_kb}000"}
 buffered: true
 runtime_memory_mb: 16
 syntax:

@@ -28,7 +28,7 @@ class Builder:
     def __init__(self, sandbox: Sandbox, cache: Cache, scratch: Path) -> None:
         self.toolchains, self.headers = Toolchains(), SharedHeaders(scratch)
         self._sandbox, self._cache = sandbox, cache
-        self._compiler = Compiler(sandbox, self.toolchains, self.headers)
+        self._compiler = Compiler(sandbox, self.toolchains, self.headers, scratch)
         self._fingerprints = Fingerprints()
 
     def build(
@@ -71,6 +71,7 @@ class Builder:
             sources=program.own_files,
             main=program.main,
             definitions=program.definitions,
+            links=program.links,
             identity=identity,
         )
 

@@ -1,5 +1,6 @@
 """This module runs a language's build command, and decides whose fault a failure is."""
 
+import os
 import re
 import threading
 from pathlib import Path
@@ -41,8 +42,11 @@ class BuildOutcome(Struct, frozen=True):
 class Compiler:
     """A `Compiler` runs build commands in the sandbox."""
 
-    def __init__(self, sandbox: Sandbox, toolchains: Toolchains, headers: SharedHeaders) -> None:
+    def __init__(
+        self, sandbox: Sandbox, toolchains: Toolchains, headers: SharedHeaders, scratch: Path
+    ) -> None:
         self._sandbox, self._toolchains, self._headers = sandbox, toolchains, headers
+        self._scratch = scratch
         self._echo_errors: dict[tuple[str, tuple[str, ...], Access], str] = {}
         self._lock = threading.Lock()
 
@@ -55,6 +59,14 @@ class Compiler:
         limits = build_limits(suite.limits)
         if self._compile_with_headers(program, suite, access, limits):
             return BuildOutcome(encode(executable)), True
+        if wrappers := self._toolchains.wrappers(language, self._scratch):
+            path = os.pathsep.join((str(wrappers), access.search_path or os.environ["PATH"]))
+            program = replace(
+                program, language=replace(language, env=language.env | {"PATH": path})
+            )
+            access = self._sandbox.access(
+                self._toolchains.needs(language) | {wrappers}, suite.private
+            )
         before = executables(program.folder) if language.project_files else {}
         try:
             if failure := self._compile(program, access, limits):
@@ -68,18 +80,19 @@ class Compiler:
         return BuildOutcome(encode(executable)), True
 
     def _compile(self, program: Program, access: Access, limits: Limits) -> Run | None:
-        """Try each set of sources. Return None if one builds, or else the first failure."""
+        """Try each set of sources. Return None if one builds, or else the failure to report."""
         language = program.language
         commands = [expand(language.build, placeholders(program, s)) for s in program.source_sets]
-        failure = None
+        failures = []
         for command in filter(None, dict.fromkeys(commands)):
-            run = self._run(language, command, program.folder, access, limits)
+            run = self._run(language, command, program.folder, access, limits, program.links)
             if run.succeeded:
                 return None
-            failure = failure or run
+            failures.append(run)
             if run.stop:
                 break
-        return failure
+        # With many entries, the last set has only the files that the program really needs.
+        return failures[-1 if language.many_entries else 0] if failures else None
 
     def _compile_with_headers(
         self, program: Program, suite: Suite, access: Access, limits: Limits
@@ -93,7 +106,7 @@ class Compiler:
         def precompile(folder: Path) -> bool:
             values = {"flags": language.flags, "main": (HEADER,)}
             command = expand(language.build_header, values)
-            return self._run(language, command, folder, access, limits).succeeded
+            return self._run(language, command, folder, access, limits, {}).succeeded
 
         if not (header := self._headers.header_for(program, sources, precompile)):
             return False
@@ -103,7 +116,10 @@ class Compiler:
             self._toolchains.needs(language) | {header.parent}, suite.private
         )
         command = expand(language.build, values)
-        return self._run(language, command, program.folder, access_with_header, limits).succeeded
+        run = self._run(
+            language, command, program.folder, access_with_header, limits, program.links
+        )
+        return run.succeeded
 
     def _run(
         self,
@@ -112,10 +128,11 @@ class Compiler:
         folder: Path,
         access: Access,
         limits: Limits,
+        links: dict[str, str],
     ) -> Run:
         resolved = self._toolchains.resolve(language, command)
         return self._sandbox.run(
-            Job(resolved, folder, language.env, access, bounds_for(limits), keep=True)
+            Job(resolved, folder, language.env, access, bounds_for(limits), keep=True, links=links)
         )
 
     def _check_toolchain(self, language: Language, failure: Run, access: Access) -> None:
@@ -194,5 +211,6 @@ def placeholders(program: Program, sources: tuple[Path, ...]) -> dict[str, list[
         "headers": [f"./{path}" for path in program.header_folders],
         "program": [_PROGRAM],
         "class": [program.class_name],
+        "classpath": [os.pathsep.join(f"./{path}" for path in program.class_path)],
         "flags": list(program.language.flags),
     }

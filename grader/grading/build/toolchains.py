@@ -1,6 +1,7 @@
 """This module finds a language's compiler and interpreter on this machine."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.core.encoding import decode
+from grader.core.encoding import decode, encode
 from grader.core.errors import GraderFault
 from grader.core.languages import built_in
 from grader.core.languages.commands import paths_named_in, words_named_by_suite
@@ -19,6 +20,7 @@ from grader.grading.build.installations import installation
 class _Found(NamedTuple):
     path: str
     files: frozenset[Path]
+    options: tuple[str, ...]  # that every call of the tool gets
 
 
 class Toolchains:
@@ -45,12 +47,34 @@ class Toolchains:
                 f"{language.title} needs {name}, which is not installed here or does not start. "
                 "Install it, confirm with `grader doctor`, and run this again."
             )
-        return (found.path, *arguments)
+        return (found.path, *found.options, *arguments)
 
     def require(self, language: Language) -> None:
         """Raise `GraderFault` unless the language's build and run tools are installed."""
         self.resolve(language, language.build)
         self.resolve(language, language.run)
+
+    def wrappers(self, language: Language, scratch: Path) -> Path | None:
+        """Return a folder for the front of a build's PATH, if a tool that it calls needs options.
+
+        A Makefile or a script names its own compiler, so the options cannot go in the command.
+        """
+        names = {*language.calls, *words_named_by_suite(language)} - {*language.build[:1]}
+        scripts = {}
+        for name in sorted(names):
+            tool = _tool(language, name)
+            if tool.lenient and (found := self._lookup(tool)) and found.options:
+                scripts[name] = f'#!/bin/sh\nexec {shlex.join((found.path, *found.options))} "$@"\n'
+        if not scripts:
+            return None
+        folder = scratch / "-".join(("wrappers", *scripts))
+        with self._lock:
+            if not folder.exists():
+                folder.mkdir()
+                for name, script in scripts.items():
+                    (folder / name).write_bytes(encode(script))
+                    (folder / name).chmod(0o755)
+        return folder
 
     def needs(self, language: Language) -> frozenset[Path]:
         """Return what the language's programs must be able to read: tools and named paths."""
@@ -88,14 +112,26 @@ def _find(tool: Tool) -> _Found | None:
             # A program that calls the tool by name gets what is on the PATH, even a shim.
             starts = {Path(os.path.abspath(path)), Path(os.path.abspath(on_path))}
             files = {file for start in starts for file in installation(start, tool.parts)}
-            return _Found(os.path.abspath(path), frozenset(files))
+            return _Found(os.path.abspath(path), frozenset(files), _known_options(path, tool))
     return None
 
 
+def _known_options(path: str, tool: Tool) -> tuple[str, ...]:
+    """Return the tool's lenient options if this version takes them without complaint."""
+    is_known = tool.probe and _ask(path, (*tool.lenient, *tool.probe)) is not None
+    return tool.lenient if is_known else ()
+
+
 def _ask_for_path(path: str, tool: Tool) -> str | None:
+    answer = _ask(path, tool.locate)
+    return None if answer is None else shutil.which(answer + tool.suffix) or path
+
+
+def _ask(path: str, arguments: tuple[str, ...]) -> str | None:
+    """Return what a tool prints, or None if it fails."""
     try:
         answer = subprocess.run(
-            [path, *tool.locate],
+            [path, *arguments],
             # In a submission's folder, a version manager would obey the student's settings.
             cwd=os.path.abspath(os.sep),
             stdin=subprocess.DEVNULL,
@@ -105,4 +141,4 @@ def _ask_for_path(path: str, tool: Tool) -> str | None:
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    return shutil.which(decode(answer.stdout).strip() + tool.suffix) or path
+    return decode(answer.stdout).strip()

@@ -28,6 +28,7 @@ CRASH_CAUSES = {
     "file": "tried to open a file that does not exist",
     "module": "needs a module that cannot be found",
     "assertion": "failed one of its own assertions",
+    "login": "asked who is logged in, but the grader has no login. Use getpass.getuser() instead",
 }
 # Student packs store these ids as `ending`. They look like sentences, but nobody is shown them.
 # Never change one: existing packs would stop recognising their known mistakes, with no error.
@@ -47,6 +48,7 @@ CAUSE_IDS = {
     "file": "tried to open a file that is not there",
     "module": "needs a module that is not there",
     "assertion": "failed one of its own assertions",
+    "login": "OSError",
 }
 _BAD_MEMORY_ID = (
     "used memory that is not its own. Look for an index past the end of an array, "
@@ -132,7 +134,7 @@ def read_crash(
     exception, text = ((last.groupdict().get(key) or "").strip() for key in ("name", "text"))
     error = f"{exception}: {text}"
     meanings = (key for key, pattern in symptoms.meanings.items() if re.search(pattern, error))
-    meaning = next(meanings, "")
+    meaning = "login" if re.search(symptoms.no_login or "(?!)", last[0]) else next(meanings, "")
     before, after = (
         list(student_locations(symptoms.frame, part, sources))
         for part in (stderr[: last.start()], stderr[last.start() :])

@@ -15,6 +15,8 @@ def student_location(file: str, line: str, sources: Sequence[Path]) -> str:
     paths = [source.as_posix() for source in sources]
     found = [path for path in paths if path == named]
     found = found or [path for path in paths if posixpath.basename(path) == named]
+    if not (found or posixpath.isabs(named)):  # A link may have put a folder's name in front.
+        found = [path for path in paths if named.endswith(f"/{path}")]
     return f"{found[0] if len(found) == 1 else named}, line {line}" if found else ""
 
 

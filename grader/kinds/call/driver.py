@@ -1,12 +1,14 @@
 """This module starts a driver from `drivers/` in place of the program, and reads its report."""
 
 import json
+import re
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
 import msgspec
 
+from grader.core.languages.model import Language
 from grader.core.model import Build
 from grader.kinds.call.drivers.caller import REPORT, REQUEST, as_data
 from grader.kinds.call.values import Value
@@ -31,19 +33,31 @@ def value_of(literal: object) -> Value:
     return msgspec.convert(as_data(literal), Value)
 
 
-def with_driver(job: Job, build: Build, expression: str, names: tuple[str, ...]) -> Job:
+def script_in(language: Language) -> str:
+    """Return what stands for the program in the run command: {main}, a file's name, or ""."""
+    command = " ".join(language.run)
+    endings = "|".join(map(re.escape, language.extensions))
+    found = re.search(r"\{main\}", command) or re.search(rf"[\w./-]+(?:{endings})\b", command)
+    return found[0] if found else ""
+
+
+def with_driver(
+    job: Job, build: Build, expression: str, names: tuple[str, ...], tested: tuple[str, ...]
+) -> Job:
     """Return the job with the driver in place of the main file, and the call as its request."""
     driver = f"{_FOLDER}/{build.language.caller}"
-    paths = [build.definitions[name] for name in names if name in build.definitions]
+    paths = [build.definitions[name] for name in tested or names if name in build.definitions]
     modules = list(dict.fromkeys(map(str, paths or [build.main])))
-    request = {"expression": expression, "names": names, "files": modules}
+    request = {"expression": expression, "names": names, "tested": tested, "files": modules}
+    script = script_in(build.language).replace("{main}", f"./{build.main}")
+    command, args = job.command[: len(build.command)], job.command[len(build.command) :]
     added = {
         driver: _source(build.language.caller),
         f"{_FOLDER}/{REQUEST}": json.dumps(request).encode(),
     }
     return msgspec.structs.replace(
         job,
-        command=tuple(word.replace(f"./{build.main}", f"./{driver}") for word in job.command),
+        command=(*(word.replace(script, f"./{driver}") for word in command), *args),
         files=job.files | added,
         collect=(REPORT_FILE, *job.collect),
     )

@@ -16,14 +16,14 @@ from grader.core.yaml_writer import Keys
 from grader.judge.outputs import WrongOutput, without_stray_output
 from grader.judge.verdict import Assessment
 from grader.kinds.base import CopyProgram, ParseContext, RunKey, Target
-from grader.kinds.call.driver import CallReport, read_report, with_driver
+from grader.kinds.call.driver import CallReport, read_report, script_in, with_driver
 from grader.kinds.call.explain import (
     CallFinding,
     explain_unfinished,
     explain_value,
     returned_for_printed,
 )
-from grader.kinds.call.parse import KEYS, free_names, read_returns
+from grader.kinds.call.parse import BUILT_INS, KEYS, free_names, read_returns, tested_names
 from grader.kinds.call.values import Value, as_source, compare_values, is_literal, literal
 from grader.kinds.run_kind import RunKind
 from grader.sandbox.protocol import Job, Run
@@ -34,8 +34,9 @@ class Call(RunKind):
     """A call is an expression that uses the submission's names, with the value it must have."""
 
     expression: str
-    names: tuple[str, ...]  # those that it takes from the submission
+    names: tuple[str, ...]  # all that it does not bind itself
     returns: Value | None = None  # None: not checked, or still to come from the reference
+    tested: tuple[str, ...] = ()  # those that the submission must define; if empty, any one
 
     keys = KEYS
     finding_kinds = tuple(CallFinding)
@@ -56,12 +57,18 @@ class Call(RunKind):
         if not any(language.caller for language in context.languages):
             fix = "Add python to languages. For other languages, put a driver under support."
             raise node.at("call").error("call works only with Python.", fix)
+        if any(language.caller and not script_in(language) for language in context.languages):
+            fix = "Name the program's file in run, as in python3 {main}."
+            raise node.at("call").error("a call cannot be made with this suite's run command.", fix)
         names = free_names(spec.call, node.at("call"))
-        return cls(spec.call.strip(), names, read_returns(spec.returns, node.at("returns")))
+        returns = read_returns(spec.returns, node.at("returns"))
+        return cls(spec.call.strip(), names, returns, tested_names(names, context))
 
     def dump(self, copy_program: CopyProgram) -> Keys:
         """Return the expression, and the expected value as a Python literal."""
         keys: Keys = {"call": self.expression}
+        if defines := sorted(BUILT_INS.intersection(self.tested)):
+            keys["defines"] = defines
         if self.returns:
             keys["returns"] = as_source(self.returns)
         return keys
@@ -74,7 +81,7 @@ class Call(RunKind):
     @property
     def needs(self) -> Needs:
         """Ask for the names in the expression. The program is imported, and not started."""
-        return Needs(names=self.names, entry_point=False)
+        return Needs(names=self.tested or self.names, entry_point=False)
 
     @property
     def has_expectations(self) -> bool:
@@ -93,7 +100,7 @@ class Call(RunKind):
                 f"but the program is written in {target.language.title}."
             )
         job, key = super().job(case, target)
-        return with_driver(job, target.build(), self.expression, self.names), key
+        return with_driver(job, target.build(), self.expression, self.names, self.tested), key
 
     def assess(self, case: Case, run: Run, target: Target) -> Assessment:
         """Read how far the driver got, and compare the value if the call returned."""

@@ -1,17 +1,24 @@
-"""This module reads a case's `call` and `returns` keys."""
+"""This module reads a case's `call`, `returns` and `defines` keys."""
 
 import ast
+import builtins
+import re
 import warnings
+from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from grader.core.encoding import as_unix_text, decode
+from grader.core.errors import suggest
+from grader.core.languages import built_in
 from grader.core.text import quote
 from grader.core.yaml_reader.nodes import Node, Scalar
-from grader.kinds.base import KindKeys
+from grader.kinds.base import KindKeys, ParseContext
 from grader.kinds.call.driver import value_of
 from grader.kinds.call.values import Value, is_literal
 
+BUILT_INS = frozenset(name for name in dir(builtins) if not name.startswith("_"))
 _YAML_NAMES = {"true": True, "false": False, "null": None}
 _NO_LITERALS = {f"float('{name}')": float(name) for name in ("inf", "-inf", "nan")}
 _UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
@@ -20,6 +27,9 @@ _UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
 class _Keys(Struct):
     call: Annotated[str | None, Meta(description="A Python expression, such as area(3, 4)")] = None
     returns: Annotated[Any, Meta(description="The call's value, as a Python literal")] = None
+    defines: Annotated[
+        list[str] | None, Meta(description="Built-in names in the call that students must define")
+    ] = None
 
 
 KEYS = KindKeys(
@@ -47,6 +57,28 @@ def free_names(expression: str, node: Node) -> tuple[str, ...]:
         cause = "call does not use any name from the submission."
         raise node.error(cause, "Write an expression such as area(3, 4).")
     return free
+
+
+def tested_names(names: tuple[str, ...], context: ParseContext) -> tuple[str, ...]:
+    """Return the names of a call that the submission must define. The others are Python's own.
+
+    A built-in name is tested if `defines` lists it or the reference defines it. The result is empty
+    if nothing says which of several built-in names is meant.
+    """
+    listed = context.spec.defines
+    if listed is None:
+        listed = _defined_in(context.reference) if set(names) & BUILT_INS else ()
+    elif unused := sorted(set(listed) - set(names)):
+        cause = f"the call does not use {quote(unused[0])}."
+        raise context.node.at("defines").error(cause, suggest(unused[0], names))
+    return tuple(name for name in names if name in listed or name not in BUILT_INS)
+
+
+def _defined_in(solution: Path | None) -> set[str]:
+    paths = [solution, *solution.rglob("*.py")] if solution else []
+    texts = (decode(as_unix_text(path.read_bytes())) for path in paths if path.is_file())
+    pattern = re.compile(built_in()["python"].syntax.defines, re.MULTILINE)
+    return {name for text in texts for name in pattern.findall(text)}
 
 
 def read_returns(text: str | None, node: Node) -> Value | None:

@@ -104,7 +104,7 @@ class ConfinedLauncher:
 def _resource_limits(job: Job, features: KernelFeatures) -> Iterator[None]:
     """Set the resource limits that a program inherits.
 
-    Each is one above the job's bound, so that the meter can see the bound being exceeded.
+    Those that the meter watches are one above the job's bound, so that it sees the excess.
     """
     if features.other_tasks is not None:
         others = threading.active_count() + features.other_tasks
@@ -113,6 +113,7 @@ def _resource_limits(job: Job, features: KernelFeatures) -> Iterator[None]:
     wanted = {
         resource.RLIMIT_FSIZE: job.bounds.disk + 1,
         resource.RLIMIT_NPROC: job.bounds.processes + others + 1,
+        resource.RLIMIT_STACK: job.bounds.stack,
     }
     try:
         for limit, (_, hard) in _usual_limits().items():
@@ -126,5 +127,5 @@ def _resource_limits(job: Job, features: KernelFeatures) -> Iterator[None]:
 
 @cache
 def _usual_limits() -> dict[int, tuple[int, int]]:
-    limits = resource.RLIMIT_FSIZE, resource.RLIMIT_NPROC
+    limits = resource.RLIMIT_FSIZE, resource.RLIMIT_NPROC, resource.RLIMIT_STACK
     return {limit: resource.getrlimit(limit) for limit in limits}

@@ -5,6 +5,7 @@ It is copied into the student's process, under any Python from 3.8 on, and knows
 
 from __future__ import annotations
 
+import builtins
 import json
 import numbers
 import os
@@ -81,17 +82,21 @@ class _Caller:
 
     def run(self) -> None:
         self._report_stage("importing")
+        pythons = dict(vars(builtins))  # The import could change them.
         names = self._import_quietly()
-        missing = [name for name in self._request["names"] if name not in names]
-        unknown = [name for name in missing if not hasattr(sys.modules["builtins"], name)]
+        used = self._request["names"]
         # A task may be to write one's own max, and then Python's must not answer.
-        if missing := unknown or (missing if missing == self._request["names"] else []):
+        tested = self._request["tested"] or [n for n in used if callable(names.get(n))] or used
+        if missing := [name for name in tested if name not in names]:
             self._report_stage(
                 "missing", name=missing[0], known=[n for n in names if n[:1] != "_"][:200]
             )
             return
         self._report_stage("calling")
-        value = eval(compile(self._request["expression"], "<call>", "eval"), names)
+        # The other names are parameters, which hide any variables that the program has called so.
+        own = {name: pythons[name] for name in used if name not in tested and name in pythons}
+        source = f"lambda {', '.join(own)}: ({self._request['expression']}\n)"
+        value = eval(compile(source, "<call>", "eval"), names)(**own)
         getattr(sys, "set_int_max_str_digits", int)(0)
         self._report_stage("returned", value=as_data(value))
 

@@ -1,0 +1,54 @@
+"""This module finds the low scores that may be the grader's doing, so that staff can check them."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.core.results import Grade
+from grader.judge.explain.locations import truncate_lines
+from grader.submissions.program import Program
+from grader.submissions.staging import files_under
+
+# Each pattern captures the name of a file or module that a compiler or a runtime did not find.
+_MISSING = re.compile(
+    "|".join(
+        (
+            r"""[Nn]o such file or directory(?:: |, \w+ | @ \w+ - )'?([^'\n(]+)""",
+            r"""([^\s:'"]+)'?(?:: | \()[Nn]o such file""",
+            r"""'([^'\n]+)' file not found""",
+            r"""(?:No module named|Cannot find module|No rule to make target) '([^'\n]+)'""",
+            r"""(?:NoSuchFileException:|ClassNotFoundException:|such file --|Can't locate) (\S+)""",
+            r"""package (\S+) (?:does not exist|is not in)""",
+            r"""file not found for module `(\w+)`""",
+            r"""from \.+(\w+).*\n.*relative import with no known parent""",
+        )
+    )
+)
+_SEARCHED = 20_000  # characters
+
+
+def reasons_to_check(grade: Grade, program: Program) -> tuple[str, ...]:
+    """Return why staff should look at the grade of a program that was found, if they should."""
+    failed = [case for case in grade.cases if case.verdict.is_failure]
+    logs = [grade.build_log, *(case.evidence.stderr for case in failed if case.evidence)]
+    reasons = [*_contained_but_missing(logs, program.folder)][:1]
+    if failed and grade.case_score <= grade.max_score / 2:
+        reasons += program.guesses
+    return tuple(reasons)
+
+
+def _contained_but_missing(logs: list[str], folder: Path) -> Iterator[str]:
+    texts = (truncate_lines(log[:_SEARCHED]) for log in dict.fromkeys(logs))
+    names = [
+        match[match.lastindex or 0].strip() for text in texts for match in _MISSING.finditer(text)
+    ]
+    files = files_under(folder) if names else []
+    for name in dict.fromkeys(names):
+        last = posixpath.basename(name.replace("\\\\", "/").replace("\\", "/")).casefold()
+        module = "/" + last.replace(".", "/") + "/"
+        for path in files:
+            as_module = f"/{path.with_suffix('').as_posix()}/".casefold()
+            if path.name.casefold() == last or module in as_module:
+                yield f"The program did not find {name}, though the submission has {path}."
+                break
