@@ -24,7 +24,8 @@ class FeedbackZip:
         """Add one student's page. `participant` is Moodle's number for that student."""
         # Moodle splits at underscores, and skips names that start with . or ~.
         name = re.sub(r'[_\\/:*?"<>|]', " ", grade.name[:_LONGEST_NAME]).lstrip(".~ ").strip()
-        folder = f"{name or 'Participant'}_{participant}_assignsubmission_file"
+        # Moodle 4.0 and older need the last underscore, and later versions accept it.
+        folder = f"{name or 'Participant'}_{participant}_assignsubmission_file_"
         entry = zipfile.ZipInfo(f"{folder}/feedback.html")
         entry.external_attr = 0o644 << 16
         self._archive.writestr(entry, page, zipfile.ZIP_DEFLATED)
