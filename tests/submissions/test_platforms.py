@@ -104,7 +104,7 @@ def test_moodle(work, layout):
     assert gradebook(work) == WORKSHEET.format(100, 50).encode()
     with zipfile.ZipFile(work.folder / "out/feedback.zip") as feedback:
         for name, number in zip(sorted(feedback.namelist()), (731, 732, 733), strict=True):
-            assert name.split("/")[0].split("_")[1:] == [str(number), "assignsubmission", "file"]
+            assert name.partition("_")[2] == f"{number}_assignsubmission_file_/feedback.html"
             assert feedback.read(name).decode() == work.read(f"out/students/{number}.html")
 
 
@@ -128,7 +128,7 @@ def test_a_moodle_groups_number_is_never_taken_for_a_participants(work):
     assert "Not in the gradebook: Team C" in output
     assert "Did not submit: Ed Sample" in output
     with zipfile.ZipFile(work.folder / "out/feedback.zip") as feedback:
-        assert "Ann Sample_1_assignsubmission_file/feedback.html" in feedback.namelist()
+        assert "Ann Sample_1_assignsubmission_file_/feedback.html" in feedback.namelist()
         assert len(feedback.namelist()) == 4
 
 
@@ -221,6 +221,37 @@ def test_brightspace(work):
     assert "Ann Sample (002)." in output.stdout
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{id}-88 - {name} - {file}",
+        "{id}-88 - {name}/{file}",
+        "{id}-88 - u{id} - {name} - {file}",
+        "{id}-88 - {name} - u{id} - {file}",
+        "{id}-88 - {name} - 2026-03-04 1310 - {file}",
+        "{id}-88 - {name} - 2026年3月4日 1310 - {file}",
+        "{id}-88 - {name} - 4 mars 2026 13h10/{file}",
+    ],
+)
+def test_brightspace_joins_a_students_files_with_any_date_or_none(work, layout):
+    uploads = (
+        (504, "Jo Li", "main.sh", ". './lib - 2026 v1 2.sh'"),
+        (504, "Jo Li", "lib - 2026 v1 2.sh", RIGHT),
+        (505, "Bo Li-Sample", "main.sh", HALF),
+    )
+    files = {layout.format(id=id, name=name, file=file): code for id, name, file, code in uploads}
+    roster = "name,score\nJo Li,{}\nBo Li-Sample,{}\n"
+    graded(work, files, roster.format("", ""))
+    assert work.scores() == {"504": 2, "505": 1}
+    assert gradebook(work) == roster.format(2, 1).encode()
+
+
+@pytest.mark.parametrize("other", ["504-89 - Jo Li", "504-88 - Jo Li - Mar 4, 2026 110 PM"])
+def test_brightspace_attempts_with_no_date_are_not_mixed(work, other):
+    (found,) = read_entries(work, ["504-88 - Jo Li/a.py", f"{other}/a.py"]).submissions
+    assert "attempt" in found.fault
+
+
 GRADESCOPE = {
     "assignment_5_export/submission_metadata.yml": """---
 submission_11:
@@ -277,6 +308,7 @@ def test_a_folder_of_git_clones(work):
         ),
         (["team_3_4812_90211_a.py"], {"ids": {"4812"}}, {"4812": ["a.py"]}),
         (["ann_4812_90211_1_a.py"], {}, {"4812": ["1_a.py"]}),
+        (["504-88 - Jo Li - a.py", "504-88 - Jo Li - b.py"], {}, {"504": ["a.py", "b.py"]}),
         (["LATE_anon_Ab3xZ_90211_a.py"], {}, {"Ab3xZ": ["a.py"]}),
         (
             ["ann_4812_1_part-1.py", "ann_4812_2_part-2.py"],
@@ -298,6 +330,9 @@ def test_an_ambiguous_file_name_gives_the_right_id_and_files(work, names, known_
     [
         ["ann_2026_1_hw.py", "bo_2026_1_hw.py", "cy_2026_1_hw.py"],
         ["lab_3_17_ann.py", "lab_3_18_bo.py", "lab_3_19_cy.py"],
+        ["2026-01 - Ann - hw.py", "2026-02 - Bo - hw.py"],
+        ["10-03 - Lab - ann.py", "10-03 - Lab - bo.py", "10-03 - Lab - cy.py"],
+        ["1-1 - Ann.py", "2-1 - Bo.py"],
         ["ann.py", "bo.py", "cy_12_34_x.py"],
     ],
 )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.core.encoding import as_unix_text, decode
 from grader.submissions.archives import archive_suffix
 from grader.submissions.known_names import KnownNames
-from grader.submissions.platforms.entry import DownloadEntry, plain_name
+from grader.submissions.platforms.entry import DownloadEntry, may_be_a_whole_class, plain_name
 
 _AFTER_NAME = re.compile(r"(_LATE)?_([1-9][0-9]*)_(?:([1-9][0-9]*)_(.+)|(?:text|link)\.html)", re.S)
 _ANONYMOUS = re.compile(r"(LATE_)?anon_([0-9A-Za-z]+)_(?:([0-9]+)_(.+)|(?:text|link)\.html)", re.S)
@@ -99,11 +99,7 @@ def _is_plausible(uploads: list[_Upload], entries: int, known_names: KnownNames)
     users, names = {upload.user for upload in uploads}, {upload.name for upload in uploads}
     if users & known_names.ids or any(upload.is_late for upload in uploads):
         return True
-    extensions = {Path(upload.file).suffix for upload in uploads}
-    has_main = any(upload.file.lower().startswith("main") for upload in uploads)
-    is_one_file_per_student = (
-        len(users) == 1 and len(uploads) > 2 and len(extensions) == 1 and not has_main
-    )
+    is_one_file_per_student = may_be_a_whole_class(users, [upload.file for upload in uploads])
     return (
         2 * len(uploads) >= entries and 2 * len(users) > len(names) and not is_one_file_per_student
     )

@@ -30,6 +30,13 @@ def shared_start(names: Collection[str]) -> str:
     return first[: common_prefix_length(first, last)]
 
 
+def may_be_a_whole_class(users: Collection[str], files: Collection[str]) -> bool:
+    """Return True if what looks like one user's files may be one file from each student."""
+    extensions = {Path(file).suffix for file in files}
+    has_main = any(file.lower().startswith("main") for file in files)
+    return len(users) == 1 and len(files) > 2 and len(extensions) == 1 and not has_main
+
+
 def plain_name(name: str) -> str:
     """Return the last part of a name, so that it cannot lead into another folder.
 
