@@ -107,7 +107,7 @@ def test_the_column_is_found_or_the_candidates_are_listed(tmp_path, titles, flag
         ("id,name,Lab 1,Lab 2\n1,Ann,,\n", 1, "no column for grades"),
         (CANVAS.format("Bridge hands (1)", '"1,000"'), 2, "may be 1000 or 1.000"),
         ("id,score,max score\n1,,10\n2,,n/a\n", 3, "the maximum cannot be"),
-        (b"PK\3\4", None, "not a table in plain text"),
+        (b"PK\3\4", None, "is damaged"),
         ("\ufeffid".encode("utf-16-le")[:-1], None, "cut short"),
     ],
 )

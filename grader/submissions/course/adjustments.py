@@ -65,10 +65,11 @@ class StudentAdjustments:
 
 def read_adjustments(path: Path, notes: list[str]) -> list[AdjustmentRow]:
     """Read and check the rows of an adjustments file. Skipped columns are added to `notes`."""
-    table = read_table(path)
+    table = read_table(path, _adjusts_anything)
+    notes += table.notes
     if not table.rows:
         return []
-    header = next((row for row in table.rows if "id" in _column_names(row)), None)
+    header = _find_header(table)
     if header is None:
         raise table.error(table.rows[0], 'no row here has a column "id".', _HEADER_ADVICE)
     indexes = _column_indexes(table, header, notes)
@@ -92,6 +93,15 @@ def assign(
         else:
             adjustments.setdefault(None, StudentAdjustments()).entries.append(entry)
     return adjustments
+
+
+def _find_header(table: Table) -> Row | None:
+    return next((row for row in table.rows if "id" in _column_names(row)), None)
+
+
+def _adjusts_anything(table: Table) -> bool:
+    header = _find_header(table)
+    return bool(header and set(_column_names(header)) - {"id", None})
 
 
 def _column_names(row: Row) -> list[str | None]:
@@ -126,6 +136,9 @@ def _read_row(table: Table, row: Row, indexes: dict[str, int]) -> AdjustmentRow:
     if points and score is not None:
         fix = "Keep one: points are added to the score, and score replaces it."
         raise table.error(row, "this row has both points and a score.", fix)
+    if table.hides_percentages and (0 < abs(points or score or 0) < 1 or score == 1):
+        cause = "in this kind of workbook, a number such as 0.5 cannot be told from 50%."
+        raise table.error(row, cause, "Save it as .xlsx or CSV.")
     if (score or 0) < 0:
         raise table.error(row, "a score cannot be negative.", "To take points off, use points.")
     if not 0 <= (days or 0) <= _LONGEST_EXTENSION:
@@ -133,7 +146,8 @@ def _read_row(table: Table, row: Row, indexes: dict[str, int]) -> AdjustmentRow:
         raise table.error(row, f"extension_days cannot be {quote(cells['extension_days'])}.", fix)
     before = row[indexes["comment"] - 1] if indexes.get("comment") else ""
     is_after_number = any(indexes.get(name) == indexes.get("comment", 0) - 1 for name in _NUMBERS)
-    if table.delimiter == "," and is_after_number and before and cells["comment"].isdecimal():
+    may_be_split = table.delimiter == "," and not table.is_sheet
+    if may_be_split and is_after_number and before and cells["comment"].isdecimal():
         cause = f"{before},{cells['comment']} may be one number, or a number and a comment."
         raise table.error(row, cause, "Write a decimal point, or put words in the comment.")
     comment = cells["comment"].replace("\r\n", "\n")

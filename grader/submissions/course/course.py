@@ -85,6 +85,7 @@ class Course:
 
     def _notes(self, max_score: float) -> Iterator[str]:
         yield from policy.notes_on_lateness(self._late, self.submissions)
+        yield from self._roster.table.notes if self._roster else ()
         roster_source = self._roster and self._roster.layout.platform
         if roster_source and self._platform not in (
             roster_source,

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from grader.core.errors import FileLocation, UserError
 from grader.core.model import Platform
 from grader.submissions.course.numbers import is_number
 from grader.submissions.course.table import Row, Table
@@ -53,17 +52,13 @@ class Layout(NamedTuple):
     status: int | None = None
 
 
-def find_layout(table: Table) -> Layout:
+def find_layout(table: Table) -> Layout | None:
     """Find the header row, and return the layout of the first platform that it fits."""
     for header in table.rows[:_ROWS_TO_SEARCH]:
         for read in (_canvas, _blackboard, _brightspace, _moodle, _plain):
             if layout := read(table, header):
                 return layout
-    raise UserError(
-        "no row here is the header of a roster.",
-        'Export the gradebook from your course platform, or begin the table with "id,name".',
-        table.location(table.rows[0]) if table.rows else FileLocation(table.path),
-    )
+    return None
 
 
 def participant_number(text: str) -> str:

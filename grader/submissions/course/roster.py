@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.core.errors import FileLocation, UserError
 from grader.core.model import Platform
 from grader.core.text import escape, quote
 from grader.submissions.course.identity import Person, words_of
@@ -59,8 +60,13 @@ def read_roster(path: Path, suite_names: Sequence[str], wanted: str | None) -> R
 
     That is the column `wanted` if the user named one, and otherwise one named like the suite.
     """
-    table = read_table(path)
-    layout = find_layout(table)
+    table = read_table(path, find_layout)
+    if not (layout := find_layout(table)):
+        raise UserError(
+            "no row here is the header of a roster.",
+            'Export the gradebook from your course platform, or begin the table with "id,name".',
+            table.location(table.rows[0]) if table.rows else FileLocation(path),
+        )
     column = _choose_column(table, layout, suite_names, wanted)
     people = ((row, _person(row, layout)) for row in layout.rows)
     if not any(row[column.maximum_position] for row in layout.rows):

@@ -1,26 +1,30 @@
 """This module reads a table as a spreadsheet saves it, and can change single cells.
 
 The csv module cannot do that: it forgets which cells were quoted and how each line ended.
+A workbook's sheet is first turned into CSV.
 """
 
+import csv
+import io
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.core.encoding import guess_encoding
 from grader.core.errors import FileLocation, UserError
 from grader.core.model import MEGABYTE
-from grader.core.text import cut_short
+from grader.core.text import cut_short, listing, quote
+from grader.submissions.course.workbook import SIGNATURES, read_workbook
 
 _MAX_BYTES = 64 * MEGABYTE
 _DELIMITERS = "\t;,"  # The comma comes last: in a tie, it is likely a decimal comma.
 # What a spreadsheet on Windows saves, where that is not Western.
 _CODE_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gbk", "big5", "cp949"]
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DECLARATION = re.compile(r'\ufeff*(?:"?sep=(.)"?[ \t,;]*(?:\r\n?|\n))?', re.IGNORECASE)
 _CELL = re.compile(' *"(?:[^"]|"")*+" *|(?! *")(?:.*[^"])?', re.DOTALL)
+_FORMULA = re.compile(r"\A(?=\s*[-+=@])(?!-[0-9.]*%?\Z)")  # but not a dash or a negative number
 _LINE_END = re.compile(r"\r\n?|\n")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\x1a]")
 
@@ -64,6 +68,9 @@ class Table:
     encoding: str
     delimiter: str
     rows: tuple[Row, ...]  # without the empty ones
+    is_sheet: bool = False
+    hides_percentages: bool = False  # True if a cell that shows 10% is read as 0.1
+    notes: tuple[str, ...] = ()
 
     def location(self, row: Row) -> FileLocation:
         """Return the row's location in the file, for an error message."""
@@ -123,9 +130,40 @@ def heading(text: str) -> str:
     return " ".join(re.split(r"[\s_-]+", text.casefold())).strip(" #:*")
 
 
-def read_table(path: Path) -> Table:
-    """Read a table, working out its encoding and its delimiter."""
+def read_table(path: Path, is_wanted: Callable[[Table], object] = bool) -> Table:
+    """Read a table from text, or from the one sheet of a workbook that `is_wanted` accepts."""
     data = _read(path)
+    if not data.startswith(SIGNATURES):
+        return _from_text(path, data)
+    sheets, hides_percentages = read_workbook(path, data)
+    tables = {quote(name): _from_sheet(path, rows) for name, rows in sheets.items()}
+    wanted = [name for name, table in tables.items() if is_wanted(table)] or [*tables][:1]
+    if len(wanted) > 1:
+        cause = f"the table may be on the sheet {listing(wanted, 'or')}."
+        fix = "Put all its rows on one sheet, and hide or remove the others."
+        raise UserError(cause, fix, FileLocation(path))
+    table = tables.pop(wanted[0]) if wanted else _from_sheet(path, [])
+    notes = tuple(f"Passed over the sheet {name} of {path.name}." for name in tables)
+    return replace(table, hides_percentages=hides_percentages, notes=notes)
+
+
+def _from_sheet(path: Path, cells: list[list[str]]) -> Table:
+    """Save a sheet as CSV, in which text that looks like a formula has an apostrophe in front."""
+    guarded = ([_FORMULA.sub("'", cell) for cell in row] for row in cells)
+    csv.writer(saved := io.StringIO()).writerows(guarded)
+    # Without the mark, Excel misreads UTF-8.
+    mark = "" if saved.getvalue().isascii() else "\ufeff"
+    text = mark + saved.getvalue()
+    rows = []
+    for number, (row, texts) in enumerate(zip(_rows(text, len(mark), ","), cells, strict=True), 1):
+        pairs = zip(row.cells, texts, strict=True)
+        if any(row.texts):
+            rows.append(Row(number, tuple(cell._replace(text=_trim(own)) for cell, own in pairs)))
+    return Table(path, text.encode(), text, "utf-8", ",", tuple(rows), is_sheet=True)
+
+
+def _from_text(path: Path, data: bytes) -> Table:
+    """Read a table, working out its encoding and its delimiter."""
     encoding = guess_encoding(data, default="cp1252", code_pages=_CODE_PAGES)
     try:
         text = data.decode(encoding, _error_handler(encoding))
@@ -155,9 +193,9 @@ def _read(path: Path) -> bytes:
     except OSError as error:
         cause = f"this table cannot be read: {error.strerror}."
         raise UserError(cause, "Check the path.", FileLocation(path)) from None
-    if data.startswith(_WORKBOOKS) or len(data) > _MAX_BYTES:
-        fix = "In your spreadsheet program, save it as CSV."
-        raise UserError("this is not a table in plain text.", fix, FileLocation(path))
+    if len(data) > _MAX_BYTES:
+        cause = f"this table is larger than {_MAX_BYTES // MEGABYTE} MB."
+        raise UserError(cause, "Check the path, or save the table alone.", FileLocation(path))
     return data
 
 
@@ -174,13 +212,17 @@ def _rows(text: str, position: int, delimiter: str) -> Iterator[Row]:
         cells, start = [], position
         while match := pattern.match(text, position):
             content = match[0] if match[1] is None else match[1].replace('""', '"')
-            cells.append(Cell(_INVISIBLE.sub("", content).strip(), *match.span()))
+            cells.append(Cell(_trim(content), *match.span()))
             position = match.end() + 1
             if not text.startswith(delimiter, match.end()):
                 break
         position += text.startswith("\r\n", position - 1)
         yield Row(line, tuple(cells))
         line += len(_LINE_END.findall(text, start, position))
+
+
+def _trim(text: str) -> str:
+    return _INVISIBLE.sub("", text).strip()
 
 
 def _splits_cleanly(row: Row, text: str) -> bool:
