@@ -73,7 +73,12 @@ def read_adjustments(path: Path, notes: list[str]) -> list[AdjustmentRow]:
     if header is None:
         raise table.error(table.rows[0], 'no row here has a column "id".', _HEADER_ADVICE)
     indexes = _column_indexes(table, header, notes)
-    return [_read_row(table, row, indexes) for row in table.below(header)]
+    entries = [_read_row(table, row, indexes) for row in table.below(header)]
+    for entry in entries if table.is_binary_sheet and indexes.keys() & _NUMBERS else ():
+        if (entry.points, entry.score, entry.extension_days) == (None, None, None):
+            row = f"{path.name}:{entry.location.line}"
+            notes.append(f"{row} has no number. If it shows an error such as #REF!, correct that.")
+    return entries
 
 
 def assign(
@@ -136,7 +141,7 @@ def _read_row(table: Table, row: Row, indexes: dict[str, int]) -> AdjustmentRow:
     if points and score is not None:
         fix = "Keep one: points are added to the score, and score replaces it."
         raise table.error(row, "this row has both points and a score.", fix)
-    if table.hides_percentages and (0 < abs(points or score or 0) < 1 or score == 1):
+    if table.is_binary_sheet and (0 < abs(points or score or 0) < 1 or score == 1):
         cause = "in this kind of workbook, a number such as 0.5 cannot be told from 50%."
         raise table.error(row, cause, "Save it as .xlsx or CSV.")
     if (score or 0) < 0:

@@ -69,7 +69,7 @@ class Table:
     delimiter: str
     rows: tuple[Row, ...]  # without the empty ones
     is_sheet: bool = False
-    hides_percentages: bool = False  # True if a cell that shows 10% is read as 0.1
+    is_binary_sheet: bool = False  # If so, 10% is read as 0.1, and an error as an empty cell.
     notes: tuple[str, ...] = ()
 
     def location(self, row: Row) -> FileLocation:
@@ -135,7 +135,7 @@ def read_table(path: Path, is_wanted: Callable[[Table], object] = bool) -> Table
     data = _read(path)
     if not data.startswith(SIGNATURES):
         return _from_text(path, data)
-    sheets, hides_percentages = read_workbook(path, data)
+    sheets, is_binary = read_workbook(path, data)
     tables = {quote(name): _from_sheet(path, rows) for name, rows in sheets.items()}
     wanted = [name for name, table in tables.items() if is_wanted(table)] or [*tables][:1]
     if len(wanted) > 1:
@@ -144,7 +144,7 @@ def read_table(path: Path, is_wanted: Callable[[Table], object] = bool) -> Table
         raise UserError(cause, fix, FileLocation(path))
     table = tables.pop(wanted[0]) if wanted else _from_sheet(path, [])
     notes = tuple(f"Passed over the sheet {name} of {path.name}." for name in tables)
-    return replace(table, hides_percentages=hides_percentages, notes=notes)
+    return replace(table, is_binary_sheet=is_binary, notes=notes)
 
 
 def _from_sheet(path: Path, cells: list[list[str]]) -> Table:

@@ -1,7 +1,7 @@
 """This module reads the sheets of an Excel or OpenDocument workbook as text.
 
 Calamine reads 10% as 0.1, and an error or a formula with no stored result as an empty cell. Each
-would change a grade silently, so such cells are made text before calamine sees them.
+would change a grade silently, so such cells are made text first, in the formats that are XML.
 """
 
 import io
@@ -20,14 +20,14 @@ _MAX_CELLS = 2_000_000
 _PERCENT_FORMATS = ("9", "10")  # built into Excel
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # in a number format
 _ODS_CELL = re.compile(rb"<table:table-cell\s[^>]*>")
-_ODS_VALUE = re.compile(rb'\soffice:(?:value-type|value|string-value)="[^"]*"')
+_ODS_VALUE = re.compile(rb'\s(?:office|calcext):(?:value-type|value|string-value)="[^"]*"')
 
 
 class Workbook(NamedTuple):
     """A `Workbook` holds the rows of each visible sheet that is not empty, by the sheet's name."""
 
     sheets: dict[str, list[list[str]]]
-    hides_percentages: bool  # True for the binary formats, in which 10% is read as 0.1
+    is_binary: bool  # True for .xls, in which 10% is still read as 0.1, and an error as nothing
 
 
 def read_workbook(path: Path, data: bytes) -> Workbook:
