@@ -1,6 +1,6 @@
 """These frozen types are what goes into grading: suites, cases, submissions and builds."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
 from pathlib import Path, PurePath
@@ -257,6 +257,7 @@ class Submission(Struct, frozen=True):
     aliases: tuple[str, ...] = ()  # further ids of the student's
     submitted: datetime | None = None  # with no zone, it is the course's local time
     is_marked_late: bool = False
+    late_by: timedelta | None = None  # as the platform counts it, from the student's own deadline
     is_from_platform: bool = False
 
     @property

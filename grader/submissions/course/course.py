@@ -9,7 +9,7 @@ from grader.core.results import Grade, Results, round_points
 from grader.core.text import listing, quote
 from grader.submissions.course import policy
 from grader.submissions.course.adjustments import AdjustmentRow, StudentAdjustments, assign
-from grader.submissions.course.gradebook import fill
+from grader.submissions.course.gradebook import fill, notes_on_maximum
 from grader.submissions.course.identity import Directory, Person
 from grader.submissions.course.matching import Matches, match
 from grader.submissions.course.roster import Roster, Student
@@ -69,8 +69,10 @@ class Course:
         results = replace(results, grades=grades, notes=notes, participants=self._participants())
         if not self._roster:
             return results
-        gradebook = fill(self._roster, self._matches, self._scores(grades), grades[0].max_score)
-        return replace(results, gradebook=gradebook)
+        scores, max_score = self._scores(grades), grades[0].max_score
+        notes += tuple(notes_on_maximum(self._roster, scores, max_score))
+        gradebook = fill(self._roster, self._matches, scores, max_score)
+        return replace(results, gradebook=gradebook, notes=notes)
 
     def _scores(self, grades: Sequence[Grade]) -> dict[Student, float | None]:
         scores: dict[Student, float | None] = {
@@ -85,7 +87,9 @@ class Course:
 
     def _notes(self, max_score: float) -> Iterator[str]:
         yield from policy.notes_on_lateness(self._late, self.submissions)
-        yield from self._roster.table.notes if self._roster else ()
+        if self._roster:
+            yield from self._roster.notes
+            yield from self._notes_on_statuses(self._roster)
         roster_source = self._roster and self._roster.layout.platform
         if roster_source and self._platform not in (
             roster_source,
@@ -114,6 +118,21 @@ class Course:
                 "If the students handed in as groups, do not upload feedback.zip yet: "
                 "grade again with Moodle's grading worksheet as --roster."
             )
+
+    def _notes_on_statuses(self, roster: Roster) -> Iterator[str]:
+        if self._late and roster.layout.is_translated:
+            yield (
+                "Lateness can be counted only from a worksheet in English. "
+                "Set your language in Moodle to English, and download the worksheet again."
+            )
+        names: dict[str, list[str]] = {}
+        for submission in self.submissions:
+            student = self._matches.students.get(submission.id)
+            if student and student.status.unsubmitted:
+                names.setdefault(student.status.unsubmitted, []).append(submission.name)
+        for state, group in names.items():
+            everyone = listing(group, most=len(group))
+            yield f"Graded {everyone}, although the roster says {quote(state)}."
 
     @property
     def _has_worksheet(self) -> bool:

@@ -1,11 +1,11 @@
 """This module fills in the roster's column, and accounts for every row that gets no number."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from grader.core.model import Platform
 from grader.core.results import Gradebook, GradebookIssue
-from grader.core.text import as_cell, escape, quote
+from grader.core.text import as_cell, escape, listing, quote
 from grader.submissions.course.matching import Matches
 from grader.submissions.course.numbers import is_number, is_same_number, write_number
 from grader.submissions.course.roster import Roster, Student
@@ -13,6 +13,10 @@ from grader.submissions.course.roster import Roster, Student
 # Any other text, such as EX, was entered on purpose and is left alone.
 _AWAITS_A_GRADE = re.compile(r"(?i)[-\N{EN DASH}]?|(?:needs (?:grading|marking)|in progress).*")
 _CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
+_ABOVE_MAXIMUM: dict[Platform | None, str] = {
+    Platform.MOODLE: "Moodle would skip it, so gradebook.csv has the maximum instead.",
+    Platform.BRIGHTSPACE: 'Brightspace lowers it to the maximum, unless the item has "Can Exceed".',
+}
 
 
 def fill(
@@ -30,7 +34,10 @@ def fill(
             if reason := _reason_to_skip(roster, student, score):
                 left_alone.append(_issue(student, reason))
             elif score is not None:
-                values[student.row] = _scaled_score(roster, student, score, max_score)
+                scaled = _scaled_score(student, score, max_score)
+                if roster.layout.platform is Platform.MOODLE and student.maximum:
+                    scaled = min(scaled, student.maximum)  # Moodle would skip it.
+                values[student.row] = write_number(scaled, roster.decimal_mark)
                 old, new = student.row[column.position], values[student.row]
                 if is_number(old) and not is_same_number(old, new):
                     replaced.append(_issue(student, f"{old} to {new}"))
@@ -55,6 +62,26 @@ def fill(
     )
 
 
+def notes_on_maximum(
+    roster: Roster, scores: Mapping[Student, float | None], max_score: float
+) -> Iterator[str]:
+    """Yield a note that names everyone whose score is above the column's maximum.
+
+    If the column states no maximum, the suite's applies.
+    """
+    above = []
+    for student, score in scores.items():
+        if score is not None and not _reason_to_skip(roster, student, score):
+            scaled = _scaled_score(student, score, max_score)
+            maximum = max_score if student.maximum is None else student.maximum
+            if round(scaled, 2) > round(maximum, 2):
+                amounts = " of ".join(write_number(each, ".") for each in (scaled, maximum))
+                above.append(f"{student.person.name or student.id} ({amounts})")
+    if above:
+        outcome = _ABOVE_MAXIMUM.get(roster.layout.platform, "gradebook.csv has it as it is.")
+        yield f"The score is above the maximum for {listing(above, most=len(above))}. {outcome}"
+
+
 def _reason_to_skip(roster: Roster, student: Student, score: float | None) -> str:
     present = student.row[roster.column.position]
     if not (is_number(present) or _AWAITS_A_GRADE.fullmatch(present)):
@@ -64,12 +91,8 @@ def _reason_to_skip(roster: Roster, student: Student, score: float | None) -> st
     return "The grade is incomplete." if score is None else ""
 
 
-def _scaled_score(roster: Roster, student: Student, score: float, max_score: float) -> str:
-    if student.maximum and max_score:
-        score *= student.maximum / max_score
-        if roster.layout.platform is Platform.MOODLE:  # Moodle skips a grade above the maximum.
-            score = min(score, student.maximum)
-    return write_number(score, roster.decimal_mark)
+def _scaled_score(student: Student, score: float, max_score: float) -> float:
+    return score * (student.maximum / max_score) if student.maximum and max_score else score
 
 
 def _issue(student: Student, reason: str) -> GradebookIssue:

@@ -23,7 +23,10 @@ _CANVAS_ID = re.compile(r"\s*\([0-9]+\)$")
 _CANVAS_TOTAL = re.compile(r"(?:current|final) (?:score|points|grade)$|^notes$|^override ")
 _PARTICIPANT = re.compile(r"([^\W\d]\D{2,}?)\s*([0-9]+)")
 _BLACKBOARD = re.compile(r"(.*?)\s*(?:\[[^\[\]]*?:\s*([0-9][0-9.,]*)?[^\[\]]*\])?\s*\|[0-9]+", re.S)
-_BRIGHTSPACE = re.compile(r"(?is)(.*) Points Grade\s*(?:<(?:.*MaxPoints:([0-9.,]+))?.*>)?")
+_BRIGHTSPACE = re.compile(
+    r"(?is)(.*) (?:(?:Points|Weighted|Text) Grade|(?:Grade|Scheme) Symbol)"
+    r"\s*(?:<(?:.*MaxPoints:([0-9.,]+))?.*>)?"
+)
 _PLAIN = re.compile(
     r"(?is)(?:assignment: )?(.*?)\s*(?:[(\[](?:real|(?:out of|max:?|/)\s*([0-9.,]+)"
     r"|([0-9.,]+)\s*(?:pts|points|marks))[)\]])?"
@@ -50,6 +53,8 @@ class Layout(NamedTuple):
     columns: list[Column]  # those that can take a grade
     unlocked: int | None = None  # the column that says "No" where the grade cannot be changed
     status: int | None = None
+    submitted: int | None = None  # the column with the time of submission
+    is_translated: bool = False
 
 
 def find_layout(table: Table) -> Layout | None:
@@ -110,7 +115,8 @@ def _blackboard(table: Table, header: Row) -> Layout | None:
 def _brightspace(table: Table, header: Row) -> Layout | None:
     columns = _titled_columns(header, _BRIGHTSPACE)
     ids = _find_columns(header, lambda heading: heading == "orgdefinedid" or _ID.fullmatch(heading))
-    if not (ids and (columns or "end of line indicator" in header.headings)):
+    marks = r" points grade ?(?:<.*)?$|^end of line indicator$"
+    if not (ids and _find_columns(header, re.compile(marks).search)):
         return None
     return Layout(
         Platform.BRIGHTSPACE, header, table.below(header), ids, _name_columns(header), columns
@@ -130,14 +136,14 @@ def _moodle(table: Table, header: Row) -> Layout | None:
         )
         raise table.error(header, "this assignment is graded on a scale, not in points.", fix)
     grade = headings.index("grade")
-    maximum, unlocked, status = (
-        headings.index(heading) if heading in headings else None
-        for heading in ("maximum grade", "grade can be changed", "status")
+    wanted = ("maximum grade", "grade can be changed", "status", "last modified (submission)")
+    maximum, unlocked, status, time = (
+        headings.index(heading) if heading in headings else None for heading in wanted
     )
     ids = tuple(dict.fromkeys((id_column, *_find_columns(header, _ID.fullmatch))))
     column = Column(grade, header[grade], maximum_position=maximum)
     return Layout(
-        Platform.MOODLE, header, rows, ids, _name_columns(header), [column], unlocked, status
+        Platform.MOODLE, header, rows, ids, _name_columns(header), [column], unlocked, status, time
     )
 
 
@@ -158,9 +164,23 @@ def _translated_moodle(table: Table, header: Row) -> Layout | None:
             emails = (other for other in range(1, index) if all("@" in row[other] for row in rows))
             names = (1,) if len({row[1] for row in rows}) * 2 > len(rows) and index > 3 else ()
             column = Column(index - 1, header[index - 1], maximum_position=index)
-            rows = table.below(header)
-            return Layout(Platform.MOODLE, header, rows, (0, *emails), names, [column])
+            ids, rows = (0, *emails), table.below(header)
+            layout = Layout(Platform.MOODLE, header, rows, ids, names, [column], is_translated=True)
+            return layout._replace(status=_translated_status(layout))
     return None
+
+
+def _translated_status(layout: Layout) -> int | None:
+    """Return the column for the status, by its heading or else by the dashes in it."""
+
+    def likeness(index: int) -> tuple[bool, bool, int]:
+        cells = [row[index] for row in layout.rows]
+        is_words = all(cell and not is_number(cell) for cell in cells)
+        is_named = bool(re.match("e?sta[td]", layout.header.headings[index]))
+        return is_named, is_words, sum(cell.count(" -") for cell in cells)
+
+    others = set(range(layout.columns[0].position)) - {*layout.ids, *layout.names}
+    return max(sorted(others), key=likeness, default=None)
 
 
 def _plain(table: Table, header: Row) -> Layout | None:
@@ -173,7 +193,7 @@ def _plain(table: Table, header: Row) -> Layout | None:
         return None
     ids = tuple(sorted(ids, key=lambda index: "mail" in headings[index]))
     rows = table.below(header)
-    maximum_row = next((row for row in rows if any(map(_MAXIMUM.fullmatch, row.headings))), None)
+    maximum_row = next((row for row in rows if _states_maxima(row, (*ids, *names))), None)
     rows = [row for row in rows if row is not maximum_row]
     maxima = _find_columns(
         header, lambda heading: _MAXIMUM.fullmatch(heading) or heading.endswith(" max points")
@@ -192,6 +212,13 @@ def _plain(table: Table, header: Row) -> Layout | None:
                 Column(index, column.title, maximum, _maximum_column_after(index, maxima))
             )
     return Layout(None, header, rows, ids, names, columns)
+
+
+def _states_maxima(row: Row, identity: Iterable[int]) -> bool:
+    """Return True if the row has a label such as "Max", and is not a student called Max."""
+    has_one_label = sum(any(map(str.isalnum, row[index])) for index in identity) <= 1
+    labels = [heading for heading in row.headings if _MAXIMUM.fullmatch(heading)]
+    return has_one_label and bool(labels) and (labels != ["max"] or any(map(is_number, row.texts)))
 
 
 def _stated_maximum(row: Row | None, index: int) -> tuple[Row, str] | None:

@@ -88,9 +88,20 @@ def match(
 
 
 def _with_roster_details(submission: Submission, student: Student | None) -> Submission:
-    if student and student.is_marked_late:
-        submission = replace(submission, is_marked_late=True)
-    if student and student.person.name and submission.name == submission.id:
+    if not student:
+        return submission
+    status = student.status
+    if status.unsubmitted:
+        note = f"The course platform lists this as {quote(status.unsubmitted)}. It was graded."
+        submission = replace(submission, notes=(*submission.notes, note))
+    if not (submission.submitted or submission.is_marked_late):
+        submission = replace(
+            submission,
+            submitted=status.submitted,
+            is_marked_late=status.is_late,
+            late_by=status.late_by,
+        )
+    if student.person.name and submission.name == submission.id:
         return replace(submission, name=student.person.name)
     return submission
 

@@ -8,14 +8,17 @@ from pathlib import Path
 from grader.core.errors import FileLocation, UserError
 from grader.core.model import Platform
 from grader.core.text import escape, quote
+from grader.submissions.course.display import read_display
 from grader.submissions.course.identity import Person, words_of
 from grader.submissions.course.layouts import Column, Layout, find_layout, participant_number
-from grader.submissions.course.numbers import decimal_mark, read_number
+from grader.submissions.course.numbers import decimal_mark, is_number, read_number
+from grader.submissions.course.status import Status, read_status
 from grader.submissions.course.table import Row, Table, heading, read_table
 
 _ANY_GRADE = ("score", "grade", "points", "mark", "marks")
 _ABBREVIATIONS = {"hw": "homework", "ps": "pset", "ex": "exercise", "assign": "assignment"}
 _NUMBERING = re.compile(r"(?:hw|homework|lab|pset|assignment|exercise|project|week|[ap])? ?[0-9]+")
+_SUMMARY = re.compile(r"(?:(?:grand|class) )?(?:totals?|sum|average|mean|median|count)")
 _MAX_CANDIDATES = 40
 
 
@@ -26,7 +29,7 @@ class Student:
     row: Row
     person: Person
     maximum: float | None
-    is_marked_late: bool
+    status: Status
 
     @property
     def id(self) -> str:
@@ -46,6 +49,7 @@ class Roster:
     column: Column
     students: tuple[Student, ...]
     decimal_mark: str
+    notes: tuple[str, ...]
 
     @property
     def ids(self) -> frozenset[str]:
@@ -68,11 +72,22 @@ def read_roster(path: Path, suite_names: Sequence[str], wanted: str | None) -> R
             table.location(table.rows[0]) if table.rows else FileLocation(path),
         )
     column = _choose_column(table, layout, suite_names, wanted)
-    people = ((row, _person(row, layout)) for row in layout.rows)
+    display = read_display(layout.header[column.position], layout.platform)
+    if display.refusal:
+        raise table.error(layout.header, *display.refusal)
+    if display.is_percentage:
+        column = column._replace(maximum=(layout.header, "100"))
+    summaries = {row: label for row in layout.rows if (label := _summary_label(row, layout))}
+    people = ((row, _person(row, layout)) for row in layout.rows if row not in summaries)
     if not any(row[column.maximum_position] for row in layout.rows):
         column = column._replace(maximum_position=None)
     students = tuple(
-        Student(row, person, _maximum(table, column, row), row[layout.status].endswith(" late"))
+        Student(
+            row,
+            person,
+            _maximum(table, column, row),
+            read_status(row, layout, row[column.position]),
+        )
         for row, person in people
         if person.ids or person.name
     )
@@ -85,7 +100,18 @@ def read_roster(path: Path, suite_names: Sequence[str], wanted: str | None) -> R
         *(other.position for other in layout.columns),
     ]
     samples += (row[index] for index in indexes for row in layout.rows)
-    return Roster(table, layout, column, students, decimal_mark(table, samples))
+    notes = [*table.notes]
+    for row, label in summaries.items():
+        notes.append(f"Passed over {path.name}:{row.line}: {quote(label)} is not a student.")
+    return Roster(table, layout, column, students, decimal_mark(table, samples), tuple(notes))
+
+
+def _summary_label(row: Row, layout: Layout) -> str:
+    """Return a word such as "Total", if the row has that and no other id or name."""
+    texts = [row[index] for index in layout.ids]
+    texts += (row[index] for index in layout.names if not is_number(row[index]))
+    label, *others = [*filter(None, texts)] or [""]
+    return label if not others and _SUMMARY.fullmatch(heading(label)) else ""
 
 
 def _person(row: Row, layout: Layout) -> Person:
@@ -117,6 +143,9 @@ def _choose_column(
         found = next(filter(None, (_columns_named(columns, [name]) for name in suite_names)), [])
         found = found or [column for column in columns if _is_numbered(column.title, suite_names)]
         found = found or ([] if layout.platform else _columns_named(columns, _ANY_GRADE))
+    # An export may have one assignment twice, as points and as a letter.
+    displays = ((each, read_display(header[each.position], layout.platform)) for each in found)
+    found = [column for column, display in displays if not display.refusal] or found[:1]
     if len(found) == 1:
         return found[0]
     name = suite_names[0] if wanted is None else wanted
