@@ -230,6 +230,7 @@ def test_brightspace(work):
         "{id}-88 - {name} - u{id} - {file}",
         "{id}-88 - {name} - 2026-03-04 1310 - {file}",
         "{id}-88 - {name} - 2026年3月4日 1310 - {file}",
+        "{id}-88 - {name} - 4 มี.ค. 2569 1310/{file}",
         "{id}-88 - {name} - 4 mars 2026 13h10/{file}",
     ],
 )
@@ -332,6 +333,7 @@ def test_an_ambiguous_file_name_gives_the_right_id_and_files(work, names, known_
         ["lab_3_17_ann.py", "lab_3_18_bo.py", "lab_3_19_cy.py"],
         ["2026-01 - Ann - hw.py", "2026-02 - Bo - hw.py"],
         ["10-03 - Lab - ann.py", "10-03 - Lab - bo.py", "10-03 - Lab - cy.py"],
+        ["10-03 - Lab - ann.py", "10-03 - Lab - bo.py", "11-01 - Lab - cy.py"],
         ["1-1 - Ann.py", "2-1 - Bo.py"],
         ["ann.py", "bo.py", "cy_12_34_x.py"],
     ],

@@ -15,8 +15,8 @@ from grader.submissions.platforms.dates import parse_time
 from grader.submissions.platforms.entry import DownloadEntry, may_be_a_whole_class, plain_name
 
 _ENTRY = re.compile(r"([0-9]+)-([0-9]+) - (.+)", re.DOTALL)
-# In every language, a date has a year, a day and a time.
-_DATE = re.compile(r"(?=.*(?<!\d)20\d\d(?!\d))(?:\D*\d+(?!\d)){3}")
+# In every language and calendar, a date has a year, a day and a time.
+_DATE = re.compile(r"(?=.*(?<!\d)\d{4}(?!\d))(?:\D*\d+(?!\d)){3}")
 _SEPARATOR = " - "
 
 
@@ -75,7 +75,9 @@ def _is_plausible(undated: list[_Upload]) -> bool:
     Names such as "2026-01 - Ann - hw.py" or "10-03 - Lab - ann.py" must not merge students.
     """
     users = {upload.user for upload in undated}
+    names = {upload.who[0] for upload in undated}
     has_one_name_each = len({(upload.user, upload.who[0]) for upload in undated}) == len(users)
+    has_one_name_each &= len(names) > 1 or len(users) == 1
     files = [upload.file[-1] for upload in undated if upload.file]
     return has_one_name_each and not may_be_a_whole_class(users, files)
 
