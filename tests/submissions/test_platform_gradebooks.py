@@ -123,6 +123,7 @@ def test_moodles_status_decides_the_late_penalty(work):
         " - Graded - Extension granted until: Monday, 9 March 2026, 5:00 PM": "100",
         " - 2 days 3 hours late - Graded": "70",
         " - 2 days 3 hours late -  - ": "70",
+        " \N{EN DASH} 2 days 3 hours late": "70",
         " - 3 mins 31 secs late - Released -  - ": "90",
         " - 1 hour late - Extension granted until: Monday, 9 March 2026, 5:00 PM": "90",
         " - 1 day late": "90",
@@ -131,7 +132,7 @@ def test_moodles_status_decides_the_late_penalty(work):
     rows = (f'"{SUBMITTED}{status}",,100.00,-' for status in expected)
     grades, said = grade_worksheet(work, MOODLE, rows)
     assert grades == list(expected.values())
-    is_late = [bool(work.submissions()[str(n)].get("late")) for n in range(1, 11)]
+    is_late = [bool(work.submissions()[str(n)].get("late")) for n in range(1, 12)]
     assert is_late == [grade != "100" for grade in grades]
     assert "3 days late: counted from the deadline in Moodle" in work.read("out/students/5.html")
     assert "LATE" not in said

@@ -13,6 +13,7 @@ from grader.submissions.course.layouts import Layout
 from grader.submissions.course.table import Row
 from grader.submissions.platforms.dates import parse_time
 
+_SEPARATOR = re.compile(r"\s[-\N{EN DASH}\N{EM DASH}](?!\S)")
 _SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 _AMOUNT = re.compile(rf"([0-9]{{1,3}}) ({'|'.join(_SECONDS)})[a-z]* ")
 _LATE = re.compile(rf"(?:{_AMOUNT.pattern})+late")
@@ -38,8 +39,8 @@ def read_status(row: Row, layout: Layout, grade: str) -> Status:
     submitted = parse_time(row[layout.submitted])
     if not row[layout.status]:
         return Status(submitted=submitted)
-    state, *parts = (part.strip() for part in re.split(r"\s-(?!\S)", row[layout.status]))
-    lateness = next(filter(_MAY_BE_LATE.match, parts), "")
+    state, *parts = (part.strip() for part in _SEPARATOR.split(row[layout.status]))
+    lateness = next(filter(_MAY_BE_LATE.match, (*parts, state)), "")
     is_draft = bool(_DRAFT.search(state))
     if layout.is_translated:
         return Status(state if is_draft else "", is_late=bool(lateness))
