@@ -98,6 +98,8 @@ def _show_gradebook_issues(terminal: Terminal, gradebook: Gradebook) -> None:
         terminal.prose(
             f"Left unchanged in the gradebook: {wording.who(issue)}. {issue.reason}", "warning"
         )
+    for issue in gradebook.above_maximum:
+        terminal.prose(f"Above the maximum: {wording.who(issue)}. {issue.reason}", "warning")
     for issue in gradebook.unmatched:
         terminal.prose(f"Not in the gradebook: {wording.who(issue)}. {issue.reason}", "bad")
     if gradebook.unmatched:

@@ -294,6 +294,7 @@ class Gradebook(Struct, frozen=True):
     unmatched: tuple[GradebookIssue, ...]
     left_alone: tuple[GradebookIssue, ...]
     replaced: tuple[GradebookIssue, ...]  # Their cells held a different number before.
+    above_maximum: tuple[GradebookIssue, ...] = ()
 
 
 class CaseChange(Struct, frozen=True):

@@ -93,6 +93,7 @@ def _gradebook(gradebook: Gradebook) -> dict[str, object]:
         "unmatched": [asdict(issue) for issue in gradebook.unmatched],
         "left_alone": [asdict(issue) for issue in gradebook.left_alone],
         "replaced": [asdict(issue) for issue in gradebook.replaced],
+        "above_maximum": [asdict(issue) for issue in gradebook.above_maximum],
     }
 
 

@@ -88,16 +88,16 @@ def test_a_column_that_cannot_take_a_number_is_refused(work, layout, title, caus
 @pytest.mark.parametrize(
     ("roster", "written", "note"),
     [
-        (CANVAS.format(14), 49, "Ann Sample (49 of 14)"),
-        (CANVAS.format(0), 14, "Ann Sample (14 of 0)"),
-        (BLACKBOARD.format("sum [Total Pts: 20 Percentage] |1"), 350, "Ann Sample (350 of 100)"),
-        (BRIGHTSPACE.format("sum Points Grade <MaxPoints:8>"), 28, "ann (28 of 8). Brightspace"),
-        (PLAIN.format("score"), 14, "Ann Sample (14 of 4)"),
-        ("SID,Name,sum,sum - Max Points\nann,Ann Sample,{},8.0\n", 28, "Ann Sample (28 of 8)"),
+        (CANVAS.format(14), 49, "49 of 14."),
+        (CANVAS.format(0), 14, "14 of 0."),
+        (BLACKBOARD.format("sum [Total Pts: 20 Percentage] |1"), 350, "350 of 100."),
+        (BRIGHTSPACE.format("sum Points Grade <MaxPoints:8>"), 28, "28 of 8. Brightspace"),
+        (PLAIN.format("score"), 14, "14 of 4."),
+        ("SID,Name,sum,sum - Max Points\nann,Ann Sample,{},8.0\n", 28, "28 of 8."),
         (
             "Identifier,Username,Grade,Maximum Grade\nParticipant 1,ann,{},14.00\n",
             14,
-            "1 (49 of 14). Moodle would skip it",
+            "49 of 14. Moodle would skip it",
         ),
     ],
 )
@@ -105,13 +105,16 @@ def test_a_score_above_the_columns_maximum_is_reported(work, roster, written, no
     work.write({"bonus.csv": "id,points\nann,+10"})
     _, said = grade(work, roster.format(""), "--adjustments", "bonus.csv")
     assert work.read("out/gradebook.csv") == roster.format(written)
-    assert f"above the maximum for {note}" in said
-    assert f"above the maximum for {note}" in work.read("out/index.html")
+    (issue,) = work.results()["gradebook"]["above_maximum"]
+    assert issue["reason"].startswith(f"The score is {note}")
+    assert f"Above the maximum: {issue['name']}" in said
+    assert issue["reason"] in said
+    assert f"The score is {note}" in work.read("out/index.html")
 
 
 def test_full_marks_are_not_above_the_maximum(work):
     suite = {"name": "sum", "cases": [{"stdout": "ok", "points": 0.3}]}
-    assert "above" not in grade(work, CANVAS.format(14).format(""), suite=suite)[1]
+    assert "maximum" not in grade(work, CANVAS.format(14).format(""), suite=suite)[1]
     assert work.read("out/gradebook.csv") == CANVAS.format(14).format(14)
 
 

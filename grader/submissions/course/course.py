@@ -9,7 +9,7 @@ from grader.core.results import Grade, Results, round_points
 from grader.core.text import listing, quote
 from grader.submissions.course import policy
 from grader.submissions.course.adjustments import AdjustmentRow, StudentAdjustments, assign
-from grader.submissions.course.gradebook import fill, notes_on_maximum
+from grader.submissions.course.gradebook import fill
 from grader.submissions.course.identity import Directory, Person
 from grader.submissions.course.matching import Matches, match
 from grader.submissions.course.roster import Roster, Student
@@ -69,10 +69,8 @@ class Course:
         results = replace(results, grades=grades, notes=notes, participants=self._participants())
         if not self._roster:
             return results
-        scores, max_score = self._scores(grades), grades[0].max_score
-        notes += tuple(notes_on_maximum(self._roster, scores, max_score))
-        gradebook = fill(self._roster, self._matches, scores, max_score)
-        return replace(results, gradebook=gradebook, notes=notes)
+        gradebook = fill(self._roster, self._matches, self._scores(grades), grades[0].max_score)
+        return replace(results, gradebook=gradebook)
 
     def _scores(self, grades: Sequence[Grade]) -> dict[Student, float | None]:
         scores: dict[Student, float | None] = {

@@ -1,11 +1,11 @@
 """This module fills in the roster's column, and accounts for every row that gets no number."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from grader.core.model import Platform
 from grader.core.results import Gradebook, GradebookIssue
-from grader.core.text import as_cell, escape, listing, quote
+from grader.core.text import as_cell, escape, quote
 from grader.submissions.course.matching import Matches
 from grader.submissions.course.numbers import is_number, is_same_number, write_number
 from grader.submissions.course.roster import Roster, Student
@@ -27,7 +27,7 @@ def fill(
     In `scores`, None is an incomplete grade.
     """
     header, column = roster.layout.header, roster.column
-    values, missing, left_alone, replaced = {}, [], [], []
+    values, missing, left_alone, replaced, above = {}, [], [], [], []
     for student in roster.students:
         score = scores.get(student)
         if student in scores:
@@ -35,6 +35,11 @@ def fill(
                 left_alone.append(_issue(student, reason))
             elif score is not None:
                 scaled = _scaled_score(student, score, max_score)
+                maximum = max_score if student.maximum is None else student.maximum
+                if round(scaled, 2) > round(maximum, 2):
+                    amounts = " of ".join(write_number(each, ".") for each in (scaled, maximum))
+                    outcome = _ABOVE_MAXIMUM.get(roster.layout.platform, "")
+                    above.append(_issue(student, f"The score is {amounts}. {outcome}".strip()))
                 if roster.layout.platform is Platform.MOODLE and student.maximum:
                     scaled = min(scaled, student.maximum)  # Moodle would skip it.
                 values[student.row] = write_number(scaled, roster.decimal_mark)
@@ -59,27 +64,8 @@ def fill(
         ),
         left_alone=tuple(left_alone),
         replaced=tuple(replaced),
+        above_maximum=tuple(above),
     )
-
-
-def notes_on_maximum(
-    roster: Roster, scores: Mapping[Student, float | None], max_score: float
-) -> Iterator[str]:
-    """Yield a note that names everyone whose score is above the column's maximum.
-
-    If the column states no maximum, the suite's applies.
-    """
-    above = []
-    for student, score in scores.items():
-        if score is not None and not _reason_to_skip(roster, student, score):
-            scaled = _scaled_score(student, score, max_score)
-            maximum = max_score if student.maximum is None else student.maximum
-            if round(scaled, 2) > round(maximum, 2):
-                amounts = " of ".join(write_number(each, ".") for each in (scaled, maximum))
-                above.append(f"{student.person.name or student.id} ({amounts})")
-    if above:
-        outcome = _ABOVE_MAXIMUM.get(roster.layout.platform, "gradebook.csv has it as it is.")
-        yield f"The score is above the maximum for {listing(above, most=len(above))}. {outcome}"
 
 
 def _reason_to_skip(roster: Roster, student: Student, score: float | None) -> str:
