@@ -85,6 +85,9 @@ class Course:
 
     def _notes(self, max_score: float) -> Iterator[str]:
         yield from policy.notes_on_lateness(self._late, self.submissions)
+        if self._roster:
+            yield from self._roster.notes
+            yield from self._notes_on_statuses(self._roster)
         roster_source = self._roster and self._roster.layout.platform
         if roster_source and self._platform not in (
             roster_source,
@@ -113,6 +116,21 @@ class Course:
                 "If the students handed in as groups, do not upload feedback.zip yet: "
                 "grade again with Moodle's grading worksheet as --roster."
             )
+
+    def _notes_on_statuses(self, roster: Roster) -> Iterator[str]:
+        if self._late and roster.layout.is_translated:
+            yield (
+                "Lateness can be counted only from a worksheet in English. "
+                "Set your language in Moodle to English, and download the worksheet again."
+            )
+        names: dict[str, list[str]] = {}
+        for submission in self.submissions:
+            student = self._matches.students.get(submission.id)
+            if student and student.status.unsubmitted:
+                names.setdefault(student.status.unsubmitted, []).append(submission.name)
+        for state, group in names.items():
+            everyone = listing(group, most=len(group))
+            yield f"Graded {everyone}, although the roster says {quote(state)}."
 
     @property
     def _has_worksheet(self) -> bool:

@@ -13,6 +13,10 @@ from grader.submissions.course.roster import Roster, Student
 # Any other text, such as EX, was entered on purpose and is left alone.
 _AWAITS_A_GRADE = re.compile(r"(?i)[-\N{EN DASH}]?|(?:needs (?:grading|marking)|in progress).*")
 _CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
+_ABOVE_MAXIMUM: dict[Platform | None, str] = {
+    Platform.MOODLE: "Moodle would skip it, so gradebook.csv has the maximum instead.",
+    Platform.BRIGHTSPACE: 'Brightspace lowers it to the maximum, unless the item has "Can Exceed".',
+}
 
 
 def fill(
@@ -23,14 +27,22 @@ def fill(
     In `scores`, None is an incomplete grade.
     """
     header, column = roster.layout.header, roster.column
-    values, missing, left_alone, replaced = {}, [], [], []
+    values, missing, left_alone, replaced, above = {}, [], [], [], []
     for student in roster.students:
         score = scores.get(student)
         if student in scores:
             if reason := _reason_to_skip(roster, student, score):
                 left_alone.append(_issue(student, reason))
             elif score is not None:
-                values[student.row] = _scaled_score(roster, student, score, max_score)
+                scaled = _scaled_score(student, score, max_score)
+                maximum = max_score if student.maximum is None else student.maximum
+                if round(scaled, 2) > round(maximum, 2):
+                    amounts = " of ".join(write_number(each, ".") for each in (scaled, maximum))
+                    outcome = _ABOVE_MAXIMUM.get(roster.layout.platform, "")
+                    above.append(_issue(student, f"The score is {amounts}. {outcome}".strip()))
+                if roster.layout.platform is Platform.MOODLE and student.maximum:
+                    scaled = min(scaled, student.maximum)  # Moodle would skip it.
+                values[student.row] = write_number(scaled, roster.decimal_mark)
                 old, new = student.row[column.position], values[student.row]
                 if is_number(old) and not is_same_number(old, new):
                     replaced.append(_issue(student, f"{old} to {new}"))
@@ -52,6 +64,7 @@ def fill(
         ),
         left_alone=tuple(left_alone),
         replaced=tuple(replaced),
+        above_maximum=tuple(above),
     )
 
 
@@ -64,12 +77,8 @@ def _reason_to_skip(roster: Roster, student: Student, score: float | None) -> st
     return "The grade is incomplete." if score is None else ""
 
 
-def _scaled_score(roster: Roster, student: Student, score: float, max_score: float) -> str:
-    if student.maximum and max_score:
-        score *= student.maximum / max_score
-        if roster.layout.platform is Platform.MOODLE:  # Moodle skips a grade above the maximum.
-            score = min(score, student.maximum)
-    return write_number(score, roster.decimal_mark)
+def _scaled_score(student: Student, score: float, max_score: float) -> float:
+    return score * (student.maximum / max_score) if student.maximum and max_score else score
 
 
 def _issue(student: Student, reason: str) -> GradebookIssue:
