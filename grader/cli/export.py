@@ -55,7 +55,7 @@ def run(options: Namespace) -> Status:
         else:
             replace_files(folder, [(_ZIP, zipped(bundle))])
     terminal = Terminal()
-    written = count(sum(not (is_pack and case.hidden) for case in suite.cases), "case")
+    written = count(bundle.cases, "case")
     destination = folder if is_pack else folder / _ZIP
     terminal.line("Wrote ", (suite.name, "strong"), f" to {destination}, with {written}.")
     for note in (*_left_out(withheld), *bundle.notes):

@@ -73,9 +73,8 @@ def only_cases(suite: Suite, names: Collection[str]) -> Suite:
     for name in names:
         if name not in known:
             raise UserError(f"the suite has no case {quote(name)}.", suggest(name, known))
-    cases = tuple(case for case in suite.cases if case.name in names)
     groups = tuple(replace(group, needs=()) for group in suite.groups)
-    return replace(suite, cases=cases, groups=groups)
+    return replace(suite.select(names), groups=groups)
 
 
 def _exclude_suite_files(submission: Submission, suite: Suite) -> Submission:

@@ -1,5 +1,6 @@
 """These frozen types are what goes into grading: suites, cases, submissions and builds."""
 
+from collections.abc import Collection
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -7,6 +8,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.core.errors import FileLocation
 from grader.core.languages.model import Language
@@ -196,6 +198,14 @@ class Suite(Struct, frozen=True, kw_only=True):
     late: Late | None = None
     pack: Pack | None = None
     private: frozenset[Path] = frozenset()  # what no program may read
+    unselected: tuple[Case, ...] = ()  # These are not graded, but the hidden ones stay secret.
+    hidden_inputs: frozenset[bytes] = frozenset()  # digests, filled in when it is prepared
+
+    def select(self, names: Collection[str]) -> "Suite":
+        """Return the suite with only the named cases left to grade."""
+        cases = tuple(case for case in self.cases if case.name in names)
+        others = tuple(case for case in self.cases if case.name not in names)
+        return replace(self, cases=cases, unselected=self.unselected + others)
 
     @property
     def programs(self) -> tuple[Path, ...]:

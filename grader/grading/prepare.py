@@ -10,6 +10,7 @@ from grader.core.errors import GraderFault, UserError
 from grader.core.model import Case, Suite
 from grader.core.results import Verdict
 from grader.core.text import quote
+from grader.grading.hidden_inputs import hidden_inputs, input_digest, may_make_up_inputs
 from grader.grading.session import Session
 from grader.grading.suite_programs import SuitePrograms, why_it_fails
 from grader.kinds.base import kind_of
@@ -44,11 +45,16 @@ def prepare_suite(suite: Suite, session: Session, reveal_hidden: bool) -> Prepar
         fix = "Fix the reference, or the case's input, exit or limits."
         raise UserError(cause, fix, case.location, detail)
 
-    generated = {
-        case.name: generated_cases(case, programs, session, reveal_hidden or not case.hidden)
-        for case in suite.cases
-        if case.generate or case.generated
-    }
+    def with_inputs(case: Case) -> Case:
+        made = generated_cases(case, programs, session, reveal_hidden or not case.hidden)
+        return replace(case, generated=tuple(made)) if made else case
+
+    selected = list(map(with_inputs, suite.cases))
+    secrets = frozenset[bytes]()
+    if any(map(may_make_up_inputs, selected)):
+        others = (with_inputs(case) if case.hidden else case for case in suite.unselected)
+        secrets = hidden_inputs([*selected, *others])
+    generated = {case.name: _hiding(case.generated, secrets) for case in selected if case.generated}
     instances = [each for case in suite.cases for each in generated.get(case.name, [case])]
     finished = session.pool.map(complete, number_repeats(instances))
     cases = tuple(
@@ -57,7 +63,18 @@ def prepare_suite(suite: Suite, session: Session, reveal_hidden: bool) -> Prepar
         else next(finished)
         for case in suite.cases
     )
-    return PreparedSuite(replace(suite, cases=cases), programs)
+    return PreparedSuite(replace(suite, cases=cases, hidden_inputs=secrets), programs)
+
+
+def _hiding(instances: tuple[Case, ...], secrets: frozenset[bytes]) -> list[Case]:
+    """Hide the generated inputs that a hidden case has too. They still count for the score.
+
+    They go last, so that a student who also fails another input is shown that one.
+    """
+    marked = (
+        replace(each, hidden=True) if input_digest(each) in secrets else each for each in instances
+    )
+    return sorted(marked, key=lambda each: each.hidden)
 
 
 def number_repeats(cases: list[Case]) -> Iterator[Case]:

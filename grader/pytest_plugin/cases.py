@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from msgspec.structs import replace
 
 from grader.api.types import CaseResult, public_results
 from grader.commands.check import CheckRequest, check_submission
@@ -111,7 +110,7 @@ class SuitePlugin:
     def _check(self) -> CheckOutcome:
         """Check the selected cases. A group's `needs` apply only to cases that are selected."""
         names = {item.case.name for item in self._items if isinstance(item, CaseItem)}
-        suite = replace(self.suite, cases=tuple(c for c in self.suite.cases if c.name in names))
+        suite = self.suite.select(names)
         reporter = ProgressReporter(
             lambda message: warnings.warn(message, pytest.PytestWarning, stacklevel=1)
         )

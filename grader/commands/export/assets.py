@@ -93,8 +93,8 @@ class _Secrets:
         self._solution_texts = {
             _read(program.path): str(program) for program in programs if program.path.is_file()
         }
-        hidden = [each for case in suite.cases if case.hidden for each in case.instances]
-        visible = [each for case in suite.cases if not case.hidden for each in case.instances]
+        hidden = [each for case in suite.cases for each in case.instances if each.hidden]
+        visible = [each for case in suite.cases for each in case.instances if not each.hidden]
         self._hidden_data = {*_data_of(hidden)} - {*_data_of(visible), b""}
         self._hidden_words, self._visible_words = _words_of(hidden), _words_of(visible)
         self._source_suffixes = tuple(

@@ -14,6 +14,7 @@ class Bundle:
     files: dict[str, bytes] = field(default_factory=dict)
     executable: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    cases: int = 0  # how many its suite has
 
     def add(self, name: str, content: bytes, is_executable: bool = False) -> None:
         """Add a file under its path in the export."""

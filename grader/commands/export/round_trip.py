@@ -26,7 +26,7 @@ def require_same_cases(bundle: Bundle, cases: list[Case]) -> None:
             raise UserError(cause, _SIMPLIFY, FileLocation(cases[0].location.path)) from None
     for case, copy in zip(cases, copies, strict=True):
         for original, exported in zip(case.instances, copy.instances, strict=True):
-            if _comparable(original) != _comparable(exported):
+            if _comparable(replace(original, hidden=case.hidden)) != _comparable(exported):
                 cause = f"the case {quote(case.name)} cannot be exported as it is."
                 raise UserError(cause, _SIMPLIFY, case.location)
 

@@ -141,14 +141,16 @@ def _without_empty(keys: Keys) -> Keys:
     return {key: value for key, value in keys.items() if value}
 
 
-def record_mistakes(prepared: PreparedSuite, session: Session) -> Iterator[RecordedMistake]:
+def record_mistakes(
+    prepared: PreparedSuite, cases: list[Case], session: Session
+) -> Iterator[RecordedMistake]:
     """Yield how each known mistake that has a hint fails the visible cases.
 
     A mistake that passes them all is left out, because its hint is about a hidden case.
     """
     suite = prepared.suite
     yield from suite.pack.mistakes if suite.pack else ()
-    visible = [case for case in suite.cases if not case.hidden]
+    visible = [case for case in cases if not case.hidden]
     for mistake in suite.mistakes:
         if not mistake.hint:
             continue

@@ -1,5 +1,7 @@
 """This module puts together the files for each target of `grader export`."""
 
+from msgspec.structs import replace
+
 from grader.commands.export import installing
 from grader.commands.export.assets import AssetCopier
 from grader.commands.export.bundle import OWN_FOLDER, RECORD, Bundle
@@ -25,12 +27,9 @@ def build_bundle(
 ) -> tuple[Bundle, Withheld | None]:
     """Return the export for a target, and the count of hidden cases that it leaves out."""
     for_students = target != "gradescope"
-    if for_students and all(case.hidden for case in suite.cases):
-        cause = "every case is hidden, so a pack would have nothing to check."
-        raise UserError(cause, "Make at least one case visible.", FileLocation(suite.path))
     prepared = prepare_suite(suite, session, reveal_hidden=True)
     suite, bundle = prepared.suite, Bundle()
-    cases = [case for case in suite.cases if not (for_students and case.hidden)]
+    cases = _visible_cases(suite) if for_students else list(suite.cases)
     assets = AssetCopier(suite, bundle, for_students)
     add_suite(bundle, suite, cases, assets)
     runners = [
@@ -53,7 +52,21 @@ def build_bundle(
         )
     withheld = _add_record(bundle, prepared, cases, session)
     require_same_cases(bundle, cases)
+    bundle.cases = len(cases)
     return bundle, withheld
+
+
+def _visible_cases(suite: Suite) -> list[Case]:
+    """Return the cases for a pack, without the generated inputs that hidden cases have too."""
+    cases = [
+        replace(case, generated=tuple(each for each in case.generated if not each.hidden))
+        for case in suite.cases
+        if not all(each.hidden for each in case.instances)
+    ]
+    if not cases:
+        cause = "every case is hidden, so a pack would have nothing to check."
+        raise UserError(cause, "Make at least one case visible.", FileLocation(suite.path))
+    return cases
 
 
 def _add_autograder(bundle: Bundle, suite: Suite, install: str) -> None:
@@ -78,5 +91,6 @@ def _add_record(
     withheld = Withheld(len(points), round_points(sum(points))) if points else None
     withheld = withheld or (suite.pack.withheld if suite.pack else None)
     digests = {name: digest(content) for name, content in bundle.files.items()}
-    bundle.add(RECORD, encode_record(withheld, record_mistakes(prepared, session), digests))
+    mistakes = record_mistakes(prepared, cases, session)
+    bundle.add(RECORD, encode_record(withheld, mistakes, digests))
     return withheld

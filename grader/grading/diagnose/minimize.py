@@ -10,7 +10,8 @@ from grader.core.findings import FindingKind
 from grader.core.model import Case
 from grader.core.results import Verdict
 from grader.grading.diagnose.context import DiagnosisContext
-from grader.grading.suite_programs import SuitePrograms
+from grader.grading.hidden_inputs import input_digest
+from grader.grading.prepare import PreparedSuite
 from grader.judge.compare import MODES, compare
 from grader.judge.explain.causes import has_same_cause
 from grader.judge.explain.shrink import InputReducer
@@ -32,9 +33,10 @@ class Shrinker:
     """A shrinker makes the input of one failure smaller, within a budget of runs."""
 
     def __init__(
-        self, programs: SuitePrograms, run: Callable[[Case], CaseOutcome], failed: CaseOutcome
+        self, prepared: PreparedSuite, run: Callable[[Case], CaseOutcome], failed: CaseOutcome
     ) -> None:
-        self._programs, self._run, self._failed = programs, run, failed
+        self._programs, self._run, self._failed = prepared.programs, run, failed
+        self._hidden_inputs = prepared.suite.hidden_inputs
         self._best, self._left = failed, RUNS_A_CASE
         self.runs = 0
         self.passes = InputReducer(self._is_valid, self._still_fails)
@@ -72,7 +74,7 @@ class Shrinker:
 
     def _still_fails(self, stdin: bytes) -> bool:
         case = replace(self._failed.case, stdin=stdin)
-        if (answer := self._answer(case)) is None:
+        if input_digest(case) in self._hidden_inputs or (answer := self._answer(case)) is None:
             return False
         self._pay(stdin)
         again = self._run(replace(case, stdout=answer))
@@ -93,7 +95,7 @@ class Shrinker:
 
 
 def find_smallest(context: DiagnosisContext) -> None:
-    """Add a smaller input to visible failures. Nothing made from a hidden case may be shown."""
+    """Add a smaller input to visible failures. It is never a hidden case's, nor made from one."""
     due = [
         each
         for each in sorted(context.failures(), key=lambda each: not each.result.generated)
@@ -103,7 +105,7 @@ def find_smallest(context: DiagnosisContext) -> None:
     slow = [each for each in due if each.result.verdict not in _QUICK]
     due = [each for each in due if each not in slow[1:]][:MOST_CASES]
     run = context.runner.evaluate
-    shrinkers = [Shrinker(context.prepared.programs, run, each) for each in due]
+    shrinkers = [Shrinker(context.prepared, run, each) for each in due]
     # The first shrinker of each validator learns what it refuses. The rest then run in parallel.
     firsts = {each.case.input_validator: index for index, each in reversed(list(enumerate(due)))}
     for indexes in (sorted(firsts.values()), sorted(set(range(len(due))) - set(firsts.values()))):
