@@ -10,7 +10,7 @@ from grader.kinds.base import kind_of
 
 def hidden_inputs(cases: Iterable[Case]) -> frozenset[bytes]:
     """Return the digests of the inputs that only hidden cases have."""
-    hidden, listed = set(), set()
+    hidden, listed = set[bytes](), set[bytes]()
     for case in cases:
         if case.hidden:
             hidden.update(map(input_digest, case.instances))

@@ -11,7 +11,7 @@ from grader.core.model import Case
 from grader.core.results import Verdict
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.hidden_inputs import input_digest
-from grader.grading.prepare import PreparedSuite
+from grader.grading.suite_programs import SuitePrograms
 from grader.judge.compare import MODES, compare
 from grader.judge.explain.causes import has_same_cause
 from grader.judge.explain.shrink import InputReducer
@@ -33,10 +33,14 @@ class Shrinker:
     """A shrinker makes the input of one failure smaller, within a budget of runs."""
 
     def __init__(
-        self, prepared: PreparedSuite, run: Callable[[Case], CaseOutcome], failed: CaseOutcome
+        self,
+        programs: SuitePrograms,
+        run: Callable[[Case], CaseOutcome],
+        failed: CaseOutcome,
+        hidden_inputs: frozenset[bytes] = frozenset(),
     ) -> None:
-        self._programs, self._run, self._failed = prepared.programs, run, failed
-        self._hidden_inputs = prepared.suite.hidden_inputs
+        self._programs, self._run, self._failed = programs, run, failed
+        self._hidden_inputs = hidden_inputs
         self._best, self._left = failed, RUNS_A_CASE
         self.runs = 0
         self.passes = InputReducer(self._is_valid, self._still_fails)
@@ -104,8 +108,8 @@ def find_smallest(context: DiagnosisContext) -> None:
     ]
     slow = [each for each in due if each.result.verdict not in _QUICK]
     due = [each for each in due if each not in slow[1:]][:MOST_CASES]
-    run = context.runner.evaluate
-    shrinkers = [Shrinker(context.prepared, run, each) for each in due]
+    run, hidden = context.runner.evaluate, context.prepared.suite.hidden_inputs
+    shrinkers = [Shrinker(context.prepared.programs, run, each, hidden) for each in due]
     # The first shrinker of each validator learns what it refuses. The rest then run in parallel.
     firsts = {each.case.input_validator: index for index, each in reversed(list(enumerate(due)))}
     for indexes in (sorted(firsts.values()), sorted(set(range(len(due))) - set(firsts.values()))):
