@@ -16,6 +16,7 @@ from grader.commands.doctor import try_language
 from grader.commands.grade import GradeRequest, grade_all_submissions
 from grader.commands.options import session_from_options
 from grader.commands.output_folder import relative_to_cwd, require_writable
+from grader.commands.regrade import require_no_real_report
 from grader.core import bundled
 from grader.core.languages import built_in
 from grader.core.results import Grade, Results
@@ -34,13 +35,13 @@ def run(options: Namespace) -> Status:
     assignment = bundled.DEMO
     # A local folder with the assignment's name would be mistaken for the suite, so use the path.
     suite = str(bundled.suites()[assignment]) if Path(assignment).exists() else assignment
+    loaded = load_suite(find_suite(suite))
+    require_no_real_report(output, loaded)
     with session_from_options(run_options_from(options), ON_TERMINAL) as session:
         request = GradeRequest(
             suite_argument=suite, source=relative_to_cwd(bundled.samples(assignment)), output=output
         )
-        results = grade_all_submissions(
-            load_suite(find_suite(suite)), request, session, ON_TERMINAL, notes=[]
-        )
+        results = grade_all_submissions(loaded, request, session, ON_TERMINAL, notes=[])
         results = _drop_missing_languages(results, session)
     status = write_and_show(results, assignment, output, FolderRecord())
     _suggest_a_check(results)

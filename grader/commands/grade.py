@@ -1,6 +1,5 @@
 """This module grades a whole class."""
 
-import os
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -10,17 +9,12 @@ from msgspec.structs import replace
 from grader.commands.isolation import hide_paths, probe_isolation, warn_about_isolation
 from grader.commands.options import ProgressReporter, RunOptions, session_from_options
 from grader.commands.output_folder import (
-    relative_to_cwd,
     require_apart_from_reports,
     require_apart_from_students,
     require_writable,
 )
-from grader.core.errors import (
-    FaultCause,
-    FileLocation,
-    GraderFault,
-    UserError,
-)
+from grader.commands.regrade import new_record, previous_adjustments, require_no_other_report
+from grader.core.errors import FaultCause, GraderFault, UserError
 from grader.core.model import Submission, Suite
 from grader.core.results import Cluster, Grade, Isolation, Protection, Results, Verdict
 from grader.grading.cache.store import cache_folder
@@ -30,7 +24,7 @@ from grader.grading.session import Session
 from grader.judge.explain.clusters import find_clusters, find_suspects
 from grader.report import wording
 from grader.report.changes import compare_with
-from grader.report.previous import FolderRecord, is_same_suite, path_from, read_earlier, read_record
+from grader.report.previous import FolderRecord, path_from, read_earlier, read_record
 from grader.report.spool import EvidenceSpool
 from grader.sandbox.scratch import scratch_folder
 from grader.submissions.class_folder import read_class
@@ -72,35 +66,20 @@ def grade_or_regrade(
         from grader.grading.remote.connection import require_scheduler
 
         require_scheduler(request.cluster)
-    earlier_folder = output if output and is_same_suite(output, suite.path, suite.name) else None
-    adjustments = request.adjustments or (
-        earlier_folder and _previous_adjustments(earlier_folder, notes)
-    )
-    request = request._replace(adjustments=adjustments)
+    record = FolderRecord()
+    if output:
+        require_no_other_report(output, suite)
+        adjustments = request.adjustments or previous_adjustments(output, notes)
+        request = request._replace(adjustments=adjustments)
+        record = new_record(output, suite, adjustments, notes)
     with session_from_options(run_options, reporter) as session:
         results = grade_all_submissions(suite, request, session, reporter, notes)
-    if earlier_folder and (earlier := read_earlier(earlier_folder)):
+    if output and (earlier := read_earlier(output)):
+        if read_record(output).suite != record.suite:  # Another grader may have written meanwhile.
+            require_no_other_report(output, suite)
         _require_no_class_wide_fault(results)
         results = replace(results, regrade=compare_with(earlier, results.grades))
-    if not output:
-        return results, FolderRecord()
-    adjustments_path = (
-        path_from(output, adjustments) if adjustments and adjustments.is_file() else ""
-    )
-    return results, FolderRecord(suite=path_from(output, suite.path), adjustments=adjustments_path)
-
-
-def _previous_adjustments(output: Path, notes: list[str]) -> Path | None:
-    """Return the last grading's adjustments file, so that a forgotten flag undoes no appeal."""
-    if not (name := read_record(output).adjustments):
-        return None
-    path = relative_to_cwd(Path(os.path.normpath(output.resolve() / name)))
-    if not path.is_file():
-        cause = "the last grading took its adjustments from this file, which no longer exists."
-        fix = "Give its new path with --adjustments. To drop them all, give an empty file."
-        raise UserError(cause, fix, FileLocation(path))
-    notes.append(f"Applied the adjustments in {path.name}, as the last grading did.")
-    return path
+    return results, record
 
 
 def _require_no_class_wide_fault(results: Results) -> None:

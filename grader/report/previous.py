@@ -34,6 +34,7 @@ class FolderRecord(Struct, frozen=True):
 
     format: int = 1
     suite: str = ""
+    suite_digest: str = ""  # of the suite file, by which it is recognised after a move
     adjustments: str = ""
     # The digests that each file may have. It has two while one report replaces another.
     files: dict[str, list[str]] = {}
@@ -57,6 +58,12 @@ class EarlierGrade(Struct, frozen=True):
     complete: bool
     cases: list[EarlierCase]
     adjustments: list[dict[str, object]] = []
+    comment: str = ""
+
+    @property
+    def was_adjusted_by_staff(self) -> bool:
+        """Return True if a row of an adjustments file shows in the grade."""
+        return bool(self.comment) or any(each.get("kind") != "late" for each in self.adjustments)
 
 
 class EarlierResults(Struct, frozen=True):
@@ -86,14 +93,6 @@ def path_from(folder: Path, path: Path) -> str:
     with suppress(ValueError):  # On Windows, the path may be on another drive.
         return os.path.relpath(path.resolve(), folder.resolve())
     return str(path.resolve())
-
-
-def is_same_suite(folder: Path, path: Path, name: str) -> bool:
-    """Return True if the folder's report is about a suite with this path or with this name."""
-    if read_record(folder).suite == path_from(folder, path):
-        return True
-    earlier = read_earlier(folder)
-    return bool(earlier and earlier.suite == name)
 
 
 def looks_generated(path: Path) -> bool:
