@@ -152,3 +152,23 @@ def test_a_java_program_gets_one_try(work):
     suite = {"cases": [{"args": [str(work.folder / "tried")], "stdout": "ok"}]}
     work.grade_class({"sample/Main.java": code}, suite, "--no-isolation")
     assert work.scores() == {"sample": 0}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("jobs", ["-j1", "-j2"])
+def test_no_kind_of_failure_gives_a_java_program_a_second_try(work, jobs):
+    need("javac")
+    code = """public class Main { public static void main(String[] a) throws Exception {
+        if (new java.io.File(a[0]).createNewFile()) switch (a[1]) {
+            case "crash": throw new Error();
+            case "memory": System.out.println(new long[1 << 28].length);
+            case "loop": while (true) {}
+            default: System.out.println("wrong"); return;
+        }
+        System.out.println("ok"); } }"""
+    talk = {"dialogue": [{"expect": "ok"}]}
+    ways = {way: {"stdout": "ok"} for way in ("wrong", "crash", "memory", "loop")} | {"talk": talk}
+    cases = [{"args": [str(work.folder / way), way], **keys} for way, keys in ways.items()]
+    work.grade_class({"sample/Main.java": code}, {"cases": cases}, "--no-isolation", jobs)
+    verdicts = [case["verdict"] for case in work.submissions()["sample"]["cases"]]
+    assert verdicts == ["wrong_output", "crashed", "memory_limit", "timeout", "wrong_output"]
