@@ -12,34 +12,33 @@ from grader.commands.check import CheckRequest, check_submission, only_cases, wr
 from grader.commands.options import session_from_options
 from grader.core.github_actions import is_in_actions
 from grader.core.results import Results
-from grader.grading.session import Session
 from grader.suite.load import find_suite, load_suite
 
 
 def run(options: Namespace) -> Status:
     """Check the submission once, or after every save with --watch."""
-    with session_from_options(run_options_from(options), ON_TERMINAL) as session:
-        if not options.watch:
-            return _check(options, session)
-        from grader.cli.watch import keep_checking
+    if not options.watch:
+        return _check(options)
+    from grader.cli.watch import keep_checking
 
-        check = partial(_check, options, session)
-        return keep_checking(
-            check,
-            submission=options.submission,
-            suite=find_suite(options.suite),
-            output=options.output,
-        )
+    return keep_checking(
+        partial(_check, options),
+        submission=options.submission,
+        suite=find_suite(options.suite),
+        output=options.output,
+    )
 
 
-def _check(options: Namespace, session: Session) -> Status:
+def _check(options: Namespace) -> Status:
     suite = load_suite(find_suite(options.suite))
     if options.case:
         suite = only_cases(suite, options.case)
     request = CheckRequest(
         suite_argument=options.suite, submission=options.submission, output=options.output
     )
-    results = check_submission(suite, request, session, ON_TERMINAL)
+    # A session remembers what it found on the machine, so each check gets a new one.
+    with session_from_options(run_options_from(options), ON_TERMINAL) as session:
+        results = check_submission(suite, request, session, ON_TERMINAL)
     terminal = Terminal()
     show_grade(terminal, results, show_all=bool(options.case) or not terminal.is_interactive)
     if is_in_actions() and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):

@@ -22,7 +22,6 @@ _STANDARD_SUBFOLDERS = ("bin", "sbin", "lib", "lib64", "libexec", "include", "sh
 _MAX_LINKS = 40
 
 
-@lru_cache(maxsize=64)
 def access_to(needed: frozenset[Path], private: frozenset[Path]) -> Access:
     """Return the access that shows the system and the `needed` paths, and hides `private` ones."""
     links: set[Path] = set()

@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from functools import lru_cache
 from pathlib import Path
 from queue import LifoQueue
 from typing import IO
@@ -77,6 +78,7 @@ class Sandbox:
         self._closed = threading.Event()
         self._machine_lock = SharedLock()
         self._large_output_lock, self._access_lock = threading.Lock(), threading.Lock()
+        self._access_to = lru_cache(maxsize=64)(access_to)  # Paths may change between sandboxes.
         self._slots, self._spare_slots = _make_slots(slots), _make_slots(SPARE_SLOTS)
         self._validator_slots = _make_slots(slots + SPARE_SLOTS, is_validator=True)
         if sys.platform == "linux" and not self._portable:
@@ -88,7 +90,7 @@ class Sandbox:
         """Return what a program may read, given the paths that it needs and the private ones."""
         # All threads ask for the same access at once, and the lock lets one work it out.
         with self._access_lock:
-            return Access() if self.wanted == UNCONFINED else access_to(needed, private)
+            return Access() if self.wanted == UNCONFINED else self._access_to(needed, private)
 
     @property
     def mechanisms(self) -> Mechanisms:
