@@ -143,6 +143,7 @@ class Case(Struct, frozen=True, kw_only=True):
     limits: Limits = Limits()
     input_validator: SuiteProgram | None = None
     repeat: int = 0  # Cases with equal inputs get different numbers, so that each is really run.
+    answer_digest: str = ""  # of what the reference gave; runs are cached under it
 
     # These say what the program must do.
     stdout: bytes | None = None  # None: not judged, or still to come from the reference

@@ -1,5 +1,6 @@
 """This module runs the staff's programs. Each is built when first needed, and is confined."""
 
+import dataclasses
 import hashlib
 import tempfile
 import zlib
@@ -16,6 +17,7 @@ from grader.core.memo import Memo
 from grader.core.model import TOOL_LIMITS, Build, Case, Mistake, RequiredNames, Suite, SuiteProgram
 from grader.core.results import CaseResult, Verdict
 from grader.core.text import quote
+from grader.grading.cache.entries import Cache, key_of
 from grader.grading.case_runner import CaseRunner
 from grader.grading.session import Session
 from grader.judge.verdict import not_run
@@ -93,19 +95,35 @@ class SuitePrograms:
         return (*own.values(), *(each for name, each in standard.items() if name not in own))
 
     def complete(self, case: Case) -> Case | CaseResult:
-        """Return the case with the reference's results filled in, or how the reference fails it."""
+        """Return the case with the reference's results filled in, or how the reference fails it.
+
+        An answer may depend on the clock, which no cache key covers. So the reference is really
+        run, and other programs' cached runs are used only while it gives the same answer.
+        """
         assert self._suite.reference
         reference = self.runner(self._suite.reference)
+        uncached = replace(reference, session=dataclasses.replace(self._session, cache=Cache()))
+        done = self._complete(case, uncached)
+        if not isinstance(done, Case):
+            return done
+        answers = done.stdout, done.output_files, repr(kind_of(done).dump(str))
+        return replace(done, answer_digest=key_of(answers))
+
+    def _complete(self, case: Case, reference: CaseRunner) -> Case | CaseResult:
         try:
             return kind_of(case).complete(case, reference)
         except Unrunnable as error:
             return not_run(case, Verdict.BUILD_FAILED, error.reason)
 
     def answer(self, case: Case) -> bytes | None:
-        """Return the reference's output for a made-up input, or None if it fails on that input."""
+        """Return the reference's output for a made-up input, or None if it fails on that input.
+
+        This run may be cached, since it has the `answer_digest` of the case that it was made from.
+        """
 
         def compute() -> bytes | None:
-            completed = self._suite.reference and self.complete(replace(case, stdout=None))
+            own = self._suite.reference
+            completed = own and self._complete(replace(case, stdout=None), self.runner(own))
             return completed.stdout if isinstance(completed, Case) else None
 
         settings = case.args, case.files, case.stderr, case.exit, case.compare, case.limits

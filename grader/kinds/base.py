@@ -49,6 +49,7 @@ class RunKey(Struct, frozen=True):
 
     builds: tuple[str, ...]  # the identities of the programs that take part
     repeat: int = 0
+    answer_digest: str = ""
     script: object = None  # all that decides what the job's script types
 
 

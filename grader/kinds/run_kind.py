@@ -98,7 +98,7 @@ class RunKind(CaseKind):
     def job(self, case: Case, target: Target) -> tuple[Job, RunKey]:
         """Return what the sandbox is to run, and what else the cache must know about it."""
         build = target.build()
-        return program_job(build, case), RunKey((build.identity,), case.repeat)
+        return program_job(build, case), RunKey((build.identity,), case.repeat, case.answer_digest)
 
     def is_valid(self, run: Run) -> bool:
         """Return False if the run shows a fault of the suite's, and so must not be cached."""

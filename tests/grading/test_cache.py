@@ -9,6 +9,7 @@ import pytest
 from harness import need
 from msgspec.structs import replace
 
+import grader
 from grader.grading.cache.runs import is_cacheable
 from grader.grading.cache.store import Store, private_folder
 from grader.grading.cache.trees import apply, delta_since, list_tree
@@ -102,6 +103,94 @@ def test_a_change_is_noticed_even_with_the_same_size_and_time(work, monkeypatch,
         else:
             regrade(work)
         assert work.scores() == {"ann": score}
+
+
+def test_a_change_behind_a_link_under_reads_is_noticed(work):
+    work.write({"data/v1/word": "ok", "data/v2/word": "no"})
+    work.write({"ann.sh": f"cat {work.folder}/data/current/word"}, "class")
+    work.suite({"languages": {"shell": {"reads": ["../data"]}}, "cases": [{"stdout": "ok"}]})
+    (work.folder / "data/loop").symlink_to(".")
+    for target, score in (("v1", 1), ("v2", 0)):
+        (link := work.folder / "data/current").unlink(missing_ok=True)
+        link.symlink_to(target)
+        regrade(work)
+        assert work.scores() == {"ann": score}
+    assert regrade(work) == (0, 0)
+
+
+def test_one_process_notices_that_a_path_under_reads_leads_elsewhere(work):
+    work.write({"v1/word": "no", "v2/word": "ok", "ann.sh": f"cat {work.folder}/data/word"})
+    run = f"sh {{main}} {work.folder}/data"
+    suite = work.suite({"languages": {"shell": {"run": run}}, "cases": [{"stdout": "ok"}]})
+    for target, score in (("v1", 0), ("v2", 1)):
+        (link := work.folder / "data").unlink(missing_ok=True)
+        link.symlink_to(target)
+        assert grader.check(suite, work.folder / "ann.sh").score == score
+
+
+@pytest.mark.slow
+def test_a_failure_under_a_low_ulimit_is_not_used_once_it_is_raised(work):
+    work.write({"ann.py": "files = [open(__file__) for _ in range(300)]; print('ok')"}, "class")
+    work.suite({"cases": [{"stdout": "ok"}]})
+    command = work.command("grade", "hw", "class", "-o", "out")
+    for files, score in ((200, 0), (500, 1)):
+        shell = ["sh", "-c", f'ulimit -Sn {files}; exec "$@"', "sh"]
+        subprocess.run([*shell, *command], cwd=work.folder, capture_output=True, check=True)
+        assert work.scores() == {"ann": score}
+
+
+TODAY = """def today():
+    return open({path!r}).read()
+if __name__ == "__main__":
+    print(today(), file=open("day.txt", "w") if input() == "file" else None)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "case",
+    [
+        {"stdin": "print"},
+        {"stdin": "file", "stdout": "", "output_files": ["day.txt"]},
+        {"call": "today()"},
+        {"generate": {"program": "gen.sh", "count": 1}},
+        {"stdin": "print", "compare": {"checker": "same.sh"}},
+    ],
+    ids=["stdout", "file", "call", "generated", "checker"],
+)
+def test_an_answer_that_depends_on_the_day_gives_the_same_grades_as_no_cache(work, case):
+    """A file that no cache key covers stands in for the clock."""
+    right = TODAY.format(path=str(work.folder / "today"))
+    same = 'test "$(cat)" = "$(cat "$2")" && exit 42; exit 43'
+    work.write({"ref.py": right, "gen.sh": "echo print", "same.sh": same}, "hw")
+    work.suite({"reference": "ref.py", "cases": [case]})
+    fixed = right.replace("return open", "return 'Monday' # ")
+    work.write({"ann.py": f"{right}# early", "bo.py": fixed}, "class")
+
+    def scores_on(day):
+        work.write({"today": day})
+        work.cli("grade", "hw", "class", "-o", "out", "--no-isolation")
+        return work.scores()
+
+    assert scores_on("Monday") == {"ann": 1, "bo": 1}
+    work.write({"cy.py": f"{right}# late"}, "class")
+    assert scores_on("Tuesday") == {"ann": 1, "bo": 0, "cy": 1}
+    work.write({"ref.py": f"{right}# edited"}, "hw")
+    assert scores_on("Friday") == scores_on("Friday") == {"ann": 1, "bo": 0, "cy": 1}
+    assert work.results()["work"]["runs"] == 0
+
+
+@pytest.mark.slow
+def test_a_smaller_input_is_shown_with_the_answer_of_the_day(work):
+    say = f"cat {work.folder}/today"
+    work.write({"hw/ref.sh": say, "hw/any.sh": "true", "class/ann.sh": f"{say}; echo extra"})
+    work.suite({"reference": "ref.sh", "validator": "any.sh", "cases": [{"stdin": "1 2"}]})
+    for day in ("Monday\n", "Tuesday\n"):
+        work.write({"today": day})
+        work.cli("grade", "hw", "class", "-o", "out", "--no-isolation")
+        smaller = work.submissions()["ann"]["cases"][0]["counterexample"]
+        assert len(smaller["stdin"].split()) < 2
+        assert (smaller["expected"], smaller["actual"]) == (day, f"{day}extra\n")
 
 
 @pytest.mark.usefixtures("verdicts_only")

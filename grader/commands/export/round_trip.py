@@ -46,6 +46,7 @@ def _comparable(case: Case) -> Case:
         hint="",
         input_validator=None,
         repeat=0,
+        answer_digest="",
         is_answered=False,
         generate=None,
     )

@@ -4,6 +4,7 @@ import os
 import platform
 import secrets
 import stat
+import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -50,13 +51,23 @@ class Fingerprints:
                 hidden = frozenset(path.resolve() for path in private) - named
                 digests = _toolchain_digest(needed - named), _data_digest(named, hidden)
                 host = access.search_path or os.environ.get("PATH"), platform.machine()
-                self._known[key] = key_of(_grader_digest(), digests, access, host)
+                self._known[key] = key_of(_grader_digest(), digests, access, host, _ulimits())
             return self._known[key]
 
 
 @cache
 def _grader_digest() -> str:
     return key_of(__version__, [_file_stats(path) for path in own_files()])
+
+
+def _ulimits() -> str:
+    """Return the limits that programs inherit from the shell that started the grader."""
+    if sys.platform == "win32":
+        return ""
+    import resource
+
+    names = ("AS", "CPU", "DATA", "FSIZE", "NOFILE")
+    return str([resource.getrlimit(getattr(resource, f"RLIMIT_{name}")) for name in names])
 
 
 def _toolchain_digest(paths: Iterable[Path]) -> str:
@@ -92,15 +103,25 @@ def _summarize(path: Path) -> object:
 
 
 def _file_stats_under(top: Path, hidden: frozenset[Path]) -> Iterator[object]:
-    pending = [top.resolve()]
-    if pending[0].parts[1:2] in ((), ("proc",), ("sys",), ("dev",)):
-        return
+    """Yield the stats of each path under `top`, and each link's target, which is followed."""
+    pending, seen = [Path(os.path.realpath(top))], set(hidden)
     while pending:
         path = pending.pop()
-        if path not in hidden and path.name != "__pycache__":
+        if path in seen or path.name == "__pycache__" or _is_kernel_or_root(path):
+            continue
+        seen.add(path)
+        if os.path.islink(path):
+            pending.append(Path(os.path.realpath(path)))
+            yield path, pending[-1]
+        else:
             yield path, _file_stats(path, exact=True)
             with suppress(OSError):
-                pending += sorted(path.iterdir()) if not path.is_symlink() else ()
+                pending += sorted(path.iterdir())
+
+
+def _is_kernel_or_root(path: Path) -> bool:
+    is_listed = path.parts[1:2] in ((), ("proc",), ("sys",), ("dev",))
+    return is_listed and not path.is_relative_to("/dev/shm")
 
 
 def _file_stats(path: str | Path, exact: bool = False) -> tuple[int, ...]:
