@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.commands.isolation import hide_paths, probe_isolation
 from grader.commands.options import ProgressReporter
 from grader.commands.output_folder import require_writable, writing_to
+from grader.commands.regrade import require_no_other_report
 from grader.core.errors import UserError, suggest
 from grader.core.model import Submission, Suite
 from grader.core.results import Grade, Results
@@ -41,6 +42,7 @@ def check_submission(
     submission = _exclude_suite_files(one_submission(request.submission), suite)
     if request.output:
         require_writable(request.output)
+        require_no_other_report(request.output, suite)
     suite = hide_paths(suite, request.output, request.submission)
     with (
         probe_isolation(suite, session, reporter) as isolation,
@@ -73,9 +75,8 @@ def only_cases(suite: Suite, names: Collection[str]) -> Suite:
     for name in names:
         if name not in known:
             raise UserError(f"the suite has no case {quote(name)}.", suggest(name, known))
-    cases = tuple(case for case in suite.cases if case.name in names)
     groups = tuple(replace(group, needs=()) for group in suite.groups)
-    return replace(suite, cases=cases, groups=groups)
+    return replace(suite.select(names), groups=groups)
 
 
 def _exclude_suite_files(submission: Submission, suite: Suite) -> Submission:

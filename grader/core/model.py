@@ -1,5 +1,6 @@
 """These frozen types are what goes into grading: suites, cases, submissions and builds."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
@@ -7,6 +8,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.core.errors import FileLocation
 from grader.core.languages.model import Language
@@ -144,6 +146,7 @@ class Case(Struct, frozen=True, kw_only=True):
     limits: Limits = Limits()
     input_validator: SuiteProgram | None = None
     repeat: int = 0  # Cases with equal inputs get different numbers, so that each is really run.
+    answer_digest: str = ""  # of what the reference gave; runs are cached under it
 
     # These say what the program must do.
     stdout: bytes | None = None  # None: not judged, or still to come from the reference
@@ -200,6 +203,14 @@ class Suite(Struct, frozen=True, kw_only=True):
     late: Late | None = None
     pack: Pack | None = None
     private: frozenset[Path] = frozenset()  # what no program may read
+    unselected: tuple[Case, ...] = ()  # These are not graded, but the hidden ones stay secret.
+    hidden_inputs: frozenset[bytes] = frozenset()  # digests, filled in when it is prepared
+
+    def select(self, names: Collection[str]) -> "Suite":
+        """Return the suite with only the named cases left to grade."""
+        cases = tuple(case for case in self.cases if case.name in names)
+        others = tuple(case for case in self.cases if case.name not in names)
+        return replace(self, cases=cases, unselected=self.unselected + others)
 
     @property
     def programs(self) -> tuple[Path, ...]:
@@ -223,7 +234,8 @@ class Suite(Struct, frozen=True, kw_only=True):
     @property
     def required_names(self) -> RequiredNames:
         """Return the names that the cases expect a submission to define."""
-        needs = [case.kind.needs for case in self.cases]
+        # The cases that are not selected count too, so that a selection runs the same program.
+        needs = [case.kind.needs for case in self.cases + self.unselected]
         names = frozenset(name for each in needs for name in each.names)
         return RequiredNames(names, not any(each.entry_point for each in needs), self.name)
 

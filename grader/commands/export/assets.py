@@ -92,8 +92,8 @@ class _Secrets:
         self._solution_texts = {
             _read(program.path): str(program) for program in programs if program.path.is_file()
         }
-        hidden = [each for case in suite.cases if case.hidden for each in case.instances]
-        visible = [each for case in suite.cases if not case.hidden for each in case.instances]
+        hidden = [each for case in suite.cases for each in case.instances if each.hidden]
+        visible = [each for case in suite.cases for each in case.instances if not each.hidden]
         self._hidden_data = {*data_of(hidden)} - {*data_of(visible), b""}
         self._hidden_words, self._visible_words = words_of(hidden), words_of(visible)
         self._suite = suite

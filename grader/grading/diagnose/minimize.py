@@ -10,6 +10,7 @@ from grader.core.findings import FindingKind
 from grader.core.model import Case
 from grader.core.results import Verdict
 from grader.grading.diagnose.context import DiagnosisContext
+from grader.grading.hidden_inputs import input_digest
 from grader.grading.suite_programs import SuitePrograms
 from grader.judge.compare import MODES, compare
 from grader.judge.explain.causes import has_same_cause
@@ -32,9 +33,14 @@ class Shrinker:
     """A shrinker makes the input of one failure smaller, within a budget of runs."""
 
     def __init__(
-        self, programs: SuitePrograms, run: Callable[[Case], CaseOutcome], failed: CaseOutcome
+        self,
+        programs: SuitePrograms,
+        run: Callable[[Case], CaseOutcome],
+        failed: CaseOutcome,
+        hidden_inputs: frozenset[bytes] = frozenset(),
     ) -> None:
         self._programs, self._run, self._failed = programs, run, failed
+        self._hidden_inputs = hidden_inputs
         self._best, self._left = failed, RUNS_A_CASE
         self.runs = 0
         self.passes = InputReducer(self._is_valid, self._still_fails)
@@ -72,7 +78,7 @@ class Shrinker:
 
     def _still_fails(self, stdin: bytes) -> bool:
         case = replace(self._failed.case, stdin=stdin)
-        if (answer := self._answer(case)) is None:
+        if input_digest(case) in self._hidden_inputs or (answer := self._answer(case)) is None:
             return False
         self._pay(stdin)
         again = self._run(replace(case, stdout=answer))
@@ -93,7 +99,7 @@ class Shrinker:
 
 
 def find_smallest(context: DiagnosisContext) -> None:
-    """Add a smaller input to visible failures. Nothing made from a hidden case may be shown."""
+    """Add a smaller input to visible failures. It is never a hidden case's, nor made from one."""
     due = [
         each
         for each in sorted(context.failures(), key=lambda each: not each.result.generated)
@@ -102,8 +108,8 @@ def find_smallest(context: DiagnosisContext) -> None:
     ]
     slow = [each for each in due if each.result.verdict not in _QUICK]
     due = [each for each in due if each not in slow[1:]][:MOST_CASES]
-    run = context.runner.evaluate
-    shrinkers = [Shrinker(context.prepared.programs, run, each) for each in due]
+    run, hidden = context.runner.evaluate, context.prepared.suite.hidden_inputs
+    shrinkers = [Shrinker(context.prepared.programs, run, each, hidden) for each in due]
     # The first shrinker of each validator learns what it refuses. The rest then run in parallel.
     firsts = {each.case.input_validator: index for index, each in reversed(list(enumerate(due)))}
     for indexes in (sorted(firsts.values()), sorted(set(range(len(due))) - set(firsts.values()))):
