@@ -23,6 +23,7 @@ def run(options: Namespace) -> Status:
         suite_argument=options.suite,
         source=options.submissions,
         output=output,
+        is_default_output=not options.output,
         must_confine=not options.no_isolation,
         roster=options.roster,
         column=options.column,

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.commands.isolation import hide_paths, probe_isolation
 from grader.commands.options import ProgressReporter
 from grader.commands.output_folder import require_writable, writing_to
-from grader.commands.regrade import require_no_other_report
+from grader.commands.regrade import switch_report
 from grader.core.errors import UserError, suggest
 from grader.core.model import Submission, Suite
 from grader.core.results import Grade, Results
@@ -42,7 +42,7 @@ def check_submission(
     submission = _exclude_suite_files(one_submission(request.submission), suite)
     if request.output:
         require_writable(request.output)
-        require_no_other_report(request.output, suite)
+        switch_report(request.output, suite, reporter)
     suite = hide_paths(suite, request.output, request.submission)
     with (
         probe_isolation(suite, session, reporter) as isolation,

@@ -13,7 +13,12 @@ from grader.commands.output_folder import (
     require_apart_from_students,
     require_writable,
 )
-from grader.commands.regrade import new_record, previous_adjustments, require_no_other_report
+from grader.commands.regrade import (
+    new_record,
+    previous_adjustments,
+    require_no_other_report,
+    switch_report,
+)
 from grader.core.errors import FaultCause, GraderFault, UserError
 from grader.core.model import Submission, Suite
 from grader.core.results import Cluster, Grade, Isolation, Protection, Results, Verdict
@@ -34,6 +39,7 @@ from grader.submissions.course.roster import read_roster
 from grader.submissions.known_names import collect_known_names
 from grader.submissions.links import check_links
 from grader.suite.load import short_name
+from grader.suite.support import notes_on_withheld
 
 
 class GradeRequest(NamedTuple):
@@ -47,6 +53,7 @@ class GradeRequest(NamedTuple):
     column: str | None = None
     adjustments: Path | None = None
     cluster: str | None = None
+    is_default_output: bool = False  # The user did not choose `output`, so it may be a mistake.
 
 
 def grade_or_regrade(
@@ -54,12 +61,12 @@ def grade_or_regrade(
 ) -> tuple[Results, FolderRecord]:
     """Grade a class, and return the results with the record for the report folder.
 
-    If that folder has a report on this suite, the results list what changed. Nothing is written.
+    If that folder has a report on this suite, the results list what changed. No report is written.
     """
     if request.column is not None and not request.roster:
         raise UserError("--column names a column of the roster.", "Add --roster and its file.")
     output = request.output
-    notes: list[str] = []
+    notes = notes_on_withheld(suite)
     if output:
         require_writable(output)
     if request.cluster:
@@ -68,6 +75,8 @@ def grade_or_regrade(
         require_scheduler(request.cluster)
     record = FolderRecord()
     if output:
+        if not request.is_default_output:
+            switch_report(output, suite, reporter)
         require_no_other_report(output, suite)
         adjustments = request.adjustments or previous_adjustments(output, notes)
         request = request._replace(adjustments=adjustments)

@@ -1,14 +1,17 @@
 """This module decides whether a command may replace a folder's report, and what it carries over."""
 
+import itertools
 import os
 from contextlib import suppress
 from pathlib import Path
 
-from grader.commands.output_folder import relative_to_cwd
+from grader.commands.options import ProgressReporter
+from grader.commands.output_folder import relative_to_cwd, writing_to
 from grader.core.errors import FileLocation, UserError
 from grader.core.model import Suite
 from grader.core.text import escape, quote
 from grader.report.previous import (
+    RECORD,
     EarlierResults,
     FolderRecord,
     digest,
@@ -17,6 +20,7 @@ from grader.report.previous import (
     read_earlier,
     read_record,
 )
+from grader.submissions.junk import KEPT_REPORTS, REPORT_FILES
 from grader.suite.load import short_name
 
 _GIVE_ADJUSTMENTS = "Give the file with --adjustments. To drop them all, give an empty file."
@@ -56,11 +60,43 @@ def previous_adjustments(output: Path, notes: list[str]) -> Path | None:
     return None
 
 
+def switch_report(output: Path, suite: Suite, reporter: ProgressReporter) -> None:
+    """Move another assignment's report to a subfolder, and bring back this one's if it has one."""
+    kept = sorted(record.parent for record in (output / KEPT_REPORTS).glob(f"*/{RECORD}"))
+    with writing_to(output):
+        if _has_other_report(output, suite):
+            folders = (output / KEPT_REPORTS / str(number) for number in itertools.count(1))
+            _move_report(
+                output, aside := next(each for each in folders if not any(each.glob("*.json")))
+            )
+            reporter.warn(
+                f"{escape(str(output))} had the report on another suite, which is now in "
+                f"{escape(str(aside))}. It comes back when that suite is graded into this folder."
+            )
+        for folder in () if read_earlier(output) else kept:
+            if _is_same_assignment(output, read_record(folder), read_earlier(folder), suite):
+                _move_report(folder, output)
+                return
+
+
+def _move_report(source: Path, target: Path) -> None:
+    """Move the grader's own files, and the record last, so that an interruption loses none."""
+    recorded = [name for name in read_record(source).files if ".." not in Path(name).parts]
+    for name in dict.fromkeys((*recorded, *REPORT_FILES, "grades.csv", RECORD)):
+        if not os.path.isabs(name) and (source / name).is_file():
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            os.replace(source / name, target / name)
+
+
 def require_no_other_report(output: Path, suite: Suite) -> None:
     """Refuse an output folder that has a class's report on another assignment."""
+    if _has_other_report(output, suite):
+        raise _folder_is_taken(output, read_record(output), read_earlier(output))
+
+
+def _has_other_report(output: Path, suite: Suite) -> bool:
     record, earlier = read_record(output), read_earlier(output)
-    if (record.suite or earlier) and not _is_same_assignment(output, record, earlier, suite):
-        raise _folder_is_taken(output, record, earlier)
+    return bool(record.suite or earlier) and not _is_same_assignment(output, record, earlier, suite)
 
 
 def require_no_real_report(output: Path, suite: Suite) -> None:
@@ -100,7 +136,7 @@ def _folder_is_taken(
         names.append(f"from {_recorded_path(output, record.suite)}")
     return UserError(
         f"this folder has the report on another suite ({' '.join(names)}), so nothing was written.",
-        "Give each assignment its own folder with -o. To replace that report, move it away first.",
+        "Give each assignment its own folder with -o.",
         FileLocation(output),
     )
 

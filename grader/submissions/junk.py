@@ -15,6 +15,7 @@ _NAMES = frozenset(
 )
 _DOCUMENTS = (".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".png", ".jpg", ".jpeg")
 REPORT_FILES = ("index.html", "results.json", "junit.xml")
+KEPT_REPORTS = "other-suites"
 _CLASS_REPORT_FILES = ("grades.csv", "gradebook.csv", "feedback.zip", "staff", "students")
 ENVIRONMENT_MARK, CACHE_MARK = "pyvenv.cfg", "CACHEDIR.TAG"
 _ENVIRONMENT_PART = re.compile(
@@ -61,7 +62,7 @@ def is_report(folder: Path) -> bool:
         return False
     names = {name for name in os.listdir(folder) if not (is_junk(name) or name.startswith("."))}
     names = {name for name in names if ".edited-" not in name}
-    return names <= {*REPORT_FILES, *_CLASS_REPORT_FILES}
+    return names <= {*REPORT_FILES, *_CLASS_REPORT_FILES, KEPT_REPORTS}
 
 
 def is_document(path: Path) -> bool:

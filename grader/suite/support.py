@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from grader.core.encoding import decode
 from grader.core.model import Case, Suite
+from grader.core.text import listing
 from grader.kinds.base import kind_of
 
 _SEARCHED_BYTES = 4096  # Only the start of an input is searched for file names.
@@ -56,6 +57,13 @@ def withhold_hidden_data(suite: Suite, case_files: Mapping[str, set[Path]]) -> S
     data = {files[path]: (path, _read(path)) for path in sorted(withheld)}
     cases = tuple(_with_named(case, data) if case.hidden else case for case in suite.cases)
     return replace(suite, cases=cases, withheld=frozenset(withheld))
+
+
+def notes_on_withheld(suite: Suite) -> list[str]:
+    """Return a note for staff that names the withheld files, if there are any."""
+    names = listing(sorted(path.name for path in suite.withheld))
+    reason = "because students could learn the hidden cases or a solution from them"
+    return [f"These support files are kept from programs, {reason}: {names}."] if names else []
 
 
 def _with_named(case: Case, data: Mapping[str, tuple[Path, bytes]]) -> Case:

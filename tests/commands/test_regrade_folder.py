@@ -68,15 +68,28 @@ def test_two_labs_do_not_share_the_default_folder(work, first, second, by_releas
     assert score(work) == 0
 
 
-def test_no_command_writes_over_another_assignments_report(work):
+@pytest.mark.parametrize("command", ["grade", "check"])
+def test_a_folder_that_is_named_keeps_the_other_assignments_report_aside(work, command):
     report, folder = grade_lab1(work), work.folder / REPORT
     write_suite(work, "lab2", OTHER)
-    for command in (["grade", "lab2/tests", "class"], ["check", "lab2/tests", "class"], ["demo"]):
-        done = work.cli(*command, "-o", REPORT)
-        assert (done.returncode, "another suite" in done.stderr) == (2, True)
-    with pytest.raises(ValueError, match="another suite"):
-        grader.grade(work.folder / "lab2/tests", work.folder / "class", output=folder)
-    assert snapshot(folder) == report
+    for _ in range(2):
+        done = work.cli(command, "lab2/tests", "class", "-o", REPORT)
+        assert done.returncode != 2
+        assert f"{REPORT}/other-suites/" in done.stderr
+        assert '"two' in work.read(f"{REPORT}/results.json")
+        assert "Applied the adjustments" not in done.stdout
+        kept = snapshot(folder / "other-suites").values()
+        assert all(content in kept for content in report.values())
+        assert "Applied the adjustments in a.csv" in grade(work, "lab1", "-o", REPORT).stdout
+        assert score(work) == 0
+        report = {p: data for p, data in snapshot(folder).items() if "other-suites" not in p.parts}
+
+
+def test_the_demo_never_writes_over_a_real_report(work):
+    report = grade_lab1(work)
+    done = work.cli("demo", "-o", REPORT)
+    assert (done.returncode, "another suite" in done.stderr) == (2, True)
+    assert snapshot(work.folder / REPORT) == report
 
 
 def test_a_report_that_appears_during_the_grading_is_not_replaced(work, monkeypatch):

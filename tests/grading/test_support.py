@@ -127,6 +127,12 @@ def test_a_hidden_cases_data_is_given_only_to_the_case_that_names_it(work):
     assert (named.verdict, said(named)) == ("passed", "")
 
 
+def test_staff_are_told_which_files_are_withheld(work):
+    work.write(SECRETS | PUBLIC, "hw")
+    work.grade_class({"a.py": SNOOP}, WITH_DATA)
+    assert "big.txt, copy.txt, h.in, h.out and solution.py." in " ".join(work.results()["notes"])
+
+
 def test_a_file_that_the_reference_opens_stays_even_if_it_is_a_hidden_answer(work):
     code = "print(open('data/words.txt').read())"
     work.write({"data/words.txt": "ok", "solve.py": code}, "hw")

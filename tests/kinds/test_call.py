@@ -359,3 +359,16 @@ def test_a_call_is_refused_with_a_run_command_that_names_no_file(work):
         "cases": [{"call": "f()", "returns": 1}],
     }
     assert "Name the program's file in run" in work.refusal(suite)
+
+
+@pytest.mark.slow
+def test_a_case_gets_one_verdict_alone_and_among_the_others(work):
+    need("gcc")
+    work.suite({"cases": [{"name": "call", "call": "f()", "returns": 1}, {"stdout": ""}]})
+    work.write({"geometry.py": "def f(): return 1", "main.c": "int main() {}"}, "class/sample")
+    verdicts = []
+    for flags in ((), ("--case", "call")):
+        work.cli("check", "hw", "class/sample", "-o", "out", *flags)
+        verdicts.append(work.submissions()["sample"]["cases"][0]["verdict"])
+    assert verdicts == ["build_failed"] * 2
+    assert "sample: Graded as C, so geometry.py was not used." in work.grade_here("class").stdout
