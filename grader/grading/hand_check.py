@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.core.results import Grade
+from grader.core.text import first_sentence
+from grader.grading.build.products import NOT_ONE_PROGRAM
 from grader.judge.explain.locations import truncate_lines
 from grader.submissions.program import Program
 from grader.submissions.staging import files_under
@@ -35,6 +37,8 @@ def reasons_to_check(grade: Grade, program: Program) -> tuple[str, ...]:
     reasons = [*_contained_but_missing(logs, program.folder)][:1]
     if failed and grade.case_score <= grade.max_score / 2:
         reasons += program.guesses
+    if grade.problem.startswith(NOT_ONE_PROGRAM) or (grade.problem and program.advice):
+        reasons.append(program.advice or f"{first_sentence(grade.problem)}.")
     return tuple(reasons)
 
 

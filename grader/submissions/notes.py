@@ -9,8 +9,6 @@ from grader.submissions.entry import is_called_main, is_driver
 from grader.submissions.sources import SourceFile
 from grader.submissions.staging import files_under, is_packed_work
 
-NO_MAIN = "No file has a main function: check its spelling."
-
 
 def notes_on_entry(
     main: SourceFile, files: list[SourceFile], support_paths: list[Path]
@@ -62,9 +60,9 @@ def advice_on_failed_build(main: SourceFile) -> str:
     if not any("{sources}" in word for word in main.language.build):
         return ""
     if not main.entry and main.language.syntax.entry:
-        return NO_MAIN
+        return "No file has a main function: check its spelling."
     if main.entry_class == "":
-        return "Fix the first error. A main outside any class needs Java 25 or later."
+        return "Its main is outside any class, which needs Java 25 or later."
     return ""
 
 

@@ -6,28 +6,30 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.core.encoding import decode, encode
-from grader.core.errors import Unrunnable
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.model import RequiredNames, Submission
 from grader.sandbox.scratch import remove
 from grader.submissions.entry import (
-    ambiguous_entry_error,
     choose_entry,
     definitions,
     entry_candidates,
 )
+from grader.submissions.identify import (
+    copy_and_identify,
+    header_files,
+    source_files,
+    supplied_project,
+)
 from grader.submissions.notes import (
-    NO_MAIN,
     advice_on_failed_build,
     notes_on_archives,
     notes_on_definitions,
     notes_on_entry,
     notes_on_other_languages,
-    nothing_to_run_error,
 )
 from grader.submissions.source_sets import class_path, source_sets
-from grader.submissions.sources import SourceFile, language_of, normalize_source
+from grader.submissions.sources import SourceFile, normalize_source
 from grader.submissions.spelled_paths import SpelledPaths
 from grader.submissions.staging import Stager, copy_support_files, files_under
 
@@ -69,11 +71,11 @@ def prepare_program(
     The support files in `withheld` are not copied.
     """
     stager = Stager(submission, target, notes)
-    root, language = _copy_and_identify(stager, languages, support, called)
+    root, language = copy_and_identify(stager, languages, support, called)
     guesses = notes_on_archives(root)
     _apply_removals(root, language)
     support += language.support
-    if project := _supplied_project(language, languages, support):
+    if project := supplied_project(language, languages, support):
         for name in project.project_files:  # The tool might prefer the author's to the suite's.
             remove(root / name)
         if project is not language:
@@ -81,7 +83,7 @@ def prepare_program(
     support_paths = copy_support_files(root, support, withheld)
     # A project's sources are repaired too, even in a language that is not allowed.
     languages += tuple(built_in()[name] for name in language.builds)
-    files, headers = _source_files(root, languages), _headers(root, languages)
+    files, headers = source_files(root, languages), header_files(root, languages)
     for path in sorted({file.path for file in (*headers, *files)}):
         normalize_source(root, path, notes)
 
@@ -94,15 +96,17 @@ def prepare_program(
     main = next((file for file in defined.values() if called.is_all and file in authored), None)
     if main is None and _uses_entry(language):
         main = choose_entry(authored, supplied, called.title)
-        guesses += notes_on_entry(main, files, support_paths)
+        # Starting from the suite's driver is no guess, unless the author's files are rivals too.
+        is_sure = main in supplied and sum(bool(file.entry) for file in authored) < 2
+        (notes if is_sure else guesses).extend(notes_on_entry(main, files, support_paths))
     elif main is None:
         main = entry_candidates(authored or supplied, called.title)[0]
     notes += guesses
 
-    paths = SpelledPaths(target, root, files + headers)
-    for file in (*files, *headers):
-        if file in headers or file.language.name in (language.name, *language.builds):
-            paths.follow(file, list(dict.fromkeys(each.path for each in (main, *defined.values()))))
+    paths = SpelledPaths(target, root, files + headers, [main, *defined.values()])
+    built = [file for file in files if file.language.name in (language.name, *language.builds)]
+    for file in built + headers:
+        paths.follow(file)
     notes += paths.notes
     has_class_path = "{classpath}" in " ".join(language.build + language.run)
     classes = class_path(main, support_paths) if has_class_path else ()
@@ -113,7 +117,6 @@ def prepare_program(
         if path.name.lower().endswith(language.links) and path not in known
     ]
     sets = source_sets(main, in_language + linked, support_paths, notes)
-    advice = advice_on_failed_build(main)
     own = files if language.project_files else [main, *in_language, *linked]
     return Program(
         folder=root,
@@ -125,60 +128,12 @@ def prepare_program(
         own_files=tuple(
             dict.fromkeys(file.path for file in (*own, *headers) if file.path not in support_paths)
         ),
-        advice=advice,
+        advice=advice_on_failed_build(main),
         definitions={name: file.path for name, file in defined.items()},
         class_path=classes,
         links=paths.links,
-        guesses=(*guesses, *paths.unresolved, *[advice] * (advice == NO_MAIN)),
+        guesses=(*guesses, *paths.unresolved),
     )
-
-
-def _copy_and_identify(
-    stager: Stager,
-    languages: tuple[Language, ...],
-    support: tuple[Path, ...],
-    called: RequiredNames,
-) -> tuple[Path, Language]:
-    """Copy a submission, unpacking it as far as needed. Return its folder and its language."""
-    for project in languages:
-        if _has_project_file(project, support):
-            languages += tuple(built_in()[name] for name in project.builds)
-    root = stager.copy()
-    while not (files := _source_files(root, languages)):
-        if inner := stager.unpack_inner_archives():
-            root = inner
-        elif driven := _driven_language(_headers(root, languages), languages, support):
-            return root, driven
-        else:
-            raise nothing_to_run_error(root, languages)
-    if not any(file.entry and not file.language.auxiliary for file in files):
-        stager.merge_archives(root)
-        files = _source_files(root, languages)
-    return root, _choose_language(files, called)
-
-
-def _has_project_file(project: Language, support: tuple[Path, ...]) -> bool:
-    return any(path.name in project.project_files for path in support + project.support)
-
-
-def _supplied_project(
-    language: Language, languages: tuple[Language, ...], support: tuple[Path, ...]
-) -> Language | None:
-    """Return the build tool whose file the suite supplies, if it builds this language."""
-    builders = (each for each in languages if each is language or language.name in each.builds)
-    return next((each for each in builders if _has_project_file(each, support)), None)
-
-
-def _driven_language(
-    headers: list[SourceFile], languages: tuple[Language, ...], support: tuple[Path, ...]
-) -> Language | None:
-    """Return the language of a supplied source that could use these headers, as with templates."""
-    for language in languages:
-        has_header = any(file.path.name.lower().endswith(language.headers) for file in headers)
-        names = (path.name.lower() for path in support + language.support)
-        if has_header and any(name.endswith(language.extensions) for name in names):
-            return language
-    return None
 
 
 def _uses_entry(language: Language) -> bool:
@@ -186,42 +141,10 @@ def _uses_entry(language: Language) -> bool:
     return bool(re.search(r"\{(main|sources|class)\}", " ".join(language.build + language.run)))
 
 
-def _headers(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:
-    owners = {suffix: language for language in languages for suffix in language.headers}
-    return [
-        SourceFile(root, path, owners[path.suffix.lower()])
-        for path in files_under(root)
-        if path.suffix.lower() in owners
-    ]
-
-
 def _header_folders(headers: list[SourceFile]) -> tuple[Path, ...]:
     """Return the folders with headers, then those above, from which a longer path may start."""
     folders = sorted({file.path.parent for file in headers}, key=lambda at: (len(at.parts), at))
     return tuple(dict.fromkeys((*folders, *(at for folder in folders for at in folder.parents))))
-
-
-def _source_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:
-    return [
-        SourceFile(root, path, language)
-        for path in files_under(root)
-        if (language := language_of(root, path, languages))
-    ]
-
-
-def _choose_language(files: list[SourceFile], called: RequiredNames) -> Language:
-    files = [file for file in files if called.is_all and called.names & file.defines] or files
-    projects = [file.language for file in files if file.language.project_files]
-    found = entry_candidates(
-        [file for file in files if not file.language.project_files], called.title
-    )
-    if projects and (not found or any(file.language.name in projects[0].builds for file in found)):
-        return projects[0]
-    if len({file.language.name for file in found}) > 1:
-        raise ambiguous_entry_error(found)
-    if not any(file.text.strip() for file in found):
-        raise Unrunnable(f"There is nothing to run: {found[0].path} is empty. Was it saved?")
-    return found[0].language
 
 
 def _apply_removals(root: Path, language: Language) -> None:

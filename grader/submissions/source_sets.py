@@ -28,28 +28,17 @@ def source_sets(
     supplied = [file for file in files if file.path in support_paths]
     usual = [file for file in files if file in supplied or not is_leftover(file)]
     if language.many_entries:
-        used = {
-            name
-            for file in (main, *files)
-            if file is main or not file.entry
-            for name in file.imports
-        }
-        others = [file for file in files if not file.entry or file.path.stem in used]
+        libraries = [main, *(file for file in files if not file.entry)]
+        used = {name for file in libraries for name in file.imports}
+        needed = _needed_classes(main, [*usual, *files], supplied, support_paths)
+        others = [
+            file for file in files if not file.entry or file.path.stem in used or file in needed
+        ]
     else:  # A source file that is included as text is in the program already.
         files = [file for file in files if file.path.stem not in main.imports]
-        others = [file for file in files if not file.entry]
-    current = [file for file in others if file in usual]
-    sets = [current, others]
-    if language.many_entries:
-        declaring = _declaring([*usual, *files])
-        needed = _needed([main], declaring, support_paths)
-        if main.path in support_paths and set(needed) <= {main, *supplied}:
-            # It names none of the author's classes, so it must load them, or its tests, by name.
-            needed = _needed([main, *supplied], declaring, support_paths)
-            needed = [main, *usual] if set(needed) <= {main, *supplied} else needed
-        sets = [*([*each, *(f for f in needed[1:] if f not in each)] for each in sets), needed[1:]]
-    else:
-        sets.append([])
+        needed, others = [], [file for file in files if not file.entry]
+    current = [file for file in others if file in usual or file in needed]
+    sets = [current, others, needed]
     if main.path in support_paths and language.syntax.spare_entry:
         spare = [file for file in files if file.entry and file in usual and file not in supplied]
         for file in spare:
@@ -61,6 +50,19 @@ def source_sets(
         _rename_for_compiler(file, notes)
     paths = [(main.path, *(file.path for file in files)) for files in sets]
     return tuple(dict.fromkeys(paths))
+
+
+def _needed_classes(
+    main: SourceFile, files: list[SourceFile], supplied: list[SourceFile], support_paths: list[Path]
+) -> list[SourceFile]:
+    """Return the files, besides `main`, that the program cannot run without."""
+    declaring = _declaring(files)
+    needed = _needed([main], declaring, support_paths)[1:]
+    if main.path not in support_paths or not set(needed) <= set(supplied):
+        return needed
+    # A driver that names none of the author's classes must load its tests, or them, by name.
+    needed = _needed([main, *supplied], declaring, support_paths)[1:]
+    return needed if needed != supplied else list(dict.fromkeys(declaring.values()))
 
 
 def _declaring(files: list[SourceFile]) -> dict[str, SourceFile]:

@@ -5,10 +5,12 @@ Windows and macOS ignore capitals. The result is a set of links, so no source is
 that works already keeps its meaning.
 """
 
+import os
 import posixpath
 import re
 import shutil
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
@@ -17,20 +19,26 @@ from grader.submissions.staging import files_under
 
 _QUOTED = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 _FILE_NAME = re.compile(r"[\w./-]{1,200}\.\w+")
-_MOST_PATHS, _LONGEST_PATH = 2000, 250
+_MOST_NAMES, _LONGEST_PATH = 20_000, 250
 
 
 class SpelledPaths:
     """This class collects a link for each path that names a submitted file but would miss it."""
 
-    def __init__(self, top: Path, root: Path, sources: Sequence[SourceFile]) -> None:
-        """`top` holds the whole submission, and the program runs in `root`."""
+    def __init__(
+        self, top: Path, root: Path, sources: Sequence[SourceFile], starts: Sequence[SourceFile]
+    ) -> None:
+        """`top` holds the whole submission, the program runs in `root`, and `starts` are run."""
         self._top, self._root, self._here = top, root, PurePosixPath(*root.relative_to(top).parts)
-        self._sources = [file.path.as_posix() for file in sources]
-        self._files = [PurePosixPath(*path.parts) for path in files_under(top)]
-        folders = {parent for path in self._files for parent in path.parents}
-        self._by_folded = {str(path).casefold(): path for path in (*self._files, *sorted(folders))}
-        self._by_name = {path.name.casefold(): path for path in self._files}
+        self._starts = list(dict.fromkeys(file.path for file in starts))
+        self._sources: defaultdict[str, list[str]] = defaultdict(list)  # by name, in lower case
+        for file in sources:
+            self._sources[file.path.name.lower()].append(file.path.as_posix())
+        files = [PurePosixPath(*path.parts) for path in files_under(top)]
+        folders = {parent for path in files for parent in path.parents}
+        self._by_folded = {str(path).casefold(): path for path in (*files, *sorted(folders))}
+        self._by_name = {path.name.casefold(): path for path in files}
+        self._names_left = _MOST_NAMES
         self._links: dict[str, str] = {}
         self.notes: dict[str, None] = {}
         self.unresolved: dict[str, None] = {}  # a sentence for each path that no link repairs
@@ -40,22 +48,24 @@ class SpelledPaths:
         """Return each link's target, by its path. A folder comes before what is in it."""
         return dict(sorted(self._links.items()))
 
-    def follow(self, file: SourceFile, starts: Sequence[Path]) -> None:
-        """Add the links that one source file needs. `starts` are the files that are run."""
+    def follow(self, file: SourceFile) -> None:
+        """Add the links that one source file needs."""
         text = file.without_comments
         if file.language.project_files:
             for name in set(_FILE_NAME.findall(text)):
                 self._link_source(file, name)
             return
         quoted = (double or single for double, single in _QUOTED.findall(text))
-        names = list(dict.fromkeys(name.replace("\\\\", "\\") for name in quoted))[:_MOST_PATHS]
+        names = list(dict.fromkeys(name.replace("\\\\", "\\") for name in quoted))
+        del names[self._names_left :]
+        self._names_left -= len(names)
         for name in names:
             is_path = 0 < len(name) <= _LONGEST_PATH and name.isprintable()
             if is_path and not self._link_source(file, name):
-                self._link_data(file, name, names, starts)
+                self._link_data(file, name, names)
         modules = set(re.findall(file.language.syntax.modules or "(?!)", text, re.MULTILINE))
         for module in sorted(modules - sys.stdlib_module_names):
-            for start in starts:
+            for start in self._starts:
                 self._link_module(module, start)
 
     def _link_source(self, file: SourceFile, name: str) -> bool:
@@ -65,7 +75,8 @@ class SpelledPaths:
         tail = re.sub(r"^(\.\.?/)+", "", name)
         for spelled in (tail, tail + file.path.suffix):
             ending = "/" + spelled.replace("\\", "/").lower()
-            found = [path for path in self._sources if f"/{path}".lower().endswith(ending)]
+            named = self._sources.get(posixpath.basename(ending), ())
+            found = [path for path in named if f"/{path}".lower().endswith(ending)]
             if found and not any(path.endswith(spelled) for path in found):
                 self._links[found[0][: -len(spelled)] + spelled] = found[0]
                 self._note_spelling(file, name, found[0])
@@ -73,9 +84,7 @@ class SpelledPaths:
                 return True
         return False
 
-    def _link_data(
-        self, file: SourceFile, name: str, names: list[str], starts: Sequence[Path]
-    ) -> None:
+    def _link_data(self, file: SourceFile, name: str, names: list[str]) -> None:
         """Link the longest start of the path that means a file or folder of the submission."""
         parts = name.split("/")
         for end in range(len(parts), 0, -1):
@@ -90,12 +99,11 @@ class SpelledPaths:
                     break
                 self._link_resource(link, self._here / link, file)
                 return
-            if (meant := self._find(link, (file.path, *starts))) is None:
+            if (meant := self._find(link, (file.path, *self._starts))) is None:
                 continue
             # A plain word, such as "data", may be no path at all.
             if (self._top / meant).is_dir():
-                inside = (path.name for path in self._files if path.parent == meant)
-                is_path = len(parts) > 1 or not set(names).isdisjoint(inside)
+                is_path = len(parts) > 1 or not set(names).isdisjoint(os.listdir(self._top / meant))
             else:
                 is_path = end == len(parts) and bool(re.search(r"[./\\]", name))
             if is_path:

@@ -100,7 +100,7 @@ def test_a_wrong_status_and_a_wrong_output_are_both_reported(work):
 
 
 def test_every_crash_cause_of_a_language_has_a_description_and_an_id():
-    assert {key for each in built_in().values() for key in each.symptoms.meanings} == set(
-        CRASH_CAUSES
-    )
+    used = {key for each in built_in().values() for key in each.symptoms.meanings}
+    used |= {"login" for each in built_in().values() if each.symptoms.no_login}
+    assert used == set(CRASH_CAUSES)
     assert CAUSE_IDS.keys() == CRASH_CAUSES.keys()

@@ -5,6 +5,7 @@ from pathlib import Path
 from grader.core.errors import Unrunnable
 from grader.core.text import listing
 
+NOT_ONE_PROGRAM = "The build made"
 _MAGIC_NUMBERS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\x00", b"\x64\x86", b"\x4c\x01")
 
 
@@ -40,4 +41,4 @@ def find_built_program(folder: Path, before: dict[Path, int]) -> str:
     if len(made) == 1:
         return f"./{made[0]}"
     outcome = f"several programs: {listing(map(str, sorted(made)))}" if made else "no program"
-    raise Unrunnable(f"The build made {outcome}. Its first target must make exactly one.")
+    raise Unrunnable(f"{NOT_ONE_PROGRAM} {outcome}. Its first target must make exactly one.")
