@@ -6,6 +6,8 @@ root, ordinary   who runs the grader; an ordinary user is given FOLDER
 container        root with Docker's default capabilities, which allow no namespaces
 no-namespaces, no-landlock, no-seccomp   the kernel refuses these
 no-mounts        namespaces are granted but cannot be used, as on Ubuntu 24.04
+plain-seccomp    seccomp takes no flags, as under gVisor
+no-subreaper     a call that the supervisor cannot start without is refused
 landlock-N       only that version of Landlock is used: 1 is Linux 5.13, and 6 is Linux 6.12
 portable         the runner for macOS and Windows
 small-demo       the demo's class is FOLDER/class
@@ -35,6 +37,12 @@ REFUSALS = {
     "no-mounts": "mount",
     "no-landlock": "landlock_create_ruleset",
     "no-seccomp": "seccomp",
+}
+FLAWED_CALLS = {
+    "plain-seccomp": seccomp.Rule(
+        "seccomp", seccomp.fail(errno.EINVAL), (seccomp.Condition(1, 0, equal=False),)
+    ),
+    "no-subreaper": seccomp.Rule("prctl", seccomp.fail(errno.EPERM), (seccomp.Condition(0, 36),)),
 }
 
 
@@ -97,6 +105,8 @@ def main(setting, folder):
         column = list(syscalls.TABLE["seccomp"]).index(syscalls.NUMBERS["seccomp"])
         syscalls.TABLE["mount"], syscalls.NUMBERS["mount"] = (165, 40), (165, 40)[column]
         seccomp.install([seccomp.Rule(refused, seccomp.fail(errno.EPERM))])
+    for word in FLAWED_CALLS.keys() & setting:
+        seccomp.install([FLAWED_CALLS[word]])
     for word in setting:
         if word.startswith("landlock-"):
             override_sandbox(wanted=Mechanisms(landlock=int(word.removeprefix("landlock-"))))

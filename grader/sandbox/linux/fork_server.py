@@ -5,6 +5,7 @@ starts the server before it loads the rest of the grader.
 """
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -23,6 +24,7 @@ class ForkServer:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
+        self._last_error = ""
         self._start()
 
     def _start(self) -> None:
@@ -30,14 +32,17 @@ class ForkServer:
         env = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         self._control, theirs = socket.socketpair()
         self._control.settimeout(_TIMEOUT)
-        with theirs:
+        # The pipe does not block, so no process waits for it, whether it is empty or full.
+        errors, their_errors = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+        self._errors = open(errors, "rb", buffering=0)  # noqa: SIM115
+        with theirs, open(their_errors, "wb"):
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-S", "-X", "utf8", "-c", _START],
                 cwd="/",
                 env=env | {"PYTHONPATH": os.pathsep.join(search_path)},
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
+                stderr=their_errors,
                 start_new_session=True,
             )
 
@@ -49,13 +54,27 @@ class ForkServer:
         with self._lock:
             if self._process.poll() is not None:  # An unconfined program can kill the server.
                 self._control.close()
+                self._errors.close()
                 self._start()
             with suppress(OSError):
                 socket.send_fds(self._control, [b"."], descriptors)
                 if pid := int.from_bytes(self._control.recv(8)):
                     return pid
             self._end()
+            self._read_errors()  # Another thread may start a new server before they are asked for.
             raise EOFError
+
+    def last_error(self) -> str:
+        """Return the error with which the server or a supervisor last ended, or "" if none did."""
+        with self._lock:
+            self._read_errors()
+            return self._last_error
+
+    def _read_errors(self) -> None:
+        text = (self._errors.read(1 << 16) or b"").decode(errors="replace").strip()
+        # Python prints the cause after a traceback, but before one if it cannot start at all.
+        lines = re.findall(r"(?m)^\w+Error\b.*", text) or text.splitlines()
+        self._last_error = lines[-1] if lines else self._last_error
 
     def close(self) -> None:
         """End the fork server. Close its supervisors first."""
@@ -64,6 +83,7 @@ class ForkServer:
         exited.start()
         exited.join(5)
         self._end()
+        self._errors.close()
 
     def _end(self) -> None:
         self._process.kill()

@@ -8,6 +8,7 @@ import socket
 from contextlib import suppress
 from typing import NoReturn
 
+from grader.sandbox.linux.forked import exit_on_error
 from grader.sandbox.linux.supervisor import supervise
 
 
@@ -26,7 +27,7 @@ def fork_on_request() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (1, 1))
     gc.freeze()
     control = socket.socket(fileno=os.dup(0))
-    with suppress(OSError):
+    with suppress(ConnectionError):
         while descriptors := socket.recv_fds(control, 1, 3)[1]:
             if not (pid := os.fork()):
                 control.close()
@@ -41,7 +42,7 @@ def fork_on_request() -> None:
 
 
 def _become_supervisor(requests: int, replies: int, fd_socket: int) -> NoReturn:
-    try:
+    with exit_on_error():
         os.setsid()
         for standard, descriptor in enumerate((requests, replies)):
             os.dup2(descriptor, standard)
@@ -49,5 +50,4 @@ def _become_supervisor(requests: int, replies: int, fd_socket: int) -> NoReturn:
         connection = socket.socket(fileno=fd_socket)
         if supervise(connection) == 0:
             connection.send(b".")  # This tells the grader that the supervisor ended cleanly.
-    finally:
-        os._exit(0)
+    os._exit(0)

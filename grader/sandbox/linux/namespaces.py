@@ -5,10 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from grader.sandbox.linux import mounts
+from grader.sandbox.linux.forked import exit_on_error
 from grader.sandbox.linux.syscalls import libc
 
 _MOUNTS, _HOST_NAME, _IPC, _USERS, _PIDS, _NETWORK = (1 << n for n in (17, 26, 27, 28, 29, 30))
-_UNAVAILABLE, _FAILED = 99, 1
+_UNAVAILABLE = 99
 
 
 def run_inside(serve: Callable[[], None], folder: Path, privileged: bool) -> int | None:
@@ -41,11 +42,8 @@ def run_inside(serve: Callable[[], None], folder: Path, privileged: bool) -> int
 def _run_in_child(work: Callable[[], int]) -> int:
     if pid := os.fork():
         return abs(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
-    status = _FAILED
-    try:
-        status = work()
-    finally:
-        os._exit(status)
+    with exit_on_error():
+        os._exit(work())
 
 
 def _unshare(privileged: bool) -> None:

@@ -54,7 +54,9 @@ class SupervisedRunner:
             self.close()
             if closed.is_set():
                 raise
-            raise GraderFault("The process that watches programs cannot start here.") from None
+            cause = fork_server.last_error() or "it was killed, or did not answer"
+            message = f"The process that watches programs cannot start here: {cause}."
+            raise GraderFault(message) from None
 
     def run(
         self, jobs: list[Job], in_use: ExitStack | None, link: socket.socket | None, /

@@ -84,12 +84,18 @@ def install(rules: list[Rule]) -> int | None:
     program = _compile(rules)
     code = ctypes.create_string_buffer(b"".join(program))
     asks = any(rule.action == ASK for rule in rules)
-    # Without _KEEP_SPEED, older kernels slow a filtered program down, which would count against its
-    # time limit.
-    flags = _KEEP_SPEED | (_NEW_LISTENER if asks else 0)
+    flags = _NEW_LISTENER if asks else 0
     syscalls.forbid_new_privileges()
     header = struct.pack("HP", len(program), ctypes.addressof(code))
-    listener = syscalls.syscall("seccomp", _SET_FILTER, flags, header)
+    try:
+        # Without _KEEP_SPEED, older kernels slow a filtered program down, which would count against
+        # its time limit.
+        listener = syscalls.syscall("seccomp", _SET_FILTER, flags | _KEEP_SPEED, header)
+    except OSError as error:
+        if error.errno != errno.EINVAL:
+            raise
+        # gVisor, and Linux before 4.17, reject that flag.
+        listener = syscalls.syscall("seccomp", _SET_FILTER, flags, header)
     return listener if asks else None
 
 
