@@ -11,6 +11,7 @@ from grader.core.model import Case, Suite
 from grader.core.results import Verdict
 from grader.core.text import quote
 from grader.grading.session import Session
+from grader.grading.suite_limits import fix_for_reference, oversized_output
 from grader.grading.suite_programs import SuitePrograms, why_it_fails
 from grader.kinds.base import kind_of
 
@@ -27,6 +28,8 @@ class PreparedSuite:
 
 def prepare_suite(suite: Suite, session: Session, reveal_hidden: bool) -> PreparedSuite:
     """Run the generators and the reference. Errors quote a hidden case only if that is allowed."""
+    if error := next(filter(None, map(oversized_output, suite.cases)), None):
+        raise error
     programs = SuitePrograms(suite, session)
 
     def complete(case: Case) -> Case:
@@ -41,7 +44,7 @@ def prepare_suite(suite: Suite, session: Session, reveal_hidden: bool) -> Prepar
         if detail and completed.evidence and case.name in generated:
             detail += f"The generated input:\n{completed.evidence.stdin}"
         cause = f"the reference fails the case {quote(case.name)}: {completed.verdict.label}."
-        fix = "Fix the reference, or the case's input, exit or limits."
+        fix = fix_for_reference(completed, "Fix the reference, or the case's input or exit.")
         raise UserError(cause, fix, case.location, detail)
 
     generated = {

@@ -153,6 +153,14 @@ class CaseKind(ABC):
         """Return the case with the reference's results filled in, or how the reference fails it."""
         return case
 
+    def supports(self, language: Language) -> bool:
+        """Return False if no program in this language can pass a case of this kind."""
+        return True
+
+    def advice_if_unchecked(self, case: Case) -> str:
+        """Return what to change if code that does nothing passes the case, and otherwise ""."""
+        return ""
+
     def lint(self, case: Case) -> Iterable[str]:
         """Return advice about the case for `grader verify`."""
         return ()

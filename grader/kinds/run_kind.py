@@ -118,6 +118,12 @@ class RunKind(CaseKind):
         """Return True if the case leaves an expected result for the reference to supply."""
         return self.lacks_output(case)
 
+    def advice_if_unchecked(self, case: Case) -> str:
+        """Return what to change if the case expects only that the program ends in silence."""
+        if self.has_expectations or not expects_silence(case):
+            return ""
+        return "If the result is in a file, in stderr or in the exit status, add the key for that."
+
     def with_answers(self, case: Case, run: Run) -> Case:
         """Return the case with its missing expected values filled in from a passing run."""
         if case.stdout is None and not self.is_interactive:
@@ -147,6 +153,19 @@ class RunKind(CaseKind):
 def run_kind_of(case: Case) -> RunKind | None:
     """Return the case's kind if it grades by one run of the program, and otherwise None."""
     return case.kind if isinstance(case.kind, RunKind) else None
+
+
+def expects_silence(case: Case) -> bool:
+    """Return True if the keys that all kinds share ask for nothing but an empty output."""
+    others = case.stderr or case.exit or case.output_files or case.checker
+    return case.stdout is not None and not case.stdout.strip() and not others
+
+
+def lacks_final_newline(case: Case) -> bool:
+    """Return True if the program's input is a text whose last line does not end in a newline."""
+    kind = run_kind_of(case)
+    is_read = kind is not None and not kind.is_interactive
+    return is_read and case.stdin[-1:] not in (b"", b"\n") and b"\0" not in case.stdin
 
 
 def without_checker(case: Case) -> Case:

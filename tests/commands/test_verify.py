@@ -93,3 +93,116 @@ def test_a_surviving_mutant_comes_with_a_case_that_kills_it(work):
     assert '+ puts(n <= 3 ? "a" : "b"); }' in done.stdout
     pasted = done.stdout.partition("paste this under cases:\n")[2].partition("\n\n")[0]
     assert "catch 4 of 4" in verify(work, text + pasted + "\n", "--mutate").stdout
+
+
+def said(done):
+    return " ".join(done.stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("keys", "limit"),
+    [
+        ("stdout_file: long.txt", "limits.output to 21MB"),
+        ("stdout: '', output_files: {out.txt: {file: long.txt}}", "limits.output to 21MB"),
+        ("generate: {inputs: [{stdout: 1}, {stdout_file: long.txt}]}", "limits.output to 21MB"),
+        ("stdout: abcdef, stderr: abcdef, limits: {output: 10B}", "limits.output to 1MB"),
+        (
+            "output_files: {out.txt: {file: long.txt}}, limits: {output: 30MB, disk: 9MB}",
+            "limits.disk to 21MB",
+        ),
+    ],
+    ids=["stdout", "file", "listed input", "both streams", "disk"],
+)
+def test_an_expected_output_over_its_limit_is_a_flaw(work, keys, limit):
+    work.write({"long.txt": "1\n" * (5 << 20)}, "hw")
+    done = verify(work, f"cases:\n- {{{keys}}}")
+    assert done.returncode == 1
+    assert 'suite.yaml:2: the case "case 1" expects' in done.stdout
+    assert f"Fix: Raise {limit} or more." in done.stdout
+
+
+def test_nobody_is_graded_on_an_output_over_its_limit_until_the_limit_is_raised(work):
+    work.write({"long.txt": "x" * (10 << 20)}, "hw")
+    suite, ann = "cases: [stdout_file: long.txt]", {"ann/a.pl": "print 'x' x (10 << 20)"}
+    graded = work.grade_class(ann, suite)
+    for done in (graded, work.cli("export", "gradescope", "hw", "-o", "out")):
+        assert done.returncode == 2
+        assert "expects 10 MB of output, and limits.output is 8 MB" in done.stderr
+    assert not (work.folder / "out/results.json").exists()
+    tight = verify(work, f"limits: {{output: 10MB}}\n{suite}")
+    assert tight.returncode == 0
+    assert "Little room is left" in tight.stdout
+    work.grade_class(ann, f"limits: {{output: 10MB}}\n{suite}")
+    assert work.scores() == {"ann": 1}
+
+
+def test_a_checker_may_accept_less_than_a_long_answer(work):
+    work.write({"long.txt": "x" * 3000, "check.sh": "grep -qx ok && exit 42; exit 43"}, "hw")
+    text = "limits: {output: 1KB}\ncompare: {checker: check.sh}\ncases: [stdout_file: long.txt]"
+    done = verify(work, text)
+    assert done.returncode == 0
+    assert "limits.output is 1 KB" in said(done)
+    assert work.grade({"a.sh": "echo ok"}, text).score == 1
+
+
+def test_a_reference_that_is_stopped_names_the_limit(work):
+    work.write({"long.pl": "print 'x' x (10 << 20)"}, "hw")
+    assert "Fix: Raise limits.output" in verify(work, f"reference: long.pl\n{ONE_CASE}").stdout
+    assert "Fix: Raise limits.output" in work.cli("check", "hw", "hw/abs.pl").stderr
+
+
+FUNCTIONS = """
+import bisect
+def insert_sorted(xs, x): bisect.insort(xs, x)
+def find(xs, x): return xs.index(x) if x in xs else None
+def show(xs): print(*xs)
+"""
+IN_PLACE, FOUND = "insert_sorted([1, 5], 3)", {"call": "find([1], 1)"}
+
+
+@pytest.mark.parametrize(
+    ("cases", "status", "is_mentioned"),
+    [
+        ([{"call": IN_PLACE}], 1, True),
+        ([{"call": IN_PLACE}, FOUND], 1, True),
+        ([{"stdin": "1"}], 1, True),
+        ([{"call": IN_PLACE, "returns": "None"}], 0, True),
+        ([{"call": "find([1], 2)"}, FOUND], 0, True),
+        ([{"call": "find([1], 2)", "returns": "None"}, FOUND], 0, False),
+        ([{"call": "show([1])"}, {"stdin": "1"}], 0, False),
+        ([{"call": "(xs := [1, 5], insert_sorted(xs, 3))[0]"}], 0, False),
+    ],
+)
+def test_a_case_that_an_empty_body_passes_is_reported(work, cases, status, is_mentioned):
+    work.write({"lists.py": FUNCTIONS}, "hw")
+    done = verify(work, {"reference": "lists.py", "languages": ["python"], "cases": cases})
+    assert done.returncode == status
+    assert ('case "case 1" checks nothing' in said(done)) == is_mentioned
+
+
+def test_the_suggested_call_tells_an_empty_body_from_a_right_one(work):
+    work.write({"lists.py": FUNCTIONS}, "hw")
+    suite = {"reference": "lists.py", "cases": [{"call": "(xs := [1], insert_sorted(xs, 3))[0]"}]}
+    assert work.grade({"a.py": FUNCTIONS}, suite).score == 1
+    assert work.grade({"a.py": "def insert_sorted(xs, x): pass"}, suite).score == 0
+
+
+def test_a_language_that_cannot_be_called_is_mentioned(work):
+    cases = "cases: [{call: f(), returns: 1}, {stdout: 1}]"
+    done = verify(work, f"languages: [python, perl, shell]\n{cases}")
+    assert done.returncode == 0
+    assert "allows Perl and Shell, in which even a right program fails 1 case" in said(done)
+    assert "list only Python" in said(done)
+    assert "allows" not in verify(work, f"languages: [python]\n{cases}").stdout
+
+
+def test_an_input_with_no_final_newline_is_mentioned(work):
+    work.write(
+        {"open.txt": "2 3", "ended.txt": "2 3\n", "data.bin": "2\0", "g.pl": "print 1"}, "hw"
+    )
+    cases = [{"name": name, "stdin_file": name} for name in ("open.txt", "ended.txt", "data.bin")]
+    cases += [{"name": "typed", "stdin": "2 3"}]
+    cases += [{"name": "made", "generate": {"program": "g.pl", "count": 1}}]
+    done = verify(work, {"reference": "echo.pl", "cases": cases})
+    assert done.returncode == 0
+    assert 'The input of "open.txt" and "made" has no final newline' in said(done)

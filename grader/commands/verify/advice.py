@@ -5,16 +5,25 @@ from collections.abc import Iterator
 
 from grader.core.encoding import decode
 from grader.core.model import Case, Suite, SuiteProgram
-from grader.core.text import quote
+from grader.core.text import count, listing, listings_by_reason, quote
 from grader.grading.suite_programs import SuitePrograms
 from grader.kinds.base import kind_of
 from grader.kinds.jobs import validate
+from grader.kinds.run_kind import lacks_final_newline
 
 _BAD_OUTPUTS = {"no output": b"", "nonsense": b"What? -1 x 3.5\n"}
 
 
 def advise_on_cases(suite: Suite) -> Iterator[str]:
     """Yield advice that needs nothing to be run."""
+    yield from _advise_on_languages(suite)
+    unended = [case for case in suite.cases if any(map(lacks_final_newline, case.instances))]
+    if unended:
+        yield (
+            f"The input of {listing(quote(case.name) for case in unended)} has no final newline. "
+            "Some usual ways to read, such as `while read` in a shell, then lose the last line. "
+            "Add the newline, unless that is what you test."
+        )
     for case in suite.cases:
         yield from kind_of(case).lint(case)
         for name, text in (*case.files, *case.output_files):
@@ -23,6 +32,20 @@ def advise_on_cases(suite: Suite) -> Iterator[str]:
                     f"In {quote(case.name)}, {name} holds the words {quote(decode(text))}, "
                     "not the text of that file."
                 )
+
+
+def _advise_on_languages(suite: Suite) -> Iterator[str]:
+    """Warn of the allowed languages in which some cases cannot be passed."""
+    lost = {
+        language.title: sum(not kind_of(case).supports(language) for case in suite.cases)
+        for language in suite.languages
+    }
+    reasons = ((title, count(cases, "case")) for title, cases in lost.items() if cases)
+    for cases, titles in listings_by_reason(reasons).items():
+        yield (
+            f"The suite allows {titles}, in which even a right program fails {cases}. "
+            f"Under languages, list only {listing((t for t in lost if not lost[t]), 'or')}."
+        )
 
 
 def advise_on_output_validators(suite: Suite, programs: SuitePrograms) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from grader.commands.verify import advice
+from grader.commands.verify.expectations import check_expectations
 from grader.commands.verify.flaws import Check, Flaw, describe_generated_input
 from grader.commands.verify.mistakes import check_mistakes
 from grader.commands.verify.reference import check_reference
@@ -28,6 +29,7 @@ class Verifier:
             self._check_generators,
             self._check_grading_programs,
             self._check_reference,
+            lambda: [check_expectations(self._suite)],
             self._check_inputs,
             self._check_mistakes,
             self._advise,

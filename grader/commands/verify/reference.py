@@ -13,6 +13,7 @@ from grader.core.results import CaseResult, Verdict
 from grader.core.text import count, quote, size
 from grader.grading.case_runner import CaseRunner
 from grader.grading.session import Session
+from grader.grading.suite_limits import HEADROOM, fix_for_reference
 from grader.grading.suite_programs import SuitePrograms
 from grader.judge.verdict import not_run
 from grader.kinds.base import CaseOutcome, kind_of
@@ -20,7 +21,6 @@ from grader.kinds.run_kind import without_checker
 from grader.sandbox.bounds import bounds_for
 
 RUNS = 3
-HEADROOM = 2  # Students' programs, and their machines, are slower than the reference's.
 
 
 class _Trial(NamedTuple):
@@ -145,7 +145,8 @@ def _record_flaws(
     if failure := next((trial.failure for trial in trials if trial.failure), None):
         how = "it gets only part of the points" if failure.is_partial else failure.verdict.label
         cause = f"the reference fails the case {name}: {how}."
-        error = UserError(cause, "Fix the reference, or the case.", case.location)
+        fix = fix_for_reference(failure, "Fix the reference, or the case.")
+        error = UserError(cause, fix, case.location)
         if failure.verdict is Verdict.ERROR:
             error = validator_flaw(case, "the reference") or error
         passes.flaws.append(Flaw(error, failure))

@@ -6,6 +6,7 @@ from grader.core.findings import Finding, FindingKind
 from grader.core.results import CaseResult
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.diagnose.endless_input import find_loops_at_eof
+from grader.grading.diagnose.final_newline import try_final_newline
 from grader.grading.diagnose.minimize import find_smallest
 from grader.grading.diagnose.mistakes import match_mistakes
 from grader.grading.diagnose.sanitize import look_with_sanitizers
@@ -21,6 +22,7 @@ def diagnose(context: DiagnosisContext) -> None:
         find_loops_at_eof,
         match_mistakes,
         check_stability,
+        try_final_newline,
         look_with_sanitizers,
         find_smallest,
         _join_substitutions,

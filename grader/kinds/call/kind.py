@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.core.errors import Unrunnable, UserError
 from grader.core.evidence import ExpectedActual, Section, Text
 from grader.core.findings import Finding, FindingKind
+from grader.core.languages.model import Language
 from grader.core.model import Case, Needs
 from grader.core.text import quote
 from grader.core.yaml_writer import Keys
@@ -25,7 +26,7 @@ from grader.kinds.call.explain import (
 )
 from grader.kinds.call.parse import KEYS, free_names, read_returns
 from grader.kinds.call.values import Value, as_source, compare_values, is_literal, literal
-from grader.kinds.run_kind import RunKind
+from grader.kinds.run_kind import RunKind, expects_silence
 from grader.sandbox.protocol import Job, Run
 
 
@@ -126,6 +127,19 @@ class Call(RunKind):
             else each
             for each in findings
         ]
+
+    def supports(self, language: Language) -> bool:
+        """Return True if the language has a driver that makes calls."""
+        return bool(language.caller)
+
+    def advice_if_unchecked(self, case: Case) -> str:
+        """Return what to change if a function with an empty body passes the case."""
+        if (self.returns and self.returns.kind != "None") or not expects_silence(case):
+            return ""
+        return (
+            "If the function changes its argument, make the call give that argument, as in "
+            "(xs := [3, 1], sort(xs))[0]. If None is the answer, write returns: None."
+        )
 
     def with_answers(self, case: Case, run: Run) -> Case:
         """Fill in the reference's value too, unless that is None."""
