@@ -213,6 +213,28 @@ def test_the_keys_of_the_latest_kattis_format_are_imported(work):
     assert (language.name, language.support[0].name) == ("shell", "lib.txt")
     assert suite.groups[1].needs == ("sample",)
     assert "kotlin" in omitted
+    assert "not used here" not in omitted
+
+
+@pytest.mark.parametrize("version", ["", LATEST])
+def test_every_kattis_key_is_used_or_listed(work, version):
+    limits = "validation_time: 90, validation_memory: 2048, code: 1, memory: 64, output: 3"
+    files = DATA | {"problem.yaml": f"{version}name: Sum\nlicense: cc0\nlimits: {{{limits}}}"}
+    work.write(files | {"data/secret/testdata.yaml": "reject_score: 1"}, "old")
+    printed = " ".join(work.cli("import", "old", "-o", "hw").stdout.split())
+    for text in (printed, " ".join(work.read("hw/suite.yaml").replace("#", "").split())):
+        omitted = text.partition("Not carried over")[2]
+        assert "limits.validation_time and limits.validation_memory: here a checker" in omitted
+        assert "license and limits.code: stated in problem.yaml, and not used here" in omitted
+        assert "reject_score: stated in data/secret/testdata.yaml" in omitted
+        assert "limits.memory" not in omitted
+    assert load_suite(work.folder / "hw/suite.yaml").limits.output == 3 << 20
+
+
+@pytest.mark.parametrize("more", [{}, {"problem.yaml": ""}], ids=["pairs", "kattis"])
+def test_a_long_answer_gets_an_output_limit_that_holds_it(work, more):
+    imported(work, {"data/secret/1.in": "", "data/secret/1.ans": "x" * (9 << 20)} | more)
+    assert verdicts(work, {"a.pl": "print 'x' x (9 << 20)"}) == ["passed"]
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ from pathlib import Path
 from grader.commands.output_folder import write_new_suite
 from grader.core.encoding import as_unix_text, without_bom
 from grader.core.errors import UserError
-from grader.core.model import Suite
+from grader.core.model import Limits, Suite
 from grader.core.text import escape, listing
-from grader.core.yaml_writer import Keys
+from grader.core.yaml_writer import Keys, OneLine
+from grader.grading.suite_limits import HEADROOM, roomy_limit
 from grader.sandbox.scratch import scratch_folder
 from grader.suite.load import FORMAT, load_suite
 from grader.suite.writing import CaseFiles, suite_text
@@ -32,6 +33,7 @@ class Draft:
         self.remarks: list[str] = []  # choices that were made
         self.omissions: list[str] = []
         self._names: Counter[str] = Counter()
+        self._longest_output = 0
 
     def add_case(self, name: str, keys: Keys, stdin: bytes, stdout: bytes | None) -> None:
         """Add a case, numbering its name if another case already has that name."""
@@ -40,6 +42,7 @@ class Draft:
             self._names[base] += 1
             name = f"{base} ({self._names[base]})"
         self._names[name] = 1
+        self._longest_output = max(self._longest_output, len(stdout or b""))
         streams = self.data.streams(name, _clean(stdin), stdout and _clean(stdout))
         self.cases.append({"name": name, **keys, **streams})
 
@@ -66,7 +69,12 @@ class Draft:
 
     def contents(self) -> dict[Path, bytes]:
         """Return the bytes of each file of the suite, by relative path."""
-        keys = {key: self.keys[key] for key in _ORDER if key in self.keys} | self.keys
+        keys = dict(self.keys)
+        if self._longest_output * HEADROOM > Limits().output:
+            stated = keys.get("limits", {})
+            assert isinstance(stated, dict)
+            keys["limits"] = OneLine({"output": roomy_limit(self._longest_output), **stated})
+        keys = {key: keys[key] for key in _ORDER if key in keys} | keys
         text = suite_text(keys, self.cases, self._heading())
         files = {SUITE_FILE: text, **self.files, **self.data.files}
         return {Path(name): content for name, content in files.items()}

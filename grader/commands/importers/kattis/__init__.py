@@ -5,6 +5,8 @@ from grader.commands.importers.kattis import cases, programs, timing, validators
 from grader.commands.importers.kattis.package import CONFIG, Package
 from grader.commands.importers.tree import TOP, Name, SourceTree
 from grader.commands.options import ProgressReporter, RunOptions
+from grader.core.model import TOOL_LIMITS
+from grader.core.text import count, listing, size
 from grader.suite.pack import STATEMENT_FOLDER, is_for_students
 
 __all__ = ["CONFIG", "is_package", "read"]
@@ -25,6 +27,7 @@ def read(tree: SourceTree, options: RunOptions, reporter: ProgressReporter) -> D
     accepted = programs.import_programs(package)
     _import_statement(package)
     timing.set_limits(package, accepted, options, reporter)
+    _report_unused_keys(package)
     _report_unused_files(package)
     return package.draft
 
@@ -34,6 +37,20 @@ def _import_statement(package: Package) -> None:
         for name in package.tree.under(folder):
             if is_for_students(name):
                 package.copy(name, STATEMENT_FOLDER / name.relative_to(folder))
+
+
+def _report_unused_keys(package: Package) -> None:
+    for_validators = (
+        f"here a checker or an interactor always gets {count(TOOL_LIMITS.time, 'second')}, "
+        f"{size(TOOL_LIMITS.memory)} of memory and {size(TOOL_LIMITS.output)} of output"
+    )
+    by_reason: dict[str, list[str]] = {}
+    for key, files in package.unread_keys().items():
+        reason = f"stated in {listing(map(str, files), most=3)}, and not used here"
+        is_for_validators = key.startswith("limits.validation_")
+        by_reason.setdefault(for_validators if is_for_validators else reason, []).append(key)
+    for reason, keys in by_reason.items():
+        package.draft.leave_out(keys, reason)
 
 
 def _report_unused_files(package: Package) -> None:

@@ -21,6 +21,8 @@ class Package:
 
     def __init__(self, tree: SourceTree) -> None:
         self.tree, self.seen = tree, set[Name]()
+        self._settings: dict[Name, Setting] = {}
+        self._asked: set[str] = set()
         self.config = self.settings(Name(CONFIG))
         version = self.config.at("problem_format_version").text() or "legacy"
         self.is_legacy = version.startswith("legacy")
@@ -43,7 +45,16 @@ class Package:
     def settings(self, name: Name) -> Setting:
         """Read a YAML file of the package, if it exists, and mark it as seen."""
         self.seen.add(name)
-        return read_settings(self.tree, name)
+        self._settings[name] = read_settings(self.tree, name, self._asked)
+        return self._settings[name]
+
+    def unread_keys(self) -> dict[str, list[Name]]:
+        """Return each key that the import has not used, with the files that state it."""
+        unread: dict[str, list[Name]] = {}
+        for name, setting in self._settings.items():
+            for key in setting.unread():
+                unread.setdefault(key, []).append(name)
+        return unread
 
     def take(self, name: Name) -> bytes:
         """Return a file's bytes, and mark it as seen."""

@@ -1,6 +1,7 @@
 """This module reads a package's YAML files leniently: it checks only what the import needs."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.commands.importers.tree import Name, SourceTree
@@ -15,21 +16,40 @@ class Setting(NamedTuple):
 
     node: Node | None = None
     key: str = ""
+    asked: set[str] | None = None  # It collects the keys that the import has looked for.
 
     def __bool__(self) -> bool:
         return self.node is not None and not is_blank(self.node)
 
     def at(self, key: str) -> "Setting":
         """Return the setting under `key` of this map, or a false one."""
-        return self.entries().get(key, Setting())
+        self._mark(key)
+        return self._entries().get(key, Setting())
 
     def entries(self) -> dict[str, "Setting"]:
         """Return the settings of this map by key, or none if it is not stated."""
+        entries = self._entries()
+        self._mark(*entries)
+        return entries
+
+    def unread(self) -> Iterator[str]:
+        """Yield each stated key that the import never looked for, such as "limits.code"."""
+        for key, setting in self._entries().items() if self.is_map else ():
+            if key in (self.asked or ()):
+                yield from (f"{key}.{inner}" for inner in setting.unread())
+            elif setting:
+                yield key
+
+    def _mark(self, *keys: str) -> None:
+        if self.asked is not None:
+            self.asked.update(keys)
+
+    def _entries(self) -> dict[str, "Setting"]:
         if not self:
             return {}
         if not isinstance(self.node, Map):
             raise self.error("must be a map.", "Write a line of key: value for each setting.")
-        return {key: Setting(node, key) for key, node in self.node.values.items()}
+        return {key: Setting(node, key, self.asked) for key, node in self.node.values.items()}
 
     @property
     def is_map(self) -> bool:
@@ -71,6 +91,7 @@ class Setting(NamedTuple):
         return self.node.error(f"{self.key or 'this file'} {cause}", fix)
 
 
-def read_settings(tree: SourceTree, name: Name) -> Setting:
+def read_settings(tree: SourceTree, name: Name, asked: set[str]) -> Setting:
     """Read a YAML file. A missing file gives a false setting."""
-    return Setting(compose(read_source(tree.root / name))) if tree.is_file(name) else Setting()
+    node = compose(read_source(tree.root / name)) if tree.is_file(name) else None
+    return Setting(node, asked=asked)
