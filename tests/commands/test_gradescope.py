@@ -41,9 +41,11 @@ def work():
         yield Workspace(Path(folder))
 
 
-def set_up_autograder(work, submission, suite=course.FILES):
+def set_up_autograder(work, submission, suite=course.FILES, authors_tools="/usr/local/bin"):
+    """Export and unpack. By default the author has the system's tools, so none is too old."""
     work.write(suite, "hw")
-    assert work.cli("export", "gradescope", "hw", "-o", "out").returncode == 0
+    env = {"PATH": f"{authors_tools}:/usr/local/bin:/usr/bin:/bin"}
+    assert work.cli("export", "gradescope", "hw", "-o", "out", env=env).returncode == 0
     root = work.write({"submission_metadata.json": "{}", "control.txt": "open"}, "autograder")
     shutil.unpack_archive(work.folder / "out/autograder.zip", root / "source")
     shutil.rmtree(work.folder / "hw")
@@ -53,6 +55,17 @@ def set_up_autograder(work, submission, suite=course.FILES):
         shutil.copy(root / "source" / name, root)
         (root / name).chmod(0o755)
     return root
+
+
+def run_setup(root):
+    # This python3 is new enough and can make environments, so that apt need not install one.
+    python = root / "toolchains/bin/python3"
+    python.parent.mkdir(parents=True)
+    python.symlink_to(os.path.realpath(sys.executable))
+    env = os.environ | {"PIP_NO_COMPILE": "0"}
+    done = subprocess.run([root / "setup.sh"], cwd=root, env=env, capture_output=True, text=True)
+    python.unlink()  # It may lie in root's home, where a submission cannot reach it.
+    return done
 
 
 def autograde(work, setting=BARE_CONTAINER):
@@ -65,14 +78,12 @@ def autograde(work, setting=BARE_CONTAINER):
     return done, json.loads(work.read("autograder/results/results.json"))
 
 
-def test_setup_installs_the_grader_and_run_autograder_writes_gradescopes_results(work):
+def test_setup_installs_the_grader_and_the_authors_java_and_results_are_written(work):
     need("shellcheck")
-    root = set_up_autograder(work, {"abs.sh": "read n; echo '<b>' >&2; echo $n"})
+    submission = {"abs.sh": "read n; echo '<b>' >&2; echo $n"}
+    root = set_up_autograder(work, submission, authors_tools=course.java_25())
     subprocess.run(["shellcheck", "setup.sh", "run_autograder"], cwd=root, check=True)
-    # A python3 that is new enough and can make environments, so that no package is installed.
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    env |= {"PIP_NO_COMPILE": "0"}
-    setup = subprocess.run([root / "setup.sh"], cwd=root, env=env, capture_output=True)
+    setup = run_setup(root)
     assert setup.returncode == 0, setup.stderr
     done, results = autograde(work)
     tests = {test["name"]: test for test in results["tests"]}
@@ -93,6 +104,9 @@ def test_setup_installs_the_grader_and_run_autograder_writes_gradescopes_results
     assert "987654" in done.stdout
     assert results["stdout_visibility"] == "hidden"
     assert "unseen" not in results["output"]
+    (root / "submission/abs.sh").unlink()
+    work.write({"Main.java": course.RIGHT_IN_JAVA_25}, "autograder/submission")
+    assert autograde(work)[1]["score"] == 9
 
 
 @pytest.mark.usefixtures("confinable")
@@ -124,3 +138,32 @@ def test_an_upload_with_no_program_scores_zero_with_a_reason(work):
     done, results = autograde(work)
     assert (done.returncode, results["score"]) == (0, 0)
     assert "essay.pdf" in results["output"]
+
+
+def test_setup_stops_if_the_authors_version_cannot_be_installed(work):
+    tools = work.write({"node": "#!/bin/sh\necho v999.1.0"}, "future")
+    (tools / "node").chmod(0o755)
+    suite = {"suite.yaml": "languages: [javascript]\ncases: [stdout: 5]"}
+    root = set_up_autograder(work, {}, suite, authors_tools=tools)
+    setup = run_setup(root)
+    assert setup.returncode == 1
+    assert "Cannot install nodejs 999 or later" in setup.stderr
+    assert not (root / "source/env").exists()
+
+
+@pytest.mark.parametrize(
+    ("cases", "limits", "advice"),
+    [
+        (25, {}, None),
+        (25, {"time": "10s"}, "Raise Gradescope's timeout from 10 minutes to at least 11."),
+        (25, {"time": "60s"}, "choose 40 minutes and a whole CPU"),
+        (50, {"time": "60s"}, "allows 40 minutes at most, and a timeout scores 0. Lower limits"),
+        (1, {"memory": "1024MB"}, "at 768 MB by default"),
+        (1, {"memory": "700MB"}, "at 768 MB by default"),
+    ],
+)
+def test_the_export_knows_gradescopes_limits(work, cases, limits, advice):
+    work.suite({"limits": limits, "cases": [{"stdout": "5"}] * cases})
+    said = " ".join(work.cli("export", "gradescope", "hw", "-o", "out").stdout.split())
+    assert "Wrote hw" in said
+    assert advice in said if advice else "Gradescope" not in said

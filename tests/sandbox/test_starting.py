@@ -24,7 +24,9 @@ def check(work, code, **options):
 def test_a_supervisor_that_fails_gives_its_cause(work, setting):
     done = check(work, OK, setting=setting)
     assert done.returncode == 3
-    assert f"{CANNOT_START}PermissionError: Operation not permitted (at syscalls.py" in done.stderr
+    assert (
+        f"{CANNOT_START}PermissionError: Operation not permitted (at supervisor.py" in done.stderr
+    )
 
 
 def test_a_fork_server_that_cannot_load_gives_its_cause(work):

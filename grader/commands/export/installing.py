@@ -1,19 +1,13 @@
-"""This module adds what an export needs to install the grader and the compilers elsewhere."""
+"""This module adds what an export needs to install the grader elsewhere."""
 
 import re
-import shlex
-import sys
-from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from grader.commands.export import wheel
 from grader.commands.export.bundle import OWN_FOLDER, Bundle
 from grader.core.errors import UserError
-from grader.core.languages.model import Language
 from grader.core.text import quote
 
-PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
-TOOLCHAINS = f"{OWN_FOLDER}/toolchains.sh"
 # None of these characters is special inside double quotes, in a shell or in a workflow file.
 _URL = re.compile(r"(?:git\+)?(?:https?|ssh|file)://[A-Za-z0-9._~:/?#@%&+=,-]+")
 
@@ -36,16 +30,3 @@ def add_grader(bundle: Bundle, url: str | None) -> str:
         return f'"{wheel.DISTRIBUTION} @ {url}"'
     bundle.add(f"{OWN_FOLDER}/{wheel.NAME}", wheel.build_wheel())
     return f"./{OWN_FOLDER}/{wheel.NAME}"
-
-
-def add_toolchains(bundle: Bundle, languages: Iterable[Language]) -> None:
-    """Add the script that installs the compilers and interpreters for these languages."""
-    lines = []
-    for language in {language.name: language for language in languages}.values():
-        names = (*language.extensions, *(f"/{name}" for name in language.project_files))
-        pattern = re.sub("([.+])", r"[\1]", f"({'|'.join(names)})$")
-        for command, packages in language.packages.items():
-            lines.append(shlex.join(["need", command, packages, pattern]))
-        if not language.packages:
-            bundle.notes.append(f"If {language.title} needs installing, add that to {TOOLCHAINS}.")
-    bundle.add_template(TOOLCHAINS, "toolchains.sh", needs="\n".join(lines))

@@ -2,22 +2,21 @@
 
 from grader.commands.export import installing
 from grader.commands.export.assets import AssetCopier
+from grader.commands.export.autograder import add_autograder
 from grader.commands.export.bundle import OWN_FOLDER, RECORD, Bundle
 from grader.commands.export.destination import digest
 from grader.commands.export.round_trip import require_same_cases
 from grader.commands.export.statement import add_statement
 from grader.commands.export.suite_writer import add_suite, record_mistakes
+from grader.commands.export.toolchains import add_toolchains
 from grader.core.errors import FileLocation, UserError
 from grader.core.model import Case, Suite
 from grader.core.results import Withheld, round_points
 from grader.grading.prepare import PreparedSuite, prepare_suite
 from grader.grading.session import Session
-from grader.sandbox.bounds import bounds_for
 from grader.suite.pack import encode_record
 
 _PIPELINES = {"github": ".github/workflows/grader.yml", "gitlab": ".gitlab-ci.yml"}
-_GRADESCOPE_MINUTES = 10  # its default timeout
-_GRADESCOPE_SHARE_OF_A_CORE = 0.5
 
 
 def build_bundle(
@@ -38,36 +37,19 @@ def build_bundle(
     ]
     install = installing.add_grader(bundle, url)
     if target != "student":
-        installing.add_toolchains(
-            bundle, (*suite.languages, *(runner.language for runner in runners))
-        )
+        languages = (*(runner.language for runner in runners), *suite.languages)
+        python = add_toolchains(bundle, languages, session.builder.toolchains)
+        if target in _PIPELINES:
+            bundle.add_template(_PIPELINES[target], f"{target}.yml", install=install, python=python)
     if for_students:
         add_statement(bundle, suite, assets)
         bundle.add_template("CHECKING.md", "CHECKING.md", install=install)
         bundle.add(f"{OWN_FOLDER}/.gitattributes", b"* -text\n")  # Git must change no line ending.
     else:
-        _add_autograder(bundle, suite, install)
-    if target in _PIPELINES:
-        bundle.add_template(
-            _PIPELINES[target], f"{target}.yml", install=install, python=installing.PYTHON
-        )
+        add_autograder(bundle, prepared, install)
     withheld = _add_record(bundle, prepared, cases, session)
     require_same_cases(bundle, cases)
     return bundle, withheld
-
-
-def _add_autograder(bundle: Bundle, suite: Suite, install: str) -> None:
-    bundle.add_template("setup.sh", "setup.sh", install=install, python=installing.PYTHON)
-    bundle.add_template("run_autograder", "run_autograder")
-    if suite.late:
-        bundle.notes.append("The suite's late policy is not applied on Gradescope.")
-    bounds = [bounds_for(case.limits) for case in suite.cases]
-    seconds = sum(max(bound.cpu / _GRADESCOPE_SHARE_OF_A_CORE, bound.waiting) for bound in bounds)
-    if seconds > 0.8 * 60 * _GRADESCOPE_MINUTES:
-        bundle.notes.append(
-            f"A program that never ends may take {seconds / 60:.0f} minutes on Gradescope. Raise "
-            f"Gradescope's timeout well above that. Its default is {_GRADESCOPE_MINUTES} minutes."
-        )
 
 
 def _add_record(

@@ -1,5 +1,6 @@
 title: C
 packages: {gcc: gcc libc6-dev}
+release: {command: [gcc, -v], pattern: '^gcc version [0-9]+', conda: gcc conda-gcc-specs, commands: [gcc, cc], fallback: '11'}
 extensions: [.c]
 headers: [.h]
 tools:

@@ -1,5 +1,6 @@
 title: C++
 packages: {g++: g++}
+release: {command: [g++, -v], pattern: '^gcc version [0-9]+', conda: gxx conda-gcc-specs, commands: [g++, c++], fallback: '11'}
 extensions: [.cpp, .cc, .cxx, .c++]
 links: [.c]
 headers: [.h, .hpp, .hh, .hxx]

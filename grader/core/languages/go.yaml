@@ -1,5 +1,6 @@
 title: Go
 packages: {go: golang-go}
+release: {command: [go, version], pattern: 'go[0-9]+[.][0-9]+', conda: go-nocgo, commands: [go], fallback: '1.22'}
 extensions: [.go]
 tools:
   go: {names: [go], locate: [env, GOROOT], suffix: /bin/go, parts: [src, pkg, go.env, VERSION]}

@@ -1,5 +1,6 @@
 title: Java
 packages: {javac: default-jdk-headless}
+release: {command: [javac, -version], pattern: '^javac [0-9]+', conda: openjdk, commands: [javac, java], fallback: '21'}
 extensions: [.java]
 tools:
   javac: {names: [javac], parts: [conf, release, jmods]}

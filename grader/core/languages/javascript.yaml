@@ -1,5 +1,6 @@
 title: JavaScript
 packages: {node: nodejs}
+release: {command: [node, --version], pattern: '^v[0-9]+', conda: nodejs, commands: [node], fallback: '22'}
 extensions: [.js, .mjs, .cjs]
 tools:
   node: {names: [node, nodejs], locate: [-p, process.execPath]}

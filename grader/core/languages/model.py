@@ -16,6 +16,17 @@ class Tool(Struct, frozen=True, forbid_unknown_fields=True):
     parts: tuple[str, ...] = ()  # further parts of its installation, beyond bin, lib and so on
 
 
+class Release(Struct, frozen=True, forbid_unknown_fields=True):
+    """A `Release` says how an export finds the author's version of a toolchain, and installs it."""
+
+    command: tuple[str, ...]  # prints the version
+    # For both Python and grep -E. It ends in the part of the version that changes the language.
+    pattern: str
+    conda: str  # conda-forge's packages; the version applies to the first
+    commands: tuple[str, ...]  # those that are taken from the packages
+    fallback: str  # the version to install if the author has none
+
+
 class Syntax(Struct, frozen=True, forbid_unknown_fields=True):
     """`Syntax` holds patterns that read just enough source text to find where a program starts."""
 
@@ -80,6 +91,7 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     removals: dict[str, str] = {}  # for a file's name, a pattern to cut out of it before the build
     tools: dict[str, Tool] = {}
     packages: dict[str, str] = {}  # for each command, what installs it on Debian and Ubuntu
+    release: Release | None = None
     calls: tuple[str, ...] = ()  # tools that programs may start, if they are installed
     env: dict[str, str] = {}
     syntax: Syntax = Syntax()

@@ -1,5 +1,6 @@
 title: Python
 packages: {python3: python3}
+release: {command: [python3, --version], pattern: '^Python [0-9]+[.][0-9]+', conda: python, commands: [python3], fallback: '3.11'}
 extensions: [.py]
 tools:
   python3:

@@ -1,5 +1,6 @@
 title: Ruby
 packages: {ruby: ruby}
+release: {command: [ruby, --version], pattern: '^ruby [0-9]+[.][0-9]+', conda: ruby, commands: [ruby], fallback: '3.0'}
 extensions: [.rb]
 tools:
   ruby: {names: [ruby], locate: [-e, "puts RbConfig.ruby"]}

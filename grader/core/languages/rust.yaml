@@ -1,5 +1,6 @@
 title: Rust
 packages: {rustc: rustc}
+release: {command: [rustc, --version], pattern: '^rustc [0-9]+[.][0-9]+', conda: rust, commands: [rustc], fallback: '1.75'}
 extensions: [.rs]
 tools:
   rustc: {names: [rustc], locate: [--print, sysroot], suffix: /bin/rustc}

@@ -23,9 +23,13 @@ def exit_on_error() -> Iterator[None]:
 
 def _describe(error: Exception) -> str:
     """Return the error's type and place. Only the system's own text is sure to hold no case."""
-    trace, places = error.__traceback__, []
+    trace, lines = error.__traceback__, {}
     while trace:  # The traceback module may be unreadable, once the process has given up root.
-        places.append(f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}")
+        file = os.path.basename(trace.tb_frame.f_code.co_filename)
+        lines.pop(file, None)
+        lines[file] = trace.tb_lineno
         trace = trace.tb_next
+    # The innermost file is often a wrapper, so its caller is named too.
+    places = ", ".join(f"{file}:{line}" for file, line in list(lines.items())[-2:])
     reason = f": {error.strerror}" if isinstance(error, OSError) else ""
-    return f"{type(error).__name__}{reason} (at {', '.join(places[-2:])})\n"
+    return f"{type(error).__name__}{reason} (at {places})\n"

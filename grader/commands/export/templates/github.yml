@@ -15,7 +15,7 @@ jobs:
           python-version: "@PYTHON@"
       - name: Install the grader and the compilers
         run: |
-          sh checks/toolchains.sh .
+          sh checks/toolchains.sh . >> "$GITHUB_PATH"
           pip install --quiet @INSTALL@
       - name: Check the program
         run: grader check . . -o reports

@@ -2,7 +2,8 @@ check:
   image: python:@PYTHON@
   timeout: 30 minutes
   script:
-    - sh checks/toolchains.sh .
+    - tools="$(sh checks/toolchains.sh .)" || exit
+    - export PATH="$tools:$PATH"
     - |
       pip install --quiet @INSTALL@
     - grader check . . -o reports

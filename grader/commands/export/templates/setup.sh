@@ -7,39 +7,15 @@ cd "$(dirname "$0")"
 [ -f suite.yaml ] || cd source
 root="$(dirname "$PWD")"
 
-sh checks/toolchains.sh
+# This is run_autograder's PATH, so the tools that are checked are the ones that will grade.
+export PATH="$root/toolchains/bin:/usr/local/bin:/usr/bin:/bin:$PATH"
+sh checks/toolchains.sh "" "$root/toolchains" > /dev/null
 
-is_new_enough() { "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2> /dev/null; }
-
-with_venv() {
-    "$1" -c 'import ensurepip' 2> /dev/null && return
+python="$(readlink -f "$(command -v python3)")"
+if ! "$python" -c 'import ensurepip' 2> /dev/null; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq python3-venv ca-certificates
-}
-
-python=python3
-with_venv "$python"
-if ! is_new_enough "$python"; then
-    # Fetch the version that the suite was exported with, from conda-forge. Students get it too.
-    scratch="$(mktemp -d)"
-    python3 -m venv "$scratch"
-    "$scratch/bin/pip" install --quiet --only-binary :all: 'py-rattler<0.31'
-    XDG_CACHE_HOME="$scratch/cache" "$scratch/bin/python" - "$root/python" << 'END'
-import asyncio, os, sys
-import rattler
-
-async def install(prefix):
-    system = rattler.VirtualPackage.detect()
-    records = await rattler.solve(["conda-forge"], ["python @PYTHON@.*"], virtual_packages=system)
-    await rattler.install(records, prefix, show_progress=False)
-
-asyncio.run(install(sys.argv[1]))
-os._exit(0)  # Its threads can crash an orderly exit.
-END
-    rm -rf "$scratch"
-    python="$root/python/bin/python3"
 fi
-
 "$python" -m venv env
 env/bin/pip install --quiet @INSTALL@
 env/bin/grader --version
