@@ -155,7 +155,8 @@ FUNCTIONS = """
 import bisect
 def insert_sorted(xs, x): bisect.insort(xs, x)
 def find(xs, x): return xs.index(x) if x in xs else None
-def show(xs): print(*xs)
+def show(xs):
+    for x in xs: print(x)
 """
 IN_PLACE, FOUND = "insert_sorted([1, 5], 3)", {"call": "find([1], 1)"}
 
@@ -169,7 +170,8 @@ IN_PLACE, FOUND = "insert_sorted([1, 5], 3)", {"call": "find([1], 1)"}
         ([{"call": IN_PLACE, "returns": "None"}], 0, True),
         ([{"call": "find([1], 2)"}, FOUND], 0, True),
         ([{"call": "find([1], 2)", "returns": "None"}, FOUND], 0, False),
-        ([{"call": "show([1])"}, {"stdin": "1"}], 0, False),
+        ([{"call": "show([])"}, {"call": "show([1])"}], 0, False),
+        ([{"stdin": "1"}, {"call": "show([1])"}], 0, False),
         ([{"call": "(xs := [1, 5], insert_sorted(xs, 3))[0]"}], 0, False),
     ],
 )

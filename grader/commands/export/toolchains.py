@@ -1,4 +1,4 @@
-"""This module writes the script that installs compilers and interpreters, as new as the author's."""
+"""This module writes the script that installs compilers as new as the author's."""
 
 import os
 import re

@@ -29,23 +29,25 @@ def _check_sizes(suite: Suite, check: Check) -> None:
 def _check_for_empty_cases(suite: Suite, check: Check) -> None:
     """Report the cases that code with an empty body passes.
 
-    No output is a fair answer to some inputs. So such a case is a flaw only if the author did not
-    state it, and no other case tests the same code.
+    Code that prints for some inputs may rightly print nothing for others. So such a case is a flaw
+    only if the author did not state its result, and no other case tests the same code.
     """
-    empty, tested = [], set[frozenset[str]]()
+    empty, tested, printing = [], set[frozenset[str]](), set[frozenset[str]]()
     for case in suite.cases:
         if all(kind_of(each).advice_if_unchecked(each) for each in case.instances):
             empty.append(case)
-        else:
-            tested.add(frozenset(case.kind.needs.names))
+            continue
+        tested.add(names := frozenset(case.kind.needs.names))
+        if any(each.stdout for each in case.instances):
+            printing.add(names)
     # Code under `support` may do the checking itself, and crash if the program is wrong.
     has_support = suite.support or any(language.support for language in suite.languages)
     for case in empty:
-        first, needs = case.instances[0], case.kind.needs
-        is_tested = any(names.issuperset(needs.names) for names in tested)
+        first, names = case.instances[0], frozenset(case.kind.needs.names)
+        is_tested = any(names <= others for others in tested)
         kind = run_kind_of(first)
         is_stated = not first.is_answered or bool(kind and kind.has_expectations)
-        if is_tested and (needs.entry_point or is_stated):
+        if (is_tested and is_stated) or any(names <= others for others in printing):
             continue
         fix = kind_of(first).advice_if_unchecked(first)
         cause = f"case {quote(case.name)} checks nothing, except that the program does not crash"
