@@ -23,7 +23,7 @@ def exit_on_error() -> Iterator[None]:
 
 def _describe(error: Exception) -> str:
     """Return the error's type and place. Only the system's own text is sure to hold no case."""
-    trace, lines = error.__traceback__, {}
+    trace, lines = error.__traceback__, dict[str, int]()
     while trace:  # The traceback module may be unreadable, once the process has given up root.
         file = os.path.basename(trace.tb_frame.f_code.co_filename)
         lines.pop(file, None)
