@@ -1,5 +1,6 @@
 title: C++
 packages: {g++: g++}
+release: {command: [g++, -v], pattern: '^gcc version [0-9]+', conda: gxx conda-gcc-specs, commands: [g++, c++], fallback: '11'}
 extensions: [.cpp, .cc, .cxx, .c++]
 shared_extensions: {.C: '#[ \t]*include[ \t]*<\w+>|^[ \t]*(?:using|namespace|class|template)\b|\w::\w|= new \w'}
 links: [.c]
