@@ -131,6 +131,7 @@ def test_staff_are_told_which_files_are_withheld(work):
     work.write(SECRETS | PUBLIC, "hw")
     work.grade_class({"a.py": SNOOP}, WITH_DATA)
     assert "big.txt, copy.txt, h.in, h.out and solution.py." in " ".join(work.results()["notes"])
+    assert "kept from programs" in work.cli("verify", "hw").stdout
 
 
 def test_a_file_that_the_reference_opens_stays_even_if_it_is_a_hidden_answer(work):

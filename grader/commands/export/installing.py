@@ -24,9 +24,9 @@ def check_url(url: str) -> None:
         raise UserError("the URL holds a password, which students would see.", "Use a public one.")
 
 
-def add_grader(bundle: Bundle, url: str | None) -> str:
+def add_grader(bundle: Bundle, url: str | None, for_students: bool) -> str:
     """Add the grader's wheel unless there is a URL, and return the argument for `pip install`."""
     if url:
         return f'"{wheel.DISTRIBUTION} @ {url}"'
-    bundle.add(f"{OWN_FOLDER}/{wheel.NAME}", wheel.build_wheel())
+    bundle.add(f"{OWN_FOLDER}/{wheel.NAME}", wheel.build_wheel(for_students))
     return f"./{OWN_FOLDER}/{wheel.NAME}"

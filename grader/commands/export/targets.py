@@ -34,7 +34,7 @@ def build_bundle(
     runners = [
         prepared.programs.runner(program) for case in cases for program in case.grading_programs
     ]
-    install = installing.add_grader(bundle, url)
+    install = installing.add_grader(bundle, url, for_students)
     if target != "student":
         languages = (*(runner.language for runner in runners), *suite.languages)
         python = add_toolchains(bundle, languages, session.builder.toolchains)

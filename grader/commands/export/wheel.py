@@ -4,6 +4,7 @@ import base64
 import csv
 import hashlib
 import io
+import re
 from importlib import metadata
 
 import grader
@@ -15,10 +16,12 @@ from grader.core.package import PACKAGE_ROOT, own_files
 DISTRIBUTION = "casegrader"
 NAME = f"{DISTRIBUTION}-{grader.__version__}-py3-none-any.whl"
 _INFO = f"{DISTRIBUTION}-{grader.__version__}.dist-info"
+# These read what a class hands in, and are large, so students need not install them.
+_STAFF_REQUIREMENTS = re.compile(r"^Requires-Dist: (py7zr|python-calamine)\b.*\n", re.MULTILINE)
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def build_wheel() -> bytes:
+def build_wheel(for_students: bool) -> bytes:
     """Return the bytes of a wheel that installs this grader."""
     bundle = Bundle()
     # `own_files` leaves out the bundled assignments. A course may use them, and they have
@@ -26,7 +29,8 @@ def build_wheel() -> bytes:
     for path in own_files():
         bundle.add(f"grader/{path.relative_to(PACKAGE_ROOT).as_posix()}", path.read_bytes())
     for name, text in _installed_metadata().items():
-        bundle.add(f"{_INFO}/{name}", text.encode())
+        kept = _STAFF_REQUIREMENTS.sub("", text) if for_students else text
+        bundle.add(f"{_INFO}/{name}", kept.encode())
     bundle.add(f"{_INFO}/WHEEL", _WHEEL)
     record = io.StringIO()
     rows = [(name, _digest(data), len(data)) for name, data in bundle.files.items()]

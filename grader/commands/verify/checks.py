@@ -16,6 +16,7 @@ from grader.grading.prepare import PreparedSuite, generated_cases
 from grader.grading.session import Session
 from grader.grading.suite_programs import SuitePrograms, why_it_fails
 from grader.kinds.base import kind_of
+from grader.suite.support import notes_on_withheld
 
 
 class Verifier:
@@ -145,6 +146,7 @@ class Verifier:
 
     def _advise(self) -> list[Check]:
         check = Check("Cases", advice=list(advice.advise_on_cases(self._suite)))
+        check.advice += notes_on_withheld(self._suite)
         if self._has_answers:
             check.advice += advice.advise_on_output_validators(self._suite, self._programs)
         return [check]

@@ -75,7 +75,3 @@ def _report_unused_files(package: Package) -> None:
         return [path for child in tree.children(name) for path in unseen(child)]
 
     draft.leave_out(unseen(TOP), "not used in grading here")
-    draft.omit(
-        "Kattis's large stack: programs get this machine's usual one, often 8 MB, which matters "
-        "to deep recursion."
-    )

@@ -25,7 +25,9 @@ def set_limits(
     draft, given = package.draft, package.config.at("limits")
     stated = (given.at("time_limit") or package.settings(Name(".timelimit"))).number(0)
     limits = OneLine(time=f"{stated or _SECONDS_TO_MEASURE:g}s")
-    limits["memory"] = f"{given.at('memory').number(_MEMORY_MB):g}MB"
+    memory = given.at("memory").number(_MEMORY_MB)
+    # Kattis lets the stack take all of the memory. A suite may give it at most 1 GB.
+    limits["memory"], limits["stack"] = f"{memory:g}MB", f"{max(1, min(memory, 1024)):g}MB"
     for key, kattis_key, unit in (("output", "output", "MB"), ("build", "compilation_time", "s")):
         if given.at(kattis_key):
             limits[key] = f"{given.at(kattis_key).number(0):g}{unit}"
