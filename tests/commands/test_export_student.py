@@ -117,3 +117,16 @@ def test_every_kind_of_case_survives_the_export(work):
     done = export(work, {"suite.yaml": suite, "right.py": reference, "talk.sh": talk})
     assert "the interactor talk.sh, because the pack needs it" in done.stdout
     assert work.cli("check", "pack", "hw/right.py").returncode == 0
+
+
+@pytest.mark.parametrize(("target", "is_needed"), [("student", False), ("gradescope", True)])
+def test_only_staff_install_the_reader_of_7z_archives(work, target, is_needed):
+    work.suite({"languages": ["python"], "cases": [{"stdout": "ok"}]})
+    assert work.cli("export", target, "hw", "-o", "out").returncode == 0
+    for archive in work.folder.glob("out/*.zip"):
+        shutil.unpack_archive(archive, work.folder / "out")
+    (wheel,) = work.folder.glob("out/checks/*.whl")
+    (metadata,) = (path for path in zipfile.Path(wheel).iterdir() if path.name.endswith("-info"))
+    requirements = (metadata / "METADATA").read_text()
+    assert "Requires-Dist: msgspec" in requirements
+    assert ("Requires-Dist: py7zr" in requirements) == is_needed

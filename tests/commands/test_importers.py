@@ -210,6 +210,7 @@ def test_the_keys_of_the_latest_kattis_format_are_imported(work):
     case, (language,) = suite.cases[1], suite.languages
     assert (case.args, case.hint, case.files) == (("extra.txt",), "Read it", (("extra.txt", b"2"),))
     assert (case.limits.time, case.limits.memory, case.points) == (2.5, 64 << 20, 100)
+    assert case.limits.stack == case.limits.memory
     assert (language.name, language.support[0].name) == ("shell", "lib.txt")
     assert suite.groups[1].needs == ("sample",)
     assert "kotlin" in omitted
