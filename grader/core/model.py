@@ -105,11 +105,12 @@ class Generation(Struct, frozen=True):
 
 
 class RequiredNames(Struct, frozen=True):
-    """These are the functions and classes that a suite's cases expect a submission to define."""
+    """These are the names that a suite expects a submission to define, or to use."""
 
-    names: frozenset[str] = frozenset()
+    names: frozenset[str] = frozenset()  # of functions and classes
     is_all: bool = False  # No case starts the program as a whole, so it needs no entry point.
     title: str = ""  # the assignment's name, which the program's file may have too
+    files: frozenset[str] = frozenset()  # the input files that cases supply
 
 
 class Needs(NamedTuple):
@@ -235,9 +236,15 @@ class Suite(Struct, frozen=True, kw_only=True):
     def required_names(self) -> RequiredNames:
         """Return the names that the cases expect a submission to define."""
         # The cases that are not selected count too, so that a selection runs the same program.
-        needs = [case.kind.needs for case in self.cases + self.unselected]
-        names = frozenset(name for each in needs for name in each.names)
-        return RequiredNames(names, not any(each.entry_point for each in needs), self.name)
+        cases = self.cases + self.unselected
+        needs = [case.kind.needs for case in cases]
+        return RequiredNames(
+            names=frozenset(name for each in needs for name in each.names),
+            is_all=not any(each.entry_point for each in needs),
+            title=self.name,
+            # A hidden case's files are left out, since a note could give their names away.
+            files=frozenset(name for case in cases if not case.hidden for name, _ in case.files),
+        )
 
 
 class Platform(StrEnum):

@@ -23,33 +23,39 @@ _MISSING = re.compile(
             r"""(?:NoSuchFileException:|ClassNotFoundException:|such file --|Can't locate) (\S+)""",
             r"""package (\S+) (?:does not exist|is not in)""",
             r"""file not found for module `(\w+)`""",
-            r"""from \.+(\w+).*\n.*relative import with no known parent""",
         )
     )
 )
+_RELATIVE_IMPORT = "relative import with no known parent package"
 _SEARCHED = 20_000  # characters
 
 
-def reasons_to_check(grade: Grade, program: Program) -> tuple[str, ...]:
+def reasons_to_check(grade: Grade, program: Program, withheld: frozenset[Path]) -> tuple[str, ...]:
     """Return why staff should look at the grade of a program that was found, if they should."""
     failed = [case for case in grade.cases if case.verdict.is_failure]
     logs = [grade.build_log, *(case.evidence.stderr for case in failed if case.evidence)]
-    reasons = [*_contained_but_missing(logs, program.folder)][:1]
-    if failed and grade.case_score <= grade.max_score / 2:
+    reasons = [*_explain_missing(logs, program.folder, withheld)][:1]
+    if failed and not reasons and grade.case_score <= grade.max_score / 2:
         reasons += program.guesses
     if grade.problem.startswith(NOT_ONE_PROGRAM) or (grade.problem and program.advice):
         reasons.append(program.advice or f"{first_sentence(grade.problem)}.")
     return tuple(reasons)
 
 
-def _contained_but_missing(logs: list[str], folder: Path) -> Iterator[str]:
+def _explain_missing(logs: list[str], folder: Path, withheld: frozenset[Path]) -> Iterator[str]:
+    """Yield a sentence for each thing that the program did not find, though it exists."""
+    if any(_RELATIVE_IMPORT in log for log in logs):
+        yield "The program has a relative import, so it must be started as a package."
     texts = (truncate_lines(log[:_SEARCHED]) for log in dict.fromkeys(logs))
     names = [
         match[match.lastindex or 0].strip() for text in texts for match in _MISSING.finditer(text)
     ]
     files = files_under(folder) if names else []
     for name in dict.fromkeys(names):
-        last = posixpath.basename(name.replace("\\\\", "/").replace("\\", "/")).casefold()
+        name = name.replace("\\\\", "\\")
+        last = posixpath.basename(name.replace("\\", "/")).casefold()
+        if any(path.name.casefold() == last for path in withheld):
+            yield f"The program did not find {name}, a support file that the grader withheld."
         module = "/" + last.replace(".", "/") + "/"
         for path in files:
             as_module = f"/{path.with_suffix('').as_posix()}/".casefold()

@@ -129,7 +129,7 @@ def grade_program(
             builds=len(compilations) + diagnosis.builds,
             runs=sum(each.runs for each in outcomes) + diagnosis.runs,
         )
-        return replace(grade, check_by_hand=reasons_to_check(grade, program))
+        return replace(grade, check_by_hand=reasons_to_check(grade, program, suite.withheld))
     except Exception as error:  # No submission may stop the class.
         return grade_from_error(replace(grade, builds=len(compilations)), suite, error)
 

@@ -78,7 +78,7 @@ class Workspace:
     def _link(self, name: str, target: str) -> None:
         """Make a link inside the home folder, unless its path is taken or passes through a link."""
         path = Path(os.path.normpath(self.work / name))
-        with suppress(OSError):  # Windows lets few users make links.
+        with suppress(OSError, ValueError):  # Windows lets few users make links.
             folder = self.home
             for part in path.parent.relative_to(self.home).parts:
                 if not is_real_folder(folder := folder / part):

@@ -20,7 +20,7 @@ from grader.submissions.archive_formats import (
     list_members,
 )
 from grader.submissions.budget import Budget
-from grader.submissions.junk import CACHE_MARK, ENVIRONMENT_MARK, is_generated, is_junk
+from grader.submissions.junk import ACTIVATE, CACHE_MARK, ENVIRONMENT_MARK, is_generated, is_junk
 
 _DAMAGE_ERRORS = (
     zipfile.BadZipFile,
@@ -106,7 +106,8 @@ def _wanted_members(
     marks = {
         Path(*parts)
         for parts, _ in listed
-        if parts[-1:] == (ENVIRONMENT_MARK,) or (parts[-1:] == (CACHE_MARK,) and len(parts) > 2)
+        if parts[-1:] in ((ENVIRONMENT_MARK,), (ACTIVATE,))
+        or (parts[-1:] == (CACHE_MARK,) and len(parts) > 2)
     }
 
     @cache

@@ -10,13 +10,14 @@ from grader.core.text import listing
 from grader.submissions.junk import is_environment
 from grader.submissions.sources import SourceFile
 
-_LEFTOVER_WORDS = frozenset(
-    {"test", "tests", "tester", "conftest", "old", "backup", "bak", "scratch", "untitled"}
-)
-_LEFTOVER_NAME = "tempCodeRunnerFile"  # VS Code saves the selected lines under this name.
+_LEFTOVER_WORDS = frozenset({"test", "tests", "tester", "conftest", "old", "backup", "bak"})
+_TRIAL = re.compile(r"tempCodeRunnerFile|[Ss]cratch[\d_]*")  # as VS Code and PyCharm name them
 # These words may also describe the task, as in temp.py for a temperature, so they only break a tie.
 _SIDE_WORDS = frozenset(
-    {"temp", "tmp", "copy", "draft", "practice", "playground", "demo", "example", "sample", "try"}
+    {
+        *("temp", "tmp", "copy", "draft", "scratch", "untitled", "try"),
+        *("practice", "playground", "demo", "example", "sample"),
+    }
 )
 _DRIVER_WORDS = frozenset({"main", "driver", "test", "tests", "tester", "harness", "runner"})
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -25,7 +26,7 @@ _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 def is_leftover(file: SourceFile) -> bool:
     """Return True if the file's path says that it is a test, a trial or an earlier version."""
     words = _words(str(file.path.with_suffix("")))
-    return file.path.stem == _LEFTOVER_NAME or not _LEFTOVER_WORDS.isdisjoint(words)
+    return bool(_TRIAL.fullmatch(file.path.stem)) or not _LEFTOVER_WORDS.isdisjoint(words)
 
 
 def entry_candidates(files: Sequence[SourceFile], title: str = "") -> list[SourceFile]:
@@ -46,8 +47,8 @@ def entry_candidates(files: Sequence[SourceFile], title: str = "") -> list[Sourc
     prefer(lambda file: not file.is_boilerplate)
     prefer(lambda file: not any(is_environment(file.root / at) for at in file.path.parents[:-1]))
     importers = [file for file in files if not is_leftover(file)] or files
-    imported = {(file.language.name, name) for file in importers for name in file.imports}
-    prefer(lambda file: (file.language.name, file.path.stem) not in imported)
+    imported = {file.import_key(name) for file in importers for name in file.imports}
+    prefer(lambda file: file.import_key(file.path.stem) not in imported)
     # main.c beats bridge.c, but beside main2.c or "main (1).c" it may be the stale one.
     # Nor does a/main.c beat b/bridge.c: those may be two versions, or two students.
     one_folder = len({file.path.parent for file in candidates}) == 1

@@ -1,12 +1,13 @@
 """This module works out which language a submission is written in."""
 
+import re
 from pathlib import Path
 
 from grader.core.errors import Unrunnable
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.model import RequiredNames
-from grader.submissions.entry import ambiguous_entry_error, entry_candidates
+from grader.submissions.entry import ambiguous_entry_error, entry_candidates, is_driver
 from grader.submissions.notes import nothing_to_run_error
 from grader.submissions.sources import SourceFile, language_of
 from grader.submissions.staging import Stager, files_under
@@ -33,7 +34,25 @@ def copy_and_identify(
     if not any(file.entry and not file.language.auxiliary for file in files):
         stager.merge_archives(root)
         files = source_files(root, languages)
+    files = [file for file in files if not _bypasses_driver(file, files, support)]
     return root, _choose_language(files, called)
+
+
+def _bypasses_driver(file: SourceFile, files: list[SourceFile], support: tuple[Path, ...]) -> bool:
+    """Return True for the author's own project file, if it would not build the suite's driver."""
+    if not file.language.project_files or _has_project_file(file.language, support):
+        return False
+    drivers = [
+        path
+        for language in {each.language.name: each.language for each in files}.values()
+        if language.name in file.language.builds
+        for path in support + language.support
+        if path.is_file()
+        and path.suffix in language.extensions
+        and is_driver(SourceFile(path.parent, Path(path.name), language))
+    ]
+    named = (re.search(rf"\*|\b{re.escape(path.stem)}\b", file.text) for path in drivers)
+    return bool(drivers) and not any(named)
 
 
 def _has_project_file(project: Language, support: tuple[Path, ...]) -> bool:

@@ -19,8 +19,10 @@ KEPT_REPORTS = "other-suites"
 _CLASS_REPORT_FILES = ("grades.csv", "gradebook.csv", "feedback.zip", "staff", "students")
 ENVIRONMENT_MARK, CACHE_MARK = "pyvenv.cfg", "CACHEDIR.TAG"
 _ENVIRONMENT_PART = re.compile(
-    r"bin|Scripts|[Ii]nclude|share|etc|lib64|[Ll]ib/(python[\d.]+t?|pypy[\d.]*|site-packages)"
+    r"lib64|(?:[Ll]ib|[Ii]nclude)/(?:python[\d.]+t?|pypy[\d.]*|site|site-packages)"
+    r"|(?:share|etc)/(?:jupyter|man)"
 )
+ACTIVATE = "activate"  # the script that tells an environment's bin folder from a student's
 
 
 def is_junk(name: str) -> bool:
@@ -45,6 +47,8 @@ def is_environment(folder: Path) -> bool:
 def is_generated(folder: Path, exists: Callable[[Path], bool] = os.path.lexists) -> bool:
     """Return True for a build tool's cache, or a standard folder of a virtual environment."""
     if exists(folder / CACHE_MARK) and not exists(folder / ENVIRONMENT_MARK):
+        return True
+    if exists(folder / ACTIVATE) and exists(folder.parent / ENVIRONMENT_MARK):
         return True
     return any(
         _ENVIRONMENT_PART.fullmatch("/".join(folder.parts[-depth:]))

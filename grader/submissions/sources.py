@@ -9,6 +9,8 @@ from grader.core.encoding import as_unix_text, decode, encode, guess_encoding, r
 from grader.core.languages.model import Language
 
 _MAX_READ_BYTES = 1 << 20
+_QUOTED = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
+_LONGEST_PATH = 250
 _DECLARES_ENCODING = re.compile(rb"\A(?:.*\n)?[ \t]*#.{0,80}coding[:=]")
 # No real Windows-1252 text has the bytes that UTF-8 uses for these letters and signs.
 _WESTERN = re.compile("[\xa0-\xff\u2010-\u20ff]")
@@ -37,6 +39,13 @@ class SourceFile:
     def without_comments(self) -> str:
         """Return the text with its comments removed."""
         return self._blanked(keep_strings=True)
+
+    @property
+    def quoted(self) -> list[str]:
+        """Return each distinct string in the file that is short and plain enough to be a path."""
+        found = (double or single for double, single in _QUOTED.findall(self.without_comments))
+        names = dict.fromkeys(name.replace("\\\\", "\\") for name in found)
+        return [name for name in names if 0 < len(name) <= _LONGEST_PATH and name.isprintable()]
 
     @property
     def _strings_and_comments(self) -> str:
@@ -93,6 +102,13 @@ class SourceFile:
                 del nesting[-1:]
             declared = match[1]
         return "$".join(filter(None, nesting))
+
+    def import_key(self, name: str) -> tuple[str, str]:
+        """Return a value that is equal for names by which this language imports the same file."""
+        return (
+            self.language.name,
+            name.lower() if self.language.syntax.imports_ignore_case else name,
+        )
 
     def class_name(self) -> str:
         """Return the full name of the class that is run, as a JVM spells it."""

@@ -1,6 +1,7 @@
 """This module keeps the hidden cases' data out of the `support` files that every program gets."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -33,7 +34,9 @@ def withhold_hidden_data(suite: Suite, case_files: Mapping[str, set[Path]]) -> S
 
     visible = [case for case in suite.cases if not case.hidden]
     secret_files = {path for case in hidden for path in case_files[case.name]}
-    secret_texts = {text for text in data_of(hidden) if len(text) > _LONGEST_CHANCE_MATCH}
+    secret_names = tuple(path.name for path in secret_files)
+    hidden_args = {posixpath.normpath(word) for case in hidden for word in case.args}
+    secret_texts = set(data_of(hidden))
     public_files = {path for case in visible for path in case_files[case.name]}
     public_texts, hidden_words = set(data_of(visible)), words_of(hidden)
     # Whatever a visible case or the staff's own code names is needed by every program.
@@ -49,9 +52,14 @@ def withhold_hidden_data(suite: Suite, case_files: Mapping[str, set[Path]]) -> S
         if path.name in public_words or is_source(path, suite):
             continue
         text = normalize(_read(path))
-        is_copy = text in secret_texts and text not in public_texts
+        # A copy may be a backup, such as 3.out~, or lie in another folder.
+        is_alike = path.name.startswith(secret_names)
+        is_telling = len(text) > _LONGEST_CHANCE_MATCH and text not in public_texts
+        is_copy = text in secret_texts and (is_alike or is_telling)
+        # With no reference to say which files every program needs, a bare name proves too little.
+        is_named = path.name in hidden_words and (suite.reference or files[path] in hidden_args)
         # A file that is listed by itself is meant for every program.
-        if path in secret_files or (path not in tops and (is_copy or path.name in hidden_words)):
+        if path in secret_files or (path not in tops and (is_copy or is_named)):
             withheld.add(path)
 
     data = {files[path]: (path, _read(path)) for path in sorted(withheld)}

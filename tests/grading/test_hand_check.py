@@ -16,7 +16,7 @@ LISTED = {
         "did not find word.txt, though the submission has data/word.txt",
     ),
     "module": ({"main.py": "import calc", "src/calc.py": ""}, "did not find calc, though"),
-    "relative": ({"main.py": "from .calc import x", "calc.py": ""}, "did not find calc, though"),
+    "relative": ({"main.py": "from .calc import x", "calc.py": ""}, "has a relative import"),
     "silent": (
         {"a.py": "import os\nprint(os.path.exists('C:/hw/word.txt'))", "word.txt": ""},
         "a.py names C:/hw/word.txt, but that file lies at word.txt.",
@@ -25,6 +25,7 @@ LISTED = {
 NOT_LISTED = {
     "right": {"main.py": OK, "solve.py": WRONG},
     "wrong": {"a.py": WRONG},
+    "tested": {"a.py": WRONG, "test_a.py": WRONG, "run.sh": "python3 a.py"},
     "typo": {"a.py": "print("},
     "no_module": {"a.py": "import absent"},
     "no_file": {"a.py": "open('absent.txt')"},
@@ -62,7 +63,7 @@ def test_a_student_whose_score_staff_have_set_is_no_longer_listed(work):
 @pytest.mark.parametrize(
     ("files", "reason"),
     [
-        ({"a.c": '#include "x/b.h"\nint main() {}', "y/b.h": ""}, "has y/b.h"),
+        ({"a.c": '#include "x/b.h"\nint main() {}', "y/b.h": "", "z/b.h": ""}, "has y/b.h"),
         ({"a.c": "int mian() {}"}, "No file has a main"),
         ({"a.c": "int main() {}", "Makefile": "all:\n\tcc -o a a.c && cc -o b a.c"}, "a and b"),
         ({"main.js": "require('b')", "b.js": ""}, "has b.js"),

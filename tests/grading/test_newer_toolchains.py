@@ -54,3 +54,11 @@ def test_a_java_file_with_no_class_may_have_any_name(work):
     }
     work.grade_class(files, env=with_toolchain("java25"))
     assert work.scores() == dict.fromkeys("abcd", 1)
+
+
+@pytest.mark.parametrize("toolchain", ["", "gcc15"])
+def test_cpp_that_relies_on_another_header_for_cstdint_gets_one_grade(work, toolchain):
+    need("g++")
+    code = '#include <string>\n#include <cstdio>\nint main() { uint32_t n = 0; puts("ok"); }'
+    work.grade_class({"a.cpp": code}, env=with_toolchain(toolchain))
+    assert work.scores() == {"a": 1}

@@ -15,6 +15,17 @@ DRIVEN = {
     "C++": ({"driver.cpp": C_DRIVER}, {"say.cpp": SAY + OWN_MAIN}),
     "two versions": ({"driver.c": C_DRIVER}, {"a.c": SAY + OWN_MAIN, "b.c": SAY + "int main() {}"}),
     "an unfinished main": ({"driver.c": C_DRIVER}, {"say.c": SAY, "mine.c": "int main() { x"}),
+    "a Makefile of its own": (
+        {"driver.c": C_DRIVER},
+        {"say.c": SAY, "mine.c": "int main() {}", "Makefile": "a:\n\tcc -o a mine.c say.c"},
+    ),
+    "a Makefile that builds the driver": (
+        {"driver.c": C_DRIVER},
+        {
+            "say.c": SAY.replace("say", "NAME"),
+            "Makefile": "a:\n\tcc -DNAME=say -o a driver.c say.c",
+        },
+    ),
     "only a header": ({"driver.cpp": '#include "say.h"\nint main() { say(); }'}, {"say.h": SAY}),
     "Go": (
         {"driver.go": "package main\nfunc main() { say() }"},
@@ -91,6 +102,14 @@ def test_a_makefile_may_be_one_languages_support(work, language):
     assert work.grade({"say.c": SAY}, suite).score == 1
 
 
+@pytest.mark.slow
+def test_the_suites_makefile_takes_a_renamed_file_with_a_main_and_names_a_missing_one(work):
+    need("make", "gcc")
+    assert grade_with(work, MAKE, {"Say (1).c": SAY + OWN_MAIN}).score == 1
+    missing = grade_with(work, MAKE, work.write({"mine.c": SAY}, "other"))
+    assert "No rule to make target 'say.c'" in missing.problem
+
+
 def test_the_suites_makefile_leaves_other_languages_alone(work):
     assert grade_with(work, MAKE, {"a.py": "print('ok')"}).score == 1
 
@@ -98,6 +117,7 @@ def test_the_suites_makefile_leaves_other_languages_alone(work):
 SECRETS = {
     "data/h.in": "SECRET question",
     "data/h.out": "SECRET",
+    "data/h.out~": "SECRET",
     "data/copy.txt": "SECRET that is also in the suite file",
     "data/big.txt": "SECRET input",
     "data/solution.py": "print('SECRET')",
@@ -130,7 +150,7 @@ def test_a_hidden_cases_data_is_given_only_to_the_case_that_names_it(work):
 def test_staff_are_told_which_files_are_withheld(work):
     work.write(SECRETS | PUBLIC, "hw")
     work.grade_class({"a.py": SNOOP}, WITH_DATA)
-    assert "big.txt, copy.txt, h.in, h.out and solution.py." in " ".join(work.results()["notes"])
+    assert "big.txt, copy.txt, h.in, h.out" in " ".join(work.results()["notes"])
     assert "kept from programs" in work.cli("verify", "hw").stdout
 
 
@@ -140,6 +160,19 @@ def test_a_file_that_the_reference_opens_stays_even_if_it_is_a_hidden_answer(wor
     cases = [{"hidden": True, "stdout_file": "data/words.txt"}]
     suite = {"support": ["data"], "reference": "solve.py", "cases": cases}
     assert work.grade({"a.py": code}, suite).score == 1
+
+
+def test_a_file_that_a_hidden_input_merely_mentions_stays(work):
+    work.write({"data/words.txt": "ok"}, "hw")
+    cases = [{"stdout": "ok"}, {"hidden": True, "stdin": "save words.txt", "stdout": "ok"}]
+    code = "print(open('data/words.txt').read())"
+    assert work.grade({"a.py": code}, {"support": ["data"], "cases": cases}).score == 2
+
+
+def test_staff_are_told_of_a_program_that_misses_a_withheld_file(work):
+    work.write(SECRETS | PUBLIC, "hw")
+    (reason,) = work.grade({"a.py": "open('data/big.txt')"}, WITH_DATA).check_by_hand
+    assert "data/big.txt, a support file that the grader withheld" in reason
 
 
 def test_a_single_hidden_case_reveals_no_other(work):

@@ -42,6 +42,11 @@ SCRIPTS = {
     "by its own path": SRC | {"src/main.py": python_reading("Path(__file__).parent / 'word.txt'")},
     "one folder up": BESIDE | {"src/main.py": python_reading("'../data/word.txt'")},
     "from a build folder": {"word.txt": "ok", "main.py": python_reading("'../word.txt'")},
+    "in a build folder": {
+        "cmake-build-debug/word.txt": "ok",
+        "main.py": python_reading("'word.txt'"),
+    },
+    "imports that a platform flattened": {name[4:]: text for name, text in CALC.items()},
     "in other capitals": BESIDE | {"main.py": python_reading("'Data/Word.TXT'")},
     "a document beside src": {"word.md": "ok", "src/main.py": python_reading("'word.md'")},
     "a project in a folder": {
@@ -73,6 +78,29 @@ COMPILED = {
         "src/main.c": '#include "Word.h"\n' + c_including('"word.h"'),
         "include/Word.h": WORD,
     },
+    "a header called as a standard one": {
+        "main.c": '#include "String.h"\n#include "string.h"\nsize_t (*f)(const char *) = strlen;\n'
+        + c_including("<stddef.h>"),
+        "String.h": WORD,
+    },
+    "a header that is meant and not the standard one": {
+        "main.c": c_including('"time.h"'),
+        "Time.h": WORD,
+    },
+    "a standard header in capitals": {
+        "main.c": "#include <Math.h>\n" + c_including("<word.h>"),
+        "Word.h": WORD,
+    },
+    "a header that a platform renamed": {"main.c": c_including('"inc/word.h"'), "Word-1.h": WORD},
+    "a Ruby file in other capitals": {"a.rb": "require_relative 'say'", "Say.rb": "puts 'ok'"},
+    "a Rust file in other capitals": {
+        "main.rs": "mod say;\nfn main() { say::it() }",
+        "Say.rs": 'pub fn it() { println!("ok") }',
+    },
+    "beside the IDE's sample": {
+        "Main.java": java_printing('"Hello world!"', ""),
+        "Sum.java": java_printing('"ok"', "").replace("Main", "Sum"),
+    },
     "a header with a backslash": {"main.c": c_including(r'"inc\word.h"'), "inc/word.h": WORD},
     "a header from the top": {"src/main.c": c_including('"inc/word.h"'), "inc/word.h": WORD},
     "a header in brackets": {"src/main.c": c_including("<word.h>"), "include/word.h": WORD},
@@ -81,7 +109,7 @@ COMPILED = {
         "Main.c": c_including('"word.h"'),
         "Word.h": WORD,
     },
-    "a module in other capitals": {"main.js": "require('./say')", "Say.js": "console.log('ok')"},
+    "a module in other capitals": {"a.js": "require('./say')", "Say.js": "console.log('ok')"},
     "C++ named .C": {"main.C": '#include <iostream>\nint main() { std::cout << "ok\\n"; }'},
     "C named .C": {"MAIN.C": '#include <stdio.h>\nint main() { int new; puts("ok"); }'},
     "Maven": {
@@ -123,7 +151,7 @@ def test_a_script_finds_its_files(on_each_runner, files):
 @pytest.mark.slow
 @pytest.mark.parametrize("files", COMPILED.values(), ids=COMPILED)
 def test_a_project_builds_and_finds_its_files(work, files):
-    need("gcc", "g++", "make", "javac", "node")
+    need("gcc", "g++", "make", "javac", "node", "ruby", "rustc")
     grade = work.grade(files)
     assert (grade.build_log, grade.cases[0].findings, grade.score) == ("", (), 1)
 
@@ -141,6 +169,23 @@ def test_every_spelling_leads_to_the_cases_file_and_not_to_the_students_copy(wor
     files = {"src/main.py": python_reading(repr(path)), "src/word.txt": "stale"}
     suite = {"cases": [{"files": {"word.txt": "ok"}, "stdout": "ok"}]}
     assert work.grade(files, suite).score == 1
+
+
+@pytest.mark.parametrize("own", [{}, {"Word.txt": "stale"}])
+def test_a_cases_file_is_found_in_other_capitals(work, own):
+    suite = {"cases": [{"files": {"word.txt": "ok"}, "stdout": "ok"}]}
+    assert work.grade({"a.py": python_reading("'Word.txt'")} | own, suite).score == 1
+
+
+def test_staff_are_told_of_a_program_that_reads_its_own_copy_of_a_cases_file(work):
+    suite = {"cases": [{"files": {"word.txt": "ok"}, "stdout": "ok"}]}
+    grade = work.grade({"a.py": python_reading("'data/word.txt'"), "data/word.txt": "no"}, suite)
+    assert grade.check_by_hand == ("a.py names data/word.txt, but the cases supply word.txt.",)
+
+
+def test_a_command_finds_its_file_in_other_capitals(work):
+    suite = {"languages": {"python": {"run": "python3 solve.py"}}, "cases": [{"stdout": "ok"}]}
+    assert work.grade({"Solve (1).py": "print('ok')"}, suite).score == 1
 
 
 def test_a_file_that_no_ide_would_find_is_not_supplied(work):

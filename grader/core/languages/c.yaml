@@ -27,6 +27,8 @@ syntax:
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
   entry: '\bmain\s*\([^;{}]{0,200}\{'
   spare_entry: '__attribute__((weak)) \g<0>'
+  standard_headers: '<((?:assert|ctype|errno|float|limits|math|std\w+|string|time)\.h)>'
+  boilerplate: '\A(?!(?s:.*)(?:scanf|gets|cin|System\.in|args\[|argv\[|new |#include "))(?s:.*)"Hello(?:,? [Ww]orld| and welcome)'
   imports: '^[ \t]*#[ \t]*include[ \t]*"(.*)\.c"'
 symptoms:
   build_error:

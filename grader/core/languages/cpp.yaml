@@ -2,12 +2,14 @@ title: C++
 packages: {g++: g++}
 release: {command: [g++, -v], pattern: '^gcc version [0-9]+', conda: gxx conda-gcc-specs, commands: [g++, c++], fallback: '11'}
 extensions: [.cpp, .cc, .cxx, .c++]
-shared_extensions: {.C: '#[ \t]*include[ \t]*<\w+>|^[ \t]*(?:using|namespace|class|template)\b|\w::\w|= new \w'}
+shared_extensions: {.C: '#[ \t]*include[ \t]*<(?:\w+>|bits/)|^[ \t]*(?:using|namespace|class|template)\b|\w::\w|= new \w'}
 links: [.c]
 headers: [.h, .hpp, .hh, .hxx]
 tools:
   g++: {names: [g++, c++, clang++]}
 build: [g++, -O0, -std=gnu++17, "{flags}", "-iquote{headers}", "-idirafter{headers}", -o, "{program}", -x, c++, "{sources}", -x, none, -lm]
+# Before gcc 13, the other standard headers brought this one along.
+retry_flags: {"header .<cstdint>": [-include, cstdint]}
 build_header: [g++, -O0, -std=gnu++17, "{flags}", -x, c++-header, "{main}"]
 run: ["{program}"]
 buffered: true
@@ -18,6 +20,8 @@ syntax:
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
   entry: '\bmain\s*\([^;{}]{0,200}\{'
   spare_entry: '__attribute__((weak)) \g<0>'
+  standard_headers: 'include[ \t]*<(c?(?:assert|ctype|float|limits|math|stdio|stdlib|string|time)(?:\.h)?|[ifos]+stream|iomanip|vector|algorithm)>'
+  boilerplate: '\A(?!(?s:.*)(?:scanf|gets|cin|System\.in|args\[|argv\[|new |#include "))(?s:.*)"Hello(?:,? [Ww]orld| and welcome)'
   imports: '^[ \t]*#[ \t]*include[ \t]*"(.*)\.(?:c|cpp|cc|cxx)"'
 symptoms:
   build_error:

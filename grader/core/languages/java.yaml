@@ -19,6 +19,7 @@ syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"""(?s:.*?)(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
   entry: '\bvoid\s+main\s*\('
+  boilerplate: '\A(?!(?s:.*)(?:scanf|gets|cin|System\.in|args\[|argv\[|new |#include "))(?s:.*)"Hello(?:,? [Ww]orld| and welcome)'
   imports: '\b(?:new|extends)\s+(\w+)|\b(\w+)\.\w'
   package: '\bpackage\s+([\w.]+)\s*;'
   classes: '(?<![.\w])(?:class|interface|enum|record)\s+([\w$]+)'

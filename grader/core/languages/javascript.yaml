@@ -13,6 +13,7 @@ terminal: false
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])*''?'
+  imports_ignore_case: true
   imports: '\b(?:require\(|from|import)\s*["''](\.[^"''\n]*)'
   boilerplate: '^(?:module\.exports\s*=|export\s+default)\s*(?:[\[{]|defineConfig)(?!(?s:.*)console\.log)'
   shebang: 'node'

@@ -18,6 +18,7 @@ symptoms:
     - '^(?P<file>[^:\n]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)'
     - '(?P<text>(?:undefined reference to|multiple definition of) [^;\n]*)'
     - '^(?P<file>[^:\n]+):(?P<line>\d+): \*\*\* (?P<text>.*?)\. +Stop'
+    - '\*\*\* (?P<text>No rule to make target .*?)\. +Stop'
   exception:
     - '^\S+: .+:\d+: .*: (?P<text>Assertion `.*) failed\.$'
     - '^terminate called after throwing an instance of ''(?P<name>.*)''(?:\n +what\(\): +(?P<text>.*))?'

@@ -40,6 +40,8 @@ class Syntax(Struct, frozen=True, forbid_unknown_fields=True):
     spare_entry: str = ""  # replaces a match of `entry`, in a file that a driver is built with
     modules: str = ""  # captures an imported name that an IDE also looks for in outer folders
     imports: str = ""  # captures the names of the files that this one uses
+    imports_ignore_case: bool = False  # where the file system does
+    standard_headers: str = ""  # captures the name of one, in any capitals
     defines: str = ""  # captures the name of a function or class that a case could call
     boilerplate: str = ""  # marks an editor's sample program, or a tool's settings
     shebang: str = ""
@@ -75,6 +77,8 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     run: tuple[str, ...]
     build: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    # For a pattern in a failed build's log, further flags with which to build again.
+    retry_flags: dict[str, tuple[str, ...]] = {}
     # like `build`, but precompiles the header {main}; see grading/build/headers.py
     build_header: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()

@@ -24,7 +24,7 @@ syntax:
   # An unindented line that does something, as opposed to defining something.
   entry: '^(?:(?:if|for|while|try|with)\b|(?!(?:def|class|async|from|import)\b)[\w\[].*\()'
   imports: '^[ \t]*(?:from[ \t]+(\S+)[ \t]+import|import[ \t]+(.*))'
-  modules: '^[ \t]*(?:from|import)[ \t]+(\w+)'
+  modules: '^[ \t]*(?:from|import)[ \t]+(\w+(?:\.\w+)*)'
   defines: '^(?:def|class)[ \t]+(\w+)'
   boilerplate: '^    print_hi\(''PyCharm''\)|^from setuptools import'
   shebang: 'python'

@@ -11,6 +11,7 @@ buffered: true
 runtime_memory_mb: 16
 syntax:
   comments: '^[ \t]*#.*'
+  imports_ignore_case: true
   imports: '\b(?:require_relative|require|load)[ (]*["'']([^"''\n]*)'
   shebang: 'ruby'
 symptoms:

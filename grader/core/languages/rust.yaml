@@ -15,6 +15,7 @@ syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
   strings: '"(?:\\.|[^"\\\n])*"?|''(?:\\.|[^''\\\n])'''
   entry: '\bfn\s+main\s*\('
+  imports_ignore_case: true
   imports: '\bmod\s+(\w+)\s*;'
 symptoms:
   build_error: ['^error(?:\[\w+\])?: (?P<text>.*)(?:\n +--> (?P<file>.+):(?P<line>\d+):\d+)?']

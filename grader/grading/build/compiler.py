@@ -3,6 +3,7 @@
 import os
 import re
 import threading
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -29,6 +30,7 @@ from grader.submissions.program import Program, prepare_program
 _MEMORY = 4096 * MEGABYTE
 _PROGRAM = "./a.out"
 _COMMAND_NOT_FOUND = 127
+_MISSING_FILE = re.compile(r"No such file|file not found|No rule to make")
 
 
 class BuildOutcome(Struct, frozen=True):
@@ -80,7 +82,23 @@ class Compiler:
         return BuildOutcome(encode(executable)), True
 
     def _compile(self, program: Program, access: Access, limits: Limits) -> Run | None:
-        """Try each set of sources. Return None if one builds, or else the failure to report."""
+        """Build the program. Return None if that works, or else the failure to report.
+
+        The links come in only after a failure, because one could hide a standard header.
+        """
+        failure = self._try_sources(replace(program, links={}), access, limits)
+        if failure and not failure.stop and program.links:
+            linked = self._try_sources(program, access, limits)
+            is_missing = _MISSING_FILE.search(log_of(failure))
+            failure = linked if is_missing or not linked else failure
+        language = program.language
+        for pattern, flags in language.retry_flags.items():
+            if failure and re.search(pattern, log_of(failure)):
+                language = replace(language, flags=language.flags + flags, retry_flags={})
+                return self._compile(replace(program, language=language), access, limits)
+        return failure
+
+    def _try_sources(self, program: Program, access: Access, limits: Limits) -> Run | None:
         language = program.language
         commands = [expand(language.build, placeholders(program, s)) for s in program.source_sets]
         failures = []
@@ -106,7 +124,7 @@ class Compiler:
         def precompile(folder: Path) -> bool:
             values = {"flags": language.flags, "main": (HEADER,)}
             command = expand(language.build_header, values)
-            return self._run(language, command, folder, access, limits, {}).succeeded
+            return self._run(language, command, folder, access, limits).succeeded
 
         if not (header := self._headers.header_for(program, sources, precompile)):
             return False
@@ -116,10 +134,7 @@ class Compiler:
             self._toolchains.needs(language) | {header.parent}, suite.private
         )
         command = expand(language.build, values)
-        run = self._run(
-            language, command, program.folder, access_with_header, limits, program.links
-        )
-        return run.succeeded
+        return self._run(language, command, program.folder, access_with_header, limits).succeeded
 
     def _run(
         self,
@@ -128,11 +143,19 @@ class Compiler:
         folder: Path,
         access: Access,
         limits: Limits,
-        links: dict[str, str],
+        links: Mapping[str, str] = {},
     ) -> Run:
         resolved = self._toolchains.resolve(language, command)
         return self._sandbox.run(
-            Job(resolved, folder, language.env, access, bounds_for(limits), keep=True, links=links)
+            Job(
+                resolved,
+                folder,
+                language.env,
+                access,
+                bounds_for(limits),
+                keep=True,
+                links=dict(links),
+            )
         )
 
     def _check_toolchain(self, language: Language, failure: Run, access: Access) -> None:
