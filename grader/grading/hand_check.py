@@ -39,7 +39,7 @@ def reasons_to_check(grade: Grade, program: Program, withheld: frozenset[Path]) 
         reasons += program.guesses
     if grade.problem.startswith(NOT_ONE_PROGRAM) or (grade.problem and program.advice):
         reasons.append(program.advice or f"{first_sentence(grade.problem)}.")
-    return tuple(reasons)
+    return tuple(dict.fromkeys(reasons))
 
 
 def _explain_missing(logs: list[str], folder: Path, withheld: frozenset[Path]) -> Iterator[str]:

@@ -129,6 +129,9 @@ def prepare_program(
         if path.name.lower().endswith(language.links) and path not in known
     ]
     sets = source_sets(main, in_language + linked, support_paths, notes)
+    advice = advice_on_failed_build(main)
+    if advice and not main.entry:  # In Java, such a program builds, and fails only when it is run.
+        doubts.append(advice)
     own = files if language.project_files else [main, *in_language, *linked]
     return Program(
         folder=root,
@@ -140,7 +143,7 @@ def prepare_program(
         own_files=tuple(
             dict.fromkeys(file.path for file in (*own, *headers) if file.path not in support_paths)
         ),
-        advice=advice_on_failed_build(main),
+        advice=advice,
         definitions={name: file.path for name, file in defined.items()},
         class_path=classes,
         links=dict(sorted((paths.links | names.links).items())),  # Folders come first.

@@ -11,6 +11,7 @@ from grader.submissions.sources import SourceFile
 from grader.submissions.staging import files_under
 
 _MOST_RETRIES = 3
+_LIBRARY = re.compile(r"(?<!-sources)\.jar$", re.IGNORECASE)
 _RESOURCE_FOLDERS = ("resources", "res")
 
 
@@ -56,7 +57,7 @@ def _needed_classes(
     main: SourceFile, files: list[SourceFile], supplied: list[SourceFile], support_paths: list[Path]
 ) -> list[SourceFile]:
     """Return the files, besides `main`, that the program cannot run without."""
-    declaring = _declaring(files)
+    declaring = _declaring(sorted(files, key=lambda file: file.path.parent != main.path.parent))
     needed = _needed([main], declaring, support_paths)[1:]
     if main.path not in support_paths or not set(needed) <= set(supplied):
         return needed
@@ -124,7 +125,7 @@ def class_path(main: SourceFile, support_paths: Sequence[Path]) -> tuple[Path, .
     jars = [
         path
         for path in files
-        if path.suffix.lower() == ".jar" and zipfile.is_zipfile(main.root / path)
+        if _LIBRARY.search(path.name) and zipfile.is_zipfile(main.root / path)
     ]
     found = dict.fromkeys((Path(), *main.path.parents[depth : depth + 1], *resources, *jars))
     return tuple(path for path in found if os.pathsep not in str(path))

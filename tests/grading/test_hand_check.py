@@ -66,6 +66,7 @@ def test_a_student_whose_score_staff_have_set_is_no_longer_listed(work):
         ({"a.c": '#include "x/b.h"\nint main() {}', "y/b.h": "", "z/b.h": ""}, "has y/b.h"),
         ({"a.c": "int mian() {}"}, "No file has a main"),
         ({"a.c": "int main() {}", "Makefile": "all:\n\tcc -o a a.c && cc -o b a.c"}, "a and b"),
+        ({"A.java": "class A { static void Main(String[] a) {} }"}, "No file has a main"),
         ({"main.js": "require('b')", "b.js": ""}, "has b.js"),
         ({"main.rb": "require 'b'", "b.rb": ""}, "has b.rb"),
         (

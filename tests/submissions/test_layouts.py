@@ -97,6 +97,11 @@ COMPILED = {
         "main.rs": "mod say;\nfn main() { say::it() }",
         "Say.rs": 'pub fn it() { println!("ok") }',
     },
+    "beside a stale copy of a class": {
+        "Main.java": java_printing("W.w", ""),
+        "W.java": 'class W { static String w = "ok"; }',
+        "First/W.java": 'class W { static String w = "stale"; }',
+    },
     "beside the IDE's sample": {
         "Main.java": java_printing('"Hello world!"', ""),
         "Sum.java": java_printing('"ok"', "").replace("Main", "Sum"),
