@@ -5,7 +5,7 @@ from pathlib import Path
 from grader.core.errors import Unrunnable
 from grader.core.languages.model import Language
 from grader.core.text import listing
-from grader.submissions.entry import is_called_main, is_driver
+from grader.submissions.entry import is_called_main, is_driver, is_leftover
 from grader.submissions.sources import SourceFile
 from grader.submissions.staging import files_under, is_packed_work
 
@@ -28,6 +28,19 @@ def notes_on_entry(
             if file.path in support_paths and is_driver(file)
         ]
     return [f"Started from {main.path}, not from {listing(rivals, 'or')}."] if rivals else []
+
+
+def doubts_on_entry(
+    main: SourceFile, files: list[SourceFile], support_paths: list[Path]
+) -> list[str]:
+    """Return the note on the entry file, without the files that are no sign of a wrong choice.
+
+    Those are tests, helper scripts, and one main of the author's beside the suite's driver.
+    """
+    rivals = [f for f in files if f.entry and not (is_leftover(f) or f.language.auxiliary)]
+    if main.path in support_paths and sum(f.path not in support_paths for f in rivals) < 2:
+        return []
+    return notes_on_entry(main, rivals, support_paths)
 
 
 def notes_on_definitions(defined: dict[str, SourceFile], own: list[SourceFile]) -> list[str]:

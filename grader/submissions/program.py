@@ -5,18 +5,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.core.encoding import decode, encode
 from grader.core.languages import built_in
-from grader.core.languages.commands import words_named_by_suite
 from grader.core.languages.model import Language
 from grader.core.model import RequiredNames, Submission
 from grader.sandbox.scratch import remove
-from grader.submissions.data_paths import DataPaths
 from grader.submissions.entry import (
     choose_entry,
     definitions,
     entry_candidates,
-    is_leftover,
 )
 from grader.submissions.identify import (
     copy_and_identify,
@@ -26,17 +22,22 @@ from grader.submissions.identify import (
 )
 from grader.submissions.notes import (
     advice_on_failed_build,
+    doubts_on_entry,
     notes_on_archives,
     notes_on_definitions,
     notes_on_entry,
     notes_on_other_languages,
 )
-from grader.submissions.source_names import SourceNames
+from grader.submissions.repairs import (
+    apply_removals,
+    normalize_source,
+    repair_standard_headers,
+    yield_to_driver,
+)
 from grader.submissions.source_sets import class_path, source_sets
-from grader.submissions.sources import SourceFile, normalize_source
+from grader.submissions.sources import SourceFile
+from grader.submissions.spelled_paths import follow_paths
 from grader.submissions.staging import Stager, copy_support_files, files_under
-
-_MOST_NAMES = 20_000  # quoted strings that are looked up as paths
 
 
 class Program(Struct, frozen=True):
@@ -78,7 +79,7 @@ def prepare_program(
     stager = Stager(submission, target, notes)
     root, language = copy_and_identify(stager, languages, support, called)
     guesses = notes_on_archives(root)
-    _apply_removals(root, language)
+    apply_removals(root, language)
     support += language.support
     if project := supplied_project(language, languages, support):
         for name in project.project_files:  # The tool might prefer the author's to the suite's.
@@ -91,7 +92,7 @@ def prepare_program(
     files, headers = source_files(root, languages), header_files(root, languages)
     for path in sorted({file.path for file in (*headers, *files)}):
         normalize_source(root, path, notes)
-    _repair_standard_headers(files + headers)
+    repair_standard_headers(files + headers)
 
     in_language = [file for file in files if file.language is language]
     authored = [file for file in in_language if file.path not in support_paths]
@@ -104,22 +105,16 @@ def prepare_program(
     if main is None and _uses_entry(language):
         main = choose_entry(authored, supplied, called.title)
         notes += notes_on_entry(main, files, support_paths)
-        # A test, a helper script or a main beside the suite's driver is no sign of a wrong choice.
-        rivals = [f for f in files if f.entry and not (is_leftover(f) or f.language.auxiliary)]
-        if main not in supplied or sum(file in authored for file in rivals) > 1:
-            doubts = notes_on_entry(main, rivals, support_paths)
+        doubts = doubts_on_entry(main, files, support_paths)
     elif main is None:
         main = entry_candidates(authored or supplied, called.title)[0]
     notes += guesses
 
-    starts = list(dict.fromkeys(file.path for file in (main, *defined.values())))
     built = [file for file in files if file.language.name in (language.name, *language.builds)]
-    names, paths = SourceNames(target, root, files + headers), DataPaths(target, root, called.files)
-    _follow_paths(built + headers, starts, names, paths)
-    names.follow_words("The suite's command", " ".join(words_named_by_suite(language)))
-    notes += [*names.notes, *paths.notes]
+    paths = follow_paths(target, built + headers, [main, *defined.values()], called.files)
+    notes += paths.notes
     if project:
-        _yield_to_driver(built, support_paths)
+        yield_to_driver(built, support_paths)
     has_class_path = "{classpath}" in " ".join(language.build + language.run)
     classes = class_path(main, support_paths) if has_class_path else ()
     known = {file.path for file in in_language}
@@ -146,33 +141,9 @@ def prepare_program(
         advice=advice,
         definitions={name: file.path for name, file in defined.items()},
         class_path=classes,
-        links=dict(sorted((paths.links | names.links).items())),  # Folders come first.
+        links=paths.links,
         guesses=(*guesses, *doubts, *paths.doubts),
     )
-
-
-def _follow_paths(
-    files: list[SourceFile], starts: list[Path], names: SourceNames, paths: DataPaths
-) -> None:
-    """Collect the links that make the files' paths lead where they did on the author's machine."""
-    room = _MOST_NAMES
-    for file in files:
-        if file.language.project_files:
-            names.follow_words(str(file.path), file.text)
-            continue
-        quoted = file.quoted[:room]
-        room -= len(quoted)
-        sources = names.follow(file, quoted, starts)
-        paths.follow(file, [name for name in quoted if name not in sources], starts)
-
-
-def _yield_to_driver(files: list[SourceFile], support_paths: list[Path]) -> None:
-    """Let the suite's project link the author's files to its own entry point, if it has one."""
-    entries = [file for file in files if file.language.syntax.spare_entry and file.entry]
-    if any(file.path in support_paths for file in entries):
-        for file in entries:
-            if file.path not in support_paths:
-                file.give_up_entry()
 
 
 def _uses_entry(language: Language) -> bool:
@@ -184,26 +155,3 @@ def _header_folders(headers: list[SourceFile]) -> tuple[Path, ...]:
     """Return the folders with headers, then those above, from which a longer path may start."""
     folders = sorted({file.path.parent for file in headers}, key=lambda at: (len(at.parts), at))
     return tuple(dict.fromkeys((*folders, *(at for folder in folders for at in folder.parents))))
-
-
-def _repair_standard_headers(files: list[SourceFile]) -> None:
-    """Write the names of standard headers in lower case, as in <Math.h>, which works on Windows."""
-    own = {file.path.name for file in files}
-    for file in files:
-        pattern = file.language.syntax.standard_headers or "(?!)"
-        if misspelt := {n for n in re.findall(pattern, file.text, re.I) if not n.islower()} - own:
-            data = (file.root / file.path).read_bytes()
-            for name in misspelt:
-                data = re.sub(
-                    rb"include[ \t]*<%s>" % re.escape(encode(name)),
-                    lambda found: found[0].lower(),
-                    data,
-                )
-            (file.root / file.path).write_bytes(data)
-
-
-def _apply_removals(root: Path, language: Language) -> None:
-    for name, pattern in language.removals.items():
-        if (path := root / name).is_file():
-            text = re.sub(pattern, "", decode(path.read_bytes()), flags=re.MULTILINE)
-            path.write_bytes(encode(text))

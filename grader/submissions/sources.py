@@ -5,15 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from grader.core.encoding import as_unix_text, decode, encode, guess_encoding, replace_stray_bytes
+from grader.core.encoding import as_unix_text, decode, encode
 from grader.core.languages.model import Language
 
 _MAX_READ_BYTES = 1 << 20
 _QUOTED = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 _LONGEST_PATH = 250
-_DECLARES_ENCODING = re.compile(rb"\A(?:.*\n)?[ \t]*#.{0,80}coding[:=]")
-# No real Windows-1252 text has the bytes that UTF-8 uses for these letters and signs.
-_WESTERN = re.compile("[\xa0-\xff\u2010-\u20ff]")
 
 
 @dataclass(eq=False)
@@ -170,23 +167,3 @@ def language_of(root: Path, path: Path, languages: tuple[Language, ...]) -> Lang
             if language.syntax.shebang and re.match(f"#!.*{language.syntax.shebang}", first_line):
                 return language
     return None
-
-
-def normalize_source(root: Path, path: Path, notes: list[str]) -> None:
-    """Rewrite a source file as UTF-8 with LF, which every toolchain accepts.
-
-    A file that declares its own encoding, as Python allows, stays in that encoding.
-    """
-    original = (root / path).read_bytes()
-    data = as_unix_text(original)
-    text = decode(data)
-    repaired = replace_stray_bytes(text)
-    if repaired != text and not _DECLARES_ENCODING.match(data):
-        if _WESTERN.search(text) or guess_encoding(data, default="cp1252") == "utf-8":
-            data = repaired.encode()
-            notes.append(f"Some bytes of {path} are not UTF-8, so they were read as Windows-1252.")
-        else:
-            data = data.decode("cp1252", "replace").encode()
-            notes.append(f"{path} is not UTF-8, so it was read as Windows-1252.")
-    if data != original:
-        (root / path).write_bytes(data)

@@ -6,7 +6,7 @@ from harness import need
 from grader.core.errors import UserError
 from grader.core.yaml_reader.source import read_source
 from grader.submissions.course.table import read_table
-from grader.submissions.sources import normalize_source
+from grader.submissions.repairs import normalize_source
 
 
 @pytest.mark.parametrize(
