@@ -203,7 +203,7 @@ def test_an_input_with_no_final_newline_is_mentioned(work):
         {"open.txt": "2 3", "ended.txt": "2 3\n", "data.bin": "2\0", "g.pl": "print 1"}, "hw"
     )
     cases = [{"name": name, "stdin_file": name} for name in ("open.txt", "ended.txt", "data.bin")]
-    cases += [{"name": "typed", "stdin": "2 3"}]
+    cases += [{"name": "typed", "stdin": "2 3"}, {"name": "No newline", "stdin_file": "open.txt"}]
     cases += [{"name": "made", "generate": {"program": "g.pl", "count": 1}}]
     done = verify(work, {"reference": "echo.pl", "cases": cases})
     assert done.returncode == 0

@@ -18,11 +18,11 @@ def advise_on_cases(suite: Suite) -> Iterator[str]:
     """Yield advice that needs nothing to be run."""
     yield from _advise_on_languages(suite)
     unended = [case for case in suite.cases if any(map(lacks_final_newline, case.instances))]
-    if unended:
+    if unended := [case for case in unended if "newline" not in case.name.casefold()]:
         yield (
             f"The input of {listing(quote(case.name) for case in unended)} has no final newline. "
             "Some usual ways to read, such as `while read` in a shell, then lose the last line. "
-            "Add the newline, unless that is what you test."
+            'Add the newline. If that is what you test, put "newline" in the name of the case.'
         )
     for case in suite.cases:
         yield from kind_of(case).lint(case)
