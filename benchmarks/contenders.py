@@ -20,7 +20,9 @@ from workload import ROOT, Workload, write_class
 
 from grader.core.languages import built_in
 from grader.core.languages.commands import expand
+from grader.core.model import Limits
 from grader.grading.build.toolchains import Toolchains
+from grader.kinds.jobs import apply_limits
 
 JOBS = 2
 GRADER = str(Path(sys.executable).with_name("grader"))
@@ -87,7 +89,8 @@ def commands(workload: Workload) -> tuple[str, str]:
     language = built_in()[workload.language]
     source = [f"./{workload.file_name}"]
     values = {"main": source, "sources": source, "headers": [], "program": ["./a.out"]}
-    values |= {"class": ["Bridge"], "flags": list(language.flags), "memory_mb": ["256"]}
+    values |= {"class": ["Bridge"], "classpath": ["."], "flags": list(language.flags)}
+    values |= apply_limits(Limits(), language.runtime_memory_mb)[0]
     build, run = (
         shlex.join(Toolchains().resolve(language, expand(command, values)))
         for command in (language.build, language.run)

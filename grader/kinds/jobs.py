@@ -53,7 +53,7 @@ def validate(
 
 def _bare_job(build: Build, limits: Limits, args: tuple[str, ...]) -> Job:
     language = build.language
-    values, bounds = _apply_limits(limits, language.runtime_memory_mb)
+    values, bounds = apply_limits(limits, language.runtime_memory_mb)
     env = language.env | {
         name: expand([text], values)[0] for name, text in language.run_env.items()
     }
@@ -62,7 +62,7 @@ def _bare_job(build: Build, limits: Limits, args: tuple[str, ...]) -> Job:
 
 
 @lru_cache(maxsize=256)
-def _apply_limits(limits: Limits, runtime_mb: int) -> tuple[dict[str, list[str]], Bounds]:
+def apply_limits(limits: Limits, runtime_mb: int) -> tuple[dict[str, list[str]], Bounds]:
     """Return the values of the placeholders that stand for limits, and the sandbox's bounds."""
     bounds = bounds_for(replace(limits, memory=limits.memory + runtime_mb * MEGABYTE))
     memory_mb = max(limits.memory // MEGABYTE, 8)
