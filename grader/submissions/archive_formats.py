@@ -73,6 +73,12 @@ def _tar_members(file: BinaryIO, stack: ExitStack) -> Iterator[Member]:
 
 def _zip_members(file: BinaryIO, name: str, stack: ExitStack) -> Iterator[Member]:
     archive = stack.enter_context(zipfile.ZipFile(file))
+
+    def open_file(entry: zipfile.ZipInfo) -> IO[bytes]:
+        if entry.compress_type not in _ZIP_METHODS:
+            raise UnreadableArchive(name)
+        return archive.open(entry)
+
     for entry, path in zip(archive.infolist(), names_of(archive.infolist()), strict=True):
         mode = entry.external_attr >> 16
         kind = "folder" if path.endswith(("/", "\\")) else "file"
@@ -80,9 +86,7 @@ def _zip_members(file: BinaryIO, name: str, stack: ExitStack) -> Iterator[Member
             kind = "a link"
         elif entry.flag_bits & _ENCRYPTED:
             kind = _LOCKED
-        elif entry.compress_type not in _ZIP_METHODS:
-            raise UnreadableArchive(name)
-        yield Member(path, kind, bool(mode & 0o100), partial(archive.open, entry), entry.file_size)
+        yield Member(path, kind, bool(mode & 0o100), partial(open_file, entry), entry.file_size)
 
 
 def _seven_zip_members(file: BinaryIO, name: str, stack: ExitStack) -> Iterator[Member]:
@@ -122,8 +126,9 @@ def _seven_zip_members(file: BinaryIO, name: str, stack: ExitStack) -> Iterator[
     def open_file(path: str) -> IO[bytes]:
         return (unpacked() / path.lstrip("/")).open("rb")
 
+    plain = _LOCKED if archive.needs_password() else "file"
     for entry in entries:
-        kind = "a link" if entry.filename in links else "folder" if entry.is_directory else "file"
+        kind = "a link" if entry.filename in links else "folder" if entry.is_directory else plain
         executable, opener = (
             bool((entry.posix_mode or 0) & 0o100),
             partial(open_file, entry.filename),

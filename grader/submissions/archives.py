@@ -17,6 +17,7 @@ from grader.submissions.archive_formats import (
     OTHER_SUFFIXES,
     READABLE_SUFFIXES,
     Member,
+    UnreadableArchive,
     list_members,
 )
 from grader.submissions.budget import Budget
@@ -76,6 +77,10 @@ def unpack(archive: Path, target: Path, budget: Budget, for_a_class: bool = Fals
                     own_budget.require_room(member.size)
                     if omitted := _extract(member, parts, target, own_budget):
                         left_out.append(omitted)
+                except UnreadableArchive:
+                    if not for_a_class:
+                        raise
+                    left_out.append(LeftOut(parts, "it cannot be unpacked", is_lost=True))
                 except Unrunnable as excess:
                     if not for_a_class:
                         raise

@@ -1,11 +1,13 @@
-"""This module tests that the file names in a zip are read in any encoding."""
+"""This module tests archives with names in any encoding, or with files that cannot be read."""
 
 import io
 import struct
 import zipfile
 import zlib
 
+import py7zr
 import pytest
+from harness import EXPECTS_OK, OK, zipped
 
 from grader.submissions.archives import unpack
 from grader.submissions.budget import Budget
@@ -48,3 +50,23 @@ def test_a_zips_unicode_path_field_is_used(work):
     work.write({"a.zip": zip_with_raw_names([raw], extra)})
     unpack(work.folder / "a.zip", work.folder / "a", Budget())
     assert (work.folder / "a/Łoś.py").exists()
+
+
+def test_one_file_in_an_unknown_format_costs_the_class_nothing_and_its_student_no_points(work):
+    data = bytearray(zipped({"odd/a.py": OK, "plain/a.py": OK}))
+    data[data.index(b"PK\x01\x02") + 10] = 9  # Deflate64, as the first entry's method
+    work.suite(EXPECTS_OK)
+    work.write({"class.zip": bytes(data)})
+    work.grade_here("class.zip")
+    graded = work.submissions()
+    assert (graded["odd"]["complete"], graded["plain"]["score"]) == (False, 1)
+    assert not work.grade(work.folder / "class.zip").complete
+
+
+def test_a_class_archive_with_a_password_gives_nobody_a_zero(work):
+    with py7zr.SevenZipFile(work.folder / "class.7z", "w", password="secret") as archive:
+        for name in ("one", "two"):
+            archive.writestr(OK, f"{name}/a.py")
+    work.suite(EXPECTS_OK)
+    assert "password" in work.grade_here("class.7z").stdout
+    assert [each["complete"] for each in work.submissions().values()] == [False, False]
