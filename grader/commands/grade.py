@@ -75,9 +75,10 @@ def grade_or_regrade(
         require_scheduler(request.cluster)
     record = FolderRecord()
     if output:
-        if not request.is_default_output:
+        if request.is_default_output:
+            require_no_other_report(output, suite)
+        else:
             switch_report(output, suite, reporter)
-        require_no_other_report(output, suite)
         adjustments = request.adjustments or previous_adjustments(output, notes)
         request = request._replace(adjustments=adjustments)
         record = new_record(output, suite, adjustments, notes)

@@ -66,14 +66,15 @@ def switch_report(output: Path, suite: Suite, reporter: ProgressReporter) -> Non
     with writing_to(output):
         if _has_other_report(output, suite):
             folders = (output / KEPT_REPORTS / str(number) for number in itertools.count(1))
-            _move_report(
-                output, aside := next(each for each in folders if not any(each.glob("*.json")))
-            )
+            aside = next(each for each in folders if not any(each.glob("*.json")))
+            _move_report(output, aside)
             reporter.warn(
                 f"{escape(str(output))} had the report on another suite, which is now in "
                 f"{escape(str(aside))}. It comes back when that suite is graded into this folder."
             )
-        for folder in () if read_earlier(output) else kept:
+        if not kept or read_earlier(output):
+            return
+        for folder in kept:
             if _is_same_assignment(output, read_record(folder), read_earlier(folder), suite):
                 _move_report(folder, output)
                 return

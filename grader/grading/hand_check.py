@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from grader.core.results import Grade
@@ -34,7 +35,7 @@ def reasons_to_check(grade: Grade, program: Program, withheld: frozenset[Path]) 
     """Return why staff should look at the grade of a program that was found, if they should."""
     failed = [case for case in grade.cases if case.verdict.is_failure]
     logs = [grade.build_log, *(case.evidence.stderr for case in failed if case.evidence)]
-    reasons = [*_explain_missing(logs, program.folder, withheld)][:1]
+    reasons = list(islice(_explain_missing(logs, program.folder, withheld), 1))
     if failed and not reasons and grade.case_score <= grade.max_score / 2:
         reasons += program.guesses
     if grade.problem.startswith(NOT_ONE_PROGRAM) or (grade.problem and program.advice):

@@ -57,8 +57,13 @@ def _bare_job(build: Build, limits: Limits, args: tuple[str, ...]) -> Job:
     env = language.env | {
         name: expand([text], values)[0] for name, text in language.run_env.items()
     }
-    command = expand(build.command, values) + args
+    command = _with_limits(build.command, limits, language.runtime_memory_mb) + args
     return Job(command, build.folder, env, build.access, bounds, links=build.links)
+
+
+@lru_cache(maxsize=256)  # Every case of a class has the same few commands.
+def _with_limits(command: tuple[str, ...], limits: Limits, runtime_mb: int) -> tuple[str, ...]:
+    return expand(command, apply_limits(limits, runtime_mb)[0])
 
 
 @lru_cache(maxsize=256)

@@ -13,11 +13,11 @@ from grader.core.errors import GraderFault, Unrunnable
 from grader.sandbox.scratch import scratch_folder
 from grader.submissions.zip_names import names_of
 
-READABLE_SUFFIXES = (
+_READABLE_SUFFIXES = (
     *(".tar.gz", ".tar.bz2", ".tar.xz", ".tgz", ".tbz2", ".txz", ".tar"),
     *(".zip", ".jar", ".7z"),
 )
-OTHER_SUFFIXES = (".rar", ".zipx", ".tar.zst", ".zst", ".gz", ".bz2", ".xz", ".cab", ".dmg")
+_OTHER_SUFFIXES = (".rar", ".zipx", ".tar.zst", ".zst", ".gz", ".bz2", ".xz", ".cab", ".dmg")
 _SEVEN_ZIP_START, _RAR_START = b"7z\xbc\xaf\x27\x1c", b"Rar!\x1a\x07"
 _ENCRYPTED = 0x1
 _LOCKED = "locked with a password"
@@ -43,6 +43,12 @@ class Member(NamedTuple):
     must_be_read_past: bool = False  # A tar must read through this member to list the next.
 
 
+def archive_suffix(name: str) -> str:
+    """Return the archive extension of a file name, such as ".tar.gz", or "" if it has none."""
+    suffixes = _READABLE_SUFFIXES + _OTHER_SUFFIXES
+    return next((suffix for suffix in suffixes if name.lower().endswith(suffix)), "")
+
+
 def list_members(file: BinaryIO, name: str, stack: ExitStack) -> Iterator[Member]:
     """List an archive's members, telling its format by content and not by name.
 
@@ -54,9 +60,7 @@ def list_members(file: BinaryIO, name: str, stack: ExitStack) -> Iterator[Member
         return _seven_zip_members(file, name, stack)
     if tarfile.is_tarfile(file):
         return _tar_members(file, stack)
-    is_other = name.lower().endswith(OTHER_SUFFIXES) and not name.lower().endswith(
-        READABLE_SUFFIXES
-    )
+    is_other = archive_suffix(name) in _OTHER_SUFFIXES
     if start == _RAR_START or (is_other and not start.startswith(b"PK")):
         raise UnreadableArchive(name)
     return _zip_members(file, name, stack)
@@ -129,10 +133,6 @@ def _seven_zip_members(file: BinaryIO, name: str, stack: ExitStack) -> Iterator[
     plain = _LOCKED if archive.needs_password() else "file"
     for entry in entries:
         kind = "a link" if entry.filename in links else "folder" if entry.is_directory else plain
-        executable, opener = (
-            bool((entry.posix_mode or 0) & 0o100),
-            partial(open_file, entry.filename),
-        )
-        yield Member(
-            entry.filename, kind, executable, opener, entry.uncompressed, must_be_read_past=True
-        )
+        executable = bool((entry.posix_mode or 0) & 0o100)
+        opener, size = partial(open_file, entry.filename), entry.uncompressed
+        yield Member(entry.filename, kind, executable, opener, size, must_be_read_past=True)

@@ -14,8 +14,6 @@ from typing import NamedTuple
 
 from grader.core.errors import Unrunnable
 from grader.submissions.archive_formats import (
-    OTHER_SUFFIXES,
-    READABLE_SUFFIXES,
     Member,
     UnreadableArchive,
     list_members,
@@ -46,12 +44,6 @@ class LeftOut(NamedTuple):
     reason: str
     is_lost: bool  # True if a real file is missing, and False if the entry was refused.
     is_over_budget: bool = False  # If True, `reason` is a sentence about the whole submission.
-
-
-def archive_suffix(name: str) -> str:
-    """Return the archive extension of a file name, such as ".tar.gz", or "" if it has none."""
-    suffixes = READABLE_SUFFIXES + OTHER_SUFFIXES
-    return next((suffix for suffix in suffixes if name.lower().endswith(suffix)), "")
 
 
 def unpack(archive: Path, target: Path, budget: Budget, for_a_class: bool = False) -> list[LeftOut]:

@@ -13,8 +13,8 @@ from grader.core.errors import FileLocation, Unrunnable, UserError
 from grader.core.model import Platform, Submission
 from grader.core.text import count, escape
 from grader.sandbox.scratch import is_real_folder
-from grader.submissions.archive_formats import UnreadableArchive
-from grader.submissions.archives import LeftOut, archive_suffix, unpack
+from grader.submissions.archive_formats import UnreadableArchive, archive_suffix
+from grader.submissions.archives import LeftOut, unpack
 from grader.submissions.budget import Budget
 from grader.submissions.junk import is_backup, is_document, is_environment, is_junk, is_report
 from grader.submissions.known_names import KnownNames

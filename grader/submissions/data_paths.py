@@ -77,11 +77,8 @@ class DataPaths:
                     self._link_resource(link, self._here / link, file)
                 return is_whole
             paths = (posixpath.normpath(folder / link.replace("\\", "/")) for folder in folders)
-            if not (
-                meant := next(
-                    filter(None, (self._by_folded.get(p.casefold()) for p in paths)), None
-                )
-            ):
+            found = (self._by_folded.get(path.casefold()) for path in paths)
+            if not (meant := next(filter(None, found), None)):
                 continue
             # A plain word, such as "data", may be no path at all.
             if (self._top / meant).is_dir():

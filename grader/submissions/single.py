@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.core.errors import FileLocation, UserError
 from grader.core.model import Submission
 from grader.core.text import escape
-from grader.submissions.archives import archive_suffix
+from grader.submissions.archive_formats import archive_suffix
 
 
 def one_submission(path: Path, leave_out: tuple[Path, ...] = ()) -> Submission:

@@ -68,14 +68,10 @@ def _needed_classes(
 
 def _declaring(files: list[SourceFile]) -> dict[str, SourceFile]:
     """Return the file for each class's name: one of that name, or else the first to declare it."""
-    found = {name: file for file in reversed(files) for name in _classes(file)}
+    found = {name: file for file in reversed(files) for name in file.classes}
     return found | {
-        file.path.stem: file for file in reversed(files) if file.path.stem in _classes(file)
+        file.path.stem: file for file in reversed(files) if file.path.stem in file.classes
     }
-
-
-def _classes(file: SourceFile) -> list[str]:
-    return re.findall(file.language.syntax.classes, file.code)
 
 
 def _needed(
@@ -86,7 +82,7 @@ def _needed(
     The suite's files may also name a class in a string, in order to load it.
     """
     needed = list(starts)
-    declared = {name for file in starts for name in _classes(file)}
+    declared = {name for file in starts for name in file.classes}
     for file in needed:
         names = re.findall(r"[\w$]+", file.code)
         if file.path in support_paths:
@@ -94,7 +90,7 @@ def _needed(
         for name in names:
             if name in declaring and name not in declared:
                 needed.append(declaring[name])
-                declared.update(_classes(declaring[name]))
+                declared.update(declaring[name].classes)
     return needed
 
 

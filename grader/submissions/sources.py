@@ -85,6 +85,11 @@ class SourceFile:
         return found[1] if found else ""
 
     @cached_property
+    def classes(self) -> list[str]:
+        """Return the names of the classes that the file declares, at any depth."""
+        return re.findall(self.language.syntax.classes or "(?!)", self.code)
+
+    @cached_property
     def entry_class(self) -> str | None:
         """Return the class around the entry point, or "" if it is in none. None means no entry."""
         if not (self.language.syntax.classes and self.entry):
@@ -125,8 +130,7 @@ class SourceFile:
         """Return the file name that the compiler requires: that of a public top-level class."""
         if self.entry_class == "":  # The file is itself a class, so its name must be one.
             stem = re.sub(r"^\d+", "", re.sub(r"\W", "", self.path.stem)) or "Program"
-            is_taken = stem in re.findall(self.language.syntax.classes, self.code)
-            return f"{stem}Program" if is_taken else stem
+            return f"{stem}Program" if stem in self.classes else stem
         if self.language.syntax.file_name:
             depth = 0
             for match in re.finditer(f"{self.language.syntax.file_name}|[{{}}]", self.code):

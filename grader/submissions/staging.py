@@ -9,8 +9,8 @@ from pathlib import Path
 from grader.core.errors import Unrunnable
 from grader.core.model import Submission
 from grader.sandbox.scratch import scratch_folder
-from grader.submissions.archive_formats import UnreadableArchive
-from grader.submissions.archives import archive_suffix, unpack
+from grader.submissions.archive_formats import UnreadableArchive, archive_suffix
+from grader.submissions.archives import unpack
 from grader.submissions.budget import Budget
 from grader.submissions.junk import (
     CACHE_MARK,

@@ -35,8 +35,7 @@ class CaseReader:
     """A reader turns the entries of one suite into cases, in order."""
 
     def __init__(self, reference: SuiteProgram | None, languages: tuple[Language, ...]) -> None:
-        self._has_reference, self._languages = reference is not None, languages
-        self._reference = reference.path if reference else None
+        self._reference, self._languages = reference.path if reference else None, languages
         self.files: dict[str, set[Path]] = {}  # that each case has taken its text from, by its name
         self._current_files: set[Path] = set()
         self._names: dict[str, Node] = {}
@@ -120,7 +119,7 @@ class CaseReader:
 
     def _can_judge(self, case: Case) -> bool:
         """Return True if an output can be judged even though the case does not state it."""
-        return self._has_reference or kind_of(case).output_validator(case) is not None
+        return self._reference is not None or kind_of(case).output_validator(case) is not None
 
     def _read_named_file(self, name: str, node: Node) -> bytes:
         return self._read_file(named_path(name, node), "", node)
@@ -172,7 +171,7 @@ class CaseReader:
     def _check_expectations(self, case: Case, kind: RunKind, spec: CaseSpec, node: Node) -> None:
         stdout_node = node.at("stdout")
         if (
-            self._has_reference
+            self._reference is not None
             and isinstance(stdout_node, Scalar)
             and stdout_node.plain
             and not stdout_node.text
@@ -180,7 +179,7 @@ class CaseReader:
             fix = 'Write stdout: "" for no output. To use the reference\'s output, remove the key.'
             raise stdout_node.error("stdout has no value.", fix)
         takes_pattern = MODES[case.compare.mode].takes_pattern
-        if case.stdout is None and not self._has_reference:
+        if case.stdout is None and self._reference is None:
             other_checks = (case.output_files, case.checker, kind.has_expectations)
             if case.stderr is None and spec.exit is None and not any(other_checks):
                 raise node.error(

@@ -1,9 +1,7 @@
 """This module writes the script that installs compilers as new as the author's."""
 
-import os
 import re
 import shlex
-import subprocess
 from collections.abc import Iterable
 
 from grader.commands.export.bundle import OWN_FOLDER, Bundle
@@ -12,7 +10,7 @@ from grader.core.errors import GraderFault
 from grader.core.languages import built_in
 from grader.core.languages.model import Language, Release
 from grader.core.text import listing
-from grader.grading.build.toolchains import Toolchains
+from grader.grading.build.toolchains import Toolchains, ask_tool
 
 SCRIPT = f"{OWN_FOLDER}/toolchains.sh"
 _GRADERS_LANGUAGE = "python"  # Its fallback version is the oldest that runs the grader.
@@ -54,15 +52,9 @@ def _pattern_of_files(language: Language) -> str:
 def _authors_version(language: Language, release: Release, installed: Toolchains) -> str:
     """Return the version that grades on this machine, or "" if there is no such tool here."""
     try:
-        answer = subprocess.run(
-            installed.resolve(language, release.command),
-            cwd=os.path.abspath(os.sep),
-            env=os.environ | {"LC_ALL": "C"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=60,
-        )
-    except (GraderFault, OSError, subprocess.SubprocessError):
+        answer = ask_tool(installed.resolve(language, release.command), LC_ALL="C")
+    except GraderFault:
         return ""
-    found = re.search(release.pattern, decode(answer.stdout + answer.stderr), re.MULTILINE)
+    said = decode(answer.stdout + answer.stderr) if answer else ""
+    found = re.search(release.pattern, said, re.MULTILINE)
     return re.sub(r".*[^0-9.]", "", found[0]) if found else ""

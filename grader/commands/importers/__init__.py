@@ -13,8 +13,8 @@ from grader.core.errors import FileLocation, Unrunnable, UserError
 from grader.core.model import MEGABYTE
 from grader.core.text import first_sentence, listing
 from grader.sandbox.scratch import scratch_folder
-from grader.submissions.archive_formats import UnreadableArchive
-from grader.submissions.archives import archive_suffix, unpack
+from grader.submissions.archive_formats import UnreadableArchive, archive_suffix
+from grader.submissions.archives import unpack
 from grader.submissions.budget import Budget
 
 SOURCES = "Name a folder of input and output files, a Kattis package, or an autograding.json."

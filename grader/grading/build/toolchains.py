@@ -118,22 +118,23 @@ def _find(tool: Tool) -> _Found | None:
 
 def _known_options(path: str, tool: Tool) -> tuple[str, ...]:
     """Return the tool's lenient options if this version takes them without complaint."""
-    is_known = tool.probe and _ask(path, (*tool.lenient, *tool.probe)) is not None
-    return tool.lenient if is_known else ()
+    return tool.lenient if tool.probe and ask_tool((path, *tool.lenient, *tool.probe)) else ()
 
 
 def _ask_for_path(path: str, tool: Tool) -> str | None:
-    answer = _ask(path, tool.locate)
-    return None if answer is None else shutil.which(answer + tool.suffix) or path
+    if not (answer := ask_tool((path, *tool.locate))):
+        return None
+    return shutil.which(decode(answer.stdout).strip() + tool.suffix) or path
 
 
-def _ask(path: str, arguments: tuple[str, ...]) -> str | None:
-    """Return what a tool prints, or None if it fails."""
+def ask_tool(command: tuple[str, ...], **env: str) -> subprocess.CompletedProcess[bytes] | None:
+    """Run a tool with no input and with these further variables. Return None if it fails."""
     try:
-        answer = subprocess.run(
-            [path, *arguments],
+        return subprocess.run(
+            command,
             # In a submission's folder, a version manager would obey the student's settings.
             cwd=os.path.abspath(os.sep),
+            env=os.environ | env,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=60,
@@ -141,4 +142,3 @@ def _ask(path: str, arguments: tuple[str, ...]) -> str | None:
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    return decode(answer.stdout).strip()

@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from grader.core.encoding import as_unix_text, decode
-from grader.submissions.archives import archive_suffix
+from grader.submissions.archive_formats import archive_suffix
 from grader.submissions.known_names import KnownNames
 from grader.submissions.platforms.entry import DownloadEntry, may_be_a_whole_class, plain_name
 
