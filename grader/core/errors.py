@@ -42,9 +42,10 @@ class UserError(Exception):
 class Unrunnable(Exception):
     """`Unrunnable` means that a submission cannot be run. Its verdict is `build_failed`."""
 
-    def __init__(self, reason: str, log: str = "") -> None:
-        super().__init__(reason, log)
-        self.reason, self.log = reason, log
+    def __init__(self, reason: str, log: str = "", whole_log: str = "") -> None:
+        """`log` is shortened for people to read. `whole_log` is for code that looks for errors."""
+        super().__init__(reason, log, whole_log)
+        self.reason, self.log, self.whole_log = reason, log, whole_log
 
 
 class FaultCause(Enum):

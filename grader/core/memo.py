@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
-from grader.core.errors import GraderFault, UserError
+from grader.core.errors import GraderFault, Unrunnable, UserError
 
 V = TypeVar("V")
 _MAX_ENTRIES = 50_000
@@ -27,7 +27,7 @@ class Memo(Generic[V]):
     def get(self, key: Hashable, compute: Callable[[], V]) -> V:
         """Return the value for `key`, calling `compute` if it is not known yet.
 
-        Other threads that want the same key wait meanwhile. A `UserError` or `GraderFault` is
+        Other threads that want the same key wait meanwhile. The grader's own errors are
         remembered too, and raised again.
         """
         if len(self._entries) > _MAX_ENTRIES:
@@ -40,7 +40,7 @@ class Memo(Generic[V]):
                 return entry.value[0]
             try:
                 value = compute()
-            except (UserError, GraderFault) as error:
+            except (UserError, GraderFault, Unrunnable) as error:
                 entry.error = error
                 raise
             if self._worth_keeping(value):

@@ -305,6 +305,14 @@ class Access(Struct, frozen=True, cache_hash=True):
     search_path: str = ""
 
 
+class Harness(Struct, frozen=True, cache_hash=True):
+    """A harness is code that is built with a program and starts in its place, to test its parts."""
+
+    files: tuple[tuple[str, bytes], ...]  # They replace the author's files of the same names.
+    sources: tuple[str, ...]  # the files to compile; the first one starts the program
+    reads: tuple[Path, ...] = ()  # the libraries that it needs
+
+
 class Build(Struct, frozen=True):
     """A build is a program that is ready to run, in any copy of `folder`."""
 

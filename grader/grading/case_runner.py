@@ -1,10 +1,12 @@
 """This module grades one program on one case, by handing itself to the case's kind."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from grader.core.errors import (
@@ -14,7 +16,8 @@ from grader.core.errors import (
 )
 from grader.core.findings import FOR_STAFF, Finding
 from grader.core.languages.model import Language
-from grader.core.model import Build, Case, SuiteProgram
+from grader.core.memo import Memo
+from grader.core.model import Build, Case, Harness, Suite, SuiteProgram
 from grader.core.results import Verdict
 from grader.grading.cache.runs import cached_run
 from grader.grading.session import Session
@@ -24,8 +27,10 @@ from grader.kinds.base import CaseOutcome, RunKey, kind_of
 from grader.sandbox.environment import strip_folder
 from grader.sandbox.protocol import Job, Run
 from grader.sandbox.scratch import disk_was_full
+from grader.submissions.harness import with_harness
 from grader.submissions.program import Program
 
+T = TypeVar("T")
 Execute = Callable[[Job], AbstractContextManager[Run]]
 
 
@@ -34,9 +39,16 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
 
     session: Session
     program: Program
-    built: Build | None  # None: the build failed, or no case needs it
+    suite: Suite
     find_staff_build: Callable[[SuiteProgram], Build]
     execute: Execute | None = None  # If set, it replaces the sandbox's usual way to run a job.
+    compilations: list[Harness | None] = []  # one item for each time that a compiler really ran
+    _memo: Memo[Any] = field(default_factory=Memo)
+
+    def build_for(self, cases: Iterable[Case]) -> Build | None:
+        """Build the program by itself, if any of these cases runs it that way."""
+        is_needed = any(kind_of(case).needs_build(self.language) for case in cases)
+        return self.build() if is_needed else None
 
     def evaluate(self, case: Case) -> CaseOutcome:
         """Grade the program on a case. Errors become results, and are not raised.
@@ -67,6 +79,7 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
             return kind_of(case).evaluate(case, self)
         except Unrunnable as error:
             result = not_run(case, Verdict.BUILD_FAILED, error.reason)
+            return CaseOutcome(case, result, refusal=error)
         except ValidatorBuildError as error:
             result = not_graded(case, error, Finding(FOR_STAFF, str(error.flaw)))
         except Exception as error:
@@ -84,10 +97,20 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
         """Read the author's own source files."""
         return {path: (self.program.folder / path).read_bytes() for path in self.program.own_files}
 
-    def build(self) -> Build:
-        """Return the built program."""
-        assert self.built, "only a kind that sets runs_program may ask for the build"
-        return self.built
+    def build(self, harness: Harness | None = None) -> Build:
+        """Return the program built by itself or with a harness, or else raise `Unrunnable`."""
+
+        def compute() -> Build:
+            program = with_harness(self.program.copy(), harness) if harness else self.program
+            count = partial(self.compilations.append, harness)
+            return self.session.builder.build(program, self.suite, count)
+
+        return self.once((Build, harness), compute)
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Return what `compute` gives. It is called once for all the cases that pass this key."""
+        value: T = self._memo.get(key, compute)
+        return value
 
     def staff_build(self, program: SuiteProgram) -> Build:
         """Return one of the suite's own programs, which is built when it is first needed."""

@@ -97,18 +97,16 @@ def grade_program(
     With `hidden_last`, no run that a student is shown comes after a hidden one. So even a program
     that can keep what it reads cannot pass a hidden input on.
     """
-    suite, compilations = prepared.suite, []
+    suite, runner = prepared.suite, prepared.programs.runner_for(program)
     results: dict[str, CaseResult] = {}
     try:
         # Build the program. If that fails, only the cases that would run it are lost.
-        build, to_run = None, [case for case in suite.cases if kind_of(case).runs_program]
+        build, to_run = None, [c for c in suite.cases if kind_of(c).needs_build(program.language)]
         try:
-            if to_run:
-                build = session.builder.build(program, suite, lambda: compilations.append(program))
+            build = runner.build_for(to_run)
         except Unrunnable as error:
             grade = replace(grade, problem=error.reason, build_log=error.log)
             results = {c.name: not_run(c, Verdict.BUILD_FAILED, error.reason) for c in to_run}
-        runner = prepared.programs.runner_for(program, build)
         remaining = replace(suite, cases=tuple(c for c in suite.cases if c.name not in results))
 
         # Run and judge the cases. Identical submissions wait here, then reuse the cached runs.
@@ -126,12 +124,12 @@ def grade_program(
         grade = replace(
             grade,
             cases=final_results(suite, results),
-            builds=len(compilations) + diagnosis.builds,
+            builds=len(runner.compilations),
             runs=sum(each.runs for each in outcomes) + diagnosis.runs,
         )
         return replace(grade, check_by_hand=reasons_to_check(grade, program, suite.withheld))
     except Exception as error:  # No submission may stop the class.
-        return grade_from_error(replace(grade, builds=len(compilations)), suite, error)
+        return grade_from_error(replace(grade, builds=len(runner.compilations)), suite, error)
 
 
 def empty_grade(submission: Submission) -> Grade:

@@ -47,10 +47,13 @@ class SuitePrograms:
         self._validity = Memo[bool]()
         self._mistakes = Memo[CaseResult]()
 
-    def runner_for(self, program: Program, build: Build | None) -> CaseRunner:
+    def runner_for(self, program: Program) -> CaseRunner:
         """Return a runner that grades any program with this suite's checkers and interactors."""
         return CaseRunner(
-            session=self._session, program=program, built=build, find_staff_build=self._staff_build
+            session=self._session,
+            program=program,
+            suite=self._suite,
+            find_staff_build=self._staff_build,
         )
 
     def runner(self, own: SuiteProgram) -> CaseRunner:
@@ -66,8 +69,12 @@ class SuitePrograms:
     def _build(self, own: SuiteProgram) -> CaseRunner:
         home = Path(tempfile.mkdtemp(dir=self._session.scratch))
         try:
-            program = self.stage(own, home / "copy")
-            return self.runner_for(program, self._session.builder.build(program, self._suite))
+            runner = self.runner_for(self.stage(own, home / "copy"))
+            if own.role in _SOLUTIONS:
+                runner.build_for(self._suite.cases)
+            else:
+                runner.build()
+            return runner
         except Unrunnable as error:
             cause = f"{own} cannot be run. {error.reason}"
             raise UserError(cause, f"Fix the {own.role}.", own.location, error.log) from None

@@ -5,22 +5,24 @@ A kind that runs the program once for each case extends `run_kind.RunKind`, whic
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from msgspec import Struct
 
+from grader.core.errors import Unrunnable
 from grader.core.languages.model import Language
-from grader.core.model import Build, Case, Needs, SuiteProgram
+from grader.core.model import Build, Case, Harness, Needs, SuiteProgram
 from grader.core.results import CaseResult
 from grader.core.yaml_reader.nodes import Node
 from grader.core.yaml_writer import Keys
 from grader.sandbox.protocol import Job, Run
 
+T = TypeVar("T")
 # It copies a program of the staff's into an export, and returns its path there.
 CopyProgram = Callable[[SuiteProgram], str]
 
@@ -64,8 +66,14 @@ class Target(Protocol):
     def sources(self) -> Mapping[Path, bytes]:
         """Return the author's own source files. This works even if the build failed."""
 
-    def build(self) -> Build:
-        """Return the built program. Only a kind that sets `runs_program` may ask for it."""
+    def build(self, harness: Harness | None = None) -> Build:
+        """Return the program built by itself or with a harness, or else raise `Unrunnable`.
+
+        Each is built once, however many cases ask for it.
+        """
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Return what `compute` gives. It is called once for all the cases that pass this key."""
 
     def staff_build(self, program: SuiteProgram) -> Build:
         """Return one of the suite's own programs, built."""
@@ -91,6 +99,7 @@ class CaseOutcome(NamedTuple):
     run: Run | None = None  # without its outputs
     output_size: int = 0
     fingerprint: int = 0  # a hash of all that the run produced
+    refusal: Unrunnable | None = None  # why the code that the case needs could not be built
 
 
 @dataclass(frozen=True)
@@ -105,7 +114,7 @@ class CaseKind(ABC):
     finding_kinds: ClassVar[tuple[StrEnum, ...]] = ()  # those that it adds to `FindingKind`
 
     # These traits tell the engine what it may do with a case of this kind.
-    runs_program: ClassVar[bool] = False  # It needs the build, and may have stdin, args and so on.
+    runs_program: ClassVar[bool] = False  # It may have stdin, args and so on.
     uses_checker: ClassVar[bool] = False  # A checker under `compare` applies to it.
     uses_input_validator: ClassVar[bool] = False
     is_repeatable: ClassVar[bool] = False  # If a second run differs, the program is unstable.
@@ -154,6 +163,10 @@ class CaseKind(ABC):
     def complete(self, case: Case, reference: Target) -> Case | CaseResult:
         """Return the case with the reference's results filled in, or how the reference fails it."""
         return case
+
+    def needs_build(self, language: Language) -> bool:
+        """Return True if the case runs the program as it is built by itself, with no harness."""
+        return self.runs_program
 
     def supports(self, language: Language) -> bool:
         """Return False if no program in this language can pass a case of this kind."""

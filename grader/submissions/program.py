@@ -1,9 +1,12 @@
 """This module works out what to build from a submission: its language, entry point and sources."""
 
 import re
+import shutil
+import tempfile
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
@@ -60,6 +63,12 @@ class Program(Struct, frozen=True):
     def is_driven(self) -> bool:
         """Return True if a file of the suite, and not one of the author's, starts the program."""
         return self.main not in self.own_files and not self.language.project_files
+
+    def copy(self, home: Path | None = None) -> "Program":
+        """Return a copy that can be changed and built, in `home` or else beside this program."""
+        folder = Path(tempfile.mkdtemp(dir=home or self.folder.parent))
+        shutil.copytree(self.folder, folder, symlinks=True, dirs_exist_ok=True)
+        return replace(self, folder=folder)
 
 
 def prepare_program(

@@ -3,7 +3,7 @@
 import os
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from grader.submissions.entry import is_leftover
@@ -66,6 +66,20 @@ def _needed_classes(
     return needed if needed != supplied else list(dict.fromkeys(declaring.values()))
 
 
+def classes_used_by(
+    starts: list[SourceFile], files: list[SourceFile], added: Collection[Path]
+) -> tuple[Path, ...]:
+    """Return the paths of a harness's `starts` and of the classes that they need.
+
+    Where two files declare one class, a file that the harness has `added` is the one that counts.
+    """
+    files = sorted(files, key=lambda file: (file.path not in added, is_leftover(file)))
+    needed = _needed(starts, _declaring(files), added)
+    for file in needed:
+        _rename_for_compiler(file, [])
+    return tuple(file.path for file in needed)
+
+
 def _declaring(files: list[SourceFile]) -> dict[str, SourceFile]:
     """Return the file for each class's name: one of that name, or else the first to declare it."""
     found = {name: file for file in reversed(files) for name in file.classes}
@@ -75,7 +89,7 @@ def _declaring(files: list[SourceFile]) -> dict[str, SourceFile]:
 
 
 def _needed(
-    starts: list[SourceFile], declaring: dict[str, SourceFile], support_paths: list[Path]
+    starts: list[SourceFile], declaring: dict[str, SourceFile], support_paths: Collection[Path]
 ) -> list[SourceFile]:
     """Return `starts` and the files whose classes they name, directly or not.
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.core.errors import Unrunnable
 from grader.core.model import Submission
-from grader.sandbox.scratch import scratch_folder
+from grader.sandbox.scratch import is_real_folder, remove, scratch_folder
 from grader.submissions.archive_formats import UnreadableArchive, archive_suffix
 from grader.submissions.archives import unpack
 from grader.submissions.budget import Budget
@@ -190,14 +190,17 @@ def copy_support_files(
             if (source / inner).resolve() in withheld:
                 continue
             relative = source.name / inner
-            target = folder / relative
-            if target.is_dir():
-                shutil.rmtree(target)
-            for parent in relative.parents:
-                if (folder / parent).is_file():
-                    (folder / parent).unlink()
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes((source / inner).read_bytes())
-            target.chmod(0o600 | (source / inner).stat().st_mode & 0o100)
+            write_over(folder, relative, (source / inner).read_bytes())
+            (folder / relative).chmod(0o600 | (source / inner).stat().st_mode & 0o100)
             copied.append(relative)
     return copied
+
+
+def write_over(folder: Path, relative: Path, content: bytes) -> None:
+    """Write a file into a folder, in place of any file, folder or link that is in its way."""
+    for parent in reversed(relative.parents[:-1]):
+        if not is_real_folder(folder / parent):
+            remove(folder / parent)
+            (folder / parent).mkdir()
+    remove(folder / relative)
+    (folder / relative).write_bytes(content)

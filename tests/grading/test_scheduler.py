@@ -24,9 +24,8 @@ echo left | tee note ../note /dev/shm/note >> "$0"
     ]
     suite = work.load({"limits": {"output": "1 MB"}, "cases": cases})
     program = program_of(work, suite, script + "\n", "main.sh")
-    build = work.session.builder.build(program, suite)
     runner, outcomes = (
-        prepare_suite(suite, work.session, True).programs.runner_for(program, build),
+        prepare_suite(suite, work.session, True).programs.runner_for(program),
         [],
     )
     while remaining := list(suite.cases[len(outcomes) :]):

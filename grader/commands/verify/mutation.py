@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.commands.verify.mutants import Mutant, mutants_of
 from grader.core.encoding import decode, encode
-from grader.core.errors import GraderFault, Unrunnable, UserError
+from grader.core.errors import GraderFault, UserError
 from grader.core.languages import built_in
 from grader.core.model import Case
 from grader.core.results import Verdict
@@ -18,8 +18,9 @@ from grader.grading.diagnose.minimize import Shrinker
 from grader.grading.prepare import PreparedSuite
 from grader.grading.session import Session
 from grader.kinds.base import CaseOutcome
-from grader.sandbox.scratch import remove
+from grader.sandbox.scratch import scratch_folder
 from grader.submissions.sources import language_of
+from grader.submissions.staging import write_over
 
 _MAX_MUTANTS = 200
 _EXTRA_INPUTS = 100  # for each generated case
@@ -68,22 +69,16 @@ class Mutation:
         return outcomes
 
     def _try_mutant(self, mutant: Mutant) -> MutantOutcome:
-        suite = self._prepared.suite
-        edits = {mutant.path: encode(mutant.applied_to(self._texts[mutant.path]))}
-        try:
-            build = self._session.builder.build_copy(self._program, suite, edits)
-        except Unrunnable:
-            return MutantOutcome(mutant, builds=False)
-        program = replace(self._program, folder=build.folder)
-        runner = self._prepared.programs.runner_for(program, build)
-        try:
-            if any(self._run(runner, case).result.loses_points for case in suite.cases):
-                return MutantOutcome(mutant)
-            return MutantOutcome(
-                mutant, is_caught=False, catching_case=self._find_catching_case(runner)
-            )
-        finally:
-            remove(build.folder)
+        with scratch_folder() as home:
+            program = self._program.copy(home)
+            text = mutant.applied_to(self._texts[mutant.path])
+            write_over(program.folder, mutant.path, encode(text))
+            runner = self._prepared.programs.runner_for(program)
+            for case in self._prepared.suite.cases:
+                if (outcome := self._run(runner, case)).result.loses_points:
+                    return MutantOutcome(mutant, builds=not outcome.refusal)
+            catching_case = self._find_catching_case(runner)
+            return MutantOutcome(mutant, is_caught=False, catching_case=catching_case)
 
     def _run(self, runner: CaseRunner, case: Case) -> CaseOutcome:
         outcome = runner.evaluate(case)

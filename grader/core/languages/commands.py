@@ -38,9 +38,9 @@ _OPTION_BEFORE_PATH = re.compile(r"^-[A-Za-z-]+(?=/)")
 
 
 def paths_named_in(language: Language) -> frozenset[Path]:
-    """Return the paths that the suite names for a language, in `reads`, commands or flags."""
+    """Return the paths that the suite names for a language, under any of its keys."""
     words = filter(os.path.isabs, words_named_by_suite(language))
-    return frozenset((*language.reads, *map(Path, words)))
+    return frozenset((*language.reads, *language.classpath, *map(Path, words)))
 
 
 def words_named_by_suite(language: Language) -> Iterator[str]:

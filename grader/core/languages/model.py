@@ -113,3 +113,6 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     echo: dict[str, str] = {}  # the files of a program that copies a line from input to output
     support: tuple[Path, ...] = ()
     reads: tuple[Path, ...] = ()
+    classpath: tuple[
+        Path, ...
+    ] = ()  # the suite's jars and folders, which come first in {classpath}

@@ -1,7 +1,5 @@
 """This package builds a prepared program into one that can be run, using the cache if it can."""
 
-import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -58,8 +56,7 @@ class Builder:
                     delta = delta_since(sources, program.folder)
                     self._cache.put(identity, replace(outcome, delta=delta))
         if outcome.refusal:
-            reason, log = outcome.refusal
-            raise Unrunnable(decode(reason), decode(log))
+            raise Unrunnable(*map(decode, outcome.refusal))
         values = placeholders(program, program.source_sets[0])
         values["program"] = [decode(outcome.program)]
         command = self.toolchains.resolve(language, expand(language.run, values))
@@ -74,21 +71,6 @@ class Builder:
             links=program.links,
             identity=identity,
         )
-
-    def build_copy(
-        self,
-        program: Program,
-        suite: Suite,
-        edits: dict[Path, bytes],
-        on_compile: Callable[[], None] = lambda: None,
-    ) -> Build:
-        """Build a copy of the program with these files changed, in a folder beside its own."""
-        folder = Path(tempfile.mkdtemp(dir=program.folder.parent))
-        shutil.copytree(program.folder, folder, symlinks=True, dirs_exist_ok=True)
-        for path, content in edits.items():
-            (folder / path).unlink()
-            (folder / path).write_bytes(content)
-        return self.build(replace(program, folder=folder), suite, on_compile)
 
     def _identity(self, program: Program, sources: Listing, suite: Suite, access: Access) -> str:
         """Return the cache key of a build, which covers everything that can change its result."""

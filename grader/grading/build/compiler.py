@@ -38,7 +38,7 @@ class BuildOutcome(Struct, frozen=True):
 
     program: bytes = b""  # what {program} stands for
     delta: Delta = Delta()
-    refusal: tuple[bytes, bytes] | None = None  # the reason and the log
+    refusal: tuple[bytes, ...] = ()  # the arguments of `Unrunnable`
 
 
 class Compiler:
@@ -78,7 +78,7 @@ class Compiler:
                 executable = find_built_program(program.folder, before)
         except Unrunnable as error:
             is_repeatable = failure is None or is_cacheable(failure)
-            return BuildOutcome(refusal=(encode(error.reason), encode(error.log))), is_repeatable
+            return BuildOutcome(refusal=tuple(map(encode, error.args))), is_repeatable
         return BuildOutcome(encode(executable)), True
 
     def _compile(self, program: Program, access: Access, limits: Limits) -> Run | None:
@@ -227,6 +227,7 @@ def build_limits(limits: Limits) -> Limits:
 
 def placeholders(program: Program, sources: tuple[Path, ...]) -> dict[str, list[str]]:
     """Return the values of the placeholders in a command, for this set of sources."""
+    class_path = (*map(str, program.language.classpath), *(f"./{at}" for at in program.class_path))
     # With "./" in front, no file's name can be mistaken for an option.
     return {
         "main": [f"./{program.main}"],
@@ -234,6 +235,6 @@ def placeholders(program: Program, sources: tuple[Path, ...]) -> dict[str, list[
         "headers": [f"./{path}" for path in program.header_folders],
         "program": [_PROGRAM],
         "class": [program.class_name],
-        "classpath": [os.pathsep.join(f"./{path}" for path in program.class_path)],
+        "classpath": [os.pathsep.join(class_path)],
         "flags": list(program.language.flags),
     }

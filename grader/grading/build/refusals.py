@@ -12,6 +12,8 @@ from grader.sandbox.environment import strip_folder
 from grader.sandbox.protocol import Run
 from grader.submissions.program import Program
 
+_LONGEST_LOG = 500_000  # characters
+
 
 def refusal_for(failure: Run, program: Program, limits: Limits) -> Unrunnable:
     """Return the error for a failed build, with its reason and a shortened log."""
@@ -29,7 +31,7 @@ def refusal_for(failure: Run, program: Program, limits: Limits) -> Unrunnable:
                 "it in a package."
             )
         reason = f"The program does not compile{error}. {advice}"
-    return Unrunnable(reason, clip(log, 60, 6000, sum(failure.left_out)))
+    return Unrunnable(reason, clip(log, 60, 6000, sum(failure.left_out)), log[:_LONGEST_LOG])
 
 
 def log_of(run: Run) -> str:

@@ -78,7 +78,8 @@ class Toolchains:
 
     def needs(self, language: Language) -> frozenset[Path]:
         """Return what the language's programs must be able to read: tools and named paths."""
-        key = language.name, language.build, language.run, language.flags, language.reads
+        commands = language.build, language.run, language.flags
+        key = language.name, commands, language.reads, language.classpath
         if key not in self._needs:
             self._needs[key] = self._find_needs(language)
         return self._needs[key]

@@ -22,12 +22,7 @@ class DiagnosisContext:
     runner: CaseRunner
     outcomes: list[CaseOutcome]  # as they were judged
     results: dict[str, CaseResult]  # with what has been found out since
-    builds: int = 0
     runs: int = 0
-
-    def count_build(self) -> None:
-        """Count one more compilation."""
-        self.builds += 1
 
     def failures(self) -> list[CaseOutcome]:
         """Return the failed runs, one of each cause first, so that a budget covers every cause."""

@@ -34,15 +34,16 @@ def look_with_sanitizers(context: DiagnosisContext) -> None:
     if not (suspects and language.sanitizers and "{flags}" in language.build):
         return
     flags, env = language.flags + language.sanitizers, language.env | OPTIONS
-    program = replace(context.runner.program, language=replace(language, flags=flags, env=env))
+    language = replace(language, flags=flags, env=env)
+    program = replace(context.runner.program.copy(), language=language)
     suite = context.prepared.suite
     suite = replace(suite, private=suite.private | {_SYSTEMS_SYMBOLS})
+    runner = context.prepared.programs.runner_for(program)
+    runner = replace(runner, suite=suite, compilations=context.runner.compilations)
     try:
-        build = context.runner.session.builder.build_copy(program, suite, {}, context.count_build)
+        runner.build_for(each.case for each in suspects)
     except (Unrunnable, GraderFault):  # Many compilers come without the sanitizers.
         return
-
-    runner = replace(context.runner, program=program, built=build)
 
     def finds_something(failures: list[CaseOutcome]) -> list[bool]:
         looks = list(context.runner.session.pool.map(partial(_look, context, runner), failures))
