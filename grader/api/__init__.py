@@ -24,6 +24,7 @@ from grader.commands.check import CheckRequest, check_submission, only_cases, wr
 from grader.commands.grade import GradeRequest, grade_or_regrade
 from grader.commands.options import ProgressReporter, RunOptions, session_from_options
 from grader.commands.output_folder import writing_to
+from grader.commands.suites import open_suite
 from grader.core.errors import GraderFault, UserError
 from grader.report.folder import write_class
 from grader.suite import load
@@ -37,11 +38,12 @@ _REPORTER = ProgressReporter(lambda message: warnings.warn(message, RuntimeWarni
 def load_suite(suite: AnyPath) -> Suite:
     """Read a suite from a YAML file, a folder with a suite.yaml, or a bundled assignment.
 
-    No program is run. Raise `ValueError` if the suite is missing or invalid.
+    Nothing is run, except that unit tests are listed, in the sandbox. Raise `ValueError` if the
+    suite is missing or invalid.
     """
     with _standard_errors():
         argument = os.fspath(suite)
-        return public_suite(load.load_suite(load.find_suite(argument).absolute()), argument)
+        return public_suite(open_suite(load.find_suite(argument).absolute()), argument)
 
 
 def check(

@@ -10,9 +10,10 @@ from grader.cli.status import Status
 from grader.cli.terminal import Terminal, warn
 from grader.commands.check import CheckRequest, check_submission, only_cases, write_report
 from grader.commands.options import session_from_options
+from grader.commands.suites import open_suite
 from grader.core.github_actions import is_in_actions
 from grader.core.results import Results
-from grader.suite.load import find_suite, load_suite
+from grader.suite.load import find_suite
 
 
 def run(options: Namespace) -> Status:
@@ -30,7 +31,7 @@ def run(options: Namespace) -> Status:
 
 
 def _check(options: Namespace) -> Status:
-    suite = load_suite(find_suite(options.suite))
+    suite = open_suite(find_suite(options.suite), run_options_from(options))
     if options.case:
         suite = only_cases(suite, options.case)
     request = CheckRequest(

@@ -17,6 +17,7 @@ from grader.commands.grade import GradeRequest, grade_all_submissions
 from grader.commands.options import session_from_options
 from grader.commands.output_folder import relative_to_cwd, require_writable
 from grader.commands.regrade import require_no_real_report
+from grader.commands.suites import open_suite
 from grader.core import bundled
 from grader.core.languages import built_in
 from grader.core.results import Grade, Results
@@ -24,7 +25,7 @@ from grader.core.text import listing
 from grader.grading.session import Session
 from grader.report.previous import FolderRecord
 from grader.report.redact import repeat_command
-from grader.suite.load import find_suite, load_suite
+from grader.suite.load import find_suite
 
 
 def run(options: Namespace) -> Status:
@@ -35,7 +36,7 @@ def run(options: Namespace) -> Status:
     assignment = bundled.DEMO
     # A local folder with the assignment's name would be mistaken for the suite, so use the path.
     suite = str(bundled.suites()[assignment]) if Path(assignment).exists() else assignment
-    loaded = load_suite(find_suite(suite))
+    loaded = open_suite(find_suite(suite))
     require_no_real_report(output, loaded)
     with session_from_options(run_options_from(options), ON_TERMINAL) as session:
         request = GradeRequest(

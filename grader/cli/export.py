@@ -14,11 +14,12 @@ from grader.commands.export.zipping import zipped
 from grader.commands.isolation import announce_isolation, hide_paths
 from grader.commands.options import session_from_options
 from grader.commands.output_folder import require_writable, writing_to
+from grader.commands.suites import open_suite
 from grader.core.errors import UserError
 from grader.core.results import Withheld
 from grader.core.text import count
 from grader.report.atomic_write import replace_files
-from grader.suite.load import find_suite, load_suite
+from grader.suite.load import find_suite
 
 _ZIP = "autograder.zip"
 _NEXT_STEP = {
@@ -40,7 +41,7 @@ def run(options: Namespace) -> Status:
         )
     if url is not None:
         check_url(url)
-    suite = load_suite(find_suite(options.suite))
+    suite = open_suite(find_suite(options.suite), run_options_from(options))
     require_writable(folder)
     if is_pack:
         require_apart_from_suite(suite, folder)

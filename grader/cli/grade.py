@@ -9,15 +9,16 @@ from grader.cli.summary import show_class, show_files
 from grader.cli.terminal import Terminal
 from grader.commands.grade import GradeRequest, grade_or_regrade
 from grader.commands.output_folder import writing_to
+from grader.commands.suites import open_suite
 from grader.core.results import Results
 from grader.report.folder import write_class
 from grader.report.previous import FolderRecord
-from grader.suite.load import find_suite, load_suite, short_name
+from grader.suite.load import find_suite, short_name
 
 
 def run(options: Namespace) -> Status:
     """Grade the class, or regrade it if the output folder has an earlier report on this suite."""
-    suite = load_suite(find_suite(options.suite))
+    suite = open_suite(find_suite(options.suite), run_options_from(options))
     output = options.output or Path("reports", short_name(suite.path))
     request = GradeRequest(
         suite_argument=options.suite,

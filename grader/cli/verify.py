@@ -7,6 +7,8 @@ from grader.cli.options import ON_TERMINAL
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
 from grader.commands.isolation import announce_isolation, hide_paths
+from grader.commands.options import RunOptions
+from grader.commands.suites import open_suite
 from grader.commands.verify.checks import Verifier
 from grader.commands.verify.flaws import Check
 from grader.commands.verify.mutation import MutantOutcome, Mutation
@@ -16,14 +18,18 @@ from grader.core.text import count
 from grader.grading.session import Session, open_session
 from grader.report.failure import describe_run
 from grader.report.snippets import case_entry
-from grader.suite.load import find_suite, load_suite
+from grader.suite.load import find_suite
 
 _MAX_FLAWS_IN_FULL = 3  # for each check; later flaws get one line
 
 
 def run(options: Namespace) -> Status:
     """Run every check on the suite and print its flaws. With --mutate, also try mutants."""
-    suite = hide_paths(load_suite(find_suite(options.suite)))
+    suite = hide_paths(
+        open_suite(
+            find_suite(options.suite), RunOptions(options.jobs, False, not options.no_isolation)
+        )
+    )
     terminal = Terminal()
     with open_session(options.jobs, confine=not options.no_isolation) as session:
         announce_isolation(suite, session, ON_TERMINAL)

@@ -66,6 +66,9 @@ class SuiteProgram(Struct, frozen=True):
     path: Path
     location: FileLocation  # the line of the suite that names it
     args: tuple[str, ...] = ()  # An output validator gets these after the protocol's own.
+    files: tuple[
+        tuple[str, bytes], ...
+    ] = ()  # If there are any, an export has these as its folder.
 
     def __str__(self) -> str:
         if self.path.name == self.role:
@@ -119,6 +122,7 @@ class Needs(NamedTuple):
     programs: tuple[SuiteProgram, ...] = ()
     names: tuple[str, ...] = ()  # that the submission must define
     entry_point: bool = True
+    paths: tuple[Path, ...] = ()  # further files of the staff's, which are never a student's work
 
 
 class Kind(Protocol):
@@ -139,6 +143,7 @@ class Case(Struct, frozen=True, kw_only=True):
     points: float = 1
     hidden: bool = False
     hint: str = ""
+    program: str = ""
 
     # The fields from here on are for kinds that run the program. First comes what it is given.
     args: tuple[str, ...] = ()
@@ -221,7 +226,20 @@ class Suite(Struct, frozen=True, kw_only=True):
         """
         by_language = (path for language in self.languages for path in language.support)
         own = (each.path for each in self.own_programs if each.role != "mistake")
-        return (*own, *self.support, *by_language)
+        needed = dict.fromkeys(path for case in self.cases for path in case.kind.needs.paths)
+        return (*own, *self.support, *by_language, *needed)
+
+    @property
+    def solutions(self) -> tuple[Path, ...]:
+        """Return the files and folders that hold an attempt at the task, right or not."""
+        return tuple(
+            each.path for each in self.own_programs if each.role in ("reference", "mistake")
+        )
+
+    def supplied_files(self) -> list[Path]:
+        """Return the real path of each file that the suite puts in a program's folder."""
+        tops = (*self.support, *(path for language in self.languages for path in language.support))
+        return [at.resolve() for top in tops for at in (top, *top.rglob("*")) if at.is_file()]
 
     @property
     def own_programs(self) -> tuple[SuiteProgram, ...]:
@@ -311,6 +329,7 @@ class Harness(Struct, frozen=True, cache_hash=True):
     files: tuple[tuple[str, bytes], ...]  # They replace the author's files of the same names.
     sources: tuple[str, ...]  # the files to compile; the first one starts the program
     reads: tuple[Path, ...] = ()  # the libraries that it needs
+    without: tuple[str, ...] = ()  # the author's files that are removed first
 
 
 class Build(Struct, frozen=True):

@@ -93,6 +93,11 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
         """Return the language that the program is written in."""
         return self.program.language
 
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        """Return all the suite's cases for this program, whether they are selected or not."""
+        return self.suite.cases + self.suite.unselected
+
     def sources(self) -> Mapping[Path, bytes]:
         """Read the author's own source files."""
         return {path: (self.program.folder / path).read_bytes() for path in self.program.own_files}

@@ -25,6 +25,7 @@ from grader.kinds.base import kind_of
 from grader.kinds.registry import DEFAULT_KIND
 from grader.submissions.program import Program, prepare_program
 from grader.submissions.single import one_submission
+from grader.submissions.staging import copy_support_files, files_under
 
 _SOLUTIONS = ("reference", "mistake")
 _SMALL = 4096  # bytes
@@ -59,6 +60,20 @@ class SuitePrograms:
     def runner(self, own: SuiteProgram) -> CaseRunner:
         """Return the runner of one of the suite's programs, building it if that is still to do."""
         return self._runners.get(identity_of(own), lambda: self._build(own))
+
+    def reference(self, case: Case) -> CaseRunner | None:
+        """Return the runner of the case's reference, if it has one."""
+        return self.runner(self._suite.reference) if self._suite.reference else None
+
+    def empty(self, language: str) -> CaseRunner:
+        """Return the runner of a program in this language that has only the support files."""
+        suite, folder = self._suite, Path(tempfile.mkdtemp(dir=self._session.scratch), "copy")
+        found = next(each for each in suite.languages if each.name == language)
+        folder.mkdir()
+        copy_support_files(folder, suite.support + found.support, suite.withheld)
+        jars = tuple(path for path in files_under(folder) if path.suffix == ".jar")
+        program = Program(folder, found, Path(), "", ((),), (), (), class_path=(Path(), *jars))
+        return self.runner_for(program)
 
     def _staff_build(self, own: SuiteProgram) -> Build:
         try:

@@ -23,7 +23,7 @@ from grader.judge.outputs import WrongOutput, explain_outputs, wrong_outputs
 from grader.judge.validators import ValidatorResult
 from grader.sandbox.protocol import Run, Stop
 
-_STOP_VERDICTS = {
+STOP_VERDICTS = {
     Stop.CPU: Verdict.TIMEOUT,
     Stop.WAITING: Verdict.TIMEOUT,
     Stop.WALL: Verdict.TIMEOUT,
@@ -170,7 +170,7 @@ class _Failure(Struct, frozen=True, kw_only=True):
     def _explain(self, crash: Crash | None) -> tuple[Verdict, list[Finding]]:
         case, run, assessment, language = self.case, self.run, self.assessment, self.language
         if self.stop:
-            verdict = _STOP_VERDICTS[self.stop]
+            verdict = STOP_VERDICTS[self.stop]
             return verdict, termination.explain_stop(self.stop, case, run, language)
         if assessment.unfinished and not crash:
             return Verdict.CRASHED, []

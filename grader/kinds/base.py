@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from grader.core.errors import Unrunnable
 from grader.core.languages.model import Language
-from grader.core.model import Build, Case, Harness, Needs, SuiteProgram
+from grader.core.model import Build, Case, Harness, Needs, Suite, SuiteProgram
 from grader.core.results import CaseResult
 from grader.core.yaml_reader.nodes import Node
 from grader.core.yaml_writer import Keys
@@ -63,6 +63,10 @@ class Target(Protocol):
     def language(self) -> Language:
         """Return the language that the program is written in."""
 
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        """Return all the suite's cases for this program, whether they are selected or not."""
+
     def sources(self) -> Mapping[Path, bytes]:
         """Return the author's own source files. This works even if the build failed."""
 
@@ -88,6 +92,16 @@ class Target(Protocol):
 
     def run_validator(self, job: Job, key: RunKey) -> Run:
         """Run an output validator, or take its run from the cache. This may be nested in `run`."""
+
+
+class Solutions(Protocol):
+    """These are the programs that a kind may try its cases on before anybody is graded."""
+
+    def reference(self, case: Case) -> Target | None:
+        """Return the case's reference, if it has one."""
+
+    def empty(self, language: str) -> Target:
+        """Return a program in this language that has only the suite's support files."""
 
 
 class CaseOutcome(NamedTuple):
@@ -130,6 +144,21 @@ class CaseKind(ABC):
     def check_inherited(cls, spec: Any, node: Node) -> None:
         """Refuse a faulty inherited key where it is written, even if no case ends up with it."""
         return
+
+    @classmethod
+    def configure(cls, suite: Suite) -> Suite:
+        """Return a suite that has just been read, with what this kind's cases imply for it."""
+        return suite
+
+    @classmethod
+    def expand(cls, suite: Suite, solutions: Solutions) -> Suite:
+        """Return the suite with each entry that is not listed yet replaced by its cases."""
+        return suite
+
+    @property
+    def is_listed(self) -> bool:
+        """Return False if the entry stands for several cases, which only running code can list."""
+        return True
 
     @abstractmethod
     def dump(self, copy_program: CopyProgram) -> Keys:

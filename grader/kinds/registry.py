@@ -5,12 +5,14 @@ from grader.kinds.call.kind import Call
 from grader.kinds.dialogue.kind import Dialogue
 from grader.kinds.interactor.kind import Interactor
 from grader.kinds.stdio.kind import Stdio
+from grader.kinds.unit_tests.kind import UnitTest
 
 # Each kind is listed under the suite key that marks a case as its own.
 KINDS: dict[str, type[CaseKind]] = {
     "dialogue": Dialogue,
     "call": Call,
     "interactor": Interactor,
+    "tests": UnitTest,
     "stdio": Stdio,
 }
 DEFAULT_KIND = Stdio()  # for a case that no kind claims

@@ -17,6 +17,7 @@ import pytest
 from grader.api.types import CaseResult, public_results
 from grader.commands.check import CheckRequest, check_submission
 from grader.commands.options import ProgressReporter, RunOptions, session_from_options
+from grader.commands.suites import open_suite
 from grader.core.errors import GraderFault, UserError
 from grader.core.file_lock import locked
 from grader.core.github_actions import escape_workflow_commands
@@ -24,7 +25,7 @@ from grader.core.model import Case
 from grader.core.results import Verdict
 from grader.report import wording
 from grader.submissions.single import one_submission
-from grader.suite.load import find_suite, load_suite, short_name
+from grader.suite.load import find_suite, short_name
 
 _SHARED_FOLDER = "grader_folder"
 # An outcome is the results by case name, or a message that says why nothing was checked.
@@ -41,9 +42,9 @@ class SuitePlugin:
         self._items: list[pytest.Item] = []
         self._request = CheckRequest(suite_argument=suite, submission=Path(submission or "."))
         try:
-            self.suite = load_suite(find_suite(suite).absolute())
+            self.suite = open_suite(find_suite(suite).absolute())
             one_submission(self._request.submission)
-        except UserError as error:
+        except (UserError, GraderFault) as error:
             raise pytest.UsageError(escape_workflow_commands(str(error))) from None
 
     @pytest.hookimpl(tryfirst=True)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.model import Harness
+from grader.sandbox.scratch import remove
 from grader.submissions.identify import source_files
 from grader.submissions.program import Program
 from grader.submissions.source_sets import classes_used_by
@@ -16,13 +17,15 @@ from grader.submissions.staging import write_over
 def with_harness(program: Program, harness: Harness) -> Program:
     """Write the harness's files into the program's folder, and return how to build the two."""
     root, language = program.folder, program.language
+    for name in harness.without:
+        remove(root / name)
     for name, content in harness.files:
         write_over(root, Path(name), content)
     added = {Path(name) for name, _ in harness.files}
     starts = tuple(map(Path, harness.sources))
     files = {file.path: file for file in source_files(root, (language,))}
     own = [files[path] for path in program.own_files if path in files and path not in added]
-    headers = [path for path in program.own_files if path not in files]
+    headers = [path for path in program.own_files if path.suffix in language.headers]
     sources = starts
     if language.many_entries:
         sources = classes_used_by([files[path] for path in starts], list(files.values()), added)

@@ -15,6 +15,7 @@ from grader.core.yaml_reader.nodes import List, Map, Node, Scalar, compose, is_b
 from grader.core.yaml_reader.paths import named_paths
 from grader.core.yaml_reader.programs import read_program
 from grader.core.yaml_reader.source import read_source
+from grader.kinds.base import kind_of
 from grader.suite.cases import CaseReader
 from grader.suite.convert import convert
 from grader.suite.groups import read_groups
@@ -96,7 +97,10 @@ def load_suite(path: Path) -> Suite:
         pack=read_pack(spec.pack, root.at("pack")),
     )
     suite = withhold_hidden_data(suite, reader.files)
-    return replace(suite, private=_private_paths(suite, set().union(*reader.files.values())))
+    suite = replace(suite, private=_private_paths(suite, set().union(*reader.files.values())))
+    for kind in dict.fromkeys(type(kind_of(case)) for case in suite.cases):
+        suite = kind.configure(suite)
+    return suite
 
 
 def _private_paths(suite: Suite, case_files: set[Path]) -> frozenset[Path]:

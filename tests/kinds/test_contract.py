@@ -26,6 +26,12 @@ class Example(NamedTuple):
 
 
 ECHO = {"right": "print(input().upper())", "wrong": "print('<i>' + input())"}
+SHOUTS = f"""\
+import glob, runpy
+def test_shout():
+    program = [name for name in glob.glob("*.py") if name != "test_shout.py"][0]
+    assert runpy.run_path(program)["shout"]("{WORD}") == "{WORD.upper()}"
+"""
 EXAMPLES = {
     "stdio": Example({"stdin": WORD}, **ECHO),
     "dialogue": Example({"dialogue": [{"send": WORD}, {"expect": WORD.upper()}]}, **ECHO),
@@ -33,6 +39,12 @@ EXAMPLES = {
         {"call": f"shout('{WORD}')"},
         right="def shout(word): return {word.upper(), 'a', 'b', 'c'}",
         wrong="def shout(word): return '<i>' + word",
+    ),
+    "tests": Example(
+        {"tests": "test_shout.py"},
+        right="def shout(word): return word.upper()",
+        wrong="def shout(word): return '<i>' + word",
+        files=(("test_shout.py", SHOUTS),),
     ),
     "interactor": Example(
         {"interactor": {"program": "ask.sh", "terminal": True}, "stdin": WORD},

@@ -21,6 +21,7 @@ import pytest
 
 from grader.cli import grade
 from grader.cli.arguments import parser
+from grader.commands.suites import open_suite
 from grader.core.errors import FileLocation, UserError
 from grader.core.evidence import Evidence
 from grader.core.findings import Finding
@@ -36,7 +37,6 @@ from grader.kinds.stdio.kind import Stdio
 from grader.report.failure import describe_failure, plain
 from grader.sandbox.protocol import Run
 from grader.submissions.single import one_submission
-from grader.suite.load import load_suite
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = ROOT / "tests/support/programs"
@@ -191,7 +191,7 @@ class Workspace:
         return self.write({"suite.yaml": content}, "hw") / "suite.yaml"
 
     def load(self, suite):
-        return load_suite(self.suite(suite))
+        return open_suite(self.suite(suite))
 
     def grade(self, files, suite=EXPECTS_OK):
         """Grade a folder of these files, or the given path, in this process."""

@@ -19,12 +19,25 @@ class AssetCopier:
         self._suite, self._bundle = suite, bundle
         self._secrets = _Secrets(suite) if for_students else None
         self._destinations: dict[Path, str] = {}
+        self._folders: dict[object, str] = {}
 
     def program(self, program: SuiteProgram) -> str:
         """Copy one of the suite's programs, and return its path in the export."""
+        if program.files:
+            return self._add_folder(program)
         if program.path not in self._destinations and self._secrets:
             self._bundle.notes.append(f"Students can read {program}, because the pack needs it.")
         return self._copy_once(program.path, f"{program.role}s", str(program))
+
+    def _add_folder(self, program: SuiteProgram) -> str:
+        """Write a program whose files are given, and not on disk, into a folder of its own."""
+        if program.files not in self._folders:
+            number = f"-{len(self._folders) + 1}" * bool(self._folders)
+            folder = f"{OWN_FOLDER}/{program.role}s{number}/{program.path.name}"
+            self._folders[program.files] = folder
+            for name, content in program.files:
+                self._bundle.add(f"{folder}/{name}", content)
+        return self._folders[program.files]
 
     def support(self, paths: Iterable[Path]) -> list[str]:
         """Copy support files and folders, and return the export's paths of those that went in."""

@@ -76,7 +76,8 @@ def _try_case(programs: SuitePrograms, reference: CaseRunner, case: Case) -> _Tr
         if isinstance(answered, CaseResult):
             results.append(answered)
         while len(runs) < (RUNS - 1 if first_counts else RUNS):
-            outcome = kind_of(case_to_run).evaluate(case_to_run, reference)
+            again = replace(case_to_run, repeat=len(runs))  # Equal runs may otherwise be shared.
+            outcome = kind_of(again).evaluate(again, reference)
             results.append(outcome.result)
             runs.append(_Usage.of(outcome, reference.language))
             if (outcome.run and outcome.run.stop) or outcome.result.verdict is Verdict.ERROR:

@@ -1,0 +1,38 @@
+"""This module starts pytest on the instructor's tests, with none of the student's settings."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from .modules import ModulesAt
+from .report import Report
+
+_FOLDER = ".grader"
+# These plugins would reorder or spread the tests, or do what the driver does itself.
+_UNWANTED = ("grader", "cacheprovider", "doctest", "faulthandler", "randomly", "xdist")
+
+
+def main() -> None:
+    """List or run the tests that the request names, and end the process."""
+    del sys.path[0]
+    with open(f"{_FOLDER}/request.json", encoding="ascii") as file:
+        request = json.load(file)
+    report = Report(f"{_FOLDER}/report.jsonl", request["time"], request["loading_time"])
+    sys.meta_path.append(ModulesAt(request["lent"]))  # for a Python with no pytest of its own
+    try:
+        import pytest
+
+        from .plugin import Plugin
+    except Exception as error:
+        message = f"The tests need pytest, which {sys.executable} cannot import ({error})."
+        fix = f"Install it with: {sys.executable} -m pip install pytest"
+        report.abort("framework", f"{message} {fix}")
+    options = [
+        *("-c", request["settings"], "--rootdir=.", "--confcutdir=.", "-o", "addopts="),
+        *("--import-mode=importlib", "--continue-on-collection-errors", "--tb=no", "-q"),
+        *(f"-pno:{name}" for name in _UNWANTED),
+    ]
+    pytest.main([*options, *(f"./{name}" for name in request["tests"])], [Plugin(request, report)])
+    os._exit(0)  # A thread that the student's code left running must not hold this up.

@@ -1,0 +1,72 @@
+"""This module sets up a run of Python tests: pytest's, unittest's or doctests."""
+
+import importlib.util
+import json
+import re
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from grader.core.encoding import decode
+from grader.core.languages import built_in
+from grader.core.model import Build, Harness
+from grader.kinds.base import Target
+from grader.kinds.unit_tests.harness import LOADING_SECONDS, driver_files, files_for, misplaced
+from grader.kinds.unit_tests.model import FOLDER, Request, file_of
+
+# If one of these cannot be imported, the machine lacks it. No student is meant to write it.
+LIBRARIES = (
+    *("numpy", "pandas", "scipy", "matplotlib", "sklearn", "sympy", "networkx", "torch", "PIL"),
+    *("hypothesis", "mock", "parameterized", "timeout_decorator", "freezegun", "nose", "pexpect"),
+    *("requests", "flask", "bs4", "yaml", "otter", "check50", "pytest_mock", "pytest_check"),
+)
+_PYTEST = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments", "colorama")
+_MAIN, _NO_SETTINGS = f"{FOLDER}/run_tests.py", f"{FOLDER}/pytest.ini"
+_ADDED_NUMBER = re.compile(r"(?:-\d{1,2}| ?\(\d{1,2}\))$")
+
+
+def prepare(target: Target, request: Request) -> tuple[Build, dict[str, bytes]]:
+    """Return the program with the tests and the driver in place, and the files of the request."""
+    files, unwanted = files_for(target, request.files), misplaced(target, request.files)
+    sources = {at: text for at, text in target.sources().items() if at.as_posix() not in unwanted}
+    unwanted |= {at.as_posix() for at in sources if at.name == "conftest.py"} | {"__init__.py"}
+    own = [at.as_posix() for at in sources if at.as_posix() not in {*unwanted, *files}]
+    words = {word for text in files.values() for word in re.findall(r"\w+", decode(text))}
+    # A suite that names its own interpreter has chosen that one's packages too.
+    lent = _own_pytest() if target.language.run[0] == built_in()["python"].run[0] else {}
+    added = {f"{FOLDER}/grader_tests/{name}": text for name, text in driver_files(".py").items()}
+    added |= {_MAIN: b"from grader_tests.start import main\nmain()\n", _NO_SETTINGS: b"[pytest]\n"}
+    harness = Harness(
+        files=tuple((files | added).items()),
+        sources=(_MAIN,),
+        reads=tuple(at.parent if at.name == "__init__.py" else at for at in lent.values()),
+        without=tuple(sorted(unwanted)),
+    )
+    wanted = set(map(file_of, request.ids))
+    fields = {
+        "tests": [name for name in request.test_files if name in wanted or not wanted],
+        "ids": request.ids,
+        "own": own,
+        "modules": _modules(own, words),
+        "settings": next((name for name in files if name.endswith("pytest.ini")), _NO_SETTINGS),
+        "stand_ins": not request.has_solution,
+        "libraries": LIBRARIES,
+        "lent": {name: str(path) for name, path in lent.items()},
+        "time": request.limits.time,
+        "loading_time": request.limits.time + LOADING_SECONDS,
+    }
+    return target.build(harness), {f"{FOLDER}/request.json": json.dumps(fields).encode()}
+
+
+def _modules(own: list[str], words: set[str]) -> dict[str, str]:
+    """Return the student's file for each name in the tests, even if it is like Stack-1.py."""
+    stems = {PurePosixPath(name).stem: name for name in own}
+    loose = {_ADDED_NUMBER.sub("", stem).casefold(): name for stem, name in stems.items()}
+    found = {word: stems.get(word) or loose.get(word.casefold()) for word in sorted(words)}
+    return {word: name for word, name in found.items() if name}
+
+
+@cache
+def _own_pytest() -> dict[str, Path]:
+    """Return where the grader's own pytest is, and the packages that it needs."""
+    specs = filter(None, map(importlib.util.find_spec, _PYTEST))
+    return {spec.name: Path(spec.origin) for spec in specs if spec.origin}
