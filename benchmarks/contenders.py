@@ -139,7 +139,9 @@ def by_student(workload: Workload, pattern: str, output: str) -> dict[str, froze
 
 def warm_up(folder: Path, suite: Path) -> None:
     """Compile the bytecode that an installation has after its first use."""
-    subprocess.run([sys.executable, "-m", "compileall", "-q", ROOT / "grader"], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "compileall", "-qx", "starter", ROOT / "grader"], check=True
+    )
     few = write_class(folder / "warm-up", suite, "c", 2, third_fail=True)
     command = [GRADER, "grade", str(suite), str(few.students), "-o", "warm", "--no-cache"]
     timed(command, folder, PYTHONDONTWRITEBYTECODE="")

@@ -5,6 +5,10 @@ from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormat
 from grader import __version__
 
 _MAX_JOBS = 1024
+EXAMPLES = (  # the folders of grader/starter
+    *("output", "parts", "pytest", "unittest", "doctest", "junit"),
+    *("calls", "notebook", "starter", "sql"),
+)
 _TARGETS = ("student", "github", "gitlab", "gradescope")
 _SUITE_HELP = (
     "a YAML file, a folder with a suite.yaml, or a bundled assignment such as bridge-hands"
@@ -90,9 +94,15 @@ def parser() -> ArgumentParser:
     init.add_argument(
         "folder", metavar="FOLDER", type=_path, help="where to create it; no file is overwritten"
     )
+    help_text = "the shape of assignment: %(choices)s (default: %(default)s)"
+    init.add_argument(
+        "--example", metavar="NAME", choices=EXAMPLES, default="output", help=help_text
+    )
 
     import_ = command("import", "turn another tool's tests into a suite")
-    help_text = "a folder of input and output files, a Kattis package, or an autograding.json"
+    help_text = (
+        "unit tests, input and output files, a Gradescope or Kattis zip, or Classroom's tests"
+    )
     import_.add_argument("source", metavar="SOURCE", type=_path, help=help_text)
     _add_output(import_, "where to write suite.yaml; no file is overwritten", required=True)
     _add_run_options(import_)

@@ -24,6 +24,8 @@ def run(options: Namespace) -> Status:
     write_new_suite(folder, draft.contents())
     terminal, cases = Terminal(), count(len(draft.cases), "case")
     cases += f" ({sum('hidden' in case for case in draft.cases):,} hidden)"
+    if any("tests" in case for case in draft.cases):
+        cases = "one case for each test"
     name = (str(draft.keys["name"]), "strong")
     terminal.line("Wrote ", name, f" to {folder / SUITE_FILE}: {cases}, from {draft.origin}.")
     for remark in draft.remarks:

@@ -15,33 +15,46 @@ _PARTS = {
     "suite.yaml": "the cases",
     "README.md": "the task, for students",
     "solution.py": "the reference solution, which gives the expected outputs",
+    "solution/": "the reference solution",
+    "tests/": "the unit tests",
+    "starter/": "the files that students start from",
+    "given/": "the files that students may not change",
+    "schema.sql": "the tables",
     "samples/": "sample submissions, right and wrong",
     "suite.schema.json": "lets an editor complete and check suite.yaml",
 }
 
 
 def run(options: Namespace) -> Status:
-    """Write the starter assignment, and print the commands that try it."""
+    """Write an example assignment, and print the commands that try it."""
     bundled.require_samples()
     folder: Path = options.folder
-    write_new_suite(folder, _starter_files())
+    example = bundled.STARTER / options.example
+    write_new_suite(folder, _files_of(example))
+    title = (example / "README.md").read_text("utf-8").partition("\n")[0].removeprefix("# ")
+    wrong = max(
+        at.name for at in (example / "samples").iterdir() if not at.name.startswith(("right", "_"))
+    )
     terminal = Terminal()
-    terminal.line("Wrote the assignment ", ("Absolute value", "strong"), f" to {folder}:")
+    terminal.line("Wrote the assignment ", (title, "strong"), f" to {folder}:")
     for name, purpose in _PARTS.items():
-        terminal.line(f"  {name:<19}", (purpose, "quiet"))
+        if (folder / name).exists():
+            terminal.line(f"  {name:<19}", (purpose, "quiet"))
     terminal.line()
     terminal.line("Try it as it is, then make it your own:")
     suite = as_argument(folder)
     for arguments in (
         ["verify", suite],
-        ["check", suite, as_argument(folder / "samples/no_sign.py")],
+        ["check", suite, as_argument(folder / "samples" / wrong)],
         ["grade", suite, as_argument(folder / "samples")],
     ):
         terminal.line(f"  {shlex.join(['grader', *arguments])}")
     return Status.OK
 
 
-def _starter_files() -> dict[Path, bytes]:
-    paths = (path for path in sorted(bundled.STARTER.rglob("*.*")) if path.suffix != ".pyc")
-    files = {path.relative_to(bundled.STARTER): path.read_bytes() for path in paths}
+def _files_of(example: Path) -> dict[Path, bytes]:
+    paths = (
+        path for path in sorted(example.rglob("*")) if path.is_file() and path.suffix != ".pyc"
+    )
+    files = {path.relative_to(example): path.read_bytes() for path in paths}
     return files | {Path("suite.schema.json"): json_schema().encode()}

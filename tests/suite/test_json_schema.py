@@ -23,7 +23,7 @@ def test_the_published_schema_is_that_of_the_loader():
 
 
 def test_the_schema_accepts_every_suite_that_we_show():
-    paths = [*bundled.suites().values(), bundled.STARTER / "suite.yaml"]
+    paths = [*bundled.suites().values(), *bundled.STARTER.glob("*/suite.yaml")]
     examples = re.findall(r"```yaml\n(.*?)```", DOCS, re.DOTALL)
     for text in (*(path.read_text("utf-8") for path in paths), *examples):
         VALIDATOR.validate({"cases": []} | yaml.safe_load(text))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from grader.commands.importers import classroom, kattis, pairs
+from grader.commands.importers import classroom, kattis, pairs, unit_tests
 from grader.commands.importers.draft import Draft
 from grader.commands.importers.tree import SourceTree
 from grader.commands.options import ProgressReporter, RunOptions
@@ -17,12 +17,15 @@ from grader.submissions.archive_formats import UnreadableArchive, archive_suffix
 from grader.submissions.archives import unpack
 from grader.submissions.budget import Budget
 
-SOURCES = "Name a folder of input and output files, a Kattis package, or an autograding.json."
+SOURCES = (
+    "Name a folder of unit tests or of input and output files, a Gradescope autograder, "
+    "a Kattis package, or GitHub Classroom's workflow or autograding.json."
+)
 _MAX_BYTES, _MAX_FILES = 4096 * MEGABYTE, 100_000
 
 
 def import_from(source: Path, options: RunOptions, reporter: ProgressReporter) -> Draft:
-    """Import a folder, an archive or an autograding.json, and check that the new suite loads."""
+    """Import a folder, an archive or Classroom's file, and check that the new suite loads."""
     if not os.path.exists(source):
         raise UserError("there is no such file or folder.", SOURCES, FileLocation(source))
     if source.is_file() and source.name == kattis.CONFIG:
@@ -42,8 +45,15 @@ def _read_tree(tree: SourceTree, options: RunOptions, reporter: ProgressReporter
     elif inner := [str(path.parent) for path in tree.files if path.name == kattis.CONFIG]:
         cause = f"it holds Kattis packages in subfolders: {listing(inner)}."
         raise UserError(cause, "Import one package at a time.", FileLocation(tree.shown))
-    else:
+    elif not unit_tests.test_files(tree):
         draft = pairs.read(tree)
+    elif tree.is_file(unit_tests.AUTOGRADER):
+        draft = unit_tests.read(tree)
+    else:
+        try:
+            draft = pairs.read(tree)
+        except UserError:
+            draft = unit_tests.read(tree)
     for reason, names in tree.refused.items():
         draft.leave_out(names, reason)
     return draft

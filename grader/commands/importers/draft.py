@@ -2,14 +2,15 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from grader.commands.output_folder import write_new_suite
+from grader.commands.suites import open_suite
 from grader.core.encoding import as_unix_text, without_bom
 from grader.core.errors import UserError
-from grader.core.model import Limits, Suite
+from grader.core.model import Case, Limits, Suite
 from grader.core.text import escape, listing
 from grader.core.yaml_writer import Keys, OneLine
 from grader.grading.suite_limits import HEADROOM, roomy_limit
@@ -79,16 +80,21 @@ class Draft:
         files = {SUITE_FILE: text, **self.files, **self.data.files}
         return {Path(name): content for name, content in files.items()}
 
+    def listed_cases(self) -> tuple[Case, ...]:
+        """Return the suite's cases, with one for each unit test. This runs code, confined."""
+        with self.loaded(open_suite) as suite:
+            return suite.cases
+
     @contextmanager
-    def loaded(self) -> Iterator[Suite]:
+    def loaded(self, load: Callable[[Path], Suite] = load_suite) -> Iterator[Suite]:
         """Write the suite to a scratch folder, and yield it loaded."""
         with scratch_folder() as scratch:
             write_new_suite(scratch / "suite", self.contents())
             try:
-                suite = load_suite(scratch / "suite" / SUITE_FILE)
+                suite = load(scratch / "suite" / SUITE_FILE)
             except UserError as error:
                 cause = f"the imported suite would not be valid: {error.cause}"
-                detail = error.location.excerpt.strip() if error.location else ""
+                detail = error.detail or (error.location.excerpt.strip() if error.location else "")
                 fix = f"Change what is imported, so that this is not needed: {error.fix}"
                 raise UserError(cause, fix, detail=detail) from None
             yield suite

@@ -65,18 +65,23 @@ def read(tree: SourceTree) -> Draft:
     draft = Draft("a folder of inputs and outputs", tree.title)
     pairs.sort(key=lambda pair: [natural_order(part) for part in pair.name.parts])
     has_groups = len({pair.name.parent for pair in pairs}) > 1
-    # In an archive, the root is the one folder around everything.
-    is_all_hidden = any(map(_ALL_HIDDEN.fullmatch, (tree.title, tree.root.name)))
     for pair in pairs:
         keys: Keys = {}
         if has_groups and pair.name.parent.parts:
             keys["group"] = escape(str(pair.name.parent))
-        if _HIDDEN.search(str(pair.name)) or is_all_hidden:
+        if is_hidden(tree, pair.name):
             keys["hidden"] = True
         name = str(pair.name) if has_groups else pair.name.name
         draft.add_case(name, keys, tree.read(pair.input), tree.read(pair.expected))
     _report_unpaired(draft, [name for name in tree.files if name not in used], pairs)
     return draft
+
+
+def is_hidden(tree: SourceTree, name: Name) -> bool:
+    """Return True if a file's path, or the name of the whole source, says that it is hidden."""
+    # In an archive, the root is the one folder around everything.
+    is_all_hidden = any(map(_ALL_HIDDEN.fullmatch, (tree.title, tree.root.name)))
+    return is_all_hidden or bool(_HIDDEN.search(str(name)))
 
 
 def _report_unpaired(draft: Draft, names: list[Name], pairs: list[_CaseFilePair]) -> None:

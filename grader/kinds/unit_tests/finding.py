@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -43,10 +43,15 @@ def find_tests(path: Path, suite: Suite) -> Found:
         for name, text in as_doctest_files(test.relative_to(root).as_posix(), _read(test)).items()
     }
     if folder == home:  # The solution and the class may lie here too, so only data is taken.
-        named = {word.partition("/")[0] for text in texts.values() for word in _quoted(text)}
-        inside = (each for each in folder.iterdir() if each.name in named)
-        nearby += [file for each in inside for file in _files_in(each)]
         nearby = [at for at in nearby if at.suffix not in SOURCES or is_test_path(at.name)]
+    named = {
+        word.removeprefix("./").partition("/")[0]
+        for text in texts.values()
+        for word in _quoted(text)
+    }
+    for top in (each for each in root.iterdir() if each.name in named):
+        data = list(_files_in(top)) if top.is_dir() else [top]
+        nearby += [] if any(at.suffix in (*SOURCES, ".zip") for at in data) else data
     above = [at for at in (folder, *folder.parents) if at.is_relative_to(root)]
     nearby += [at / name for at in above for name in _SETTINGS if (at / name).is_file()]
 
@@ -113,16 +118,18 @@ def read_folder(folder: Path) -> dict[str, bytes]:
     return {at.relative_to(folder).as_posix(): at.read_bytes() for at in _files_in(folder)}
 
 
-def _test_files(files: list[Path]) -> list[Path]:
-    def is_test(file: Path) -> bool:
-        if file.suffix == ".java":
-            return bool(_JAVA_TESTS.search(decode(_read(file))))
-        if file.suffix in _DOCTESTS:
-            return file.stem.lower() != "readme" and has_examples(_read(file))
-        return bool(_PYTHON_TESTS.fullmatch(file.name))
+def is_test_file(name: str, read: Callable[[], bytes]) -> bool:
+    """Return True if the frameworks would look for tests in this file of a folder."""
+    if name.endswith(".java"):
+        return bool(_JAVA_TESTS.search(decode(as_unix_text(read()))))
+    if name.endswith(_DOCTESTS):
+        return not name.lower().startswith("readme") and has_examples(read())
+    return bool(_PYTHON_TESTS.fullmatch(name))
 
+
+def _test_files(files: list[Path]) -> list[Path]:
     modules = (file for file in files if file.suffix == ".py" and has_examples(_read(file)))
-    return list(filter(is_test, files)) or list(modules)
+    return [file for file in files if is_test_file(file.name, file.read_bytes)] or list(modules)
 
 
 def _files_in(folder: Path, recurse: bool = True) -> Iterator[Path]:

@@ -1,9 +1,10 @@
-"""This package imports GitHub Classroom's autograding.json."""
+"""This package imports GitHub Classroom's tests, from its workflow or its autograding.json."""
 
 import json
 import os
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +12,9 @@ import msgspec
 import regex
 
 from grader.commands.importers.classroom.commands import Invocation, NotUnderstood, parse_commands
+from grader.commands.importers.classroom.frameworks import add_steps, read_step
 from grader.commands.importers.classroom.programs import choose_programs
+from grader.commands.importers.classroom.workflow import graded_steps
 from grader.commands.importers.draft import Draft
 from grader.commands.importers.tree import Name, SourceTree
 from grader.core.errors import FileLocation, UserError
@@ -44,36 +47,36 @@ class _ClassroomTest(msgspec.Struct):
 
 
 def find(source: Path) -> Path | None:
-    """Return the autograding.json that `source` is or holds, if there is one."""
+    """Return the workflow or autograding.json that `source` is or holds, if there is one."""
     if source.is_file():
-        return source if source.suffix.lower() == ".json" else None
-    for path in (source / _USUAL_PATH, source / "classroom" / _FILE, source / _FILE):
-        if os.path.isfile(path):
-            return path
-    if os.path.isfile(source / _WORKFLOW):
-        cause = f"Classroom's tests are in this workflow, and only an {_FILE} can be imported."
-        fix = "If the repository has files of inputs and outputs, name their folder."
-        raise UserError(cause, fix, FileLocation(source / _WORKFLOW))
-    return None
+        return source if source.suffix.lower() in (".json", ".yml", ".yaml") else None
+    names = (_USUAL_PATH, Path("classroom", _FILE), _FILE, _WORKFLOW)
+    return next((source / name for name in names if os.path.isfile(source / name)), None)
 
 
 def read(path: Path) -> Draft:
     """Make a case of each test that runs the student's program, and list the other tests."""
-    tests = _read_tests(read_source(path))
+    is_workflow = path.suffix.lower() != ".json"
+    tests = (_read_workflow if is_workflow else _read_tests)(read_source(path))
     folder = path.resolve().parent
-    is_in_repository = folder.parts[-2:] == _USUAL_PATH.parent.parts
+    is_in_repository = folder.parent.name == ".github"
     top = folder.parent.parent if is_in_repository else folder
-    draft = Draft(f"GitHub Classroom's {_FILE}", top.name if path.name == _FILE else path.stem)
+    origin = f"GitHub Classroom's {'workflow' if is_workflow else _FILE}"
+    draft = Draft(origin, top.name if path.name in (_FILE, _WORKFLOW.name) else path.stem)
     tree = SourceTree(top, top, top.name) if is_in_repository else None
     dropped: defaultdict[str, list[_ClassroomTest]] = defaultdict(list)
-    parsed, built = [], dict[str, str]()
+    parsed, steps, built = [], [], dict[str, str]()
+    default_points = 0 if any(test.points for test in tests) else 1
     for test in tests:
         try:
-            parsed.append((test, parse_commands(test.setup or "", test.run or "", built)))
+            points = test.points or default_points
+            if step := read_step(test.name or "", test.run or "", points, tree):
+                steps.append(step)
+            else:
+                parsed.append((test, parse_commands(test.setup or "", test.run or "", built)))
         except NotUnderstood as reason:
             dropped[str(reason)].append(test)
     kept, names_program = choose_programs(draft, [invocation for _, invocation in parsed])
-    default_points = 0 if any(test.points for test in tests) else 1
     for test, invocation in parsed:
         try:
             if invocation.program not in kept:
@@ -88,13 +91,20 @@ def read(path: Path) -> Draft:
         worth = count(sum(test.points or default_points for test in group), "point")
         names = listing((quote(test.name or "") for test in group), most=len(group))
         draft.omit(f"{names}, worth {worth}: {explanation}.")
+    for key in ("compare", "limits"):
+        draft.hoist(key)
+    if steps and tree:
+        add_steps(draft, steps, tree)
     if not draft.cases:
         fix = "Write the cases by hand. For Python functions, a case can have call and returns."
         detail = "\n".join(draft.omissions)
         raise UserError("no test here gives a program an input.", fix, FileLocation(path), detail)
-    for key in ("compare", "limits"):
-        draft.hoist(key)
     return draft
+
+
+def _read_workflow(source: Source) -> list[_ClassroomTest]:
+    steps = graded_steps(source)
+    return _as_tests([entry for entry, _ in steps], source, lambda index, _: steps[index][1].offset)
 
 
 def _read_tests(source: Source) -> list[_ClassroomTest]:
@@ -111,19 +121,28 @@ def _read_tests(source: Source) -> list[_ClassroomTest]:
     ):
         fix = 'An autograding.json looks like {"tests": [{"name": …, "run": …}]}.'
         raise source.error(0, "there is no list of tests in this file.", fix)
+
+    def offset_of(number: int, key: str) -> int:
+        offsets = [match.start() for match in re.finditer(f'"{key}"\\s*:', source.text)]
+        return next(iter(offsets[sum(key in earlier for earlier in entries[:number]) :]), 0)
+
+    return _as_tests(entries, source, offset_of)
+
+
+def _as_tests(
+    entries: list[dict[str, object]], source: Source, offset_of: Callable[[int, str], int]
+) -> list[_ClassroomTest]:
+    """Check each entry's values. `offset_of` finds a key of an entry in the file."""
     tests = []
-    for number, entry in enumerate(entries, 1):
+    for index, entry in enumerate(entries):
+        name = f"test {index + 1}"
         given = {key: _as_text(value) for key, value in entry.items() if value != ""}
         try:
-            tests.append(
-                msgspec.convert({"name": f"test {number}"} | given, _ClassroomTest, strict=False)
-            )
+            tests.append(msgspec.convert({"name": name} | given, _ClassroomTest, strict=False))
         except msgspec.ValidationError as error:
             key = str(error).rpartition("$.")[2].rstrip("`")
-            offsets = [match.start() for match in re.finditer(f'"{key}"\\s*:', source.text)]
-            offset = offsets[sum(key in earlier for earlier in entries[: number - 1]) :][:1] or [0]
             fix = f"Write {_EXPECTED_VALUES.get(key, 'text between double quotes')}."
-            raise source.error(offset[0], f"test {number} has a faulty {key}.", fix) from None
+            raise source.error(offset_of(index, key), f"{name} has a faulty {key}.", fix) from None
     return tests
 
 

@@ -1,0 +1,4 @@
+/* This sample has no lcm. */
+int gcd(int a, int b) {
+    return b ? gcd(b, a % b) : a;
+}

@@ -1,0 +1,1 @@
+SELECT title FORM books WHERE pages >= 300;

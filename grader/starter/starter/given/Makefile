@@ -1,0 +1,2 @@
+vowels: main.c vowels.c vowels.h
+	$(CC) -o vowels main.c vowels.c
