@@ -4,7 +4,10 @@ import re
 import shlex
 
 import pytest
-from harness import snapshot
+from harness import ROOT, need, snapshot
+
+from grader.cli.arguments import EXAMPLES
+from grader.core.bundled import STARTER
 
 
 @pytest.mark.slow
@@ -30,3 +33,21 @@ def test_init_refuses_a_path_that_is_a_file(work):
     work.write({"hw": "mine"})
     assert work.cli("init", "hw").returncode == 2
     assert work.read("hw") == "mine"
+
+
+def test_every_example_can_be_named():
+    assert set(EXAMPLES) == {path.parent.name for path in STARTER.glob("*/suite.yaml")}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if name != "output"])
+def test_each_example_tells_its_samples_apart_and_is_the_manuals_recipe(work, name):
+    need(*{"junit": ["javac"], "sql": ["sqlite3"], "starter": ["make"]}.get(name, []))
+    assert "samples/partly_right" in work.cli("init", "hw", "--example", name).stdout
+    assert work.grade_here("hw/samples").returncode == 0
+    scores = work.scores()
+    assert scores["broken"] < scores["partly_right"] < scores["right"]
+    assert scores["right"] == work.submissions()["right"]["max_score"]
+    suite = work.read("hw/suite.yaml").split("\n", 3)[3]
+    recipe = f"--example {name}` writes this suite:\n\n```yaml\n{suite}```"
+    assert recipe in (ROOT / "docs/instructors/recipes.md").read_text("utf-8")

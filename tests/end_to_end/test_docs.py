@@ -80,8 +80,12 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("example", yaml_examples(MANUAL))
+RECIPES = yaml_examples(read_page("instructors/recipes.md"))  # test_init.py grades with these.
+
+
+@pytest.mark.parametrize("example", [each for each in yaml_examples(MANUAL) if each not in RECIPES])
 def test_every_yaml_example_loads(work, example):
+    work.write({"tests/test_a.py": "def test_many(): ..."}, "hw")
     work.write(dict.fromkeys(re.findall(r"[\w/]+\.(?:py|c|h|java)\b", example), ""), "hw")
     assert work.load(example if "cases:" in example else f"{example}cases: [stdout: a]").cases
 

@@ -61,7 +61,7 @@ def read(tree: SourceTree) -> Draft:
 
 
 def add_files(draft: Draft, tree: SourceTree, tests: list[Name]) -> Name:
-    """Copy the tests, what they name, and their packages. Return the folder that they are now in."""
+    """Copy the tests, what they name, and their packages. Return their new folder."""
     is_test_folder = is_test_path(tree.title) and any(name.parent == TOP for name in tests)
     prefix = Name("tests") if is_test_folder else TOP
     holders = {holder(prefix / name) for name in tests}
