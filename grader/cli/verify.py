@@ -105,7 +105,7 @@ def _show_survivors(
     for survivor in survivors:
         mutant, catching_case = survivor.mutant, survivor.catching_case
         terminal.line()
-        terminal.line(f"  {mutant.path}, line {mutant.line}")
+        terminal.line(f"  {mutant.location}")
         terminal.line("    ", (f"- {mutant.before.expandtabs(1)}", "bad"))
         terminal.line("    ", (f"+ {mutant.after.expandtabs(1)}", "good"))
         if catching_case:

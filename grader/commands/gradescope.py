@@ -11,6 +11,7 @@ from grader.core.model import Submission
 from grader.core.results import Grade
 from grader.core.text import listing
 from grader.grading.isolation_probes import reachable_files
+from grader.grading.libraries import Libraries
 from grader.grading.pipeline import grade_submission
 from grader.grading.prepare import prepare_suite
 from grader.grading.session import open_session
@@ -44,7 +45,11 @@ def grade_upload(root: Path) -> Grade:
         is_from_platform=True,
     )
     # Use one job: a container sees all its host's cores, but may get only a part of one.
-    with open_session(jobs=1, bare_account=True) as session:
+    with (
+        open_session(jobs=1, bare_account=True) as session,
+        Libraries.of(suite).unpacked() as libraries,  # The account cannot read the originals.
+    ):
+        suite = libraries.in_suite(suite)
         if reachable := reachable_files(
             session.sandbox, suite.private, [suite.path, root / RESULTS]
         ):

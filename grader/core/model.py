@@ -188,6 +188,20 @@ class Late(Struct, frozen=True):
     location: FileLocation
 
 
+class Packages(Struct, frozen=True):
+    """These are the packages that a suite's programs need, and that exports install."""
+
+    pip: tuple[str, ...] = ()  # each with any versions, as in pandas>=2
+    apt: tuple[str, ...] = ()
+
+    @property
+    def pip_arguments(self) -> str:
+        """Return the pip packages as words of a command, for any shell."""
+        return " ".join(
+            name if name.replace("-", "").isalnum() else f'"{name}"' for name in self.pip
+        )
+
+
 class Suite(Struct, frozen=True, kw_only=True):
     """A suite holds everything that a suite file says, checked and with its paths resolved."""
 
@@ -201,6 +215,7 @@ class Suite(Struct, frozen=True, kw_only=True):
     support: tuple[Path, ...] = ()
     withheld: frozenset[Path] = frozenset()  # files among `support` that would give answers away
     limits: Limits = Limits()  # for the build; each case has its own
+    packages: Packages = Packages()
     late: Late | None = None
     pack: Pack | None = None
     private: frozenset[Path] = frozenset()  # what no program may read

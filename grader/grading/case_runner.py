@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from grader.core.encoding import decode, encode
 from grader.core.errors import (
     Unrunnable,
     ValidatorBuildError,
@@ -28,6 +29,7 @@ from grader.sandbox.environment import strip_folder
 from grader.sandbox.protocol import Job, Run
 from grader.sandbox.scratch import disk_was_full
 from grader.submissions.harness import with_harness
+from grader.submissions.notebooks.module import authors_code
 from grader.submissions.program import Program
 
 T = TypeVar("T")
@@ -95,7 +97,8 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
 
     def sources(self) -> Mapping[Path, bytes]:
         """Read the author's own source files."""
-        return {path: (self.program.folder / path).read_bytes() for path in self.program.own_files}
+        read = {path: (self.program.folder / path).read_bytes() for path in self.program.own_files}
+        return {path: encode(authors_code(decode(data))) for path, data in read.items()}
 
     def build(self, harness: Harness | None = None) -> Build:
         """Return the program built by itself or with a harness, or else raise `Unrunnable`."""

@@ -124,6 +124,7 @@ def grade_program(
         grade = replace(
             grade,
             cases=final_results(suite, results),
+            notes=(*grade.notes, *diagnosis.notes),
             builds=len(runner.compilations),
             runs=sum(each.runs for each in outcomes) + diagnosis.runs,
         )

@@ -95,7 +95,7 @@ class SuitePrograms:
         own = {each.name: each for each in self._suite.languages}
         if not is_solution:
             own = {
-                name: replace(standard[name], reads=each.reads)
+                name: replace(standard[name], reads=each.reads, classpath=each.classpath)
                 if name in standard
                 else replace(each, support=())
                 for name, each in own.items()

@@ -19,6 +19,7 @@ _SIDE_WORDS = frozenset(
         *("practice", "playground", "demo", "example", "sample"),
     }
 )
+_NOTEBOOK_TRIALS = frozenset({"untitled", "scratch", "playground", "checkpoint"})
 _DRIVER_WORDS = frozenset({"main", "driver", "test", "tests", "tester", "harness", "runner"})
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -26,6 +27,8 @@ _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 def is_leftover(file: SourceFile) -> bool:
     """Return True if the file's path says that it is a test, a trial or an earlier version."""
     words = _words(str(file.path.with_suffix("")))
+    if file.notebook and not _NOTEBOOK_TRIALS.isdisjoint(words):
+        return True
     return bool(_TRIAL.fullmatch(file.path.stem)) or not _LEFTOVER_WORDS.isdisjoint(words)
 
 
@@ -58,6 +61,7 @@ def entry_candidates(files: Sequence[SourceFile], title: str = "") -> list[Sourc
         prefer(lambda file: name and _words(file.path.stem)[: len(name)] == name)
         if len({tuple(_words(file.path.stem)[:1]) for file in candidates}) > 1:
             prefer(lambda file: _SIDE_WORDS.isdisjoint(_words(file.path.stem)))
+    prefer(lambda file: not file.notebook)
     return _without_copies(candidates, files)
 
 
@@ -93,7 +97,7 @@ def _words(name: str) -> list[str]:
 
 def ambiguous_entry_error(files: Sequence[SourceFile]) -> Unrunnable:
     """Return the error for a submission in which several files could start the program."""
-    names = listing((str(file.path) for file in files), "or")
+    names = listing((file.name for file in files), "or")
     return Unrunnable(
         f"It is not clear which file is the program: it could be {names}. "
         "Keep only the one that you mean, and the files that it needs."
@@ -128,13 +132,14 @@ def definitions(
     for name in sorted(names):
         for files in (own, support):
             if candidates := [file for file in files if name in file.defines]:
+                candidates = [file for file in candidates if not file.notebook] or candidates
                 candidates = entry_candidates(
                     [file for file in candidates if not is_leftover(file)] or candidates
                 )
                 if len(candidates) > 1:
                     raise Unrunnable(
                         f"It is not clear which {name} to call: "
-                        f"{listing(str(file.path) for file in candidates)} each define one. "
+                        f"{listing(file.name for file in candidates)} each define one. "
                         "Hand in only the file that you mean, with the files that it needs."
                     )
                 found[name] = candidates[0]

@@ -8,6 +8,7 @@ from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.model import RequiredNames
 from grader.submissions.entry import ambiguous_entry_error, entry_candidates, is_driver
+from grader.submissions.notebooks.convert import convert_notebooks, problem_with_notebooks
 from grader.submissions.notes import nothing_to_run_error
 from grader.submissions.sources import SourceFile, language_of
 from grader.submissions.staging import Stager, files_under
@@ -24,18 +25,23 @@ def copy_and_identify(
         if _has_project_file(project, support):
             languages += tuple(built_in()[name] for name in project.builds)
     root = stager.copy()
-    while not (files := source_files(root, languages)):
+    while not (files := _authors_files(root, languages)):
         if inner := stager.unpack_inner_archives():
             root = inner
         elif driven := _driven_language(header_files(root, languages), languages, support):
             return root, driven
         else:
-            raise nothing_to_run_error(root, languages)
+            raise problem_with_notebooks(root, languages) or nothing_to_run_error(root, languages)
     if not any(file.entry and not file.language.auxiliary for file in files):
         stager.merge_archives(root)
-        files = source_files(root, languages)
+        files = _authors_files(root, languages)
     files = [file for file in files if not _bypasses_driver(file, files, support)]
     return root, _choose_language(files, called)
+
+
+def _authors_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:
+    convert_notebooks(root, languages)
+    return source_files(root, languages)
 
 
 def _bypasses_driver(file: SourceFile, files: list[SourceFile], support: tuple[Path, ...]) -> bool:

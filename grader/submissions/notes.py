@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.core.errors import Unrunnable
-from grader.core.languages.model import Language
+from grader.core.languages.model import NOTEBOOK, Language
 from grader.core.text import listing
 from grader.submissions.entry import is_called_main, is_driver, is_leftover
 from grader.submissions.sources import SourceFile
@@ -17,7 +17,7 @@ def notes_on_entry(
     helpers = main.imports if is_called_main(main) or main.path in support_paths else frozenset()
     others = [file for file in files if file is not main and not file.language.project_files]
     rivals = [
-        str(file.path)
+        file.name
         for file in others
         if file.entry and file.path not in support_paths and file.path.stem not in helpers
     ]
@@ -27,7 +27,7 @@ def notes_on_entry(
             for file in others
             if file.path in support_paths and is_driver(file)
         ]
-    return [f"Started from {main.path}, not from {listing(rivals, 'or')}."] if rivals else []
+    return [f"Started from {main.name}, not from {listing(rivals, 'or')}."] if rivals else []
 
 
 def doubts_on_entry(
@@ -46,7 +46,7 @@ def doubts_on_entry(
 def notes_on_definitions(defined: dict[str, SourceFile], own: list[SourceFile]) -> list[str]:
     """Return a note for each file whose functions lost to those of another file."""
     rivalries = {
-        (chosen.path, file.path): None
+        (chosen.name, file.name): None
         for name, chosen in defined.items()
         for file in own
         if file is not chosen and name in file.defines
@@ -64,7 +64,7 @@ def notes_on_other_languages(
     names: frozenset[str], files: list[SourceFile], language: Language
 ) -> list[str]:
     """Return a note if the functions that cases call are in a language that was not chosen."""
-    unused = [str(f.path) for f in files if f.language is not language and names & f.defines]
+    unused = [f.name for f in files if f.language is not language and names & f.defines]
     return [f"Graded as {language.title}, so {listing(unused)} was not used."] if unused else []
 
 
@@ -88,7 +88,9 @@ def nothing_to_run_error(root: Path, languages: tuple[Language, ...]) -> Unrunna
     fix = f"Hand in source code ({listing(accepted, 'or', most=20)})."
     extensions = tuple(extension for language in languages for extension in language.extensions)
     for name in found:
-        if (meant := name.removesuffix(".txt").rstrip("~")).endswith(extensions):
+        if (meant := name.removesuffix(".txt").rstrip("~")).endswith(
+            (*extensions, NOTEBOOK)
+        ) and meant != name:
             fix = f"If {name} is the program, rename it to {meant}."
     holds = f"the submission holds only {listing(found)}" if found else "the submission is empty"
     return Unrunnable(f"There is nothing to run: {holds}. {fix}")

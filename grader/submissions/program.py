@@ -23,6 +23,7 @@ from grader.submissions.identify import (
     source_files,
     supplied_project,
 )
+from grader.submissions.notebooks.convert import notes_on_notebooks
 from grader.submissions.notes import (
     advice_on_failed_build,
     doubts_on_entry,
@@ -87,7 +88,7 @@ def prepare_program(
     """
     stager = Stager(submission, target, notes)
     root, language = copy_and_identify(stager, languages, support, called)
-    guesses = notes_on_archives(root)
+    guesses = notes_on_archives(root) + notes_on_notebooks(root, languages)
     apply_removals(root, language)
     support += language.support
     if project := supplied_project(language, languages, support):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.core.encoding import as_unix_text, decode, encode
 from grader.core.languages.model import Language
+from grader.submissions.notebooks.module import authors_code, notebook_of
 
 _MAX_READ_BYTES = 1 << 20
 _QUOTED = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
@@ -23,9 +24,19 @@ class SourceFile:
 
     @cached_property
     def text(self) -> str:
-        """Return the text of the file's first megabyte."""
+        """Return the text of the file's first megabyte, or the code of its notebook."""
         with (self.root / self.path).open("rb") as file:
-            return decode(as_unix_text(file.read(_MAX_READ_BYTES)))
+            return authors_code(decode(as_unix_text(file.read(_MAX_READ_BYTES))))
+
+    @property
+    def notebook(self) -> str:
+        """Return the path of the notebook that the file was made from, or "" if there is none."""
+        return notebook_of(self.text)
+
+    @property
+    def name(self) -> str:
+        """Return the path by which the author knows the file."""
+        return self.notebook or str(self.path)
 
     @cached_property
     def code(self) -> str:

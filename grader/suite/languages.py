@@ -13,6 +13,7 @@ from grader.core.languages.model import Language
 from grader.core.text import quote
 from grader.core.yaml_reader.nodes import Map, Node
 from grader.core.yaml_reader.paths import named_paths
+from grader.suite.classpath import with_classpath
 from grader.suite.schema import LanguageSpec
 
 _ALIASES = {"c++": "cpp", "js": "javascript", "node": "javascript", "python3": "python"}
@@ -85,6 +86,7 @@ def _apply_overrides(language: Language, spec: LanguageSpec, node: Node) -> Lang
     if spec.extensions is not None:
         extensions = tuple(f".{given.lstrip('*.').lower()}" for given in spec.extensions)
         language = replace(language, extensions=extensions)
+    language = with_classpath(language, spec.classpath, node.at("classpath"))
     support = named_paths(spec.support, node.at("support"))
     reads = named_paths(list(map(os.path.expanduser, spec.reads)), node.at("reads"))
     return replace(language, support=support, reads=reads)

@@ -9,6 +9,7 @@ from grader.core import bundled
 from grader.core.errors import UserError, suggest
 from grader.core.languages import built_in
 from grader.core.languages.commands import paths_named_in
+from grader.core.languages.model import NOTEBOOK
 from grader.core.model import Suite
 from grader.core.text import escape, listing, quote
 from grader.core.yaml_reader.nodes import List, Map, Node, Scalar, compose, is_blank
@@ -16,12 +17,14 @@ from grader.core.yaml_reader.paths import named_paths
 from grader.core.yaml_reader.programs import read_program
 from grader.core.yaml_reader.source import read_source
 from grader.suite.cases import CaseReader
+from grader.suite.classpath import require_public_classpath
 from grader.suite.convert import convert
 from grader.suite.groups import read_groups
 from grader.suite.kind_keys import program_text_keys, raw_keys
 from grader.suite.languages import read_languages, with_build_tools
 from grader.suite.late import read_late
 from grader.suite.pack import read_pack
+from grader.suite.packages import read_packages
 from grader.suite.programs import read_mistakes
 from grader.suite.schema import SuiteSpec
 from grader.suite.settings import Inherited, inherit
@@ -38,7 +41,7 @@ def find_suite(argument: str) -> Path:
     """Return the suite file, given its path, its folder or a bundled assignment's name."""
     path = Path(argument)
     is_source = any(path.suffix.lower() in language.extensions for language in built_in().values())
-    if is_source and not os.path.isdir(path):
+    if (is_source or path.suffix.lower() == NOTEBOOK) and not os.path.isdir(path):
         raise UserError(f"{quote(argument, 200)} is a program, not a suite.", _SUITE_FIRST)
     for candidate in (path, *(path / name for name in FILE_NAMES)):
         if os.path.isfile(candidate):
@@ -92,11 +95,14 @@ def load_suite(path: Path) -> Suite:
         mistakes=read_mistakes(spec.mistakes, root.at("mistakes")),
         support=support,
         limits=inherited[""].limits,
+        packages=read_packages(spec.packages, root.at("packages")),
         late=read_late(spec.late, root.at("late")),
         pack=read_pack(spec.pack, root.at("pack")),
     )
     suite = withhold_hidden_data(suite, reader.files)
-    return replace(suite, private=_private_paths(suite, set().union(*reader.files.values())))
+    suite = replace(suite, private=_private_paths(suite, set().union(*reader.files.values())))
+    require_public_classpath(suite, root.at("languages"))
+    return suite
 
 
 def _private_paths(suite: Suite, case_files: set[Path]) -> frozenset[Path]:

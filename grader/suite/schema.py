@@ -137,9 +137,17 @@ class LanguageSpec(Struct):
     extensions: Annotated[list[str] | None, _doc("The extensions of the source files")] = None
     flags: Annotated[str | list[str] | None, _doc("Flags for the compiler or interpreter")] = None
     build: Annotated[str | list[str] | None, _doc("The command that builds a program")] = None
+    classpath: Annotated[str | list[str], _doc("Java's jars or folders, such as lib/*")] = []
     reads: Annotated[list[str], _doc("More folders that programs may read")] = []
     run: Annotated[str | list[str] | None, _doc("The command that runs a program")] = None
     support: Annotated[list[str], _doc("Files copied into each submission in this language")] = []
+
+
+class PackagesSpec(Struct):
+    """These are the keys under `packages`."""
+
+    pip: Annotated[list[str], _doc("Python packages, such as numpy or pandas>=2")] = []
+    apt: Annotated[list[str], _doc("Debian or Ubuntu packages, such as valgrind")] = []
 
 
 class LateSpec(Struct):
@@ -168,5 +176,6 @@ class SuiteSpec(Settings, kw_only=True):
     late: Annotated[
         LateSpec | None, _doc("The late policy, for downloads with submission times")
     ] = None
+    packages: Annotated[PackagesSpec | None, _doc("What programs need; exports install it")] = None
     pack: Annotated[str | None, _doc("The record that `grader export` writes")] = None
     cases: Annotated[list[CaseSpec], _doc("The test cases")] = []

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.core.encoding import decode
+from grader.core.languages.model import NOTEBOOK
 from grader.core.model import Case, Suite
 from grader.core.text import listing
 from grader.kinds.base import kind_of
@@ -99,7 +100,9 @@ def _read(path: Path) -> bytes:
 def is_source(path: Path, suite: Suite) -> bool:
     """Return True if the file's name is that of source code in one of the suite's languages."""
     name = path.name.lower()
-    return any(name.endswith(each.extensions + each.headers) for each in suite.languages)
+    return any(
+        name.endswith((*each.extensions, *each.headers, NOTEBOOK)) for each in suite.languages
+    )
 
 
 def data_of(cases: Iterable[Case]) -> Iterator[bytes]:

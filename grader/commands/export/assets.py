@@ -5,8 +5,9 @@ from pathlib import Path, PurePosixPath
 
 from grader.commands.export.bundle import OWN_FOLDER, Bundle
 from grader.core.errors import FileLocation, UserError
+from grader.core.languages.classpath import paths_under
 from grader.core.model import Suite, SuiteProgram
-from grader.core.text import listing, quote
+from grader.core.text import listing, quote, size
 from grader.submissions.junk import is_junk
 from grader.submissions.staging import files_under
 from grader.suite.support import data_of, is_source, normalize, words_of
@@ -19,6 +20,7 @@ class AssetCopier:
         self._suite, self._bundle = suite, bundle
         self._secrets = _Secrets(suite) if for_students else None
         self._destinations: dict[Path, str] = {}
+        self._libraries: dict[Path, int] = {}  # a number for each folder that holds some
 
     def program(self, program: SuiteProgram) -> str:
         """Copy one of the suite's programs, and return its path in the export."""
@@ -32,6 +34,27 @@ class AssetCopier:
             self._copy_once(path, "support", f"the support {path.name}") for path in paths
         )
         return [destination for destination in destinations if destination]
+
+    def classpath(self, entries: tuple[Path, ...]) -> list[str]:
+        """Copy jars and folders of classes, and return their paths in the export."""
+        # Entries of one folder stay together, because a jar may name its neighbours.
+        destinations, total = [], 0
+        for entry in entries:
+            self._libraries.setdefault(entry.parent, len(self._libraries) + 1)
+            folder = f"{OWN_FOLDER}/classpath/{self._libraries[entry.parent]}"
+            files = [path for path in paths_under(entry) if path.is_file()]
+            for path in files:
+                total += len(content := _read(path))
+                if self._secrets:
+                    self._secrets.refuse_solution(path, content, f"the classpath's {entry.name}")
+                self._bundle.add(f"{folder}/{path.relative_to(entry.parent).as_posix()}", content)
+            destinations += [f"{folder}/{entry.name}"] if files else []
+        if destinations:
+            names = listing(entry.name for entry in entries)
+            self._bundle.notes.append(
+                f"The export includes the classpath ({size(total)}): {names}."
+            )
+        return destinations
 
     def _copy_once(self, path: Path, folder: str, title: str) -> str:
         """Copy a path once, and return where it is in the export, or "" if it was left out.

@@ -17,7 +17,8 @@ _GRADER_MB, _STAFF_PROGRAM_MB = 150, 64
 
 def add_autograder(bundle: Bundle, prepared: PreparedSuite, install: str) -> None:
     """Add setup.sh and run_autograder, and notes on the settings that the suite needs."""
-    bundle.add_template("setup.sh", "setup.sh", install=install)
+    pip = prepared.suite.packages.pip_arguments
+    bundle.add_template("setup.sh", "setup.sh", install=install, pip=pip)
     bundle.add_template("run_autograder", "run_autograder")
     if prepared.suite.late:
         bundle.notes.append("The suite's late policy is not applied on Gradescope.")

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from grader.commands.export import wheel
 from grader.commands.export.bundle import OWN_FOLDER, Bundle
 from grader.core.errors import UserError
+from grader.core.model import Packages
 from grader.core.text import quote
 
 # None of these characters is special inside double quotes, in a shell or in a workflow file.
@@ -22,6 +23,17 @@ def check_url(url: str) -> None:
         )
     if urlsplit(url).password:
         raise UserError("the URL holds a password, which students would see.", "Use a public one.")
+
+
+def apt_advice(packages: Packages) -> str:
+    """Return the paragraph of CHECKING.md on the system's packages, or "" if there are none."""
+    if not packages.apt:
+        return ""
+    return (
+        "\nThis assignment also needs the packages below. On Debian or Ubuntu, run this command.\n"
+        "On another system, install them in its usual way.\n\n"
+        f"```sh\nsudo apt-get update && sudo apt-get install {' '.join(packages.apt)}\n```\n"
+    )
 
 
 def add_grader(bundle: Bundle, url: str | None, for_students: bool) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from grader.commands.export.assets import AssetCopier
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
-from grader.core.model import Case, Group, Limits
+from grader.core.model import Case, Group, Limits, Packages
 from grader.core.yaml_reader.programs import dump_validator
 from grader.core.yaml_writer import Keys, OneLine
 
@@ -58,6 +58,11 @@ def groups_key(groups: Iterable[Group], used: set[str | None]) -> Keys:
     return keys
 
 
+def packages_key(packages: Packages) -> Keys:
+    """Return the `packages` value."""
+    return OneLine({key: list(names) for key, names in asdict(packages).items() if names})
+
+
 def languages_key(languages: tuple[Language, ...], assets: AssetCopier) -> object:
     """Return the `languages` value, with only what differs from the built-in languages."""
     keys = {language.name: OneLine(_overrides(language, assets)) for language in languages}
@@ -73,3 +78,5 @@ def _overrides(language: Language, assets: AssetCopier) -> Iterator[tuple[str, o
             yield key, list(getattr(language, key))
     if support := assets.support(language.support):
         yield "support", support
+    if classpath := assets.classpath(language.classpath):
+        yield "classpath", classpath

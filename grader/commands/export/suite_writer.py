@@ -15,6 +15,7 @@ from grader.commands.export.settings import (
     groups_key,
     languages_key,
     limits_key,
+    packages_key,
 )
 from grader.core.encoding import decode
 from grader.core.errors import GraderFault
@@ -45,15 +46,15 @@ def add_suite(bundle: Bundle, suite: Suite, cases: list[Case], assets: AssetCopi
         **_kind_keys(typical, assets).inherited,
         "limits": limits_key(suite.limits, Limits()),
         "languages": languages_key(suite.languages, assets),
+        "packages": packages_key(suite.packages),
         "support": assets.support(suite.support),
         "groups": groups_key(suite.groups, {case.group for case in cases}),
     }
     entries = [_case_keys(case, typical, suite.limits, assets, files) for case in cases]
     bundle.add("suite.yaml", suite_text(_without_empty(keys), entries, [_HEADING]))
     bundle.files |= files.files
-    if external := sorted(
-        {str(path) for language in suite.languages for path in paths_named_in(language)}
-    ):
+    named = (paths_named_in(each) - set(each.classpath) for each in suite.languages)
+    if external := sorted({str(path) for paths in named for path in paths}):
         bundle.notes.append(f"The languages use {listing(external)}, which cannot be exported.")
 
 

@@ -35,14 +35,18 @@ def build_bundle(
         prepared.programs.runner(program) for case in cases for program in case.grading_programs
     ]
     install = installing.add_grader(bundle, url, for_students)
+    if for_students:  # Their programs run in the Python that has the grader.
+        install = f"{install} {suite.packages.pip_arguments}".rstrip()
     if target != "student":
         languages = (*(runner.language for runner in runners), *suite.languages)
-        python = add_toolchains(bundle, languages, session.builder.toolchains)
+        python = add_toolchains(bundle, languages, suite.packages, session.builder.toolchains)
         if target in _PIPELINES:
             bundle.add_template(_PIPELINES[target], f"{target}.yml", install=install, python=python)
     if for_students:
         add_statement(bundle, suite, assets)
-        bundle.add_template("CHECKING.md", "CHECKING.md", install=install)
+        bundle.add_template(
+            "CHECKING.md", "CHECKING.md", install=install, apt=installing.apt_advice(suite.packages)
+        )
         bundle.add(f"{OWN_FOLDER}/.gitattributes", b"* -text\n")  # Git must change no line ending.
     else:
         add_autograder(bundle, prepared, install)

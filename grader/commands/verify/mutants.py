@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.core.languages.model import Syntax
 from grader.core.text import line_number
+from grader.submissions.notebooks.module import cell_at
 
 _OPERATORS = {
     "<": ("<=", ">"),
@@ -46,7 +47,7 @@ class Mutant(NamedTuple):
     """A `Mutant` replaces one small piece of a source file."""
 
     path: Path
-    line: int
+    location: str
     before: str  # the original line
     after: str  # the changed line
     start: int
@@ -63,9 +64,10 @@ def mutants_of(path: Path, text: str, syntax: Syntax) -> Iterator[Mutant]:
     for start, end, replacement in sorted(_find_changes(_code_only(text, syntax))):
         line_start = text.rfind("\n", 0, start) + 1
         head, tail = text[line_start:start], text[end:].partition("\n")[0]
+        line = line_number(text, start)
         yield Mutant(
             path=path,
-            line=line_number(text, start),
+            location=cell_at(text, line) or f"{path}, line {line}",
             before=f"{head}{text[start:end]}{tail}".strip(),
             after=f"{head}{replacement}{tail}".strip(),
             start=start,

@@ -19,6 +19,7 @@ from grader.grading.prepare import PreparedSuite
 from grader.grading.session import Session
 from grader.kinds.base import CaseOutcome
 from grader.sandbox.scratch import scratch_folder
+from grader.submissions.notebooks.module import as_module, authors_code, notebook_of
 from grader.submissions.sources import language_of
 from grader.submissions.staging import write_over
 
@@ -51,7 +52,7 @@ class Mutation:
             language = program.language if is_header else language
             is_built = is_header or program.language.project_files or path in program.source_sets[0]
             if language and language.mutable and is_built:
-                self._texts[path] = decode((program.folder / path).read_bytes())
+                self._texts[path] = authors_code(decode((program.folder / path).read_bytes()))
                 possible += mutants_of(path, self._texts[path], language.syntax)
         self.possible = len(possible)
         sample_size = min(len(possible), _MAX_MUTANTS)
@@ -72,6 +73,7 @@ class Mutation:
         with scratch_folder() as home:
             program = self._program.copy(home)
             text = mutant.applied_to(self._texts[mutant.path])
+            text = as_module(text) if notebook_of(text) else text
             write_over(program.folder, mutant.path, encode(text))
             runner = self._prepared.programs.runner_for(program)
             for case in self._prepared.suite.cases:

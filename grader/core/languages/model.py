@@ -4,6 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+NOTEBOOK = ".ipynb"  # Such a file is Python too, once submissions/notebooks has converted it.
+
 
 class Tool(Struct, frozen=True, forbid_unknown_fields=True):
     """A `Tool` says how to find a compiler or an interpreter."""

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from grader.core.encoding import decode
 from grader.core.errors import Unrunnable
 from grader.core.languages.commands import expand, paths_named_in
+from grader.core.languages.model import Language
 from grader.core.model import Access, Build, Suite
 from grader.grading.build.compiler import BuildOutcome, Compiler, build_limits, placeholders
 from grader.grading.build.headers import SharedHeaders
+from grader.grading.build.packages import PackageCheck
 from grader.grading.build.products import remove_compiled_files
 from grader.grading.build.toolchains import Toolchains
 from grader.grading.cache.entries import Cache, key_of
@@ -28,6 +30,12 @@ class Builder:
         self._sandbox, self._cache = sandbox, cache
         self._compiler = Compiler(sandbox, self.toolchains, self.headers, scratch)
         self._fingerprints = Fingerprints()
+        self._packages = PackageCheck(sandbox, self.toolchains)
+
+    def require(self, language: Language, suite: Suite) -> None:
+        """Raise `GraderFault` unless the language's tools and the suite's packages are here."""
+        self.toolchains.require(language)
+        self._packages.require(language, suite)
 
     def build(
         self, program: Program, suite: Suite, on_compile: Callable[[], None] = lambda: None
@@ -38,7 +46,7 @@ class Builder:
         runs.
         """
         language = program.language
-        self.toolchains.require(language)
+        self.require(language, suite)
         access = self._sandbox.access(self.toolchains.needs(language), suite.private)
         if language.project_files:
             remove_compiled_files(program.folder)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from grader.core.encoding import decode, encode
 from grader.core.errors import GraderFault
 from grader.core.languages import built_in
+from grader.core.languages.classpath import linked_from
 from grader.core.languages.commands import paths_named_in, words_named_by_suite
 from grader.core.languages.model import Language, Tool
 from grader.grading.build.installations import installation
@@ -90,7 +91,8 @@ class Toolchains:
         # Programs start these tools through PATH, so their real paths need not be looked up.
         tools += [Tool((name,)) for name in (*language.calls, *words_named_by_suite(language))]
         found = (self._lookup(tool) for tool in tools if not tool.names[0].startswith((".", "{")))
-        return paths_named_in(language).union(*(result.files for result in found if result))
+        linked = map(linked_from, language.classpath)
+        return paths_named_in(language).union(*linked, *(each.files for each in found if each))
 
     def _lookup(self, tool: Tool) -> _Found | None:
         with self._lock:

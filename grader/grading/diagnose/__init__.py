@@ -10,15 +10,14 @@ from grader.grading.diagnose.final_newline import try_final_newline
 from grader.grading.diagnose.minimize import find_smallest
 from grader.grading.diagnose.mistakes import match_mistakes
 from grader.grading.diagnose.sanitize import look_with_sanitizers
+from grader.grading.diagnose.skipped_cells import report_skipped_cells
 from grader.grading.diagnose.stability import check_stability
 from grader.judge.explain.causes import with_known_substitutions
 
 
 def diagnose(context: DiagnosisContext) -> None:
     """Take each step of the diagnosis in turn. If one fails, the class gets a note."""
-    if not context.failures():
-        return
-    for step in (
+    on_failures = (
         find_loops_at_eof,
         match_mistakes,
         check_stability,
@@ -26,7 +25,8 @@ def diagnose(context: DiagnosisContext) -> None:
         look_with_sanitizers,
         find_smallest,
         _join_substitutions,
-    ):
+    )
+    for step in (report_skipped_cells, *(on_failures if context.failures() else ())):
         try:
             step(context)
         except Exception as error:  # The grade stands without it.

@@ -1,6 +1,6 @@
 """This module holds one submission's failures while they are looked into."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -23,6 +23,7 @@ class DiagnosisContext:
     outcomes: list[CaseOutcome]  # as they were judged
     results: dict[str, CaseResult]  # with what has been found out since
     runs: int = 0
+    notes: list[str] = field(default_factory=list)  # for the student, about the whole program
 
     def failures(self) -> list[CaseOutcome]:
         """Return the failed runs, one of each cause first, so that a budget covers every cause."""

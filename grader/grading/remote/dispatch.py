@@ -11,6 +11,7 @@ from grader.core.languages.commands import paths_named_in
 from grader.core.model import Submission, Suite
 from grader.core.results import Grade, Isolation, Protection
 from grader.core.text import cut_short, listings_by_reason
+from grader.grading.libraries import Libraries
 from grader.grading.pipeline import empty_grade, grade_from_error, stage_submission
 from grader.grading.prepare import PreparedSuite
 from grader.grading.remote.connection import connect
@@ -70,6 +71,7 @@ def _make_setup(prepared: PreparedSuite, options: ClusterOptions) -> WorkerSetup
         suite=suite,
         programs={},
         external_paths=frozenset(filter(os.path.exists, named_paths)),
+        libraries=Libraries.of(suite),
         confine=options.confine,
         use_cache=options.use_cache,
     )

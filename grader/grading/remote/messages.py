@@ -16,6 +16,7 @@ from grader.core.model import Suite
 from grader.core.package import own_files
 from grader.core.results import Grade
 from grader.grading.cache.trees import Delta, apply, delta_since
+from grader.grading.libraries import Libraries
 from grader.submissions.program import Program
 
 
@@ -50,6 +51,7 @@ class WorkerSetup(NamedTuple):
     # This has each of the suite's own programs, or the error from preparing it.
     programs: dict[object, PackedProgram | Unrunnable | UserError | GraderFault]
     external_paths: frozenset[Path]  # The suite names these by a full path. They are not sent.
+    libraries: Libraries
     confine: bool
     use_cache: bool
 

@@ -87,6 +87,8 @@ class _WorkerState:
         self.timer = threading.Timer(0, lambda: None)  # This placeholder is never started.
         suite = replace(setup.suite, private=setup.suite.private.union(self._secret_paths()))
         with ExitStack() as stack:
+            self._libraries = stack.enter_context(setup.libraries.unpacked())
+            suite = self._libraries.in_suite(suite)
             cache = stack.enter_context(open_cache(refresh=not setup.use_cache, warnings=[]))
             jobs = self._worker.state.nthreads
             self._session = stack.enter_context(
@@ -112,7 +114,11 @@ class _WorkerState:
     def _unpack_suite_program(self, suite_program: SuiteProgram, folder: Path) -> Program:
         if isinstance(program := self._setup.programs[identity_of(suite_program)], Exception):
             raise program
-        return program.unpack(folder)
+        return self._unpack(program, folder)
+
+    def _unpack(self, packed: PackedProgram, folder: Path) -> Program:
+        program = packed.unpack(folder)
+        return replace(program, language=self._libraries.in_language(program.language))
 
     def check_ready(self) -> Isolation:
         """Return this worker's isolation, or raise an error if it cannot grade the suite."""
@@ -152,8 +158,8 @@ class _WorkerState:
 
     def _language_fault(self, language: Language) -> GraderFault | None:
         try:
-            self._session.builder.toolchains.require(language)
-            self._require_paths(paths_named_in(language))
+            self._session.builder.require(language, self._prepared.suite)
+            self._require_paths(paths_named_in(self._libraries.in_language(language)))
         except GraderFault as error:
             return error
         return None
@@ -166,7 +172,7 @@ class _WorkerState:
             )
         killed_before = session.sandbox.ended_from_outside
         with scratch_folder() as scratch:
-            programs = [program.unpack(scratch / "copy")]
+            programs = [self._unpack(program, scratch / "copy")]
             graded = session.pool.map(
                 lambda unpacked_program: grade_program(
                     prepared, ungraded, unpacked_program, session

@@ -5,13 +5,18 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+_CELL = re.compile(r".*\.ipynb, cell \d+", re.IGNORECASE)  # the file name of a notebook's code
+
 
 def student_location(file: str, line: str, sources: Sequence[Path]) -> str:
     """Return a location such as "main.c, line 7", or "" if the file is not one of `sources`.
 
-    A bare file name also matches, because some runtimes leave out the folder.
+    A bare file name also matches, because some runtimes leave out the folder. A notebook's cell
+    gives a location such as "hw1.ipynb, cell 3, line 2".
     """
     named = posixpath.normpath(file.replace("\\", "/"))
+    if _CELL.fullmatch(named):
+        return f"{posixpath.basename(named) if posixpath.isabs(named) else named}, line {line}"
     paths = [source.as_posix() for source in sources]
     found = [path for path in paths if path == named]
     found = found or [path for path in paths if posixpath.basename(path) == named]

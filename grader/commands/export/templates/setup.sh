@@ -7,7 +7,7 @@ cd "$(dirname "$0")"
 [ -f suite.yaml ] || cd source
 root="$(dirname "$PWD")"
 
-# This is run_autograder's PATH, so the tools that are checked are the ones that will grade.
+# run_autograder has this PATH too, so the tools that are checked are the ones that will grade.
 export PATH="$root/toolchains/bin:/usr/local/bin:/usr/bin:/bin:$PATH"
 sh checks/toolchains.sh "" "$root/toolchains" > /dev/null
 
@@ -19,4 +19,11 @@ fi
 "$python" -m venv env
 env/bin/pip install --quiet @INSTALL@
 env/bin/grader --version
+
+# Programs cannot read this folder, so the suite's packages get an environment outside it.
+packages=(@PIP@)
+if [ "${#packages[@]}" -gt 0 ]; then
+    "$python" -m venv --system-site-packages "$root/packages"
+    "$root/packages/bin/python3" -I -m pip install --quiet "${packages[@]}"
+fi
 chmod go= .

@@ -1,8 +1,8 @@
 #!/bin/sh
-# Installs the compilers and interpreters that the suite needs, on Debian or Ubuntu.
+# Installs the compilers, interpreters and system packages that the suite needs, on Debian or Ubuntu.
 # Usage: toolchains.sh [FOLDER [TARGET]]
 #
-# Given a FOLDER, it installs only what the files in it call for. A missing tool comes from apt.
+# Given a FOLDER, it installs only the languages that the files in it call for. A missing tool comes from apt.
 # If a tool is then too old, a newer one comes from conda-forge and goes into TARGET.
 # The script prints one line: a folder that must be put first on PATH.
 set -eu
@@ -29,6 +29,11 @@ apt_install() {
 # need COMMAND PACKAGES PATTERN_OF_FILE_NAMES
 need() {
     if ! command -v "$1" > /dev/null && is_wanted "$3"; then missing="$missing $2"; fi
+}
+
+# need_package PACKAGE
+need_package() {
+    dpkg-query -W -f '${Status}' "$1" 2> /dev/null | grep -q 'ok installed' || missing="$missing $1"
 }
 
 # has_version VERSION COMMAND PATTERN_THAT_ENDS_IN_THE_VERSION

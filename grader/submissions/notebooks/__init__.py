@@ -1,0 +1,1 @@
+"""This package turns a Jupyter notebook into a Python file that can be run or imported."""
