@@ -18,11 +18,6 @@ from grader.core.yaml_reader.paths import named_path
 
 def with_classpath(language: Language, given: str | list[str], node: Node) -> Language:
     """Return the language with the real path of each jar or folder that the key names."""
-    if not given:
-        return language
-    if not all("{classpath}" in " ".join(c) for c in (language.build, language.run) if c):
-        fix = "Put classpath under java. In your own build or run command, write -cp {classpath}."
-        raise node.error(f"the commands for {language.title} would not use this classpath.", fix)
     if isinstance(given, str):
         paths = list(_matches(given, node))
     else:
@@ -57,18 +52,24 @@ def _matches(name: str, node: Node) -> Iterator[Path]:
         yield path
 
 
-def require_public_classpath(suite: Suite, node: Node) -> None:
-    """Refuse a classpath that holds the suite, a case's file or a program of the staff's."""
+def check_classpath(suite: Suite, node: Node) -> None:
+    """Refuse a classpath that no command uses, or that would let programs read a secret."""
     entries = [path for language in suite.languages for path in language.classpath]
     if not entries:
         return
     assert isinstance(node, Map)
     specs = (spec for spec in node.values.values() if spec.at("classpath") is not spec)
     place = next(specs).at("classpath")
+    # An export may have jars that only a test framework's own commands use.
+    for language in (each for each in suite.languages if each.classpath and not suite.pack):
+        if not all("{classpath}" in " ".join(c) for c in (language.build, language.run) if c):
+            raise place.error(
+                f"the commands for {language.title} would not use this classpath.",
+                "Put classpath under java. In your own build or run command, write -cp {classpath}.",
+            )
     programs = [program.path for program in suite.own_programs]
-    secrets = sorted(
-        {Path(os.path.realpath(path)) for path in suite.private if os.path.exists(path)}
-    )
+    private = suite.private | suite.withheld
+    secrets = sorted({Path(os.path.realpath(path)) for path in private if os.path.exists(path)})
     for entry in entries:
         for path in (entry, *linked_from(entry)):
             inside = (secret for secret in secrets if secret.is_relative_to(path))

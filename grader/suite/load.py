@@ -17,7 +17,7 @@ from grader.core.yaml_reader.paths import named_paths
 from grader.core.yaml_reader.programs import read_program
 from grader.core.yaml_reader.source import read_source
 from grader.suite.cases import CaseReader
-from grader.suite.classpath import require_public_classpath
+from grader.suite.classpath import check_classpath
 from grader.suite.convert import convert
 from grader.suite.groups import read_groups
 from grader.suite.kind_keys import program_text_keys, raw_keys
@@ -101,7 +101,7 @@ def load_suite(path: Path) -> Suite:
     )
     suite = withhold_hidden_data(suite, reader.files)
     suite = replace(suite, private=_private_paths(suite, set().union(*reader.files.values())))
-    require_public_classpath(suite, root.at("languages"))
+    check_classpath(suite, root.at("languages"))
     return suite
 
 

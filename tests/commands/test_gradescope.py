@@ -5,10 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
 import course
+import libraries
 import pytest
 from harness import Workspace, need
 
@@ -167,3 +169,24 @@ def test_the_export_knows_gradescopes_limits(work, cases, limits, advice):
     said = " ".join(work.cli("export", "gradescope", "hw", "-o", "out").stdout.split())
     assert "Wrote hw" in said
     assert advice in said if advice else "Gradescope" not in said
+
+
+@pytest.mark.usefixtures("confinable")
+def test_the_unprivileged_account_can_use_the_suites_packages_and_jars(work):
+    suite = {
+        "languages": {"python": {}, "java": {"classpath": "lib/*"}},
+        "packages": {"pip": ["course-tools>=1"], "apt": ["make"]},
+        "cases": [{"stdout": "42"}],
+    }
+    files = {"suite.yaml": json.dumps(suite), "lib/a.jar": libraries.jar()}
+    root = set_up_autograder(work, {"main.py": libraries.USES_WHEEL}, files)
+    subprocess.run(["shellcheck", "setup.sh", "run_autograder"], cwd=root, check=True)
+    # The grader's own libraries are this environment's. The first test installs those too.
+    borrowed = {"PIP_NO_DEPS": "1", "PYTHONPATH": sysconfig.get_path("purelib")}
+    env = os.environ | libraries.offer_wheel(work) | borrowed
+    subprocess.run([root / "setup.sh"], cwd=root, env=env, check=True)
+    shutil.rmtree(root / "source/env")
+    assert autograde(work)[1]["score"] == 1
+    (root / "submission/main.py").unlink()
+    work.write({"Main.java": libraries.USES_JAR}, "autograder/submission")
+    assert autograde(work)[1]["score"] == 1

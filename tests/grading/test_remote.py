@@ -8,6 +8,7 @@ import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import libraries
 import psutil
 import pytest
 from harness import ROOT, Workspace, eventually, marked_processes, need
@@ -232,3 +233,19 @@ def test_without_dask_the_extra_is_named(work, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(UserError, match=r"\[cluster\]"):
         require_scheduler("tcp://127.0.0.1:1")
+
+
+def test_a_worker_gets_the_jars_and_gives_no_zero_for_a_missing_package(cluster, work):
+    cluster.add_worker()
+    work.write({"lib/a.jar": libraries.jar()}, "hw")
+    suite = {
+        "languages": {"python": {}, "java": {"classpath": "lib/*.jar"}},
+        "packages": {"pip": ["course-tools"]},
+        "cases": [{"stdout": "42"}],
+    }
+    files = {"java/Main.java": libraries.USES_JAR, "python.py": libraries.USES_WHEEL}
+    cluster.expect_workers(1)
+    done = work.grade_class(files, suite, "--cluster", cluster.address)
+    assert work.scores()["java"] == 1
+    assert work.submissions()["python"]["cases"][0]["verdict"] == "error"
+    assert "The suite needs course-tools" in done.stdout

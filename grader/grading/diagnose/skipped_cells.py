@@ -23,10 +23,7 @@ with open({report!r}, "w") as report:
     json.dump(skipped, report)
 """
 _MOST_NOTES = 5
-_NUMBERING = (
-    "Cells are counted from the top, without text cells and empty ones. "
-    "To see these numbers in Jupyter or Colab, restart the notebook and run all cells."
-)
+_NUMBERING = "To see these cell numbers in Jupyter or Colab, restart and run all cells."
 
 
 def report_skipped_cells(context: DiagnosisContext) -> None:

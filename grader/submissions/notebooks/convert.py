@@ -44,6 +44,7 @@ def _convert(root: Path, path: Path, cells: list[str]) -> None:
     for file in () if imported else _python_files(root):
         if _is_namesake(file, path) and (_EXPORTED.search(file.text) or not file.code.strip()):
             (root / file.path).replace(root / f"{file.path}{_SET_ASIDE}")
+            target = target if target.stem.isidentifier() else file.path  # Tests may import it.
     if not (root / target).exists():
         write_over(root, target, as_module(code).encode(errors="replace"))
     if (root / path).stat().st_size > _LARGE:  # Its outputs would be copied for every run.

@@ -22,11 +22,15 @@ from typing import Any, NoReturn
 
 __tracebackhide__ = True  # for pytest
 _COROUTINE = 0x80
+_SKIPPED = ("SystemExit", "CellError", "_AsksForInput")
 _DEFINED = re.compile(r"^(?:(?:async +)?def|class) +(\w+)|^(\w+) *=", re.MULTILINE)
 
 
-class CellError(Exception):
-    """A name was used that a failed part of the notebook should have defined."""
+class CellError(BaseException):
+    """A name was used that a failed part of the notebook should have defined.
+
+    It is no `Exception`, so a test that expects any exception does not pass by it.
+    """
 
     __module__ = "builtins"  # Tracebacks then show only its own name.
 
@@ -165,7 +169,10 @@ class _Notebook:
             try:
                 code = self._compile([statement], cell)
                 self._execute(code, source)
-            except (Exception, SystemExit, _AsksForInput) as error:
+            except BaseException as error:
+                # Another notebook's CellError is another class. Ctrl-C must get through.
+                if not isinstance(error, Exception) and type(error).__name__ not in _SKIPPED:
+                    raise
                 steps = dis.get_instructions(code) if code else ()
                 names = [step.argval for step in steps if step.opname == "STORE_NAME"]
                 own = [getattr(statement, "name", "")]
