@@ -27,6 +27,7 @@ def run(options: Namespace) -> Status:
     terminal = Terminal()
     with open_session(options.jobs, confine=not options.no_isolation) as session:
         announce_isolation(suite, session, ON_TERMINAL)
+        session.builder.packages.require_all(suite)  # With no reference, nothing else would.
         verifier = Verifier(suite, session)
         with progress("Verifying", len(verifier.steps)) as advance:
             checks = verifier.run(advance)

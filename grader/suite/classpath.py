@@ -65,7 +65,7 @@ def check_classpath(suite: Suite, node: Node) -> None:
         if not all("{classpath}" in " ".join(c) for c in (language.build, language.run) if c):
             raise place.error(
                 f"the commands for {language.title} would not use this classpath.",
-                "Put classpath under java. In your own build or run command, write -cp {classpath}.",
+                "Put classpath under java. In your own build or run, write -cp {classpath}.",
             )
     programs = [program.path for program in suite.own_programs]
     private = suite.private | suite.withheld

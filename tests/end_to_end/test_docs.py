@@ -37,6 +37,7 @@ KEY_HEADINGS = {
     "interactor": ["Checkers and interactors"],
     "limits": ["Limits"],
     "language": ["Languages"],
+    "packages": ["Packages"],
     "mistake": ["Mistakes"],
     "late": ["Lateness"],
 }
@@ -83,6 +84,7 @@ def anchors(page):
 @pytest.mark.parametrize("example", yaml_examples(MANUAL))
 def test_every_yaml_example_loads(work, example):
     work.write(dict.fromkeys(re.findall(r"[\w/]+\.(?:py|c|h|java)\b", example), ""), "hw")
+    work.write({"lib/a.jar": zipped({"A.class": ""})}, "hw")
     assert work.load(example if "cases:" in example else f"{example}cases: [stdout: a]").cases
 
 

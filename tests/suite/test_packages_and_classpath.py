@@ -41,6 +41,8 @@ def test_a_missing_package_gives_no_score_and_a_command_that_installs_it(work):
     done = work.cli("check", "hw", "home/main.py", env=env)
     assert done.returncode == 3
     assert "The suite needs course-tools>=1,!=1.2, which programs cannot find" in done.stdout
+    verified = work.cli("verify", "hw", env=env)
+    assert (verified.returncode, "pip install" in verified.stderr) == (3, True)
     (command,) = (line for line in done.stdout.splitlines() if "pip install" in line)
     typed = ["sh", "-ec", f"{command}\nprintenv PATH >&2"]
     installed = subprocess.run(typed, env=env, capture_output=True, text=True, check=True)

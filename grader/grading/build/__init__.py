@@ -30,12 +30,12 @@ class Builder:
         self._sandbox, self._cache = sandbox, cache
         self._compiler = Compiler(sandbox, self.toolchains, self.headers, scratch)
         self._fingerprints = Fingerprints()
-        self._packages = PackageCheck(sandbox, self.toolchains)
+        self.packages = PackageCheck(sandbox, self.toolchains)
 
     def require(self, language: Language, suite: Suite) -> None:
         """Raise `GraderFault` unless the language's tools and the suite's packages are here."""
         self.toolchains.require(language)
-        self._packages.require(language, suite)
+        self.packages.require(language, suite)
 
     def build(
         self, program: Program, suite: Suite, on_compile: Callable[[], None] = lambda: None

@@ -57,6 +57,11 @@ class PackageCheck:
         self._sandbox, self._toolchains = sandbox, toolchains
         self._checked = Memo[None]()
 
+    def require_all(self, suite: Suite) -> None:
+        """Raise `GraderFault` if a program in any allowed language would lack a pip package."""
+        for language in suite.languages:
+            self.require(language, suite)
+
     def require(self, language: Language, suite: Suite) -> None:
         """Raise `GraderFault` if a program in this language would lack one of the pip packages."""
         if not suite.packages.pip:
