@@ -62,6 +62,7 @@ class CaseResult:
         max_score: The points that the case is worth.
         findings: The causes of a failure, and any hints or remarks.
         explanation: The whole failure as plain text, or "" if the case passed.
+        program: The `program` that the case tests, or "" if the suite names none.
     """
 
     name: str
@@ -72,6 +73,7 @@ class CaseResult:
     max_score: float
     findings: tuple[Finding, ...]
     explanation: str = field(repr=False)
+    program: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +83,8 @@ class Grade:
     Attributes:
         id: The submission's id, which is unique in its class.
         name: The student's name if it is known, and otherwise the id.
-        language: The language's name, such as "python", or None if it is not known.
+        language: The language's name, such as "python", or None if it is not known. With
+            several programs, it is the language of the first.
         score: The points earned, after any late penalty and adjustments.
         max_score: The points of all the cases in `cases`.
         complete: False if a fault that is not the student's left a case ungraded. `score` is
@@ -175,5 +178,6 @@ def _case(case: results.CaseResult, grade: results.Grade, suite_argument: str) -
             Finding(kind=finding.kind.value, message=escape(finding.message, keep="\n\t"))
             for finding in case.findings
         ),
-        explanation="" if is_passed else failure_text(case, command, grade.build_log),
+        explanation="" if is_passed else failure_text(case, command, grade.log_of(case)),
+        program=case.program,
     )

@@ -48,7 +48,9 @@ def _show_to_staff(terminal: Terminal, grade: Grade) -> None:
         terminal.line(f"{case.verdict.label}  {case.score}/{case.max_score}  {case.name}")
         if case.verdict.needs_explaining and not grade.is_blocked(case):
             terminal.failure(describe_run(case.findings, case.evidence, case.generated))
-    terminal.failure([grade.problem, *quoted_log(grade.build_log)], indent="")
+    for problem in grade.problems:
+        reason = f"{problem.program}: {problem.reason}" if problem.program else problem.reason
+        terminal.failure([reason, *quoted_log(problem.log)], indent="")
 
 
 if __name__ == "__main__":

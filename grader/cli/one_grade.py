@@ -23,20 +23,21 @@ def show_grade(terminal: Terminal, results: Results, show_all: bool) -> None:
         terminal.prose(f"Note: {note}", "quiet")
     terminal.line()
     # With one case or a failed build there is only one thing to fix, so no advice is needed.
-    advice = first_to_fix(grade) if len(grade.cases) > 1 and not grade.problem else None
+    advice = first_to_fix(grade) if len(grade.cases) > 1 and not grade.build_problems else None
     if advice:
         terminal.prose(advice.heading, "strong")
         for line in advice.lines:
             terminal.prose(line, indent="  ")
         terminal.line()
-    if grade.problem and grade.complete:
-        terminal.line(("The build failed, so the program was not run.", "bad"))
-        terminal.failure([grade.problem, *quoted_log(grade.build_log)])
+    for problem in grade.build_problems:
+        terminal.prose(f"{wording.problem_title(grade, problem)}.", "bad")
+        terminal.failure([problem.reason, *quoted_log(problem.log)])
         terminal.line()
     listed = [case for case in grade.cases if not grade.is_blocked(case)]
+    has_parts = len(grade.programs) > 1
     if len(listed) > 1 or grade.passed:  # A single failure is listed below, with its explanation.
         for case in listed:
-            _list_case(terminal, case)
+            _list_case(terminal, case, has_parts)
             for remark in case.remarks:
                 terminal.prose(sentence(remark), "quiet", indent=" " * 22)
         terminal.line()
@@ -46,12 +47,13 @@ def show_grade(terminal: Terminal, results: Results, show_all: bool) -> None:
     _show_total(terminal, results, grade)
 
 
-def _list_case(terminal: Terminal, case: CaseResult) -> None:
+def _list_case(terminal: Terminal, case: CaseResult, has_parts: bool) -> None:
     verdict = f"{wording.SIGNS[case.verdict]} {case.verdict.label}"
     points = "" if case.verdict is Verdict.ERROR else f"{case.score}/{case.max_score}"
     terminal.line(
         (f"{verdict:<14}", wording.tone(case.verdict)),
         f" {points:>5}  {case.name}",
+        (f" [{case.program}]" if has_parts and case.program else "", "quiet"),
         (" (hidden)" if case.hidden else "", "quiet"),
     )
 
@@ -61,7 +63,7 @@ def _explain_failures(terminal: Terminal, results: Results, grade: Grade, show_a
     shown = causes if show_all else causes[:_FAILURES_ON_A_SCREEN]
     for indexes in shown:
         case = grade.cases[indexes[0]]
-        _list_case(terminal, case)
+        _list_case(terminal, case, len(grade.programs) > 1)
         lines = describe_failure(case, repeat_command(results.suite_argument, grade, case))
         terminal.failure([*lines, wording.HIDDEN] if case.hidden else lines)
         terminal.failure(_similar_failures(grade, indexes))
@@ -91,6 +93,8 @@ def _show_total(terminal: Terminal, results: Results, grade: Grade) -> None:
     group_findings = (f for case in unexplained for f in case.findings if f not in case.remarks)
     for reason in dict.fromkeys(finding.message for finding in group_findings):
         terminal.prose(reason)
+    for name, outcome, tone in wording.program_scores(grade):
+        terminal.line(f"  {name}: ", (outcome, tone))
     if results.withheld:
         terminal.prose(wording.withheld(results.withheld))
     if not grade.complete:

@@ -142,9 +142,17 @@ def _show_clusters(terminal: Terminal, results: Results) -> None:
 def _outcome(grade: Grade) -> tuple[str, str]:
     if not grade.is_judged:
         return "not graded", "warning"
-    if grade.problem:
-        return f"build failed: {cut_short(first_sentence(grade.problem), _MAX_CAUSE_WIDTH)}", "bad"
     failed = [case for case in grade.cases if case.verdict.needs_explaining]
+    if named := [problem for problem in grade.problems if problem.program]:
+        states = dict.fromkeys(
+            f"{each.program} {'is missing' if each.kind == 'missing' else 'does not build'}"
+            for each in named
+        )
+        if others := sum(not grade.is_blocked(case) for case in failed):
+            states[f"{others} more failed"] = None
+        return cut_short("; ".join(states), _MAX_CAUSE_WIDTH), "bad"
+    if grade.problem and all(map(grade.is_blocked, failed)):
+        return f"build failed: {cut_short(first_sentence(grade.problem), _MAX_CAUSE_WIDTH)}", "bad"
     if not failed:
         partial = sum(case.is_partial for case in grade.cases)
         if partial:

@@ -70,22 +70,24 @@ def _mutate(terminal: Terminal, verifier: Verifier, session: Session) -> None:
             "--mutate needs valid inputs and a reference solution that passes.", "warning"
         )
         return
-    mutation = Mutation(verifier.prepared, session)
-    if not mutation.mutants:
+    prepared = verifier.prepared
+    mutations = [Mutation(prepared, each, session) for each in prepared.suite.references]
+    if not (total := sum(len(mutation.mutants) for mutation in mutations)):
         terminal.prose(
             "--mutate found nothing to change. It changes operators and numbers in Python, "
             "C, C++, Java, JavaScript, Go and Rust.",
             "warning",
         )
         return
-    with progress("Mutating", len(mutation.mutants)) as advance:
-        outcomes = mutation.run(advance)
+    with progress("Mutating", total) as advance:
+        outcomes = [outcome for mutation in mutations for outcome in mutation.run(advance)]
+    possible = sum(mutation.possible for mutation in mutations)
     built = [outcome for outcome in outcomes if outcome.builds]
     survivors = [outcome for outcome in built if not outcome.is_caught]
     caught = f"{len(built) - len(survivors)} of {count(len(built), 'small change')}"
     terminal.line(("Mutants", "strong"), f": the cases catch {caught} to the reference.")
-    if len(built) < mutation.possible:
-        unbuilt, untried = len(outcomes) - len(built), mutation.possible - len(outcomes)
+    if len(built) < possible:
+        unbuilt, untried = len(outcomes) - len(built), possible - len(outcomes)
         terminal.prose(
             f"Not counted: {unbuilt} that do not build, and {untried} not tried.", "quiet"
         )

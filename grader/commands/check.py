@@ -88,10 +88,11 @@ def _exclude_suite_files(submission: Submission, suite: Suite) -> Submission:
     suite_files |= {mistake.program.path for mistake in suite.mistakes}
     if suite.pack and suite.pack.folder:
         suite_files |= {suite.pack.folder, suite_file.parent / STATEMENT_FOLDER}
-    notes = []
-    reference = suite.reference.path if suite.reference else folder
-    if reference != folder and reference.is_relative_to(folder):
-        notes.append(f"Left out {reference.relative_to(folder)}: it is the reference.")
+    notes = [
+        f"Left out {reference.relative_to(folder)}: it is the reference."
+        for reference in dict.fromkeys(each.path for each in suite.references)
+        if reference != folder and reference.is_relative_to(folder)
+    ]
     return replace(
         submission,
         leave_out=tuple(path for path in suite_files if not folder.is_relative_to(path)),

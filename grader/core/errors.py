@@ -48,6 +48,12 @@ class Unrunnable(Exception):
         self.reason, self.log, self.whole_log = reason, log, whole_log
 
 
+class MissingProgram(Unrunnable):
+    """`MissingProgram` means that a submission has no file for one of the suite's programs."""
+
+    doubt: str = ""  # for staff, if a file of another name might be the program
+
+
 class FaultCause(Enum):
     """These faults affect a whole class at once, so a regrade must not replace its reports."""
 

@@ -66,6 +66,7 @@ class SuiteProgram(Struct, frozen=True):
     path: Path
     location: FileLocation  # the line of the suite that names it
     args: tuple[str, ...] = ()  # An output validator gets these after the protocol's own.
+    part: str = ""  # For a solution, this is the `program` that is looked up in `path`.
 
     def __str__(self) -> str:
         if self.path.name == self.role:
@@ -111,6 +112,11 @@ class RequiredNames(Struct, frozen=True):
     is_all: bool = False  # No case starts the program as a whole, so it needs no entry point.
     title: str = ""  # the assignment's name, which the program's file may have too
     files: frozenset[str] = frozenset()  # the input files that cases supply
+    languages: frozenset[str] = frozenset()  # With `is_all`, only these can pass the cases.
+    program: str = ""  # the `program` that the names are for
+    other_programs: tuple[str, ...] = ()
+    any_name: bool = True  # If no file has the program's name, a file of another name will do.
+    any_language: bool = False  # The program's extension is only a preference.
 
 
 class Needs(NamedTuple):
@@ -128,6 +134,9 @@ class Kind(Protocol):
     def needs(self) -> Needs:
         """Return what a case of this kind needs."""
 
+    def supports(self, language: Language) -> bool:
+        """Return False if no program in this language can pass a case of this kind."""
+
 
 class Case(Struct, frozen=True, kw_only=True):
     """A case is one entry of a suite, with all that it inherits filled in."""
@@ -139,6 +148,8 @@ class Case(Struct, frozen=True, kw_only=True):
     points: float = 1
     hidden: bool = False
     hint: str = ""
+    program: str = ""  # which of the assignment's programs it tests; empty if none is named
+    reference: SuiteProgram | None = None  # the solution for that program
 
     # The fields from here on are for kinds that run the program. First comes what it is given.
     args: tuple[str, ...] = ()
@@ -196,10 +207,11 @@ class Suite(Struct, frozen=True, kw_only=True):
     cases: tuple[Case, ...]
     groups: tuple[Group, ...] = ()  # Each group comes after those that it needs.
     languages: tuple[Language, ...]
-    reference: SuiteProgram | None = None
+    reference: SuiteProgram | None = None  # as the top of the suite names it; each case has its own
     mistakes: tuple[Mistake, ...] = ()
     support: tuple[Path, ...] = ()
-    withheld: frozenset[Path] = frozenset()  # files among `support` that would give answers away
+    starter: Path | None = None  # the folder that students start from
+    withheld: frozenset[Path] = frozenset()  # support and starter files that give answers away
     limits: Limits = Limits()  # for the build; each case has its own
     late: Late | None = None
     pack: Pack | None = None
@@ -221,29 +233,56 @@ class Suite(Struct, frozen=True, kw_only=True):
         """
         by_language = (path for language in self.languages for path in language.support)
         own = (each.path for each in self.own_programs if each.role != "mistake")
-        return (*own, *self.support, *by_language)
+        return (*own, *self.support, *by_language, *filter(None, [self.starter]))
+
+    @property
+    def program_names(self) -> tuple[str, ...]:
+        """Return each `program` that the cases test, in order. "" stands for an unnamed one."""
+        return tuple(dict.fromkeys(case.program for case in self.cases))
+
+    def cases_of(self, program: str) -> list[Case]:
+        """Return the cases that test this program."""
+        return [case for case in self.cases if case.program == program]
+
+    @property
+    def references(self) -> tuple[SuiteProgram, ...]:
+        """Return the references of the cases, once for each program that is looked up in them."""
+        named = filter(None, (case.reference for case in self.cases))
+        return tuple({(each.path, each.part): each for each in named}.values())
 
     @property
     def own_programs(self) -> tuple[SuiteProgram, ...]:
-        """Return every program that the suite names, once for each role that it has."""
-        named = [self.reference, *(mistake.program for mistake in self.mistakes)]
+        """Return every program that the suite names, once for each role and part that it has."""
+        parts = self.program_names
+        named = [self.reference, *(case.reference for case in self.unselected + self.cases)]
+        named += [replace(each.program, part=part) for each in self.mistakes for part in parts]
         for case in self.cases:
             named += [case.input_validator, case.generate.program if case.generate else None]
             named += case.grading_programs
-        return tuple({(each.role, each.path): each for each in named if each}.values())
+        return tuple({(each.role, each.path, each.part): each for each in named if each}.values())
 
-    @property
-    def required_names(self) -> RequiredNames:
-        """Return the names that the cases expect a submission to define."""
+    def required_names(self, program: str = "") -> RequiredNames:
+        """Return the names that the cases of one program expect a submission to have."""
         # The cases that are not selected count too, so that a selection runs the same program.
-        cases = self.cases + self.unselected
+        every_case = self.cases + self.unselected
+        cases = [case for case in every_case if case.program == program]
+        others = tuple(sorted({case.program for case in every_case} - {program}))
         needs = [case.kind.needs for case in cases]
+        is_all = not any(each.entry_point for each in needs)
         return RequiredNames(
             names=frozenset(name for each in needs for name in each.names),
-            is_all=not any(each.entry_point for each in needs),
+            is_all=is_all,
             title=self.name,
             # A hidden case's files are left out, since a note could give their names away.
             files=frozenset(name for case in cases if not case.hidden for name, _ in case.files),
+            languages=frozenset(
+                language.name
+                for language in self.languages
+                if is_all and all(case.kind.supports(language) for case in cases)
+            ),
+            program=program,
+            other_programs=others,
+            any_name=not others,
         )
 
 

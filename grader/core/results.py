@@ -80,6 +80,7 @@ class CaseResult(Struct, frozen=True):
     counterexample: Counterexample | None = None
     generated: bool = False
     fault: FaultCause | None = None  # the cause of an `error` verdict, if it is known
+    program: str = ""  # the `program` that the case tests
 
     @property
     def is_redacted(self) -> bool:
@@ -142,10 +143,21 @@ class Adjustment(Struct, frozen=True):
     reason: str
 
 
+class Problem(Struct, frozen=True):
+    """A `Problem` is one reason why cases could not be run. Reports show it once for them all."""
+
+    reason: str
+    cases: frozenset[str]  # their names
+    program: str = ""  # empty if the program has no name, or if it is the whole submission
+    log: str = ""
+    kind: Literal["build", "missing", "fault"] = "build"  # A fault is not the student's.
+    is_hidden: bool = False  # It comes from building a hidden case's code, which it may quote.
+
+
 class Details(Struct, frozen=True):
     """`Details` holds the large parts of a grade, which wait on disk while a class is graded."""
 
-    build_log: str
+    problems: tuple[Problem, ...]
     runs: list[tuple[Evidence | None, Counterexample | None]]  # one pair for each case
 
 
@@ -155,11 +167,11 @@ class Grade(Struct, frozen=True):
     id: str
     name: str
     origin: str
-    language: str | None
+    language: str | None  # of the first program that was found
     cases: tuple[CaseResult, ...]
     notes: tuple[str, ...] = ()
-    problem: str = ""  # why the program could not be run
-    build_log: str = ""
+    problems: tuple[Problem, ...] = ()
+    languages: dict[str, str] = {}  # of each program that was found
     builds: int = 0
     runs: int = 0
     own_name: str = ""  # the submission's path, as the student would type it
@@ -168,11 +180,11 @@ class Grade(Struct, frozen=True):
     adjustments: tuple[Adjustment, ...] = ()
     comment: str = ""
     check_by_hand: tuple[str, ...] = ()  # why lost points may be the grader's doing; for staff
-    # While this is set, the evidence and the build log are on disk. See `with_details`.
+    # While this is set, the evidence and the build logs are on disk. See `with_details`.
     load_details: Callable[[], Details] | None = None
 
     def with_details(self) -> "Grade":
-        """Return the grade with its evidence and build log, loading them if they are on disk."""
+        """Return the grade with its evidence and build logs, loading them if they are on disk."""
         if self.load_details is None:
             return self
         details = self.load_details()
@@ -180,11 +192,49 @@ class Grade(Struct, frozen=True):
             replace(case, evidence=evidence, counterexample=counterexample)
             for case, (evidence, counterexample) in zip(self.cases, details.runs, strict=True)
         )
-        return replace(self, cases=cases, build_log=details.build_log, load_details=None)
+        return replace(self, cases=cases, problems=details.problems, load_details=None)
+
+    def problem_of(self, case: CaseResult) -> Problem | None:
+        """Return the problem that is the reason for this result, if there is one."""
+        return next((each for each in self.problems if case.name in each.cases), None)
 
     def is_blocked(self, case: CaseResult) -> bool:
-        """Return True if the grade's `problem` is the reason for this result."""
-        return bool(self.problem and case.findings and case.findings[0].message == self.problem)
+        """Return True if one of the grade's `problems` is the reason for this result."""
+        return self.problem_of(case) is not None
+
+    def log_of(self, case: CaseResult) -> str:
+        """Return the log of the failed build that kept this case from running, or ""."""
+        problem = self.problem_of(case)
+        return problem.log if problem else ""
+
+    @property
+    def build_problems(self) -> list[Problem]:
+        """Return the problems that are the student's to fix."""
+        return [each for each in self.problems if each.kind != "fault"]
+
+    @property
+    def problem(self) -> str:
+        """Return the reason of the first problem, or "" if there is none."""
+        return self.problems[0].reason if self.problems else ""
+
+    @property
+    def build_log(self) -> str:
+        """Return the logs of all the failed builds."""
+        return "\n".join(each.log for each in self.problems if each.log)
+
+    @property
+    def programs(self) -> tuple[str, ...]:
+        """Return the names of the programs that the cases test, in order, or () if none has one."""
+        names = tuple(dict.fromkeys(case.program for case in self.cases))
+        return names if any(names) else ()
+
+    def part(self, program: str) -> "Grade":
+        """Return the grade of one program alone, without the adjustments."""
+        cases = tuple(case for case in self.cases if case.program == program)
+        names = {case.name for case in cases}
+        problems = tuple(each for each in self.problems if each.cases & names)
+        language = self.languages.get(program)
+        return Grade(self.id, self.name, self.origin, language, cases, problems=problems)
 
     @property
     def case_score(self) -> float:

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from grader.core.errors import MissingProgram, Unrunnable
 from grader.core.results import Grade
 from grader.core.text import first_sentence
 from grader.grading.build.products import NOT_ONE_PROGRAM
 from grader.judge.explain.locations import truncate_lines
+from grader.submissions.archive_formats import UnreadableArchive
 from grader.submissions.program import Program
 from grader.submissions.staging import files_under
 
@@ -31,8 +33,17 @@ _RELATIVE_IMPORT = "relative import with no known parent package"
 _SEARCHED = 20_000  # characters
 
 
+def reasons_in(error: Exception) -> tuple[str, ...]:
+    """Return why staff should look at a submission in which this error left a program unfound."""
+    if isinstance(error, MissingProgram):
+        return (error.doubt,) if error.doubt else ()
+    if isinstance(error, Unrunnable | UnreadableArchive):
+        return (f"{first_sentence(error.reason)}.",)
+    return ()
+
+
 def reasons_to_check(grade: Grade, program: Program, withheld: frozenset[Path]) -> tuple[str, ...]:
-    """Return why staff should look at the grade of a program that was found, if they should."""
+    """Return why staff should look at a program that was found. `grade` has only its cases."""
     failed = [case for case in grade.cases if case.verdict.is_failure]
     logs = [grade.build_log, *(case.evidence.stderr for case in failed if case.evidence)]
     reasons = list(islice(_explain_missing(logs, program.folder, withheld), 1))

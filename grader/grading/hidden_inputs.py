@@ -24,7 +24,7 @@ def input_digest(case: Case) -> bytes:
 
     So a line that a dialogue types equals the same line in `stdin`.
     """
-    parts = [*map(encode, (*case.args, *kind_of(case).inputs)), case.stdin]
+    parts = [*map(encode, (case.program, *case.args, *kind_of(case).inputs)), case.stdin]
     parts += (part for name, content in sorted(case.files) for part in (encode(name), content))
     return hashlib.sha256(b" ".join(b" ".join(parts).split())).digest()
 

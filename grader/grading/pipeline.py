@@ -1,7 +1,7 @@
 """This module grades a submission. Read it from top to bottom to see how.
 
-The steps are: copy the files and find the program, build it, run and judge each case, look into
-the failures, and add up the score.
+The steps are: copy the files and find each program, build it, run and judge each case, look into
+the failures, and add up the score. A suite that names no `program` has one, whose name is "".
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -11,21 +11,19 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.core.errors import GraderFault, Unrunnable, describe_fault
+from grader.core.errors import GraderFault, Unrunnable
 from grader.core.model import Submission, Suite
-from grader.core.results import CaseResult, Grade, Verdict
-from grader.core.text import first_sentence
+from grader.core.results import Grade
 from grader.grading.diagnose import diagnose
 from grader.grading.diagnose.context import DiagnosisContext
-from grader.grading.hand_check import reasons_to_check
+from grader.grading.hand_check import reasons_in, reasons_to_check
 from grader.grading.prepare import PreparedSuite
+from grader.grading.problems import by_program, with_problem, with_refusals
 from grader.grading.scheduler import run_cases
 from grader.grading.session import Session
 from grader.judge.score import final_results
-from grader.judge.verdict import not_graded, not_run
 from grader.kinds.base import kind_of
 from grader.sandbox.scratch import scratch_folder
-from grader.submissions.archive_formats import UnreadableArchive
 from grader.submissions.program import Program, prepare_program
 
 
@@ -48,88 +46,112 @@ def grade_submission(
     """Grade one submission. Errors become `build_failed` or `error` results, and are not raised."""
     try:
         with scratch_folder() as home:
-            grade, program = stage_submission(prepared.suite, submission, home / "copy")
-            if program is None:
+            grade, programs = stage_submission(prepared.suite, submission, home / "copy")
+            if not programs:
                 return grade
-            return grade_program(prepared, grade, program, session, on_judged, hidden_last)
+            return grade_programs(prepared, grade, programs, session, on_judged, hidden_last)
     except OSError as error:
         return grade_from_error(empty_grade(submission), prepared.suite, error)
 
 
 def stage_submission(
     suite: Suite, submission: Submission, folder: Path
-) -> tuple[Grade, Program | None]:
-    """Copy a submission into `folder`, and find its language and entry point.
+) -> tuple[Grade, dict[str, Program]]:
+    """Copy a submission into `folder` once for each program, and find its language and entry point.
 
-    The grade that is returned has no cases yet, unless there is no program: then it is final.
+    The grade that is returned has only the cases of the programs that were not found. If none was
+    found, it is final.
     """
-    grade, notes = empty_grade(submission), list(submission.notes)
-    try:
-        if submission.fault:
-            raise GraderFault(submission.fault)
-        program = prepare_program(
-            submission,
-            suite.languages,
-            suite.support,
-            folder,
-            notes,
-            suite.required_names,
-            suite.withheld,
-        )
-    except Exception as error:
-        grade = grade_from_error(replace(grade, notes=tuple(notes)), suite, error)
-        if isinstance(error, Unrunnable | UnreadableArchive):
-            grade = replace(grade, check_by_hand=(f"{first_sentence(error.reason)}.",))
-        return grade, None
-    return replace(grade, language=program.language.name, notes=tuple(notes)), program
+    folder.mkdir()
+    grade, programs, notes = empty_grade(submission), {}, {}
+    for number, name in enumerate(suite.program_names):
+        notes[name] = list(submission.notes)
+        try:
+            if submission.fault:
+                raise GraderFault(submission.fault)
+            programs[name] = prepare_program(
+                submission,
+                suite.languages,
+                suite.support,
+                folder / str(number),
+                notes[name],
+                suite.required_names(name),
+                suite.withheld,
+                suite.starter,
+            )
+        except Exception as error:
+            grade = with_problem(grade, suite.cases_of(name), error)
+            grade = replace(grade, check_by_hand=grade.check_by_hand + reasons_in(error))
+    languages = {name: program.language.name for name, program in programs.items()}
+    grade = replace(
+        grade,
+        cases=grade.cases if programs else final_results(suite, {c.name: c for c in grade.cases}),
+        language=next(iter(languages.values()), None),
+        languages=languages,
+        notes=by_program(notes),
+        check_by_hand=tuple(dict.fromkeys(grade.check_by_hand)),
+    )
+    return grade, programs
 
 
-def grade_program(
+def grade_programs(
     prepared: PreparedSuite,
     grade: Grade,
-    program: Program,
+    programs: dict[str, Program],
     session: Session,
     on_judged: Callable[[], None] = lambda: None,
     hidden_last: bool = False,
 ) -> Grade:
-    """Build a staged program, run its cases and fill in its grade. Cluster workers call this too.
+    """Build the staged programs, run their cases and fill in the grade. Workers call this too.
 
     With `hidden_last`, no run that a student is shown comes after a hidden one. So even a program
     that can keep what it reads cannot pass a hidden input on.
     """
-    suite, runner = prepared.suite, prepared.programs.runner_for(program)
-    results: dict[str, CaseResult] = {}
+    suite = prepared.suite
+    runners = {name: prepared.programs.runner_for(program) for name, program in programs.items()}
     try:
-        # Build the program. If that fails, only the cases that would run it are lost.
-        build, to_run = None, [c for c in suite.cases if kind_of(c).needs_build(program.language)]
-        try:
-            build = runner.build_for(to_run)
-        except Unrunnable as error:
-            grade = replace(grade, problem=error.reason, build_log=error.log)
-            results = {c.name: not_run(c, Verdict.BUILD_FAILED, error.reason) for c in to_run}
+        # Build each program. If that fails, only the cases that would run it are lost.
+        builds = []
+        for name, runner in runners.items():
+            to_run = [c for c in suite.cases_of(name) if kind_of(c).needs_build(runner.language)]
+            try:
+                builds += [runner.build().identity] if to_run else []
+            except (Unrunnable, GraderFault) as error:
+                grade = with_problem(grade, to_run, error)
+        results = {case.name: case for case in grade.cases}
         remaining = replace(suite, cases=tuple(c for c in suite.cases if c.name not in results))
 
         # Run and judge the cases. Identical submissions wait here, then reuse the cached runs.
-        run = partial(run_cases, runner, remaining, results, on_judged=on_judged)
-        with session.cache.claim(f"runs of {build.identity}") if build else nullcontext():
+        run = partial(run_cases, runners, remaining, results, on_judged=on_judged)
+        with session.cache.claim(f"runs of {' '.join(builds)}") if builds else nullcontext():
             outcomes = run(is_due=lambda case: not (hidden_last and case.hidden))
 
-        # Look into the failures. This adds findings to `results`, and never changes a verdict.
-        diagnosis = DiagnosisContext(prepared, runner, outcomes, results)
-        diagnose(diagnosis)
+        # Look into each program's failures. This adds findings, and never changes a verdict.
+        further_runs = 0
+        for name, runner in runners.items():
+            own = [each for each in outcomes if each.case.program == name]
+            judged = {each.case.name: each.result for each in own}
+            diagnose(diagnosis := DiagnosisContext(prepared, runner, own, judged))
+            results.update(diagnosis.results)
+            further_runs += diagnosis.runs
         if hidden_last:
             outcomes += run(is_due=lambda case: case.name not in results)
 
         # Score, and say whether the grader may be to blame for lost points.
         grade = replace(
-            grade,
+            with_refusals(grade, outcomes),
             cases=final_results(suite, results),
-            builds=len(runner.compilations),
-            runs=sum(each.runs for each in outcomes) + diagnosis.runs,
+            runs=sum(each.runs for each in outcomes) + further_runs,
         )
-        return replace(grade, check_by_hand=reasons_to_check(grade, program, suite.withheld))
+        doubts = {
+            name: reasons_to_check(grade.part(name), program, suite.withheld)
+            for name, program in programs.items()
+        }
+        doubts |= {name: () for name in suite.program_names if name not in programs}
+        grade = replace(grade, check_by_hand=grade.check_by_hand + by_program(doubts))
     except Exception as error:  # No submission may stop the class.
-        return grade_from_error(replace(grade, builds=len(runner.compilations)), suite, error)
+        grade = grade_from_error(grade, suite, error)
+    return replace(grade, builds=sum(len(runner.compilations) for runner in runners.values()))
 
 
 def empty_grade(submission: Submission) -> Grade:
@@ -146,9 +168,5 @@ def empty_grade(submission: Submission) -> Grade:
 
 
 def grade_from_error(grade: Grade, suite: Suite, error: Exception) -> Grade:
-    """Give every case the result that an error implies. Only `Unrunnable` costs points."""
-    if isinstance(error, Unrunnable):
-        cases = tuple(not_run(case, Verdict.BUILD_FAILED, error.reason) for case in suite.cases)
-        return replace(grade, cases=cases, problem=error.reason, build_log=error.log)
-    cases = tuple(not_graded(case, error) for case in suite.cases)
-    return replace(grade, cases=cases, problem=describe_fault(error), build_log="")
+    """Give every case the result that an error implies."""
+    return with_problem(replace(grade, cases=(), problems=()), suite.cases, error)

@@ -34,7 +34,7 @@ def prepare_suite(suite: Suite, session: Session, reveal_hidden: bool) -> Prepar
     programs = SuitePrograms(suite, session)
 
     def complete(case: Case) -> Case:
-        if suite.reference is None or not kind_of(case).needs_reference(case):
+        if case.reference is None or not kind_of(case).needs_reference(case):
             return case
         completed = programs.complete(case)
         if isinstance(completed, Case):
@@ -87,7 +87,7 @@ def number_repeats(cases: list[Case]) -> Iterator[Case]:
     """
     seen = Counter[object]()
     for case in cases:
-        given = case.args, case.stdin, case.files, kind_of(case).inputs
+        given = case.program, case.args, case.stdin, case.files, kind_of(case).inputs
         yield replace(case, repeat=seen[given])
         seen[given] += 1
 

@@ -4,7 +4,7 @@ Two shortcuts live here, and neither changes a result. While every thread is bus
 to the sandbox in batches. Once a program has sat idle through one case, the rest wait side by side.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from functools import partial
 
@@ -27,13 +27,16 @@ _IDLE_CPU, _IDLE_MEMORY = 0.5, 64 * MEGABYTE
 
 
 def run_cases(
-    runner: CaseRunner,
+    runners: Mapping[str, CaseRunner],
     suite: Suite,
     results: dict[str, CaseResult],
     is_due: Callable[[Case], bool],
     on_judged: Callable[[], None],
 ) -> list[CaseOutcome]:
-    """Grade the cases that are due, each group after those it needs, and add them to `results`."""
+    """Grade the cases that are due, each group after those it needs, and add them to `results`.
+
+    `runners` has the runner of each program, by its name.
+    """
     outcomes = []
     for cases in cases_by_dependency(suite):
         blocked = blocked_groups(suite, results.values())
@@ -41,10 +44,11 @@ def run_cases(
             if case.group in blocked:
                 results[case.name] = not_run(case, Verdict.SKIPPED, blocked[case.group])
         due = [case for case in cases if case.group not in blocked and is_due(case)]
-        for outcome in _evaluate_all(runner, due):
-            results[outcome.result.name] = outcome.result
-            outcomes.append(outcome)
-            on_judged()
+        for name, runner in runners.items():
+            for outcome in _evaluate_all(runner, [case for case in due if case.program == name]):
+                results[outcome.result.name] = outcome.result
+                outcomes.append(outcome)
+                on_judged()
     return outcomes
 
 

@@ -10,16 +10,23 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.core.encoding import as_unix_text
-from grader.core.errors import GraderFault, Unrunnable, UserError, ValidatorBuildError
+from grader.core.errors import (
+    GraderFault,
+    MissingProgram,
+    Unrunnable,
+    UserError,
+    ValidatorBuildError,
+)
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.memo import Memo
-from grader.core.model import TOOL_LIMITS, Build, Case, Mistake, RequiredNames, Suite, SuiteProgram
+from grader.core.model import TOOL_LIMITS, Build, Case, Mistake, Suite, SuiteProgram
 from grader.core.results import CaseResult, Verdict
 from grader.core.text import quote
 from grader.grading.cache.entries import Cache, key_of
 from grader.grading.case_runner import CaseRunner
 from grader.grading.session import Session
+from grader.grading.solutions import stage_solution
 from grader.judge.verdict import not_run
 from grader.kinds.base import kind_of
 from grader.kinds.registry import DEFAULT_KIND
@@ -71,23 +78,25 @@ class SuitePrograms:
         try:
             runner = self.runner_for(self.stage(own, home / "copy"))
             if own.role in _SOLUTIONS:
-                runner.build_for(self._suite.cases)
+                runner.build_for(self._suite.cases_of(own.part))
             else:
                 runner.build()
             return runner
         except Unrunnable as error:
-            cause = f"{own} cannot be run. {error.reason}"
+            if isinstance(error, MissingProgram) and own.role == "mistake":
+                raise  # A mistake need not have every program.
+            part = f"{own.part} of " if own.part else ""
+            cause = f"{part}{own} cannot be run. {error.reason}"
             raise UserError(cause, f"Fix the {own.role}.", own.location, error.log) from None
         except GraderFault as error:
             raise GraderFault(f"{own} cannot be run. {error}") from None
 
     def _stage_from_files(self, own: SuiteProgram, folder: Path) -> Program:
-        suite, is_solution = self._suite, own.role in _SOLUTIONS
-        support = suite.support if is_solution else ()
-        names = suite.required_names if is_solution else RequiredNames()
+        is_solution = own.role in _SOLUTIONS
         languages = self._languages(is_solution)
-        submission = one_submission(own.path)
-        return prepare_program(submission, languages, support, folder, [], names, suite.withheld)
+        if is_solution:
+            return stage_solution(own, self._suite, languages, folder)
+        return prepare_program(one_submission(own.path), languages, (), folder, [])
 
     def _languages(self, is_solution: bool) -> tuple[Language, ...]:
         """Return every language. The suite's flags and drivers apply only to solutions."""
@@ -108,8 +117,8 @@ class SuitePrograms:
         An answer may depend on the clock, which no cache key covers. So the reference is really
         run, and other programs' cached runs are used only while it gives the same answer.
         """
-        assert self._suite.reference
-        reference = self.runner(self._suite.reference)
+        assert case.reference
+        reference = self.runner(case.reference)
         uncached = replace(reference, session=dataclasses.replace(self._session, cache=Cache()))
         done = self._complete(case, uncached)
         if not isinstance(done, Case):
@@ -130,12 +139,13 @@ class SuitePrograms:
         """
 
         def compute() -> bytes | None:
-            own = self._suite.reference
+            own = case.reference
             completed = own and self._complete(replace(case, stdout=None), self.runner(own))
             return completed.stdout if isinstance(completed, Case) else None
 
         settings = case.args, case.files, case.stderr, case.exit, case.compare, case.limits
-        return self._answers.get((kind_of(case), settings, _digest(case.stdin)), compute)
+        solution = case.reference and identity_of(case.reference)
+        return self._answers.get((solution, kind_of(case), settings, _digest(case.stdin)), compute)
 
     def refusal(self, validator: SuiteProgram, stdin: bytes) -> CaseResult | None:
         """Return the failed run of an input validator, or None if it accepts the input."""
@@ -177,15 +187,24 @@ class SuitePrograms:
             result = kind.judge(case, run, runner)
         return result if result.evidence else run.stdout
 
+    def has_program(self, mistake: Mistake, program: str) -> bool:
+        """Return True if a known mistake is, or includes, a version of this program."""
+        try:
+            self.runner(replace(mistake.program, part=program))
+        except MissingProgram:
+            return False
+        return True
+
     def result_of(self, mistake: Mistake, case: Case) -> CaseResult:
-        """Return how a known mistake does on a case. Each pair is graded only once."""
+        """Return how a known mistake does on a case of a program that it has, grading it once."""
+        runner = self.runner(replace(mistake.program, part=case.program))
         key = mistake.program.path, case.name
-        return self._mistakes.get(key, lambda: self.runner(mistake.program).evaluate(case).result)
+        return self._mistakes.get(key, lambda: runner.evaluate(case).result)
 
 
-def identity_of(own: SuiteProgram) -> tuple[bool, Path]:
+def identity_of(own: SuiteProgram) -> tuple[bool, Path, str]:
     """Return a key that is equal for programs that can share one build."""
-    return own.role in _SOLUTIONS, own.path
+    return own.role in _SOLUTIONS, own.path, own.part
 
 
 def why_it_fails(result: CaseResult) -> str:

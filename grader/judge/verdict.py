@@ -98,6 +98,7 @@ def result_of(
         score=round_points(score),
         max_score=round_points(case.points),
         findings=findings,
+        program=case.program,
     )
 
 

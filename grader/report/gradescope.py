@@ -5,11 +5,13 @@ Every output format is set to text, because Gradescope's default renders HTML.
 
 import json
 
+from msgspec.structs import replace
+
 from grader.core.results import CaseResult, Grade, Verdict
 from grader.core.text import clip, escape
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log, sentence
-from grader.report.priority import FIX_THE_BUILD, first_to_fix
+from grader.report.priority import first_to_fix, fix_heading
 from grader.report.redact import repeat_command, student_view
 
 _PACK = "PACK"  # stands for the suite in a command that repeats a case
@@ -46,20 +48,18 @@ def _encoded(document: dict[str, object]) -> str:
 def _summary(grade: Grade) -> list[str]:
     """Return the lines above the tests. They are always shown, so they omit hidden results."""
     visible_cases = tuple(case for case in grade.cases if not case.hidden)
-    visible = Grade(
-        id=grade.id,
-        name=grade.name,
-        origin=grade.origin,
-        language=grade.language,
-        cases=visible_cases,
-    )
+    visible = replace(grade, cases=visible_cases, adjustments=())
     lines = [] if grade.complete else [_NOT_GRADED, wording.why_incomplete(grade)]
-    if grade.problem and grade.complete:
-        lines += [FIX_THE_BUILD, grade.problem]
-        lines += map(plain, quoted_log(grade.build_log))
-    elif advice := first_to_fix(visible):
+    for problem in grade.build_problems:
+        # The heading may list cases, and the names of hidden ones are not shown yet.
+        shown = replace(problem, cases=problem.cases & {case.name for case in visible_cases})
+        is_first = problem == grade.build_problems[0]
+        lines += [fix_heading(visible, shown, is_first), problem.reason]
+        lines += map(plain, quoted_log(problem.log))
+    if not grade.build_problems and (advice := first_to_fix(visible)):
         lines += [advice.heading, *advice.lines]
     if visible_cases and grade.complete:
+        lines += [f"{name}: {outcome}." for name, outcome, _ in wording.program_scores(visible)]
         prefix = "" if visible_cases == grade.cases else "Not counting the hidden cases: "
         lines.append(prefix + wording.score_summary(visible))
     if hidden := len(grade.cases) - len(visible_cases):
@@ -84,6 +84,6 @@ def _test(grade: Grade, case: CaseResult) -> dict[str, object]:
         "name_format": "text",
         "output_format": "text",
         "visibility": "after_published" if case.hidden else "visible",
-        "tags": [escape(case.group)] if case.group else [],
+        "tags": [escape(tag) for tag in dict.fromkeys((case.group, case.program)) if tag],
         "extra_data": {"verdict": case.verdict.value},
     }

@@ -28,7 +28,7 @@ def submission_page(results: Results, grade: Grade, student_link: str = "") -> s
     """
     template = environment().get_template("submission.html")
     causes = rank_causes(grade)
-    needs_advice = len(causes) > 1 and not (student_link or grade.problem)
+    needs_advice = len(causes) > 1 and not (student_link or grade.build_problems)
     advice = first_to_fix(grade) if needs_advice else None
     return template.render(
         results=results, grade=grade, causes=causes, advice=advice, student_link=student_link

@@ -118,7 +118,10 @@ def _encoded(suite: ElementTree.Element) -> bytes:
 
 
 def _suite(results: Results, grade: Grade, classname: str) -> ElementTree.Element:
-    cases = [_case(results, grade, case, classname) for case in grade.cases]
+    # CI pages group the tests by class name, so each of several programs gets one of its own.
+    parts = [name for name in grade.programs if name and len(grade.programs) > 1]
+    names = {name: f"{classname}.{escape(name).replace('.', '_')}" for name in parts}
+    cases = [_case(results, grade, c, names.get(c.program, classname)) for c in grade.cases]
     suite: ElementTree.Element = TestSuite(escape(grade.id), cases).build_xml_doc()
     # junit-xml writes an attribute that the schema forbids. Its times are unrounded or missing.
     del suite.attrib["disabled"]
@@ -135,7 +138,9 @@ def _case(results: Results, grade: Grade, case: CaseResult, classname: str) -> T
         return test
     label = case.verdict.label.capitalize()
     message = f"{label}: {sentence(case.findings[0])}" if case.findings else f"{label}."
-    body = failure_text(case, repeat_command(results.suite_argument, grade, case), grade.build_log)
+    body = failure_text(
+        case, repeat_command(results.suite_argument, grade, case), grade.log_of(case)
+    )
     if case.verdict is Verdict.SKIPPED:
         test.add_skipped_info(message, body)
     elif case.verdict is Verdict.ERROR:

@@ -72,12 +72,19 @@ def verdict_cells(grade: Grade, page: str) -> Markup:
     for number, case in enumerate(grade.cases, 1):
         verdict, sign = case.verdict, wording.SIGNS[case.verdict]
         if verdict.needs_explaining:
-            is_blocked = grade.is_blocked(case) and grade.is_judged
-            target = f"staff/{_text(page)}#{'problem' if is_blocked else f'case-{number}'}"
+            target = f"staff/{_text(page)}#{problem_anchor(grade, case.name) or f'case-{number}'}"
             label = f"{_text(case.name)}: {verdict.label}"
             sign = f'<a href="{target}" aria-label="{label}">{sign}</a>'
         cells.append(f'<td class="{wording.tone(verdict)}" title="{verdict.label}">{sign}</td>')
     return Markup("\n".join(cells))
+
+
+def problem_anchor(grade: Grade, case_name: str) -> str:
+    """Return the id of the card that says why a case was not built, or "" if it has none."""
+    for number, problem in enumerate(grade.build_problems, 1):
+        if case_name in problem.cases:
+            return "problem" if number == 1 else f"problem-{number}"
+    return ""
 
 
 @cache

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from grader.core.results import Grade, Verdict
+from grader.core.results import Grade, Problem, Verdict
 from grader.core.text import count, quote
 from grader.judge.explain.causes import group_by_cause
 from grader.report.failure import sentence
-
-FIX_THE_BUILD = "Fix this first: the build fails."
+from grader.report.wording import problem_title
 
 
 class Advice(NamedTuple):
@@ -22,7 +21,7 @@ def rank_causes(grade: Grade) -> list[list[int]]:
     """Return the indexes of the failed cases, grouped by cause, in the order to fix them.
 
     Larger groups come first, except that hidden and then ungraded cases come last.
-    The cases that failed only through `Grade.problem` are left out, since that is shown once.
+    The cases that failed only through `Grade.problems` are left out, since those are shown once.
     """
 
     def rank(indexes: list[int]) -> tuple[bool, bool, int]:
@@ -36,10 +35,19 @@ def rank_causes(grade: Grade) -> list[list[int]]:
     return sorted(filter(None, groups), key=rank)
 
 
+def fix_heading(grade: Grade, problem: Problem, is_first: bool = True) -> str:
+    """Return the heading that tells a student to fix a problem."""
+    if problem.program or len(problem.cases) < len(grade.cases):
+        first = "Fix this first: " if is_first else "Fix this too: "
+        title = problem_title(grade, problem)
+        return f"{first}{title[0].lower()}{title[1:]}."
+    return "Fix this first: the build fails."
+
+
 def first_to_fix(grade: Grade) -> Advice | None:
     """Return advice on the first failure to fix, or None if the student has nothing to fix."""
-    if grade.problem:
-        return Advice(heading=FIX_THE_BUILD, lines=(grade.problem,)) if grade.is_judged else None
+    if problem := next(iter(grade.build_problems), None):
+        return Advice(heading=fix_heading(grade, problem), lines=(problem.reason,))
     causes = rank_causes(grade)
     if not causes or (case := grade.cases[causes[0][0]]).verdict is Verdict.ERROR:
         return None

@@ -4,7 +4,7 @@ import shlex
 
 from msgspec.structs import replace
 
-from grader.core.findings import FOR_STAFF, HINTS, FindingKind
+from grader.core.findings import FOR_STAFF, HINTS, Finding, FindingKind
 from grader.core.results import CaseResult, Grade
 from grader.core.text import as_argument
 
@@ -19,11 +19,23 @@ _HARMLESS_FINDINGS = frozenset(
         FindingKind.PARTIAL_CREDIT,
     }
 )
+_NOT_BUILT = Finding(
+    FindingKind.BUILD_FAILED,
+    "Your code does not build together with this hidden case. Check that it compiles, and that "
+    "every name and type is exactly as the task gives it.",
+)
 
 
 def student_view(grade: Grade) -> Grade:
     """Return the grade without the evidence of hidden cases or the findings meant for staff."""
-    return replace(grade, cases=tuple(map(_redacted, grade.cases)), check_by_hand=())
+    secret = {name for problem in grade.problems if problem.is_hidden for name in problem.cases}
+    cases = (replace(c, findings=(_NOT_BUILT,)) if c.name in secret else c for c in grade.cases)
+    return replace(
+        grade,
+        cases=tuple(map(_redacted, cases)),
+        problems=tuple(problem for problem in grade.problems if not problem.is_hidden),
+        check_by_hand=(),
+    )
 
 
 def for_student_page(grade: Grade) -> Grade:
@@ -44,6 +56,7 @@ def _redacted(case: CaseResult) -> CaseResult:
         score=case.score,
         max_score=case.max_score,
         findings=findings,
+        program=case.program,
     )
 
 

@@ -71,7 +71,19 @@ def _submission(grade: Grade) -> dict[str, object]:
         **({"build_log": _text(grade.build_log)} if grade.build_log else {}),
         **({"check_by_hand": list(map(escape, grade.check_by_hand))} if grade.needs_a_look else {}),
         **_lateness_and_adjustments(grade),
+        **({"programs": [_program(grade, n) for n in grade.programs]} if grade.programs else {}),
         "cases": [_case(case) for case in grade.cases],
+    }
+
+
+def _program(grade: Grade, name: str) -> dict[str, object]:
+    part = grade.part(name)
+    return {
+        "name": name,
+        "language": part.language,
+        "score": part.score,
+        "max_score": part.max_score,
+        **({"build_log": _text(part.build_log)} if part.build_log else {}),
     }
 
 
@@ -107,6 +119,7 @@ def _change(change: Change) -> dict[str, object]:
 def _case(case: CaseResult) -> dict[str, object]:
     entry: dict[str, object] = {
         "name": case.name,
+        **({"program": case.program} if case.program else {}),
         "verdict": case.verdict.value,
         "score": case.score,
         "max_score": case.max_score,

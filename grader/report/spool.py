@@ -33,9 +33,12 @@ class EvidenceSpool:
         if grade.build_log or any(case.evidence for case in grade.cases):
             runs = [(case.evidence, case.counterexample) for case in grade.cases]
             with suppress(OSError):
-                load_details = partial(self._read, *self._write(Details(grade.build_log, runs)))
+                load_details = partial(self._read, *self._write(Details(grade.problems, runs)))
                 cases = (replace(case, evidence=None, counterexample=None) for case in grade.cases)
-                return replace(grade, cases=tuple(cases), build_log="", load_details=load_details)
+                problems = tuple(replace(problem, log="") for problem in grade.problems)
+                return replace(
+                    grade, cases=tuple(cases), problems=problems, load_details=load_details
+                )
         return grade
 
     def _write(self, details: Details) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from grader.core.results import CaseResult, Results, Verdict
 from grader.core.text import count, cut_short, escape
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log
-from grader.report.priority import first_to_fix, rank_causes
+from grader.report.priority import first_to_fix, fix_heading, rank_causes
 from grader.report.redact import repeat_command
 
 MAX_BYTES = 1 << 20  # GitHub shows nothing of a larger summary.
@@ -27,13 +27,19 @@ def step_summary(results: Results, room: int) -> bytes:
     if not grade.complete:
         outcome = wording.not_graded(grade)
     parts = [f"<h2>{_text(results.suite)}</h2>\n"]
-    if advice := first_to_fix(grade):
+    for number, problem in enumerate(grade.build_problems):
+        parts.append(f"<h3>{_text(fix_heading(grade, problem, is_first=not number))}</h3>\n")
+        parts.append(_paragraph(problem.reason))
+        if problem.log:
+            parts.append(_quoted("\n".join(map(plain, quoted_log(problem.log)))))
+    if not grade.build_problems and (advice := first_to_fix(grade)):
         parts += [f"<h3>{_text(advice.heading)}</h3>\n", *map(_paragraph, advice.lines)]
     parts += map(_paragraph, (outcome, *(f"Note: {note}" for note in grade.notes)))
     if results.withheld:
         parts.append(_paragraph(wording.withheld(results.withheld)))
-    if grade.build_log:
-        parts.append(_quoted("\n".join(map(plain, quoted_log(grade.build_log)))))
+    if scores := wording.program_scores(grade):
+        items = (f"<li>{_text(name)}: {_text(outcome)}</li>" for name, outcome, _ in scores)
+        parts.append(f"<ul>{''.join(items)}</ul>\n")
     for rank, indexes in enumerate(rank_causes(grade)):
         case = grade.cases[indexes[0]]
         text = failure_text(case, repeat_command(results.suite_argument, grade, case), build_log="")

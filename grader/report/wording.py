@@ -13,6 +13,7 @@ from grader.core.results import (
     Gradebook,
     GradebookIssue,
     Isolation,
+    Problem,
     Protection,
     Results,
     SuspectCase,
@@ -80,9 +81,36 @@ def tone(verdict: Verdict) -> str:
 
 
 def language_title(grade: Grade) -> str:
-    """Return the submission's language as people write it, or "" if it is not known."""
-    known = built_in().get(grade.language or "")
-    return known.title if known else grade.language or ""
+    """Return the submission's languages as people write them, or "" if none is known."""
+    names = dict.fromkeys(filter(None, (grade.language, *grade.languages.values())))
+    return ", ".join(built_in()[name].title if name in built_in() else name for name in names)
+
+
+def problem_title(grade: Grade, problem: Problem) -> str:
+    """Return the words that say what could not be built, and so what was not run."""
+    if problem.kind == "missing":
+        return f"The program {problem.program} is missing, so it was not run"
+    build = f"The build of {problem.program}" if problem.program else "The build"
+    of_program = (case for case in grade.cases if problem.program in ("", case.program))
+    if all(case.name in problem.cases for case in of_program):
+        return f"{build} failed, so {'it' if problem.program else 'the program'} was not run"
+    names = listing((quote(c.name) for c in grade.cases if c.name in problem.cases), most=4)
+    return f"{build} failed for {names or 'hidden cases'}"
+
+
+def program_scores(grade: Grade) -> list[tuple[str, str, str]]:
+    """Return the name, outcome and tone of each program, or [] unless there are several."""
+    rows = []
+    for name in grade.programs if len(grade.programs) > 1 else ():
+        part = grade.part(name)
+        state = f"{part.passed} of {count(len(part.cases), 'case')} passed"
+        if part.build_problems and all(map(part.is_blocked, part.cases)):
+            state = "missing" if part.build_problems[0].kind == "missing" else "build failed"
+        state += f", {part.score} of {count(part.max_score, 'point')}"
+        tone = "good" if part.passed == len(part.cases) else "bad"
+        outcome = (state, tone) if part.is_judged else ("not graded", "warning")
+        rows.append((name or "the other cases", *outcome))
+    return rows
 
 
 def labelled(finding: Finding) -> str:

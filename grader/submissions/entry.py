@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from pathlib import Path
 
 from grader.core.errors import Unrunnable
@@ -45,6 +45,7 @@ def entry_candidates(files: Sequence[SourceFile], title: str = "") -> list[Sourc
     prefer(lambda file: file.entry)
     prefer(lambda file: not is_leftover(file))
     prefer(lambda file: not file.is_boilerplate)
+    prefer(lambda file: not file.is_starter)
     prefer(lambda file: not any(is_environment(file.root / at) for at in file.path.parents[:-1]))
     importers = [file for file in files if not is_leftover(file)] or files
     imported = {file.import_key(name) for file in importers for name in file.imports}
@@ -109,24 +110,35 @@ def is_driver(file: SourceFile) -> bool:
 
 
 def choose_entry(
-    own: Sequence[SourceFile], support: Sequence[SourceFile], title: str
+    own: Sequence[SourceFile], support: Sequence[SourceFile], title: str, is_needed: bool = True
 ) -> SourceFile:
-    """Choose the entry file among files of one language. A driver in `support` comes first."""
+    """Choose the entry file among files of one language. A driver in `support` comes first.
+
+    If no case needs the entry point, any of several candidates will do.
+    """
     has_own = any(file.entry for file in own)
     drivers = [file for file in support if is_driver(file) or (file.entry and not has_own)]
     found = entry_candidates(drivers or own or support, title)
-    if len(found) > 1 and any(file.entry for file in found):
+    if is_needed and len(found) > 1 and any(file.entry for file in found):
         raise ambiguous_entry_error(found)
     return found[0]  # With no entry point at all, the compiler has the clearest complaint.
 
 
 def definitions(
-    names: Iterable[str], own: Sequence[SourceFile], support: Sequence[SourceFile]
+    names: Iterable[str],
+    own: Sequence[SourceFile],
+    support: Sequence[SourceFile],
+    named: Container[Path] = (),
 ) -> dict[str, SourceFile]:
-    """Return the file that defines each name, looking in the student's own files first."""
+    """Return the file that defines each name, looking in the student's own files first.
+
+    Of those, the `named` files come first, and untouched starter files last.
+    """
     found = {}
+    edited = [file for file in own if not (file.is_starter or is_leftover(file))]
+    in_program = [file for file in own if file.path in named and not file.is_starter]
     for name in sorted(names):
-        for files in (own, support):
+        for files in (in_program, edited, own, support):
             if candidates := [file for file in files if name in file.defines]:
                 candidates = entry_candidates(
                     [file for file in candidates if not is_leftover(file)] or candidates

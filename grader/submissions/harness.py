@@ -25,7 +25,8 @@ def with_harness(program: Program, harness: Harness) -> Program:
     headers = [path for path in program.own_files if path not in files]
     sources = starts
     if language.many_entries:
-        sources = classes_used_by([files[path] for path in starts], list(files.values()), added)
+        nearest = list(dict.fromkeys((*own, *files.values())))  # Another program may repeat a name.
+        sources = classes_used_by([files[path] for path in starts], nearest, added)
     return replace(
         program,
         language=_for_harness(language, harness),

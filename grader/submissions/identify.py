@@ -1,6 +1,7 @@
 """This module works out which language a submission is written in."""
 
 import re
+from collections.abc import Container
 from pathlib import Path
 
 from grader.core.errors import Unrunnable
@@ -13,29 +14,60 @@ from grader.submissions.sources import SourceFile, language_of
 from grader.submissions.staging import Stager, files_under
 
 
-def copy_and_identify(
-    stager: Stager,
-    languages: tuple[Language, ...],
-    support: tuple[Path, ...],
-    called: RequiredNames,
-) -> tuple[Path, Language]:
-    """Copy a submission, unpacking it as far as needed. Return its folder and its language."""
+def with_built_languages(
+    languages: tuple[Language, ...], support: tuple[Path, ...]
+) -> tuple[Language, ...]:
+    """Also allow the languages that a project file of the suite's, such as a Makefile, builds."""
     for project in languages:
         if _has_project_file(project, support):
             languages += tuple(built_in()[name] for name in project.builds)
+    return languages
+
+
+def copy_sources(
+    stager: Stager, languages: tuple[Language, ...], support: tuple[Path, ...]
+) -> Path:
+    """Copy a submission, unpacking it until there is source code, and return its folder."""
     root = stager.copy()
     while not (files := source_files(root, languages)):
         if inner := stager.unpack_inner_archives():
             root = inner
-        elif driven := _driven_language(header_files(root, languages), languages, support):
-            return root, driven
+        elif _driven_language(header_files(root, languages), languages, support):
+            return root
         else:
             raise nothing_to_run_error(root, languages)
     if not any(file.entry and not file.language.auxiliary for file in files):
         stager.merge_archives(root)
-        files = source_files(root, languages)
+    return root
+
+
+def identify(
+    root: Path,
+    files: list[SourceFile],
+    languages: tuple[Language, ...],
+    support: tuple[Path, ...],
+    called: RequiredNames,
+) -> Language:
+    """Return the language of the program in these source files. With none, headers decide."""
+    if not files:
+        if driven := _driven_language(header_files(root, languages), languages, support):
+            return driven
+        raise nothing_to_run_error(root, languages)
     files = [file for file in files if not _bypasses_driver(file, files, support)]
-    return root, _choose_language(files, called)
+    return _choose_language([file for file in files if not _bypasses_author(file, files)], called)
+
+
+def _bypasses_author(file: SourceFile, files: list[SourceFile]) -> bool:
+    """Return True for a starter's project file, if it would not build the author's own program."""
+    edited = [each for each in files if not each.is_starter]
+    if not (file.is_starter and file.language.project_files and any(f.entry for f in edited)):
+        return False
+    return not any(mentions(file, each.path.stem) for each in edited)
+
+
+def mentions(project: SourceFile, stem: str) -> bool:
+    """Return True if a project file names a source file, or has a wildcard that may match it."""
+    return bool(re.search(rf"\*\.c|\b{re.escape(stem)}\b", project.text, re.IGNORECASE))
 
 
 def _bypasses_driver(file: SourceFile, files: list[SourceFile], support: tuple[Path, ...]) -> bool:
@@ -89,24 +121,31 @@ def header_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFile
     ]
 
 
-def source_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:
-    """Return the source and project files under `root` that are in any of these languages."""
+def source_files(
+    root: Path, languages: tuple[Language, ...], untouched: Container[Path] = ()
+) -> list[SourceFile]:
+    """Return the source and project files under `root` that are in any of these languages.
+
+    `untouched` has the full paths of the starter files that the author has not changed.
+    """
     return [
-        SourceFile(root, path, language)
+        SourceFile(root, path, language, root / path in untouched)
         for path in files_under(root)
         if (language := language_of(root, path, languages))
     ]
 
 
 def _choose_language(files: list[SourceFile], called: RequiredNames) -> Language:
-    files = [file for file in files if called.is_all and called.names & file.defines] or files
+    defining = [file for file in files if called.is_all and called.names & file.defines]
+    files = [file for file in defining if not file.is_starter] or defining or files
+    files = [file for file in files if file.language.name in called.languages] or files
     projects = [file.language for file in files if file.language.project_files]
     found = entry_candidates(
         [file for file in files if not file.language.project_files], called.title
     )
     if projects and (not found or any(file.language.name in projects[0].builds for file in found)):
         return projects[0]
-    if len({file.language.name for file in found}) > 1:
+    if len({file.language.name for file in found}) > 1 and not called.is_all:
         raise ambiguous_entry_error(found)
     if not any(file.text.strip() for file in found):
         raise Unrunnable(f"There is nothing to run: {found[0].path} is empty. Was it saved?")

@@ -26,8 +26,10 @@ def collect_known_names(suite: Suite, ids: frozenset[str]) -> KnownNames:
         for word in (*language.build, *language.run, *language.flags)
     ]
     words += (word for case in suite.cases for word in case.args)
-    if suite.reference:
-        words += (path.name for path in (suite.reference.path, *files_under(suite.reference.path)))
+    for name in filter(None, suite.program_names):
+        words += [name, *(name + end for each in suite.languages for end in each.extensions)]
+    for top in filter(None, {suite.starter, *(each.path for each in suite.references)}):
+        words += (path.name for path in (top, *files_under(top)))
     language_support = [path for language in suite.languages for path in language.support]
     for support in (*suite.support, *language_support):
         for path in [support / inner for inner in files_under(support)] or [support]:

@@ -24,7 +24,7 @@ def _check_link(submission: Submission, link: Path, source: Path, suite: Suite) 
         return submission
     real = link.resolve()
     is_borrowed = real.is_relative_to(source.resolve()) or real in suite.private
-    is_borrowed |= bool(suite.reference and real.is_relative_to(suite.reference.path))
+    is_borrowed |= any(real.is_relative_to(each.path) for each in suite.references)
     is_borrowed |= real.is_file() and real.suffix != link.suffix  # Any file could pass for code.
     owners = {real.stat().st_uid}
     if sys.platform != "win32":

@@ -20,6 +20,7 @@ def notes_on_entry(
         str(file.path)
         for file in others
         if file.entry and file.path not in support_paths and file.path.stem not in helpers
+        if not file.is_starter
     ]
     if main.path not in support_paths:
         rivals += [
@@ -49,14 +50,16 @@ def notes_on_definitions(defined: dict[str, SourceFile], own: list[SourceFile]) 
         (chosen.path, file.path): None
         for name, chosen in defined.items()
         for file in own
-        if file is not chosen and name in file.defines
+        if file is not chosen and name in file.defines and not file.is_starter
     }
     return [f"Called the functions of {used}, not those of {other}." for used, other in rivalries]
 
 
-def notes_on_archives(root: Path) -> list[str]:
-    """Return a note on the archives that were left packed, if there are any."""
-    packed = listing((str(path) for path in files_under(root) if is_packed_work(path)), "or")
+def notes_on_archives(root: Path, other_programs: tuple[str, ...] = ()) -> list[str]:
+    """Return a note on the archives that were left packed, unless they hold other programs."""
+    others = {Path(name).stem.lower() for name in other_programs}
+    archives = (path for path in files_under(root) if is_packed_work(path))
+    packed = listing((str(at) for at in archives if at.stem.lower() not in others), "or")
     return [f"Did not unpack {packed}: there is source code beside it."] if packed else []
 
 
@@ -64,7 +67,7 @@ def notes_on_other_languages(
     names: frozenset[str], files: list[SourceFile], language: Language
 ) -> list[str]:
     """Return a note if the functions that cases call are in a language that was not chosen."""
-    unused = [str(f.path) for f in files if f.language is not language and names & f.defines]
+    unused = [str(f.path) for f in files if f.language.name != language.name and names & f.defines]
     return [f"Graded as {language.title}, so {listing(unused)} was not used."] if unused else []
 
 

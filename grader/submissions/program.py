@@ -18,11 +18,13 @@ from grader.submissions.entry import (
     entry_candidates,
 )
 from grader.submissions.identify import (
-    copy_and_identify,
+    copy_sources,
     header_files,
     source_files,
     supplied_project,
+    with_built_languages,
 )
+from grader.submissions.lookup import Lookup
 from grader.submissions.notes import (
     advice_on_failed_build,
     doubts_on_entry,
@@ -37,10 +39,13 @@ from grader.submissions.repairs import (
     repair_standard_headers,
     yield_to_driver,
 )
+from grader.submissions.selection import select_program
+from grader.submissions.single import id_of
 from grader.submissions.source_sets import class_path, source_sets
 from grader.submissions.sources import SourceFile
 from grader.submissions.spelled_paths import follow_paths
 from grader.submissions.staging import Stager, copy_support_files, files_under
+from grader.submissions.starter import supply_starter
 
 
 class Program(Struct, frozen=True):
@@ -58,11 +63,19 @@ class Program(Struct, frozen=True):
     class_path: tuple[Path, ...] = ()
     links: dict[str, str] = {}  # the file for each path that the author spells differently
     guesses: tuple[str, ...] = ()  # choices of the grader's that could explain a low score
+    starter_files: tuple[Path, ...] = ()  # those of `own_files` that are still as in the starter
+    is_supplied: bool = False  # The starter gave every one of `own_files`.
+    executable: str = ""  # the name to prefer among the programs that a project builds
 
     @property
     def is_driven(self) -> bool:
         """Return True if a file of the suite, and not one of the author's, starts the program."""
         return self.main not in self.own_files and not self.language.project_files
+
+    @property
+    def edited_files(self) -> tuple[Path, ...]:
+        """Return the author's own files, without the untouched starter files."""
+        return tuple(path for path in self.own_files if path not in self.starter_files)
 
     def copy(self, home: Path | None = None) -> "Program":
         """Return a copy that can be changed and built, in `home` or else beside this program."""
@@ -79,15 +92,23 @@ def prepare_program(
     notes: list[str],
     called: RequiredNames = RequiredNames(),
     withheld: frozenset[Path] = frozenset(),
+    starter: Path | None = None,
 ) -> Program:
-    """Copy a submission and the support files to `target`, and work out how to build them.
+    """Copy a submission and the suite's files to `target`, and work out how to build them.
 
     Each choice or repair is added to `notes`. Raise `Unrunnable` if no one program can be found.
-    The support files in `withheld` are not copied.
+    The support and starter files in `withheld` are not copied.
     """
     stager = Stager(submission, target, notes)
-    root, language = copy_and_identify(stager, languages, support, called)
-    guesses = notes_on_archives(root)
+    given = (*support, *(starter.iterdir() if starter else ()))
+    languages = with_built_languages(languages, given)
+    root = copy_sources(stager, languages, given)
+    lookup = Lookup(called, languages, target, id_of(submission.path))
+    root = lookup.unpack_if_missing(stager, root)
+    start = supply_starter(starter, withheld, root, lookup, notes)
+    found = select_program(start, lookup, support, withheld, notes)
+    root, language = found.root, found.language
+    guesses = notes_on_archives(root, called.other_programs)
     apply_removals(root, language)
     support += language.support
     if project := supplied_project(language, languages, support):
@@ -96,47 +117,60 @@ def prepare_program(
         if project is not language:
             language, support = project, support + project.support
     support_paths = copy_support_files(root, support, withheld)
+    if language.project_files and found.target:
+        language = replace(language, build=(*language.build, *found.target))
     # A project's sources are repaired too, even in a language that is not allowed.
     languages += tuple(built_in()[name] for name in language.builds)
-    files, headers = source_files(root, languages), header_files(root, languages)
+    files, headers = source_files(root, languages, start.untouched), header_files(root, languages)
     for path in sorted({file.path for file in (*headers, *files)}):
         normalize_source(root, path, notes)
     repair_standard_headers(files + headers)
 
-    in_language = [file for file in files if file.language is language]
+    every_file, files = files, found.without_other_programs(files)
+    in_language = [file for file in files if file.language.name == language.name]
     authored = [file for file in in_language if file.path not in support_paths]
     supplied = [file for file in in_language if file.path in support_paths]
-    defined = definitions(called.names, authored, supplied)
+    defined = definitions(called.names, authored, supplied, found.named)
     guesses += notes_on_definitions(defined, authored)
     guesses += notes_on_other_languages(called.names, files, language)
-    doubts: list[str] = []
+    doubts = list(found.doubts)
     main = next((file for file in defined.values() if called.is_all and file in authored), None)
+    main = main or next((file for file in in_language if file.path == found.main), None)
     if main is None and _uses_entry(language):
-        main = choose_entry(authored, supplied, called.title)
-        notes += notes_on_entry(main, files, support_paths)
-        doubts = doubts_on_entry(main, files, support_paths)
-    elif main is None:
-        main = entry_candidates(authored or supplied, called.title)[0]
+        main = choose_entry(authored, supplied, called.title, is_needed=not called.is_all)
+        if not called.is_all:
+            notes += notes_on_entry(main, files, support_paths)
+            doubts += doubts_on_entry(main, files, support_paths)
+    elif main is None:  # A project's file may lie in the program's own folder.
+        candidates = authored or supplied or [SourceFile(root, found.project, language)]
+        main = entry_candidates(candidates, called.title)[0]
     notes += guesses
 
-    built = [file for file in files if file.language.name in (language.name, *language.builds)]
+    built = [file for file in every_file if file.language.name in (language.name, *language.builds)]
+    known = {file.path for file in built}
+    linked = [
+        SourceFile(root, path, language, root / path in start.untouched)
+        for path in files_under(root)
+        if path.name.lower().endswith(language.links) and path not in known
+    ]
+    needed = found.files_in_use([main, *defined.values()], built + linked + headers)
+    built, linked = (found.without_other_programs(each, needed) for each in (built, linked))
     paths = follow_paths(target, built + headers, [main, *defined.values()], called.files)
     notes += paths.notes
     if project:
         yield_to_driver(built, support_paths)
     has_class_path = "{classpath}" in " ".join(language.build + language.run)
     classes = class_path(main, support_paths) if has_class_path else ()
-    known = {file.path for file in in_language}
-    linked = [
-        SourceFile(root, path, language)
-        for path in files_under(root)
-        if path.name.lower().endswith(language.links) and path not in known
-    ]
-    sets = source_sets(main, in_language + linked, support_paths, notes)
+    in_language = [file for file in built if file.language.name == language.name]
+    sets = source_sets(main, in_language + linked, support_paths, notes, needed)
     advice = advice_on_failed_build(main)
-    if advice and not main.entry:  # In Java, such a program builds, and fails only when it is run.
+    if (
+        advice and not main.entry and not called.is_all
+    ):  # In Java, such a program builds, and fails only when it is run.
         doubts.append(advice)
-    own = files if language.project_files else [main, *in_language, *linked]
+    own = [*files, *built] if language.project_files else [main, *in_language, *linked]
+    own = [file for file in (*own, *headers) if not needed or file in needed]
+    own = [file for file in own if file.path not in support_paths]
     return Program(
         folder=root,
         language=language,
@@ -144,14 +178,17 @@ def prepare_program(
         class_name=main.class_name(),
         source_sets=sets,
         header_folders=_header_folders(headers),
-        own_files=tuple(
-            dict.fromkeys(file.path for file in (*own, *headers) if file.path not in support_paths)
-        ),
+        own_files=tuple(dict.fromkeys(file.path for file in own)),
         advice=advice,
         definitions={name: file.path for name, file in defined.items()},
         class_path=classes,
-        links=paths.links,
+        links=paths.links | found.links,
         guesses=(*guesses, *doubts, *paths.doubts),
+        starter_files=tuple(
+            f.path for f in own if f.is_starter or root / f.path in start.untouched
+        ),
+        is_supplied=bool(own) and all(root / file.path in start.supplied for file in own),
+        executable=Path(called.program).stem,
     )
 
 

@@ -16,11 +16,16 @@ _RESOURCE_FOLDERS = ("resources", "res")
 
 
 def source_sets(
-    main: SourceFile, files: list[SourceFile], support_paths: list[Path], notes: list[str]
+    main: SourceFile,
+    files: list[SourceFile],
+    support_paths: list[Path],
+    notes: list[str],
+    in_use: Collection[SourceFile] = (),
 ) -> tuple[tuple[Path, ...], ...]:
     """Return the sets of files to try to compile, likeliest first. Each starts with `main`.
 
-    Files are renamed or rewritten where the compiler would refuse them.
+    Files are renamed or rewritten where the compiler would refuse them. `in_use` has the
+    files that a named program is known to use, which are tried by themselves first.
     """
     language = main.language
     files = [file for file in files if file is not main]
@@ -46,11 +51,25 @@ def source_sets(
             file.give_up_entry()
         # Two such files may be versions of one, so each is also tried alone.
         sets[:0] = [current + spare, *([*current, file] for file in spare[:_MOST_RETRIES])]
+    if in_use and not language.many_entries:
+        sets.insert(0, _linked_files(files, in_use))
+    if not language.many_entries:  # The author may have defined a starter's functions elsewhere.
+        sets.append([file for file in current if not file.is_starter])
     renamed = sets if language.syntax.file_name else sets[:1]
     for file in dict.fromkeys((main, *(file for files in renamed for file in files))):
         _rename_for_compiler(file, notes)
     paths = [(main.path, *(file.path for file in files)) for files in sets]
     return tuple(dict.fromkeys(paths))
+
+
+def _linked_files(files: list[SourceFile], in_use: Collection[SourceFile]) -> list[SourceFile]:
+    """Return the files to link with the entry file. One that has a main of its own gives it up."""
+    included = {name for file in in_use for name in file.imports}
+    linked = [file for file in files if file in in_use and file.path.stem not in included]
+    for file in linked:
+        if file.entry and file.language.syntax.spare_entry:
+            file.give_up_entry()
+    return [file for file in linked if file.language.syntax.spare_entry or not file.entry]
 
 
 def _needed_classes(

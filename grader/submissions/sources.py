@@ -20,6 +20,7 @@ class SourceFile:
     root: Path
     path: Path  # relative to `root`
     language: Language
+    is_starter: bool = False  # It is a starter file that its author has not changed.
 
     @cached_property
     def text(self) -> str:

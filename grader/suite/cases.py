@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 from grader.core.encoding import as_unix_text, decode, without_bom
 from grader.core.errors import FileLocation
 from grader.core.languages.model import Language
-from grader.core.model import Case, SuiteProgram
+from grader.core.model import Case
 from grader.core.text import escape, quote
 from grader.core.yaml_reader.nodes import Map, Node, Scalar
 from grader.core.yaml_reader.paths import named_path, read_file
@@ -28,14 +28,15 @@ from grader.suite.schema import CaseSpec, InputSpec
 from grader.suite.settings import Inherited, inherit
 
 # Any case may have these keys. The other shared keys are about running the program.
-_GENERAL_KEYS = ("name", "group", "points", "hidden", "hint", "limits")
+_GENERAL_KEYS = ("name", "group", "points", "hidden", "hint", "limits", "program", "reference")
 
 
 class CaseReader:
     """A reader turns the entries of one suite into cases, in order."""
 
-    def __init__(self, reference: SuiteProgram | None, languages: tuple[Language, ...]) -> None:
-        self._reference, self._languages = reference.path if reference else None, languages
+    def __init__(self, languages: tuple[Language, ...]) -> None:
+        self._languages = languages
+        self._reference: Path | None = None  # of the case that is being read
         self.files: dict[str, set[Path]] = {}  # that each case has taken its text from, by its name
         self._current_files: set[Path] = set()
         self._names: dict[str, Node] = {}
@@ -47,6 +48,7 @@ class CaseReader:
     def read(self, spec: CaseSpec, node: Node, outer: Inherited) -> Case:
         """Return the case for an entry, given the settings of its group or suite."""
         settings = inherit(spec, node, outer)
+        self._reference = settings.reference.path if settings.reference else None
         context = parse_context(spec, node, settings.kind_keys, self._languages, self._reference)
         kind = read_kind(context)
         case = Case(
@@ -57,6 +59,8 @@ class CaseReader:
             points=spec.points,
             hidden=spec.hidden,
             hint=spec.hint.strip(),
+            program=settings.program,
+            reference=settings.reference and replace(settings.reference, part=settings.program),
             limits=settings.limits,
         )
         self._current_files = self.files[case.name] = set()

@@ -76,8 +76,8 @@ def _struct_schema(type_info: inspect.StructType, definitions: Schema) -> Schema
         schema = {"allOf": [schema]} if "$ref" in schema else schema  # A $ref hides its siblings.
         properties[field.name] = field.type.extra_json_schema | schema
     required = [key for key in _REQUIRED if key in properties]
-    if "inputs" in properties:
-        required = []
+    if "inputs" in properties or "reference" in properties:  # There, `program` is optional.
+        required = [key for key in required if key == "cases"]
     return {
         "type": "object" if required else ["object", "null"],
         "properties": properties,

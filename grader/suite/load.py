@@ -13,7 +13,6 @@ from grader.core.model import Suite
 from grader.core.text import escape, listing, quote
 from grader.core.yaml_reader.nodes import List, Map, Node, Scalar, compose, is_blank
 from grader.core.yaml_reader.paths import named_paths
-from grader.core.yaml_reader.programs import read_program
 from grader.core.yaml_reader.source import read_source
 from grader.suite.cases import CaseReader
 from grader.suite.convert import convert
@@ -25,7 +24,7 @@ from grader.suite.pack import read_pack
 from grader.suite.programs import read_mistakes
 from grader.suite.schema import SuiteSpec
 from grader.suite.settings import Inherited, inherit
-from grader.suite.support import withhold_hidden_data
+from grader.suite.support import read_starter, withhold_hidden_data
 
 FORMAT = 1
 MOST_CASES = 10_000
@@ -73,12 +72,11 @@ def load_suite(path: Path) -> Suite:
     inherited = {"": inherit(spec, root, Inherited())}
     for name, group in spec.groups.items():
         inherited[name] = inherit(group, root.at("groups", name), inherited[""])
-    reference = None
-    if spec.reference is not None:
-        reference = read_program("reference", spec.reference, root.at("reference"))
+    starter = read_starter(spec.starter, root.at("starter"))
     support = named_paths(spec.support, root.at("support"))
     languages = with_build_tools(read_languages(spec.languages, root.at("languages")), support)
-    reader = CaseReader(reference, languages)
+    languages = with_build_tools(languages, tuple(starter.iterdir())) if starter else languages
+    reader = CaseReader(languages)
     suite = Suite(
         name=escape(spec.name.strip() or short_name(path)),
         path=path,
@@ -88,9 +86,10 @@ def load_suite(path: Path) -> Suite:
         ),
         groups=groups,
         languages=languages,
-        reference=reference,
+        reference=inherited[""].reference,
         mistakes=read_mistakes(spec.mistakes, root.at("mistakes")),
         support=support,
+        starter=starter,
         limits=inherited[""].limits,
         late=read_late(spec.late, root.at("late")),
         pack=read_pack(spec.pack, root.at("pack")),

@@ -49,6 +49,8 @@ class LimitsSpec(Struct, omit_defaults=True):
 class Settings(Struct, omit_defaults=True):
     """The suite, a group and a case can each set these keys. The nearest one applies."""
 
+    program: Annotated[str | None, _doc("The program to test, such as hello.c or cash")] = None
+    reference: Annotated[str | None, _doc("A solution, which gives the expected outputs")] = None
     compare: Annotated[str | CompareSpec | None, _doc("How outputs are compared")] = None
     limits: Annotated[LimitsSpec | None, _doc("What a program may use")] = None
     validator: Annotated[str | None, _doc("A program that exits with 0 if an input is valid")] = (
@@ -158,7 +160,7 @@ class SuiteSpec(Settings, kw_only=True):
 
     format: Annotated[int, _doc("The version of this format: 1")] = 1
     name: Annotated[str, _doc("The title in reports")] = ""
-    reference: Annotated[str | None, _doc("A solution, which gives the expected outputs")] = None
+    starter: Annotated[str | None, _doc("A folder of files that students start from")] = None
     support: Annotated[list[str], _doc("Files copied into every submission before the build")] = []
     languages: Annotated[
         list[str] | dict[str, LanguageSpec], _doc("The allowed languages, and any changes to them")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -34,6 +35,8 @@ class Inherited(NamedTuple):
     input_validator: SuiteProgram | None = None
     checker: SuiteProgram | None = None
     kind_keys: Mapping[str, Stated] = {}
+    program: str = ""
+    reference: SuiteProgram | None = None
 
 
 def inherit(spec: Settings, node: Node, outer: Inherited) -> Inherited:
@@ -46,7 +49,30 @@ def inherit(spec: Settings, node: Node, outer: Inherited) -> Inherited:
         input_validator=_read_validator(spec.validator, node.at("validator"), outer),
         checker=_read_checker(compare or CompareSpec(), node.at("compare", "checker"), outer),
         kind_keys=inherit_kind_keys(spec, node, outer.kind_keys),
+        program=_read_program_name(spec.program, node.at("program"), outer),
+        reference=_read_reference(spec.reference, node.at("reference"), outer),
     )
+
+
+def _read_program_name(name: str | None, node: Node, outer: Inherited) -> str:
+    """Read `program`, which is a path inside a submission. An empty name turns it off."""
+    if name is None:
+        return outer.program
+    path = PurePosixPath(name.strip().replace("\\", "/"))
+    if path.is_absolute() or ".." in path.parts or not str(path).isprintable():
+        cause = f"{quote(name)} cannot be a file or folder inside a submission."
+        raise node.error(cause, "Write the name that students hand in, such as hello.c.")
+    if "*" in name:
+        fix = "Name a file or a folder. The files in a folder may have any names."
+        raise node.error("program cannot be a pattern.", fix)
+    return "/".join(path.parts)
+
+
+def _read_reference(name: str | None, node: Node, outer: Inherited) -> SuiteProgram | None:
+    """Read `reference`. An empty name turns off an inherited one."""
+    if name is None:
+        return outer.reference
+    return None if outer.reference and not name else read_program("reference", name, node)
 
 
 def _read_validator(name: str | None, node: Node, outer: Inherited) -> SuiteProgram | None:

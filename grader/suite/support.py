@@ -1,4 +1,4 @@
-"""This module keeps the hidden cases' data out of the `support` files that every program gets."""
+"""This module keeps the hidden cases' data out of the `support` and `starter` files."""
 
 import os
 import posixpath
@@ -10,11 +10,26 @@ from msgspec.structs import replace
 
 from grader.core.encoding import decode
 from grader.core.model import Case, Suite
-from grader.core.text import listing
+from grader.core.text import listing, quote
+from grader.core.yaml_reader.nodes import Node
+from grader.core.yaml_reader.paths import named_path
 from grader.kinds.base import kind_of
 
 _SEARCHED_BYTES = 4096  # Only the start of an input is searched for file names.
 _LONGEST_CHANCE_MATCH = 16  # A file this short may equal a hidden answer, such as 0, by chance.
+
+
+def read_starter(name: str | None, node: Node) -> Path | None:
+    """Return the folder that `starter` names, or None if there is no such key."""
+    if name is None:
+        return None
+    folder = named_path(name, node)
+    fix = "Put the files that students start from in a folder of their own, and name it here."
+    if not (folder.is_dir() and os.access(folder, os.R_OK)):
+        raise node.error(f"{quote(name)} is not a folder that can be read.", fix)
+    if node.source.path.resolve().is_relative_to(folder):
+        raise node.error("students get the starter folder, but it holds the suite file.", fix)
+    return folder
 
 
 def withhold_hidden_data(suite: Suite, case_files: Mapping[str, set[Path]]) -> Suite:
@@ -29,6 +44,11 @@ def withhold_hidden_data(suite: Suite, case_files: Mapping[str, set[Path]]) -> S
     withheld = {
         path for path in files.keys() - set(tops) if any(map(path.is_relative_to, staff_only))
     }
+    if suite.starter:  # It may well be a known mistake to leave a starter file as it is.
+        starter = {path: name.partition("/")[2] for path, name in _files_in(suite.starter)}
+        secret = [each.path for each in suite.own_programs if each.role != "mistake"]
+        withheld |= {path for path in starter if any(map(path.is_relative_to, secret))}
+        files = starter | files
     if not (files and hidden):
         return replace(suite, withheld=frozenset(withheld))
 
@@ -40,11 +60,8 @@ def withhold_hidden_data(suite: Suite, case_files: Mapping[str, set[Path]]) -> S
     public_files = {path for case in visible for path in case_files[case.name]}
     public_texts, hidden_words = set(data_of(visible)), words_of(hidden)
     # Whatever a visible case or the staff's own code names is needed by every program.
-    sources = (
-        [*files, *(path for path, _ in _files_in(suite.reference.path))]
-        if suite.reference
-        else files
-    )
+    references = {each.path for each in suite.references}
+    sources = [*files, *(path for top in references for path, _ in _files_in(top))]
     public_words = words_of(visible) | _words_in(
         _read(path) for path in sources if is_source(path, suite)
     )
@@ -57,7 +74,7 @@ def withhold_hidden_data(suite: Suite, case_files: Mapping[str, set[Path]]) -> S
         is_telling = len(text) > _LONGEST_CHANCE_MATCH and text not in public_texts
         is_copy = text in secret_texts and (is_alike or is_telling)
         # With no reference to say which files every program needs, a bare name proves too little.
-        is_named = path.name in hidden_words and (suite.reference or files[path] in hidden_args)
+        is_named = path.name in hidden_words and (references or files[path] in hidden_args)
         # A file that is listed by itself is meant for every program.
         if path in secret_files or (path not in tops and (is_copy or is_named)):
             withheld.add(path)
@@ -71,7 +88,8 @@ def notes_on_withheld(suite: Suite) -> list[str]:
     """Return a note for staff that names the withheld files, if there are any."""
     names = listing(sorted(path.name for path in suite.withheld))
     reason = "because students could learn the hidden cases or a solution from them"
-    return [f"These support files are kept from programs, {reason}: {names}."] if names else []
+    keys = "support or starter" if suite.starter else "support"
+    return [f"These {keys} files are kept from programs, {reason}: {names}."] if names else []
 
 
 def _with_named(case: Case, data: Mapping[str, tuple[Path, bytes]]) -> Case:

@@ -21,7 +21,7 @@ FORGETS = "#include <cstdio>\nint main() { return std::vector<int>(2).size(); }"
 def program_of(work, suite, text, file="main.cpp"):
     home = work.folder / f"sample{len(list(work.folder.iterdir()))}"
     source = work.write({file: text}, home.name + "/source")
-    return stage_submission(suite, one_submission(source), home / "copy")[1]
+    return stage_submission(suite, one_submission(source), home / "copy")[1][""]
 
 
 def builder_for_a_class(work):

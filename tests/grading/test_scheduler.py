@@ -9,7 +9,7 @@ from grader.submissions.single import one_submission
 def program_of(work, suite, text, file="main.cpp"):
     home = work.folder / f"sample{len(list(work.folder.iterdir()))}"
     source = work.write({file: text}, home.name + "/source")
-    return stage_submission(suite, one_submission(source), home / "copy")[1]
+    return stage_submission(suite, one_submission(source), home / "copy")[1][""]
 
 
 def test_batched_cases_get_their_usual_verdicts_and_share_no_files(work):

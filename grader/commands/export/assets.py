@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from grader.commands.export.bundle import OWN_FOLDER, Bundle
+from grader.commands.export.bundle import OWN_FOLDER, STARTER_FOLDER, Bundle
 from grader.core.errors import FileLocation, UserError
 from grader.core.model import Suite, SuiteProgram
 from grader.core.text import listing, quote
@@ -32,6 +32,12 @@ class AssetCopier:
             self._copy_once(path, "support", f"the support {path.name}") for path in paths
         )
         return [destination for destination in destinations if destination]
+
+    def starter(self) -> str:
+        """Copy the starter folder, and return its path in the export, or "" if there is none."""
+        folder = self._suite.starter
+        is_copied = folder and self.copy(folder, STARTER_FOLDER, "the starter", is_support=True)
+        return STARTER_FOLDER if is_copied else ""
 
     def _copy_once(self, path: Path, folder: str, title: str) -> str:
         """Copy a path once, and return where it is in the export, or "" if it was left out.
@@ -87,6 +93,7 @@ class _Secrets:
         programs = [
             program for program in suite.own_programs if program.role in ("reference", "mistake")
         ]
+        self._mistakes = {str(program) for program in programs if program.role == "mistake"}
         self._solutions = {program.path: str(program) for program in programs}
         self._solutions[suite.path.resolve()] = "the suite file"
         self._solution_texts = {
@@ -99,11 +106,12 @@ class _Secrets:
         self._suite = suite
 
     def refuse_solution(self, path: Path, content: bytes, title: str) -> None:
-        real = path.resolve()
-        found = (
-            name for solution, name in self._solutions.items() if real.is_relative_to(solution)
-        )
-        if secret := next(found, None) or (content.strip() and self._solution_texts.get(content)):
+        real, starter = path.resolve(), self._suite.starter
+        found = [name for at, name in self._solutions.items() if real.is_relative_to(at)]
+        found += filter(None, [self._solution_texts.get(content) if content.strip() else None])
+        if starter and path.is_relative_to(starter):  # A known mistake may be to change nothing.
+            found = [name for name in found if name not in self._mistakes]
+        if secret := next(iter(found), None):
             cause = f"{title} must be in the pack, but would give away {secret}."
             raise UserError(
                 cause, "Keep the two in separate files and folders.", FileLocation(path)

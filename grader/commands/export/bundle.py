@@ -5,6 +5,7 @@ from importlib.resources import files
 
 OWN_FOLDER = "checks"  # It holds everything that a student need not look at.
 RECORD = f"{OWN_FOLDER}/pack.json"
+STARTER_FOLDER = f"{OWN_FOLDER}/starter"  # the copy that stays as it is
 
 
 @dataclass
@@ -13,6 +14,7 @@ class Bundle:
 
     files: dict[str, bytes] = field(default_factory=dict)
     executable: set[str] = field(default_factory=set)
+    editable: set[str] = field(default_factory=set)  # Students' edits to these files are kept.
     notes: list[str] = field(default_factory=list)
     cases: int = 0  # how many its suite has
 

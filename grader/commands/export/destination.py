@@ -3,6 +3,7 @@
 import hashlib
 import os
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from grader.commands.export.bundle import RECORD, Bundle
@@ -21,7 +22,8 @@ def digest(content: bytes) -> str:
 def require_apart_from_suite(suite: Suite, folder: Path) -> None:
     """Refuse a folder for students that contains the suite file or one of its programs."""
     real = folder.resolve()
-    for path in (suite.path.resolve(), *(program.path for program in suite.own_programs)):
+    programs = (program.path for program in suite.own_programs)
+    for path in (suite.path.resolve(), *programs, *filter(None, [suite.starter])):
         if path.is_relative_to(real):
             cause = f"this folder will be handed out to students, but it holds {quote(path.name)}."
             raise UserError(cause, "Name a folder of its own with -o.", FileLocation(folder))
@@ -46,6 +48,12 @@ def replace_pack(bundle: Bundle, folder: Path) -> None:
     replaceable |= {
         name for name, data in bundle.files.items() if _digest_of(folder / name) == digest(data)
     }
+    edited = {name for name in bundle.editable - replaceable if os.path.lexists(folder / name)}
+    if edited:
+        bundle.notes.append(f"Kept the edits to {listing(sorted(edited))}.")
+        files = {name: data for name, data in bundle.files.items() if name not in edited}
+        earlier = {name: old for name, old in earlier.items() if name not in edited}
+        bundle = replace(bundle, files=files, executable=bundle.executable - edited)
     if conflicts := [
         name for name in bundle.files if name not in replaceable and os.path.lexists(folder / name)
     ]:

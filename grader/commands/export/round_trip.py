@@ -45,6 +45,7 @@ def _comparable(case: Case) -> Case:
         points=round_points(case.points),
         hint="",
         input_validator=None,
+        reference=None,
         repeat=0,
         answer_digest="",
         is_answered=False,

@@ -41,14 +41,19 @@ def add_suite(bundle: Bundle, suite: Suite, cases: list[Case], assets: AssetCopi
         "format": FORMAT,
         "name": suite.name,
         "pack": RECORD,
+        "program": typical.program if len({case.program for case in cases}) == 1 else "",
         "compare": compare_key(typical, assets),
         **_kind_keys(typical, assets).inherited,
         "limits": limits_key(suite.limits, Limits()),
         "languages": languages_key(suite.languages, assets),
         "support": assets.support(suite.support),
+        "starter": assets.starter(),
         "groups": groups_key(suite.groups, {case.group for case in cases}),
     }
     entries = [_case_keys(case, typical, suite.limits, assets, files) for case in cases]
+    if not keys["program"]:
+        for case, entry in zip(cases, entries, strict=True):
+            entry.update(_without_empty({"program": case.program}))
     bundle.add("suite.yaml", suite_text(_without_empty(keys), entries, [_HEADING]))
     bundle.files |= files.files
     if external := sorted(
@@ -155,7 +160,8 @@ def record_mistakes(
         if not mistake.hint:
             continue
         run = partial(prepared.programs.result_of, mistake)
-        results = session.pool.map(run, visible)
+        own = [case for case in visible if prepared.programs.has_program(mistake, case.program)]
+        results = session.pool.map(run, own)
         failed = [result for result in results if result.verdict is not Verdict.PASSED]
         if broken := next((result for result in failed if result.verdict is Verdict.ERROR), None):
             raise GraderFault(f"{mistake.program} cannot be run. {broken.findings[0].message}")

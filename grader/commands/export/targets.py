@@ -8,6 +8,7 @@ from grader.commands.export.autograder import add_autograder
 from grader.commands.export.bundle import OWN_FOLDER, RECORD, Bundle
 from grader.commands.export.destination import digest
 from grader.commands.export.round_trip import require_same_cases
+from grader.commands.export.starter import add_editable_starter
 from grader.commands.export.statement import add_statement
 from grader.commands.export.suite_writer import add_suite, record_mistakes
 from grader.commands.export.toolchains import add_toolchains
@@ -44,6 +45,7 @@ def build_bundle(
         add_statement(bundle, suite, assets)
         bundle.add_template("CHECKING.md", "CHECKING.md", install=install)
         bundle.add(f"{OWN_FOLDER}/.gitattributes", b"* -text\n")  # Git must change no line ending.
+        add_editable_starter(bundle, prepared)
     else:
         add_autograder(bundle, prepared, install)
     withheld = _add_record(bundle, prepared, cases, session)

@@ -49,7 +49,7 @@ class Verifier:
             checks += step()
             on_step()
         flawed = {check.title for check in checks if check.flaws} - {"Limits", "Mistakes"}
-        self.can_mutate = bool(self._suite.reference) and not flawed
+        self.can_mutate = bool(self._suite.references) and not flawed
         return checks
 
     def _check_generators(self) -> list[Check]:

@@ -1,7 +1,7 @@
 """This module finds cases that no right program can pass, or that any program passes."""
 
 from grader.commands.verify.flaws import Check, Flaw
-from grader.core.model import Suite
+from grader.core.model import Case, Suite
 from grader.core.text import quote
 from grader.grading.suite_limits import HEADROOM, oversized_output, tightest_output
 from grader.kinds.base import kind_of
@@ -22,8 +22,13 @@ def _check_sizes(suite: Suite, check: Check) -> None:
         if error := oversized_output(case):
             check.flaws.append(Flaw(error))
         # A reference's own use of the limits is measured, which is more exact.
-        elif not suite.reference and tightest.expected * HEADROOM > tightest.limit:
+        elif not case.reference and tightest.expected * HEADROOM > tightest.limit:
             check.advice.append(f"Little room is left: {tightest.describe(case)}. {tightest.fix}")
+
+
+def _subject(case: Case) -> frozenset[str]:
+    """Return what a case tests: its program, and the names in it."""
+    return frozenset((f"program {case.program}", *case.kind.needs.names))
 
 
 def _check_for_empty_cases(suite: Suite, check: Check) -> None:
@@ -37,13 +42,13 @@ def _check_for_empty_cases(suite: Suite, check: Check) -> None:
         if all(kind_of(each).advice_if_unchecked(each) for each in case.instances):
             empty.append(case)
             continue
-        tested.add(names := frozenset(case.kind.needs.names))
+        tested.add(names := _subject(case))
         if any(each.stdout for each in case.instances):
             printing.add(names)
     # Code under `support` may do the checking itself, and crash if the program is wrong.
     has_support = suite.support or any(language.support for language in suite.languages)
     for case in empty:
-        first, names = case.instances[0], frozenset(case.kind.needs.names)
+        first, names = case.instances[0], _subject(case)
         is_tested = any(names <= others for others in tested)
         kind = run_kind_of(first)
         is_stated = not first.is_answered or bool(kind and kind.has_expectations)

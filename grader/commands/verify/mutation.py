@@ -11,12 +11,13 @@ from grader.commands.verify.mutants import Mutant, mutants_of
 from grader.core.encoding import decode, encode
 from grader.core.errors import GraderFault, UserError
 from grader.core.languages import built_in
-from grader.core.model import Case
+from grader.core.model import Case, SuiteProgram
 from grader.core.results import Verdict
 from grader.grading.case_runner import CaseRunner
 from grader.grading.diagnose.minimize import Shrinker
 from grader.grading.prepare import PreparedSuite
 from grader.grading.session import Session
+from grader.grading.suite_programs import identity_of
 from grader.kinds.base import CaseOutcome
 from grader.sandbox.scratch import scratch_folder
 from grader.submissions.sources import language_of
@@ -36,16 +37,20 @@ class MutantOutcome(NamedTuple):
 
 
 class Mutation:
-    """A `Mutation` tries mutants of the reference on a suite. The reference itself must pass."""
+    """A `Mutation` tries mutants of one program of the reference, which itself must pass."""
 
-    def __init__(self, prepared: PreparedSuite, session: Session) -> None:
-        assert prepared.suite.reference
+    def __init__(self, prepared: PreparedSuite, reference: SuiteProgram, session: Session) -> None:
         self._prepared, self._session = prepared, session
-        self._program = prepared.programs.runner(prepared.suite.reference).program
+        self._program = prepared.programs.runner(reference).program
+        self._cases = [
+            case
+            for case in prepared.suite.cases
+            if case.reference and identity_of(case.reference) == identity_of(reference)
+        ]
         self._texts: dict[Path, str] = {}
         possible: list[Mutant] = []
         program, languages = self._program, tuple(built_in().values())
-        for path in program.own_files:
+        for path in program.edited_files:
             language = language_of(program.folder, path, languages)
             is_header = path.name.lower().endswith(program.language.headers)
             language = program.language if is_header else language
@@ -74,7 +79,7 @@ class Mutation:
             text = mutant.applied_to(self._texts[mutant.path])
             write_over(program.folder, mutant.path, encode(text))
             runner = self._prepared.programs.runner_for(program)
-            for case in self._prepared.suite.cases:
+            for case in self._cases:
                 if (outcome := self._run(runner, case)).result.loses_points:
                     return MutantOutcome(mutant, builds=not outcome.refusal)
             catching_case = self._find_catching_case(runner)
@@ -106,7 +111,7 @@ class Mutation:
         return sorted(dict.fromkeys(cases), key=lambda case: len(case.stdin))
 
     def _generated_cases(self) -> Iterator[Case]:
-        return (case for case in self._prepared.suite.cases if case.generate)
+        return (case for case in self._cases if case.generate)
 
     def _generate_extra_case(self, case: Case, number: int) -> Case | None:
         assert case.generate

@@ -10,8 +10,7 @@ from grader.core.errors import Unrunnable, UserError
 from grader.core.languages.model import Language
 from grader.core.model import MEGABYTE, Case, Suite
 from grader.core.results import CaseResult, Verdict
-from grader.core.text import count, quote, size
-from grader.grading.case_runner import CaseRunner
+from grader.core.text import count, listing, quote, size
 from grader.grading.session import Session
 from grader.grading.suite_limits import HEADROOM, fix_for_reference
 from grader.grading.suite_programs import SuitePrograms
@@ -37,35 +36,47 @@ def check_reference(
 ) -> tuple[list[Check], Suite]:
     """Return the checks of the reference, and the suite with its outputs filled in."""
     passes, repeats, limits = Check("Reference"), Check("Repeatable"), Check("Limits")
-    if suite.reference is None:
+    if suite.reference is None and not suite.references:
         passes.advice.append("With no reference, nothing shows that the cases can be passed.")
         return [passes], suite
     if not suite.cases:  # Every case was dropped because its generator failed.
         return [], suite
-    instances = [instance for case in suite.cases for instance in case.instances]
+    for reference in suite.references:
+        try:
+            programs.runner(reference)
+        except UserError as error:
+            passes.flaws.append(Flaw(error))
+    if passes.flaws:
+        return [passes], suite
+    tried = [case for case in suite.cases if case.reference]
+    if untried := listing(quote(case.name) for case in suite.cases if not case.reference):
+        passes.advice.append(f"With no reference, nothing shows that {untried} can be passed.")
+    instances = [instance for case in tried for instance in case.instances]
     try:
-        reference = programs.runner(suite.reference)
-        all_trials = iter(
-            list(session.pool.map(partial(_try_case, programs, reference), instances))
-        )
+        all_trials = iter(list(session.pool.map(partial(_try_case, programs), instances)))
     except UserError as error:
         passes.flaws.append(Flaw(error))
         return [passes], suite
     cases = []
     for case in suite.cases:
+        if not case.reference:
+            cases.append(case)
+            continue
         trials = [next(all_trials) for _ in case.instances]
         _record_flaws(case, trials, passes, repeats, limits)
         answered = tuple(trial.case for trial in trials)
         cases.append(replace(case, generated=answered) if case.generated else answered[0])
-    passes.summary = f"it passes {count(len(cases), 'case')}"
+    passes.summary = f"it passes {count(len(tried), 'case')}"
     repeats.summary = f"the reference gives the same result in {RUNS} runs of each case"
     limits.summary = "the reference uses at most half of each limit"
     others = [check for check in (repeats, limits) if check.flaws or not passes.flaws]
     return [passes, *others], replace(suite, cases=tuple(cases))
 
 
-def _try_case(programs: SuitePrograms, reference: CaseRunner, case: Case) -> _Trial:
+def _try_case(programs: SuitePrograms, case: Case) -> _Trial:
     """Run the reference several times. Its first run gives the answers for the others."""
+    assert case.reference
+    reference = programs.runner(case.reference)
     results, runs = list[CaseResult](), list[_Usage]()
     needs_answers = kind_of(case).needs_reference(case)
     # With a checker, the first run proves nothing: the checker has not seen it.

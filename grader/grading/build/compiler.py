@@ -75,7 +75,7 @@ class Compiler:
                 self._check_toolchain(language, failure, access)
                 raise refusal_for(failure, program, limits)
             if language.project_files and "{program}" in language.run:
-                executable = find_built_program(program.folder, before)
+                executable = find_built_program(program.folder, before, program.executable)
         except Unrunnable as error:
             is_repeatable = failure is None or is_cacheable(failure)
             return BuildOutcome(refusal=tuple(map(encode, error.args))), is_repeatable

@@ -28,14 +28,15 @@ def executables(folder: Path) -> dict[Path, int]:
     }
 
 
-def find_built_program(folder: Path, before: dict[Path, int]) -> str:
+def find_built_program(folder: Path, before: dict[Path, int], name: str = "") -> str:
     """Return the program that the build made, or raise `Unrunnable` if there is not just one.
 
-    Libraries are ignored. Among several programs, tests are ignored and one named `main` is
-    preferred.
+    Libraries are ignored. Among several programs, one called `name` is preferred. Failing that,
+    tests are ignored and one called `main` is preferred.
     """
     made = [path for path, changed in executables(folder).items() if before.get(path) != changed]
     made = [path for path in made if path.suffix not in (".so", ".dylib")]
+    made = [path for path in made if path.stem.lower() == name.lower()] or made
     made = [path for path in made if "test" not in path.name.lower()] or made
     made = [path for path in made if path.name == "main"] or made
     if len(made) == 1:

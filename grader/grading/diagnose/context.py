@@ -1,4 +1,4 @@
-"""This module holds one submission's failures while they are looked into."""
+"""This module holds the failures of one program of a submission while they are looked into."""
 
 from dataclasses import dataclass
 

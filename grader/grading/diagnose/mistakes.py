@@ -63,6 +63,9 @@ def _shares_a_failure(
 ) -> bool:
     try:
         for case, ours in failures:
+            programs = context.prepared.programs
+            if isinstance(mistake, Mistake) and not programs.has_program(mistake, case.program):
+                return False
             if theirs := _mistake_result(context, mistake, case).signature:
                 return _fails_likewise(case, theirs, ours)
     except (UserError, GraderFault) as error:

@@ -88,8 +88,9 @@ def _pack_submission(suite: Suite, submission: Submission) -> tuple[Grade, bytes
     """Return the grade so far and the task to send. The task is empty if the grade is final."""
     try:
         with scratch_folder() as scratch:
-            grade, program = stage_submission(suite, submission, scratch / "copy")
-            return grade, pack((grade, PackedProgram.of(program))) if program else b""
+            grade, programs = stage_submission(suite, submission, scratch / "copy")
+            packed = {name: PackedProgram.of(program) for name, program in programs.items()}
+            return grade, pack((grade, packed)) if packed else b""
     except OSError as error:
         return grade_from_error(empty_grade(submission), suite, error), b""
 
@@ -99,8 +100,8 @@ class _Dispatcher:
 
     def __init__(self, prepared: PreparedSuite, workers: Workers) -> None:
         self._prepared, self._workers = prepared, workers
-        # For each language, this maps the workers that cannot run it to the reason.
-        self._unsupported: dict[str | None, dict[str, str]] = {}
+        # For each set of languages, this maps the workers that cannot run them to the reason.
+        self._unsupported: dict[frozenset[str], dict[str, str]] = {}
 
     def notes(self) -> list[str]:
         pairs = (pair for reasons in self._unsupported.values() for pair in sorted(reasons.items()))
@@ -134,7 +135,7 @@ class _Dispatcher:
         ungraded, payload = await asyncio.to_thread(_pack_submission, suite, submission)
         if not payload:
             return ungraded
-        unsupported = self._unsupported.setdefault(ungraded.language, {})
+        unsupported = self._unsupported.setdefault(frozenset(ungraded.languages.values()), {})
         failed_on: set[str] = set()
         tries = 0
         while not workers.failure:

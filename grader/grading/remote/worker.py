@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -18,7 +18,7 @@ from grader.core.results import Grade, Isolation, Verdict
 from grader.core.text import listing, quote
 from grader.grading.cache.entries import open_cache
 from grader.grading.isolation_probes import try_isolation
-from grader.grading.pipeline import grade_from_error, grade_program
+from grader.grading.pipeline import grade_from_error, grade_programs
 from grader.grading.prepare import PreparedSuite
 from grader.grading.remote.messages import (
     PackedProgram,
@@ -34,7 +34,7 @@ from grader.sandbox.scratch import scratch_folder
 from grader.submissions.program import Program
 
 _IDLE_SECONDS = 120  # Idle state is closed after this, in case the client was killed.
-_MAX_REFERENCE_CASES = 30
+_MAX_REFERENCE_CASES = 30  # for each program
 _ENDED = "That grading run has ended."
 
 
@@ -134,11 +134,12 @@ class _WorkerState:
             for instance in case.instances[:1]
             if instance.is_answered
         ]
-        if not (suite.reference and cases):
-            return
-        reference = programs.runner(suite.reference)
-        for case in cases[:_MAX_REFERENCE_CASES]:
-            verdict = reference.evaluate(case).result.verdict
+        tried = Counter[str]()
+        for case in cases:
+            tried[case.program] += 1
+            if not case.reference or tried[case.program] > _MAX_REFERENCE_CASES:
+                continue
+            verdict = programs.runner(case.reference).evaluate(case).result.verdict
             if verdict not in (Verdict.PASSED, Verdict.WRONG_OUTPUT):
                 raise GraderFault(
                     f"On that worker, the reference fails the case {quote(case.name)}: "
@@ -158,20 +159,21 @@ class _WorkerState:
             return error
         return None
 
-    def grade(self, ungraded: Grade, program: PackedProgram) -> WorkerResult:
+    def grade(self, ungraded: Grade, packed: dict[str, PackedProgram]) -> WorkerResult:
         prepared, session, address = self._prepared, self._session, self._worker.address
-        if fault := self._language_fault(program.program.language):
+        faults = (self._language_fault(each.program.language) for each in packed.values())
+        if fault := next(filter(None, faults), None):
             return WorkerResult(
                 address, grade_from_error(ungraded, prepared.suite, fault), lacks_language=True
             )
         killed_before = session.sandbox.ended_from_outside
         with scratch_folder() as scratch:
-            programs = [program.unpack(scratch / "copy")]
+            programs = {
+                name: program.unpack(scratch / f"copy{number}")
+                for number, (name, program) in enumerate(packed.items())
+            }
             graded = session.pool.map(
-                lambda unpacked_program: grade_program(
-                    prepared, ungraded, unpacked_program, session
-                ),
-                programs,
+                lambda unpacked: grade_programs(prepared, ungraded, unpacked, session), [programs]
             )
             result = next(graded)
         is_doubtful = session.sandbox.ended_from_outside > killed_before

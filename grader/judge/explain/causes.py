@@ -17,7 +17,7 @@ def group_by_cause(cases: Sequence[CaseResult]) -> list[list[int]]:
     groups: dict[Hashable, list[int]] = {}
     for index, case in enumerate(cases):
         if case.verdict.needs_explaining:
-            groups.setdefault(_cause_key(case) or index, []).append(index)
+            groups.setdefault((case.program, _cause_key(case) or index), []).append(index)
     ordered = [
         sorted(group, key=lambda index: _example_rank(cases[index])) for group in groups.values()
     ]
