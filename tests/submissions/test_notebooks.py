@@ -223,3 +223,29 @@ def test_a_suite_without_python_takes_no_notebook(work):
     prepared = prepare(work.load(DOUBLES | {"languages": ["shell"]}), work.session)
     grade = work.grade_prepared(work.write({"hw.ipynb": notebook(PROGRAM)}, "sample"), prepared)
     assert "holds only hw.ipynb. Hand in source code (.sh)." in grade.problem
+
+
+def test_notebooks_serve_as_named_programs_and_as_starter_files(work):
+    stub, right = "def double(n):\n    pass", notebook(DOUBLE)
+    work.write({"one.ipynb": notebook(stub), "two.py": stub}, "hw/start")
+    case = {"call": "double(2)", "returns": 4}
+    cases = [case | {"program": "one.ipynb"}, case | {"program": "two", "points": 2}]
+    work.suite({"starter": "start", "cases": cases})
+    files = {
+        "both/one.ipynb": notebook("import no_otter", DOUBLE),
+        "both/two.ipynb": right,
+        "beside/one.ipynb": notebook(stub),
+        "beside/one (1).ipynb": right,
+        "beside/two.py": stub,
+        "beside/two.ipynb": right,
+        "packed/one.ipynb": right,
+        "packed/more.zip": zipped({"two.ipynb": right}),
+        "damaged/one.ipynb": right[:50],
+        "damaged/two.py": DOUBLE,
+    }
+    work.write(files, "class")
+    work.grade_here("class")
+    assert work.scores() == {"both": 3, "beside": 3, "packed": 3, "damaged": 2}
+    notes = {name: " ".join(each["notes"]) for name, each in work.submissions().items()}
+    assert "Skipped one.ipynb, cell 1, line 1" in notes["both"]
+    assert "The notebook one.ipynb is damaged" in notes["damaged"]

@@ -1,4 +1,4 @@
-"""This module holds one submission's failures while they are looked into."""
+"""This module holds the failures of one program of a submission while they are looked into."""
 
 from dataclasses import dataclass, field
 
@@ -22,6 +22,7 @@ class DiagnosisContext:
     runner: CaseRunner
     outcomes: list[CaseOutcome]  # as they were judged
     results: dict[str, CaseResult]  # with what has been found out since
+    program: str = ""  # the name that its cases have under `program`
     runs: int = 0
     notes: list[str] = field(default_factory=list)  # for the student, about the whole program
 

@@ -49,7 +49,8 @@ def report_skipped_cells(context: DiagnosisContext) -> None:
 def _skipped(context: DiagnosisContext, paths: list[str]) -> list[tuple[str, int, str]]:
     """Import the notebooks once more. This run gets no hidden data, so students may see it."""
     runner = context.runner
-    importing = [case for case in context.prepared.suite.cases if not case.kind.needs.entry_point]
+    cases = context.prepared.suite.cases_of(context.program)
+    importing = [case for case in cases if not case.kind.needs.entry_point]
     if not importing:
         return []
     files = {name: data for case in importing if not case.hidden for name, data in case.files}

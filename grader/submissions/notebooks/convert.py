@@ -13,7 +13,7 @@ from grader.core.languages.model import NOTEBOOK, Language
 from grader.core.text import escape
 from grader.submissions.notebooks.cells import read_cells
 from grader.submissions.notebooks.magics import as_python
-from grader.submissions.notebooks.module import as_module, joined
+from grader.submissions.notebooks.module import as_module, joined, without_names
 from grader.submissions.sources import SourceFile
 from grader.submissions.staging import files_under, write_over
 
@@ -33,6 +33,24 @@ def convert_notebooks(root: Path, languages: tuple[Language, ...]) -> None:
     for path in _unconverted(root):
         with suppress(Unrunnable):  # `problem_with_notebooks` reports it.
             _convert(root, path, read_cells(root / path))
+
+
+def replace_untouched_files(root: Path, languages: tuple[Language, ...], starter: Path) -> None:
+    """Use a notebook in place of the Python file of its name, if that is only the starter's."""
+    if not (notebooks := {path.with_suffix(".py") for path in _unconverted(root)}):
+        return
+    originals = {file.text.strip() for file in _python_files(starter)}
+    for file in _python_files(root):
+        if file.path in notebooks and file.text.strip() in originals:
+            (root / file.path).unlink()
+    convert_notebooks(root, languages)
+
+
+def code_of_notebooks(folder: Path) -> Iterator[str]:
+    """Yield the code of each notebook in a folder that can be read, without the cells' names."""
+    for path in _unconverted(folder):
+        with suppress(Unrunnable):
+            yield without_names(joined(_title(path), map(as_python, read_cells(folder / path))))
 
 
 def _convert(root: Path, path: Path, cells: list[str]) -> None:

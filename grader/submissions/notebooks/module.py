@@ -44,6 +44,11 @@ def notebook_of(code: str) -> str:
     return found[2] if found else ""
 
 
+def without_names(code: str) -> str:
+    """Return `joined` code without the names of its cells, to compare two notebooks."""
+    return _CELL.sub("", code)
+
+
 def cell_at(code: str, line: int) -> str:
     """Return where a line of `joined` code is in its notebook, or "" for any other code."""
     for number, text in enumerate(reversed(code.split("\n")[: line - 1]), 1):
