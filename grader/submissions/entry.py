@@ -19,7 +19,7 @@ _SIDE_WORDS = frozenset(
         *("practice", "playground", "demo", "example", "sample"),
     }
 )
-_NOTEBOOK_TRIALS = frozenset({"untitled", "scratch", "playground", "checkpoint"})
+_NOTEBOOK_TRIALS = re.compile("untitled|scratch|playground", re.IGNORECASE)
 _DRIVER_WORDS = frozenset({"main", "driver", "test", "tests", "tester", "harness", "runner"})
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -27,8 +27,6 @@ _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 def is_leftover(file: SourceFile) -> bool:
     """Return True if the file's path says that it is a test, a trial or an earlier version."""
     words = _words(str(file.path.with_suffix("")))
-    if file.notebook and not _NOTEBOOK_TRIALS.isdisjoint(words):
-        return True
     return bool(_TRIAL.fullmatch(file.path.stem)) or not _LEFTOVER_WORDS.isdisjoint(words)
 
 
@@ -50,6 +48,7 @@ def entry_candidates(files: Sequence[SourceFile], title: str = "") -> list[Sourc
     prefer(lambda file: not file.is_boilerplate)
     prefer(lambda file: not any(is_environment(file.root / at) for at in file.path.parents[:-1]))
     importers = [file for file in files if not is_leftover(file)] or files
+    importers = [file for file in importers if not _NOTEBOOK_TRIALS.match(file.notebook)]
     imported = {file.import_key(name) for file in importers for name in file.imports}
     prefer(lambda file: file.import_key(file.path.stem) not in imported)
     # main.c beats bridge.c, but beside main2.c or "main (1).c" it may be the stale one.
