@@ -143,7 +143,7 @@ def _outcome(grade: Grade) -> tuple[str, str]:
     if not grade.is_judged:
         return "not graded", "warning"
     failed = [case for case in grade.cases if case.verdict.needs_explaining]
-    if named := [problem for problem in grade.problems if problem.program]:
+    if named := [problem for problem in grade.problems if problem.program and grade.programs[1:]]:
         states = dict.fromkeys(
             f"{each.program} {'is missing' if each.kind == 'missing' else 'does not build'}"
             for each in named

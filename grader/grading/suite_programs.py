@@ -82,9 +82,12 @@ class SuitePrograms:
             else:
                 runner.build()
             return runner
+        except MissingProgram:
+            if own.role == "mistake":  # It need not have every program.
+                raise
+            fix = f"Add {own.part} to it, or give that program's group a reference of its own."
+            raise UserError(f"{own} has no program {own.part}.", fix, own.location) from None
         except Unrunnable as error:
-            if isinstance(error, MissingProgram) and own.role == "mistake":
-                raise  # A mistake need not have every program.
             part = f"{own.part} of " if own.part else ""
             cause = f"{part}{own} cannot be run. {error.reason}"
             raise UserError(cause, f"Fix the {own.role}.", own.location, error.log) from None

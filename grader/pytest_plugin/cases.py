@@ -131,12 +131,12 @@ class SuiteFile(pytest.File):
     plugin: SuitePlugin
 
     def collect(self) -> Iterator[pytest.Item]:
-        """Yield a test for each case. `-k` also matches the name of its group."""
+        """Yield a test for each case. `-k` also matches the names of its group and program."""
         for case in self.plugin.suite.cases:
             item = CaseItem.from_parent(self, name=case.name)
             item.plugin = self.plugin
             item.case = case
-            item.extra_keyword_matches.update([case.group] if case.group else [])
+            item.extra_keyword_matches.update(filter(None, (case.group, case.program)))
             yield item
 
 

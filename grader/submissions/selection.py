@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Callable, Container, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.core.errors import MissingProgram
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.text import listing
@@ -19,10 +19,12 @@ from grader.submissions.entry import (
 )
 from grader.submissions.identify import header_files, identify, mentions, source_files
 from grader.submissions.lookup import Lookup
-from grader.submissions.makefiles import has_default_target, names_source, target_for
+from grader.submissions.makefiles import Makefiles, sources_named_in
+from grader.submissions.missing import might_be, missing_program_error
 from grader.submissions.notes import doubts_on_entry, notes_on_entry, nothing_to_run_error
+from grader.submissions.source_names import plain_name
 from grader.submissions.sources import SourceFile, language_of
-from grader.submissions.staging import files_under, is_packed_work
+from grader.submissions.staging import files_under
 from grader.submissions.starter import Start
 
 
@@ -91,11 +93,12 @@ class _Selector:
         self._root, self._doubts = start.root, list[str]()
         parts, self._ending = lookup.split(self._called.program)
         self._stem = parts[-1]
-        self._tools = [each for each in lookup.languages if each.project_files]
-        built = (built_in()[name] for tool in self._tools for name in tool.builds)
+        tools = [each for each in lookup.languages if each.project_files]
+        built = (built_in()[name] for tool in tools for name in tool.builds)
         languages = (*lookup.languages, *built)
         support += tuple(path for each in lookup.languages for path in each.support)
         self._support = list(_support_sources(support, withheld, languages))
+        self._makefiles = Makefiles(self._root, tools, self._support, self._stem)
         replaced = {file.path for file in self._support}
         own = source_files(self._root, languages, start.untouched)
         self._headers = header_files(self._root, languages)
@@ -111,17 +114,17 @@ class _Selector:
         claimed = self._claims[self._called.program]
         foreign = self._foreign(claimed)
         spare = self._unused(foreign, claimed)
-        if not claimed and (project := self._project_with_target()):
+        if not (claimed or self._ending) and (project := self._makefiles.with_target()):
             return self._selection(project.language, None, [], foreign, project)
         if self._called.any_name and not self._has_own_work(claimed):
             claimed = self._under_another_name(claimed, spare) or claimed
         if not claimed:
-            raise self._missing_error(spare)
+            raise missing_program_error(self._lookup, self._start, self._own, spare)
         lead = self._choose(claimed)
         main = self._entry_for(lead, foreign)
         if spare and not self._has_own_work([main, lead]):
-            self._doubts.append(self._might_be(spare))
-        project = self._project_for(main)
+            self._doubts.append(might_be(self._called.program, [file.path for file in spare]))
+        project = self._makefiles.building(main, self._is_named(main), partial(self._owns, foreign))
         if not project and all(main.language.name != each.name for each in self._lookup.languages):
             raise nothing_to_run_error(self._root, self._lookup.languages)
         language = project.language if project and project not in self._support else main.language
@@ -204,11 +207,11 @@ class _Selector:
             raise ambiguous_entry_error(found)
         lead, folder = found[0], self._lookup.folder_of(found[0].root / found[0].path)
         if is_by_name:
+            is_class = bool(lead.language.syntax.file_name)  # So Cash.java is the usual spelling.
+            spellings = self._stem, self._stem.capitalize() if is_class else self._stem
             if rivals := [str(f.path) for f in claimed if f is not lead and not f.is_starter]:
                 self._doubt(f"Used {lead.path} as {program}, and not {listing(rivals, 'or')}.")
-            elif (
-                lead.path.stem != self._stem and not lead.language.syntax.file_name
-            ) or lead.path.stem not in (self._stem, self._stem.capitalize()):
+            elif lead.path.stem not in spellings:
                 self._notes.append(f"Used {lead.path} as {program}: the names differ a little.")
             return lead
         if not (folder and program in folder[1]):
@@ -256,53 +259,34 @@ class _Selector:
             raise ambiguous_entry_error(users)
         return users[0]
 
-    def _makefiles(self, folder: Path) -> Iterator[SourceFile]:
-        """Yield the suite's own project file, or else those in this folder and above it."""
-        if supplied := [file for file in self._support if file.language.project_files]:
-            yield supplied[0]
-            return
-        for each in (folder, *folder.parents):
-            for tool in self._tools:
-                paths = (each / name for name in tool.project_files)
-                if path := next((at for at in paths if (self._root / at).is_file()), None):
-                    yield SourceFile(self._root, path, tool)
+    def _owns(self, foreign: set[Path], makefile: Path) -> bool:
+        """Return True if a Makefile can be meant for no other program."""
+        is_inside = self._called.program in self._lookup.programs_around(self._root / makefile)
+        is_shared = any(other.is_relative_to(makefile.parent) for other in foreign)
+        return not self._called.other_programs or (is_inside and not is_shared)
 
-    def _project_with_target(self) -> SourceFile | None:
-        """Return a Makefile that builds the program from files of other names."""
-        for makefile in () if self._ending else self._makefiles(Path()):
-            if target_for(makefile, self._stem) and not names_source(makefile, self._stem):
-                return makefile
-        return None
-
-    def _project_for(self, main: SourceFile) -> SourceFile | None:
-        """Return the Makefile that builds this entry file, or None if the compiler must."""
-        for makefile in self._makefiles(main.path.parent):
-            if main.language.name not in makefile.language.builds:
-                continue
-            if makefile in self._support:
-                return makefile
-            around = self._lookup.programs_around(self._root / makefile.path)
-            is_own = not self._called.other_programs or all(
-                len({self._called.program, *self._lookup.programs_around(self._root / f.path)}) == 1
-                and around == [self._called.program]
-                and (self._is_named(f) or not self._is_claimed_by_another(f))
-                for f in self._own
-                if f.path.is_relative_to(makefile.path.parent)
+    def _expected_names(
+        self, main: SourceFile | None, named: list[SourceFile], project: SourceFile | None
+    ) -> dict[Path, Path]:
+        """Return the author's file for each name that an import or the Makefile will ask for."""
+        expected = {}
+        own = [file for file in named if file not in self._support]
+        if len(own) == 1 and not own[0].language.many_entries:
+            expected[own[0].path.with_stem(self._stem)] = own[0].path
+        if main and project and not self._called.other_programs:
+            present = {plain_name(file.path.name) for file in self._files}
+            absent = [name for name in sources_named_in(project) if name.lower() not in present]
+            used = (
+                file for file in self._used_by([main]) if file in self._own and file is not main
             )
-            is_meant = mentions(makefile, main.path.stem) or self._is_named(main)
-            if is_meant and target_for(makefile, self._stem) and self._is_in_reach(main, makefile):
-                return makefile
-            if is_own and mentions(makefile, main.path.stem) and has_default_target(makefile):
-                return makefile
-        return None
-
-    def _is_claimed_by_another(self, file: SourceFile) -> bool:
-        return any(file in files for p, files in self._claims.items() if p != self._called.program)
-
-    def _is_in_reach(self, main: SourceFile, makefile: SourceFile) -> bool:
-        """Return False if the file lies in a folder that the Makefile knows nothing of."""
-        folders = main.path.parent.relative_to(makefile.path.parent).parts
-        return not folders or any(f"{folders[0]}{end}" in makefile.text for end in "/\n ")
+            unknown = [f for f in used if not mentions(project, Path(plain_name(f.path.name)).stem)]
+            if len(absent) == len(unknown) == 1:
+                self._doubt(f"No file is called {absent[0]}, so {unknown[0].path} was used.")
+                expected[unknown[0].path.with_name(absent[0])] = unknown[0].path
+            elif unknown:
+                names = listing(str(file.path) for file in unknown)
+                self._doubts.append(f"The program uses {names}, which the Makefile does not name.")
+        return {self._root / name: self._root / path for name, path in expected.items()}
 
     def _selection(
         self,
@@ -312,25 +296,9 @@ class _Selector:
         foreign: set[Path],
         project: SourceFile | None,
     ) -> Selection:
-        home, target = Path(), list[str]()
-        if project:
-            name = target_for(project, self._stem)
-            if not name and not has_default_target(project):
-                name = self._stem
-            target = [name] if name else []
-            if project in self._support:  # It is copied to where the author's file lies.
-                own = [file for file in named if file not in self._support]
-                if own and not self._is_in_reach(own[0], project):
-                    home = own[0].path.parent
-            elif "../" in project.text and project.path.parts[1:]:
-                target = ["-C", f"./{project.path.parent}", *target]
-            else:
-                home = project.path.parent
-        moved = dict(self._start.moved)
-        for file in named[:1] if len(named) == 1 and named[0] not in self._support else ():
-            expected = file.path.with_stem(self._stem)
-            if not file.language.many_entries and expected != file.path:
-                moved[self._root / expected] = self._root / file.path
+        own = [file.path for file in named if file not in self._support]
+        home, target = self._makefiles.invocation(project, own) if project else (Path(), ())
+        links = self._start.moved | self._expected_names(main, named, project)
 
         def rebased(file: SourceFile) -> Path:
             return file.path if file in self._support else Path(os.path.relpath(file.path, home))
@@ -338,45 +306,14 @@ class _Selector:
         return Selection(
             root=self._root / home,
             language=language,
-            links=_links(moved, self._root / home),
+            links=_links(links, self._root / home),
             foreign=frozenset(at.relative_to(home) for at in foreign if at.is_relative_to(home)),
             named=frozenset(map(rebased, named)),
             main=rebased(main) if main else None,
             project=rebased(project) if project else Path(),
-            target=tuple(target),
+            target=target,
             doubts=tuple(self._doubts),
         )
-
-    def _might_be(self, files: Sequence[SourceFile], others: Sequence[Path] = ()) -> str:
-        names = listing((str(path) for path in (*(f.path for f in files), *others)), "or")
-        return f"The submission has no {self._called.program} of its own, but {names} might be it."
-
-    def _missing_error(self, spare: list[SourceFile]) -> MissingProgram:
-        program, stem = self._called.program, self._stem
-        shown = self._root if len(self._root.parts) <= len(self._lookup.top.parts) else None
-        base = shown or self._lookup.top
-        paths = [at for at in files_under(base) if base / at not in self._start.supplied]
-        code = {self._root / file.path for file in self._own}
-        paths.sort(key=lambda path: base / path not in code)
-        wanted = f"a file called {program}"
-        if not self._ending:
-            usual = [file.language for file in self._own] or self._lookup.languages
-            endings = [end for each in usual for end in each.extensions[:1]][:1]
-            example = "".join(f", such as {program}{end}," for end in endings)
-            wanted = f"a source file called {program}{example} or a folder {program}/"
-        error = MissingProgram(
-            f"The program {program} was not found. The grader looked for {wanted}, and the "
-            f"submission has {listing(path.as_posix() for path in paths)}. "
-            f"Hand in {program} under that name."
-        )
-        others = [
-            path
-            for path in paths
-            if base / path not in code and not path.name.endswith((".h", ".o"))
-            if is_packed_work(path) or path.name.lower().startswith(f"{stem.lower()}.")
-        ]
-        error.doubt = self._might_be(spare, others) if spare or others else ""
-        return error
 
 
 def _support_sources(

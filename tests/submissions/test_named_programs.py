@@ -244,6 +244,15 @@ def test_starter_makefile_builds_the_authors_files(work):
         assert [(each.language, each.score) for each in grades] == [("make", 1), ("c", 1)]
 
 
+def test_suites_makefile_takes_a_lone_file_for_the_one_that_it_lacks(work):
+    need("gcc", "make")
+    makefile = "other:\n\tfalse\nprog: prog.c lib.c\n\tcc -o prog prog.c lib.c\n"
+    work.write({"Makefile": makefile, "prog.c": c_says("word()", "char *word(void);")}, "hw")
+    suite = {"program": "prog", "support": ["Makefile", "prog.c"], "cases": [{"stdout": "ok"}]}
+    grade = work.grade({"ada.c": 'char *word(void) { return "ok"; }'}, suite)
+    assert (grade.score, grade.notes) == (1, ("No file is called lib.c, so ada.c was used.",))
+
+
 def test_starter_withholds_hidden_answers_and_the_reference(work):
     work.write({"start/2.out": "secret\n", "start/key.py": "", "start/in.txt": ""}, "hw")
     cases = [{"stdout": "in.txt main.py"}, {"hidden": True, "stdout_file": "start/2.out"}]
