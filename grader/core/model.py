@@ -66,9 +66,8 @@ class SuiteProgram(Struct, frozen=True):
     path: Path
     location: FileLocation  # the line of the suite that names it
     args: tuple[str, ...] = ()  # An output validator gets these after the protocol's own.
-    files: tuple[
-        tuple[str, bytes], ...
-    ] = ()  # If there are any, an export has these as its folder.
+    files: tuple[tuple[str, bytes], ...] = ()  # An export writes these in place of `path`.
+    part: str = ""  # For a solution, this is the `program` that is looked up in `path`.
 
     def __str__(self) -> str:
         if self.path.name == self.role:
@@ -114,6 +113,11 @@ class RequiredNames(Struct, frozen=True):
     is_all: bool = False  # No case starts the program as a whole, so it needs no entry point.
     title: str = ""  # the assignment's name, which the program's file may have too
     files: frozenset[str] = frozenset()  # the input files that cases supply
+    languages: frozenset[str] = frozenset()  # With `is_all`, only these can pass the cases.
+    program: str = ""  # the `program` that the names are for
+    other_programs: tuple[str, ...] = ()
+    any_name: bool = True  # If no file has the program's name, a file of another name will do.
+    any_language: bool = False  # The program's extension is only a preference.
 
 
 class Needs(NamedTuple):
@@ -132,6 +136,9 @@ class Kind(Protocol):
     def needs(self) -> Needs:
         """Return what a case of this kind needs."""
 
+    def supports(self, language: Language) -> bool:
+        """Return False if no program in this language can pass a case of this kind."""
+
 
 class Case(Struct, frozen=True, kw_only=True):
     """A case is one entry of a suite, with all that it inherits filled in."""
@@ -143,7 +150,8 @@ class Case(Struct, frozen=True, kw_only=True):
     points: float = 1
     hidden: bool = False
     hint: str = ""
-    program: str = ""
+    program: str = ""  # which of the assignment's programs it tests; empty if none is named
+    reference: SuiteProgram | None = None  # the solution for that program
 
     # The fields from here on are for kinds that run the program. First comes what it is given.
     args: tuple[str, ...] = ()
@@ -193,6 +201,20 @@ class Late(Struct, frozen=True):
     location: FileLocation
 
 
+class Packages(Struct, frozen=True):
+    """These are the packages that a suite's programs need, and that exports install."""
+
+    pip: tuple[str, ...] = ()  # each with any versions, as in pandas>=2
+    apt: tuple[str, ...] = ()
+
+    @property
+    def pip_arguments(self) -> str:
+        """Return the pip packages as words of a command, for any shell."""
+        return " ".join(
+            name if name.replace("-", "").isalnum() else f'"{name}"' for name in self.pip
+        )
+
+
 class Suite(Struct, frozen=True, kw_only=True):
     """A suite holds everything that a suite file says, checked and with its paths resolved."""
 
@@ -201,11 +223,13 @@ class Suite(Struct, frozen=True, kw_only=True):
     cases: tuple[Case, ...]
     groups: tuple[Group, ...] = ()  # Each group comes after those that it needs.
     languages: tuple[Language, ...]
-    reference: SuiteProgram | None = None
+    reference: SuiteProgram | None = None  # as the top of the suite names it; each case has its own
     mistakes: tuple[Mistake, ...] = ()
     support: tuple[Path, ...] = ()
-    withheld: frozenset[Path] = frozenset()  # files among `support` that would give answers away
+    starter: Path | None = None  # the folder that students start from
+    withheld: frozenset[Path] = frozenset()  # support and starter files that give answers away
     limits: Limits = Limits()  # for the build; each case has its own
+    packages: Packages = Packages()
     late: Late | None = None
     pack: Pack | None = None
     private: frozenset[Path] = frozenset()  # what no program may read
@@ -227,41 +251,68 @@ class Suite(Struct, frozen=True, kw_only=True):
         by_language = (path for language in self.languages for path in language.support)
         own = (each.path for each in self.own_programs if each.role != "mistake")
         needed = dict.fromkeys(path for case in self.cases for path in case.kind.needs.paths)
-        return (*own, *self.support, *by_language, *needed)
+        return (*own, *self.support, *by_language, *filter(None, [self.starter]), *needed)
 
     @property
     def solutions(self) -> tuple[Path, ...]:
         """Return the files and folders that hold an attempt at the task, right or not."""
-        return tuple(
-            each.path for each in self.own_programs if each.role in ("reference", "mistake")
-        )
+        named = (each for each in self.own_programs if each.role in ("reference", "mistake"))
+        return (*(each.path for each in named), *filter(None, [self.starter]))
 
     def supplied_files(self) -> list[Path]:
         """Return the real path of each file that the suite puts in a program's folder."""
         tops = (*self.support, *(path for language in self.languages for path in language.support))
+        tops += (self.starter,) if self.starter else ()
         return [at.resolve() for top in tops for at in (top, *top.rglob("*")) if at.is_file()]
 
     @property
+    def program_names(self) -> tuple[str, ...]:
+        """Return each `program` that the cases test, in order. "" stands for an unnamed one."""
+        return tuple(dict.fromkeys(case.program for case in self.cases))
+
+    def cases_of(self, program: str) -> list[Case]:
+        """Return the cases that test this program."""
+        return [case for case in self.cases if case.program == program]
+
+    @property
+    def references(self) -> tuple[SuiteProgram, ...]:
+        """Return the references of the cases, once for each program that is looked up in them."""
+        named = filter(None, (case.reference for case in self.cases))
+        return tuple({(each.path, each.part): each for each in named}.values())
+
+    @property
     def own_programs(self) -> tuple[SuiteProgram, ...]:
-        """Return every program that the suite names, once for each role that it has."""
-        named = [self.reference, *(mistake.program for mistake in self.mistakes)]
+        """Return every program that the suite names, once for each role and part that it has."""
+        parts = self.program_names
+        named = [self.reference, *(case.reference for case in self.unselected + self.cases)]
+        named += [replace(each.program, part=part) for each in self.mistakes for part in parts]
         for case in self.cases:
             named += [case.input_validator, case.generate.program if case.generate else None]
             named += case.grading_programs
-        return tuple({(each.role, each.path): each for each in named if each}.values())
+        return tuple({(each.role, each.path, each.part): each for each in named if each}.values())
 
-    @property
-    def required_names(self) -> RequiredNames:
-        """Return the names that the cases expect a submission to define."""
+    def required_names(self, program: str = "") -> RequiredNames:
+        """Return the names that the cases of one program expect a submission to have."""
         # The cases that are not selected count too, so that a selection runs the same program.
-        cases = self.cases + self.unselected
+        every_case = self.cases + self.unselected
+        cases = [case for case in every_case if case.program == program]
+        others = tuple(sorted({case.program for case in every_case} - {program}))
         needs = [case.kind.needs for case in cases]
+        is_all = not any(each.entry_point for each in needs)
         return RequiredNames(
             names=frozenset(name for each in needs for name in each.names),
-            is_all=not any(each.entry_point for each in needs),
+            is_all=is_all,
             title=self.name,
             # A hidden case's files are left out, since a note could give their names away.
             files=frozenset(name for case in cases if not case.hidden for name, _ in case.files),
+            languages=frozenset(
+                language.name
+                for language in self.languages
+                if is_all and all(case.kind.supports(language) for case in cases)
+            ),
+            program=program,
+            other_programs=others,
+            any_name=not others,
         )
 
 

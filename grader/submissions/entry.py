@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from pathlib import Path
 
 from grader.core.errors import Unrunnable
@@ -19,6 +19,7 @@ _SIDE_WORDS = frozenset(
         *("practice", "playground", "demo", "example", "sample"),
     }
 )
+_NOTEBOOK_TRIALS = re.compile("untitled|scratch|playground", re.IGNORECASE)
 _DRIVER_WORDS = frozenset({"main", "driver", "test", "tests", "tester", "harness", "runner"})
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -45,8 +46,10 @@ def entry_candidates(files: Sequence[SourceFile], title: str = "") -> list[Sourc
     prefer(lambda file: file.entry)
     prefer(lambda file: not is_leftover(file))
     prefer(lambda file: not file.is_boilerplate)
+    prefer(lambda file: not file.is_starter)
     prefer(lambda file: not any(is_environment(file.root / at) for at in file.path.parents[:-1]))
     importers = [file for file in files if not is_leftover(file)] or files
+    importers = [file for file in importers if not _NOTEBOOK_TRIALS.match(file.notebook)]
     imported = {file.import_key(name) for file in importers for name in file.imports}
     prefer(lambda file: file.import_key(file.path.stem) not in imported)
     # main.c beats bridge.c, but beside main2.c or "main (1).c" it may be the stale one.
@@ -58,6 +61,7 @@ def entry_candidates(files: Sequence[SourceFile], title: str = "") -> list[Sourc
         prefer(lambda file: name and _words(file.path.stem)[: len(name)] == name)
         if len({tuple(_words(file.path.stem)[:1]) for file in candidates}) > 1:
             prefer(lambda file: _SIDE_WORDS.isdisjoint(_words(file.path.stem)))
+    prefer(lambda file: not file.notebook)
     return _without_copies(candidates, files)
 
 
@@ -93,7 +97,7 @@ def _words(name: str) -> list[str]:
 
 def ambiguous_entry_error(files: Sequence[SourceFile]) -> Unrunnable:
     """Return the error for a submission in which several files could start the program."""
-    names = listing((str(file.path) for file in files), "or")
+    names = listing((file.name for file in files), "or")
     return Unrunnable(
         f"It is not clear which file is the program: it could be {names}. "
         "Keep only the one that you mean, and the files that it needs."
@@ -109,32 +113,44 @@ def is_driver(file: SourceFile) -> bool:
 
 
 def choose_entry(
-    own: Sequence[SourceFile], support: Sequence[SourceFile], title: str
+    own: Sequence[SourceFile], support: Sequence[SourceFile], title: str, is_needed: bool = True
 ) -> SourceFile:
-    """Choose the entry file among files of one language. A driver in `support` comes first."""
+    """Choose the entry file among files of one language. A driver in `support` comes first.
+
+    If no case needs the entry point, any of several candidates will do.
+    """
     has_own = any(file.entry for file in own)
     drivers = [file for file in support if is_driver(file) or (file.entry and not has_own)]
     found = entry_candidates(drivers or own or support, title)
-    if len(found) > 1 and any(file.entry for file in found):
+    if is_needed and len(found) > 1 and any(file.entry for file in found):
         raise ambiguous_entry_error(found)
     return found[0]  # With no entry point at all, the compiler has the clearest complaint.
 
 
 def definitions(
-    names: Iterable[str], own: Sequence[SourceFile], support: Sequence[SourceFile]
+    names: Iterable[str],
+    own: Sequence[SourceFile],
+    support: Sequence[SourceFile],
+    named: Container[Path] = (),
 ) -> dict[str, SourceFile]:
-    """Return the file that defines each name, looking in the student's own files first."""
+    """Return the file that defines each name, looking in the student's own files first.
+
+    Of those, the `named` files come first, and untouched starter files last.
+    """
     found = {}
+    edited = [file for file in own if not (file.is_starter or is_leftover(file))]
+    in_program = [file for file in own if file.path in named and not file.is_starter]
     for name in sorted(names):
-        for files in (own, support):
+        for files in (in_program, edited, own, support):
             if candidates := [file for file in files if name in file.defines]:
+                candidates = [file for file in candidates if not file.notebook] or candidates
                 candidates = entry_candidates(
                     [file for file in candidates if not is_leftover(file)] or candidates
                 )
                 if len(candidates) > 1:
                     raise Unrunnable(
                         f"It is not clear which {name} to call: "
-                        f"{listing(str(file.path) for file in candidates)} each define one. "
+                        f"{listing(file.name for file in candidates)} each define one. "
                         "Hand in only the file that you mean, with the files that it needs."
                     )
                 found[name] = candidates[0]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.core.errors import Unrunnable
-from grader.core.languages.model import Language
+from grader.core.languages.model import NOTEBOOK, Language
 from grader.core.text import listing
 from grader.submissions.entry import is_called_main, is_driver, is_leftover
 from grader.submissions.sources import SourceFile
@@ -17,9 +17,10 @@ def notes_on_entry(
     helpers = main.imports if is_called_main(main) or main.path in support_paths else frozenset()
     others = [file for file in files if file is not main and not file.language.project_files]
     rivals = [
-        str(file.path)
+        file.name
         for file in others
         if file.entry and file.path not in support_paths and file.path.stem not in helpers
+        if not file.is_starter
     ]
     if main.path not in support_paths:
         rivals += [
@@ -27,7 +28,7 @@ def notes_on_entry(
             for file in others
             if file.path in support_paths and is_driver(file)
         ]
-    return [f"Started from {main.path}, not from {listing(rivals, 'or')}."] if rivals else []
+    return [f"Started from {main.name}, not from {listing(rivals, 'or')}."] if rivals else []
 
 
 def doubts_on_entry(
@@ -46,17 +47,19 @@ def doubts_on_entry(
 def notes_on_definitions(defined: dict[str, SourceFile], own: list[SourceFile]) -> list[str]:
     """Return a note for each file whose functions lost to those of another file."""
     rivalries = {
-        (chosen.path, file.path): None
+        (chosen.name, file.name): None
         for name, chosen in defined.items()
         for file in own
-        if file is not chosen and name in file.defines
+        if file is not chosen and name in file.defines and not file.is_starter
     }
     return [f"Called the functions of {used}, not those of {other}." for used, other in rivalries]
 
 
-def notes_on_archives(root: Path) -> list[str]:
-    """Return a note on the archives that were left packed, if there are any."""
-    packed = listing((str(path) for path in files_under(root) if is_packed_work(path)), "or")
+def notes_on_archives(root: Path, other_programs: tuple[str, ...] = ()) -> list[str]:
+    """Return a note on the archives that were left packed, unless they hold other programs."""
+    others = {Path(name).stem.lower() for name in other_programs}
+    archives = (path for path in files_under(root) if is_packed_work(path))
+    packed = listing((str(at) for at in archives if at.stem.lower() not in others), "or")
     return [f"Did not unpack {packed}: there is source code beside it."] if packed else []
 
 
@@ -64,7 +67,7 @@ def notes_on_other_languages(
     names: frozenset[str], files: list[SourceFile], language: Language
 ) -> list[str]:
     """Return a note if the functions that cases call are in a language that was not chosen."""
-    unused = [str(f.path) for f in files if f.language is not language and names & f.defines]
+    unused = [f.name for f in files if f.language.name != language.name and names & f.defines]
     return [f"Graded as {language.title}, so {listing(unused)} was not used."] if unused else []
 
 
@@ -88,7 +91,9 @@ def nothing_to_run_error(root: Path, languages: tuple[Language, ...]) -> Unrunna
     fix = f"Hand in source code ({listing(accepted, 'or', most=20)})."
     extensions = tuple(extension for language in languages for extension in language.extensions)
     for name in found:
-        if (meant := name.removesuffix(".txt").rstrip("~")).endswith(extensions):
+        if (meant := name.removesuffix(".txt").rstrip("~")).endswith(
+            (*extensions, NOTEBOOK)
+        ) and meant != name:
             fix = f"If {name} is the program, rename it to {meant}."
     holds = f"the submission holds only {listing(found)}" if found else "the submission is empty"
     return Unrunnable(f"There is nothing to run: {holds}. {fix}")

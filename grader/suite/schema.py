@@ -49,6 +49,8 @@ class LimitsSpec(Struct, omit_defaults=True):
 class Settings(Struct, omit_defaults=True):
     """The suite, a group and a case can each set these keys. The nearest one applies."""
 
+    program: Annotated[str | None, _doc("The program to test, such as hello.c or cash")] = None
+    reference: Annotated[str | None, _doc("A solution, which gives the expected outputs")] = None
     compare: Annotated[str | CompareSpec | None, _doc("How outputs are compared")] = None
     limits: Annotated[LimitsSpec | None, _doc("What a program may use")] = None
     validator: Annotated[str | None, _doc("A program that exits with 0 if an input is valid")] = (
@@ -137,9 +139,17 @@ class LanguageSpec(Struct):
     extensions: Annotated[list[str] | None, _doc("The extensions of the source files")] = None
     flags: Annotated[str | list[str] | None, _doc("Flags for the compiler or interpreter")] = None
     build: Annotated[str | list[str] | None, _doc("The command that builds a program")] = None
+    classpath: Annotated[str | list[str], _doc("Java's jars or folders, such as lib/*")] = []
     reads: Annotated[list[str], _doc("More folders that programs may read")] = []
     run: Annotated[str | list[str] | None, _doc("The command that runs a program")] = None
     support: Annotated[list[str], _doc("Files copied into each submission in this language")] = []
+
+
+class PackagesSpec(Struct):
+    """These are the keys under `packages`."""
+
+    pip: Annotated[list[str], _doc("Python packages, such as numpy or pandas>=2")] = []
+    apt: Annotated[list[str], _doc("Debian or Ubuntu packages, such as valgrind")] = []
 
 
 class LateSpec(Struct):
@@ -158,7 +168,7 @@ class SuiteSpec(Settings, kw_only=True):
 
     format: Annotated[int, _doc("The version of this format: 1")] = 1
     name: Annotated[str, _doc("The title in reports")] = ""
-    reference: Annotated[str | None, _doc("A solution, which gives the expected outputs")] = None
+    starter: Annotated[str | None, _doc("A folder of files that students start from")] = None
     support: Annotated[list[str], _doc("Files copied into every submission before the build")] = []
     languages: Annotated[
         list[str] | dict[str, LanguageSpec], _doc("The allowed languages, and any changes to them")
@@ -168,5 +178,6 @@ class SuiteSpec(Settings, kw_only=True):
     late: Annotated[
         LateSpec | None, _doc("The late policy, for downloads with submission times")
     ] = None
+    packages: Annotated[PackagesSpec | None, _doc("What programs need; exports install it")] = None
     pack: Annotated[str | None, _doc("The record that `grader export` writes")] = None
     cases: Annotated[list[CaseSpec], _doc("The test cases")] = []

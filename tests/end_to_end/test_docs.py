@@ -37,6 +37,7 @@ KEY_HEADINGS = {
     "interactor": ["Checkers and interactors"],
     "limits": ["Limits"],
     "language": ["Languages"],
+    "packages": ["Packages"],
     "mistake": ["Mistakes"],
     "late": ["Lateness"],
 }
@@ -87,6 +88,7 @@ RECIPES = yaml_examples(read_page("instructors/recipes.md"))  # test_init.py gra
 def test_every_yaml_example_loads(work, example):
     work.write({"tests/test_a.py": "def test_many(): ..."}, "hw")
     work.write(dict.fromkeys(re.findall(r"[\w/]+\.(?:py|c|h|java)\b", example), ""), "hw")
+    work.write({"lib/a.jar": zipped({"A.class": ""})}, "hw")
     assert work.load(example if "cases:" in example else f"{example}cases: [stdout: a]").cases
 
 

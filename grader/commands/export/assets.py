@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from grader.commands.export.bundle import OWN_FOLDER, Bundle
+from grader.commands.export.bundle import OWN_FOLDER, STARTER_FOLDER, Bundle
 from grader.core.errors import FileLocation, UserError
+from grader.core.languages.classpath import paths_under
 from grader.core.model import Suite, SuiteProgram
-from grader.core.text import listing, quote
+from grader.core.text import listing, quote, size
 from grader.submissions.junk import is_junk
 from grader.submissions.staging import files_under
 from grader.suite.support import data_of, is_source, normalize, words_of
@@ -20,6 +21,7 @@ class AssetCopier:
         self._secrets = _Secrets(suite) if for_students else None
         self._destinations: dict[Path, str] = {}
         self._folders: dict[object, str] = {}
+        self._libraries: dict[Path, int] = {}  # a number for each folder that holds some
 
     def program(self, program: SuiteProgram) -> str:
         """Copy one of the suite's programs, and return its path in the export."""
@@ -45,6 +47,33 @@ class AssetCopier:
             self._copy_once(path, "support", f"the support {path.name}") for path in paths
         )
         return [destination for destination in destinations if destination]
+
+    def classpath(self, entries: tuple[Path, ...]) -> list[str]:
+        """Copy jars and folders of classes, and return their paths in the export."""
+        # Entries of one folder stay together, because a jar may name its neighbours.
+        destinations, total = [], 0
+        for entry in entries:
+            self._libraries.setdefault(entry.parent, len(self._libraries) + 1)
+            folder = f"{OWN_FOLDER}/classpath/{self._libraries[entry.parent]}"
+            files = [path for path in paths_under(entry) if path.is_file()]
+            for path in files:
+                total += len(content := _read(path))
+                if self._secrets:
+                    self._secrets.refuse_solution(path, content, f"the classpath's {entry.name}")
+                self._bundle.add(f"{folder}/{path.relative_to(entry.parent).as_posix()}", content)
+            destinations += [f"{folder}/{entry.name}"] if files else []
+        if destinations:
+            names = listing(entry.name for entry in entries)
+            self._bundle.notes.append(
+                f"The export includes the classpath ({size(total)}): {names}."
+            )
+        return destinations
+
+    def starter(self) -> str:
+        """Copy the starter folder, and return its path in the export, or "" if there is none."""
+        folder = self._suite.starter
+        is_copied = folder and self.copy(folder, STARTER_FOLDER, "the starter", is_support=True)
+        return STARTER_FOLDER if is_copied else ""
 
     def _copy_once(self, path: Path, folder: str, title: str) -> str:
         """Copy a path once, and return where it is in the export, or "" if it was left out.
@@ -100,6 +129,7 @@ class _Secrets:
         programs = [
             program for program in suite.own_programs if program.role in ("reference", "mistake")
         ]
+        self._mistakes = {str(program) for program in programs if program.role == "mistake"}
         self._solutions = {program.path: str(program) for program in programs}
         self._solutions[suite.path.resolve()] = "the suite file"
         self._solution_texts = {
@@ -112,11 +142,12 @@ class _Secrets:
         self._suite = suite
 
     def refuse_solution(self, path: Path, content: bytes, title: str) -> None:
-        real = path.resolve()
-        found = (
-            name for solution, name in self._solutions.items() if real.is_relative_to(solution)
-        )
-        if secret := next(found, None) or (content.strip() and self._solution_texts.get(content)):
+        real, starter = path.resolve(), self._suite.starter
+        found = [name for at, name in self._solutions.items() if real.is_relative_to(at)]
+        found += filter(None, [self._solution_texts.get(content) if content.strip() else None])
+        if starter and path.is_relative_to(starter):  # A known mistake may be to change nothing.
+            found = [name for name in found if name not in self._mistakes]
+        if secret := next(iter(found), None):
             cause = f"{title} must be in the pack, but would give away {secret}."
             raise UserError(
                 cause, "Keep the two in separate files and folders.", FileLocation(path)

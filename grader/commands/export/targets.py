@@ -8,6 +8,7 @@ from grader.commands.export.autograder import add_autograder
 from grader.commands.export.bundle import OWN_FOLDER, RECORD, Bundle
 from grader.commands.export.destination import digest
 from grader.commands.export.round_trip import require_same_cases
+from grader.commands.export.starter import add_editable_starter
 from grader.commands.export.statement import add_statement
 from grader.commands.export.suite_writer import add_suite, record_mistakes
 from grader.commands.export.toolchains import add_toolchains
@@ -35,15 +36,20 @@ def build_bundle(
         prepared.programs.runner(program) for case in cases for program in case.grading_programs
     ]
     install = installing.add_grader(bundle, url, for_students)
+    if for_students:  # Their programs run in the Python that has the grader.
+        install = f"{install} {suite.packages.pip_arguments}".rstrip()
     if target != "student":
         languages = (*(runner.language for runner in runners), *suite.languages)
-        python = add_toolchains(bundle, languages, session.builder.toolchains)
+        python = add_toolchains(bundle, languages, suite.packages, session.builder.toolchains)
         if target in _PIPELINES:
             bundle.add_template(_PIPELINES[target], f"{target}.yml", install=install, python=python)
     if for_students:
         add_statement(bundle, suite, assets)
-        bundle.add_template("CHECKING.md", "CHECKING.md", install=install)
+        bundle.add_template(
+            "CHECKING.md", "CHECKING.md", install=install, apt=installing.apt_advice(suite.packages)
+        )
         bundle.add(f"{OWN_FOLDER}/.gitattributes", b"* -text\n")  # Git must change no line ending.
+        add_editable_starter(bundle, prepared)
     else:
         add_autograder(bundle, prepared, install)
     withheld = _add_record(bundle, prepared, cases, session)

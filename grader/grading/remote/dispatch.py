@@ -11,6 +11,7 @@ from grader.core.languages.commands import paths_named_in
 from grader.core.model import Submission, Suite
 from grader.core.results import Grade, Isolation, Protection
 from grader.core.text import cut_short, listings_by_reason
+from grader.grading.libraries import Libraries
 from grader.grading.pipeline import empty_grade, grade_from_error, stage_submission
 from grader.grading.prepare import PreparedSuite
 from grader.grading.remote.connection import connect
@@ -70,6 +71,7 @@ def _make_setup(prepared: PreparedSuite, options: ClusterOptions) -> WorkerSetup
         suite=suite,
         programs={},
         external_paths=frozenset(filter(os.path.exists, named_paths)),
+        libraries=Libraries.of(suite),
         confine=options.confine,
         use_cache=options.use_cache,
     )
@@ -88,8 +90,9 @@ def _pack_submission(suite: Suite, submission: Submission) -> tuple[Grade, bytes
     """Return the grade so far and the task to send. The task is empty if the grade is final."""
     try:
         with scratch_folder() as scratch:
-            grade, program = stage_submission(suite, submission, scratch / "copy")
-            return grade, pack((grade, PackedProgram.of(program))) if program else b""
+            grade, programs = stage_submission(suite, submission, scratch / "copy")
+            packed = {name: PackedProgram.of(program) for name, program in programs.items()}
+            return grade, pack((grade, packed)) if packed else b""
     except OSError as error:
         return grade_from_error(empty_grade(submission), suite, error), b""
 
@@ -99,8 +102,8 @@ class _Dispatcher:
 
     def __init__(self, prepared: PreparedSuite, workers: Workers) -> None:
         self._prepared, self._workers = prepared, workers
-        # For each language, this maps the workers that cannot run it to the reason.
-        self._unsupported: dict[str | None, dict[str, str]] = {}
+        # For each set of languages, this maps the workers that cannot run them to the reason.
+        self._unsupported: dict[frozenset[str], dict[str, str]] = {}
 
     def notes(self) -> list[str]:
         pairs = (pair for reasons in self._unsupported.values() for pair in sorted(reasons.items()))
@@ -134,7 +137,7 @@ class _Dispatcher:
         ungraded, payload = await asyncio.to_thread(_pack_submission, suite, submission)
         if not payload:
             return ungraded
-        unsupported = self._unsupported.setdefault(ungraded.language, {})
+        unsupported = self._unsupported.setdefault(frozenset(ungraded.languages.values()), {})
         failed_on: set[str] = set()
         tries = 0
         while not workers.failure:
