@@ -39,7 +39,9 @@ def files_used_by(
     for file in files:
         for module in (file.path.stem, *file.path.parts[:-1]):
             by_module[module.lower()].append(file)
-        if file.language.many_entries or not (file.entry or file.path in foreign):
+        if file.language.many_entries or not (
+            file.entry or file.path in foreign or is_header(file)
+        ):
             for name in provides.get(file, ()):
                 by_name[name].append(file)
 
@@ -85,6 +87,11 @@ def files_used_by(
     return used
 
 
+def is_header(file: SourceFile) -> bool:
+    """Return True if the file is a header, which is included and never compiled by itself."""
+    return file.path.name.lower().endswith(file.language.headers)
+
+
 def _is_linked(file: SourceFile) -> bool:
     """Return True if the language's files find each other's names without an import."""
     language = file.language
@@ -94,5 +101,4 @@ def _is_linked(file: SourceFile) -> bool:
 def _names_used_by(file: SourceFile) -> set[str]:
     if file.language.many_entries:
         return set(re.findall(r"[\w$]+", file.code))
-    is_header = file.path.name.lower().endswith(file.language.headers)
-    return set(_CALL.findall(file.code)) if _is_linked(file) and not is_header else set()
+    return set(_CALL.findall(file.code)) if _is_linked(file) and not is_header(file) else set()

@@ -1,14 +1,12 @@
 """This module finds the files that each `program` of a suite means, by their names."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from grader.core.errors import Unrunnable
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.model import RequiredNames
-from grader.submissions.archive_formats import UnreadableArchive
 from grader.submissions.identify import source_files
 from grader.submissions.source_names import plain_name
 from grader.submissions.sources import SourceFile
@@ -91,10 +89,10 @@ class Lookup:
         while program and any(map(is_packed_work, files_under(root))):
             if self.claims(source_files(root, self.languages))[program]:
                 break
-            with suppress(Unrunnable, UnreadableArchive):
+            try:
                 root = stager.unpack_inner_archives() or root
-                continue
-            break
+            except Unrunnable:  # The program is then reported as missing, with the archive's name.
+                break
         return root
 
     def _fits(self, file: Path, ending: str) -> bool:

@@ -136,6 +136,7 @@ def prepare_program(
     doubts = list(found.doubts)
     main = next((file for file in defined.values() if called.is_all and file in authored), None)
     main = main or next((file for file in in_language if file.path == found.main), None)
+    main = main or next((file for file in headers if file.path == found.main), None)
     if main is None and _uses_entry(language):
         main = choose_entry(authored, supplied, called.title, is_needed=not called.is_all)
         if not called.is_all:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.core.errors import Unrunnable
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.text import listing
@@ -121,6 +122,8 @@ class _Selector:
         if not claimed:
             raise missing_program_error(self._lookup, self._start, self._own, spare)
         lead = self._choose(claimed)
+        if not lead.text.strip():
+            raise Unrunnable(f"There is nothing to run: {lead.path} is empty. Was it saved?")
         main = self._entry_for(lead, foreign)
         if spare and not self._has_own_work([main, lead]):
             self._doubts.append(might_be(self._called.program, [file.path for file in spare]))
@@ -229,8 +232,10 @@ class _Selector:
 
     def _entry_for(self, lead: SourceFile, foreign: set[Path]) -> SourceFile:
         """Return the file that starts the program: the named one, or else one that uses it."""
+        beside = (f for f in self._own if f.language.headers and f.path.stem == lead.path.stem)
+        lead = next(beside, lead) if lead in self._headers else lead
         is_header = lead in self._headers
-        if lead in self._support or (self._called.is_all and not is_header):
+        if lead in self._support or self._called.is_all:
             return lead
         alike = [
             file
@@ -255,6 +260,7 @@ class _Selector:
         users = [f for f in drivers if is_alone or uses_lead(f)] or list(filter(uses_lead, own))
         if not users:
             return lead
+        users = [file for file in users if self._stem.lower() in file.path.stem.lower()] or users
         if len(users := entry_candidates(users, self._stem)) > 1:
             raise ambiguous_entry_error(users)
         return users[0]

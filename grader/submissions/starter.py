@@ -48,7 +48,7 @@ def supply_starter(
             (layout.root / name).chmod(0o600 | (starter / name).stat().st_mode & 0o100)
             supplied.add(layout.root / name)
     if code := [str(name) for name in layout.originals if layout.root / name in supplied]:
-        notes.append(f"Used the starter's {listing(code)}, which the submission does not have.")
+        notes.append(f"Added the starter's {listing(code)}, which the submission does not have.")
     sources = (file.root / file.path for file in _code_under(layout.root, lookup))
     untouched = frozenset(filter(layout.is_untouched, sources))
     return Start(layout.root, untouched, frozenset(supplied), layout.moved)
@@ -140,6 +140,8 @@ class _Layout:
             path
             for path in sorted(self._new)
             if path.suffix == name.suffix and names <= provided_names(self._code[path])
+            if name.stem not in self._code[path].imports
+            if self._code[path].required_stem() in (None, name.stem)
             if bool(self._code[path].entry) <= bool(self.originals[name].entry)
             if not (is_leftover(self._code[path]) or self._lookup.programs_around(path))
             if not any(self._lookup.is_named(path, each) for each in self._lookup.programs)

@@ -18,6 +18,7 @@ from grader.report.redact import student_view
 from grader.report.results_json import results_json
 from grader.report.step_summary import step_summary
 from grader.submissions.single import one_submission
+from grader.suite.load import load_suite
 
 HELLO, CASH = "print('hi', input())", "print(int(input()) // 25)"
 COURSE = {
@@ -109,6 +110,23 @@ def test_pack_has_the_starter_and_keeps_edits_to_it(work):
     work.write({"start/hello.py": HELLO + "\r\n"}, "hw")
     done = work.cli(*export)
     assert done.returncode == 2 and "would give away the reference" in done.stderr
+
+
+def test_gradescope_zip_has_the_starter_and_grades_each_program(work):
+    work.write(COURSE, "hw")
+    work.suite(SUITE)
+    assert work.cli("export", "gradescope", "hw", "-o", "out").returncode == 0
+    shutil.unpack_archive(work.folder / "out/autograder.zip", work.folder / "source")
+    prepared = prepare(load_suite(work.folder / "source/suite.yaml"), work.session)
+    grade = work.grade_prepared(work.write({"cash.py": CASH}, "upload"), prepared)
+    assert [case.verdict for case in grade.cases] == [
+        "wrong_output",
+        "passed",
+        "passed",
+        "build_failed",
+    ]
+    output = json.loads(gradescope_results(grade, 1))["output"]
+    assert "the program bye is missing" in output and "cash: 1 of 1 case passed" in output
 
 
 def test_hidden_cases_of_every_program_can_run_last(work, monkeypatch):

@@ -85,6 +85,7 @@ def test_lookup_holds_for_any_spelling_and_layout(work):
     [
         ({}, "a folder cash/, and the submission has hello.py and util.py", False),
         ({"money.py": CASH}, "has hello.py, money.py and util.py", True),
+        ({"cash.py": "\n"}, "cash.py is empty", True),
         ({"cash.txt": CASH}, "cash.txt", True),
         ({"cash-1.py": CASH, "cash-2.py": HELLO}, "could be cash-1.py or cash-2.py", True),
     ],
@@ -174,6 +175,15 @@ def test_each_library_gets_the_driver_that_uses_it(work):
     files = {"a.c": 'char *a(void) { return "a"; }\nint main() {}', "b.c": "char *b(void) { oops }"}
     grade = work.grade(files, parts("a.c", "b.c", support=list(drivers)))
     assert verdicts(grade) == ["passed", "build_failed"] and "b.c, line 1" in grade.problem
+
+
+def test_header_is_a_program_with_or_without_a_driver(work):
+    need("g++")
+    drivers = {f"test_{n}.cpp": c_says(f'same("{n}")', f'#include "{n}.hpp"') for n in "ab"}
+    work.write(drivers, "hw")
+    files = {"a.hpp": "template <class T> T same(T x) { return x; }", "c.hpp": "int x;"}
+    grade = work.grade(files, parts("a.hpp", "b.hpp", "c.hpp", support=list(drivers)))
+    assert verdicts(grade) == ["passed", "build_failed", "build_failed"]
 
 
 def test_calls_go_to_their_own_program_and_need_no_entry_point(work):
