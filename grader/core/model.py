@@ -127,6 +127,7 @@ class Needs(NamedTuple):
     names: tuple[str, ...] = ()  # that the submission must define
     entry_point: bool = True
     paths: tuple[Path, ...] = ()  # further files of the staff's, which are never a student's work
+    pip: tuple[str, ...] = ()  # packages of the grader's own that programs borrow
 
 
 class Kind(Protocol):

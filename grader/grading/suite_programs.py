@@ -70,7 +70,7 @@ class SuitePrograms:
 
     def reference(self, case: Case) -> CaseRunner | None:
         """Return the runner of the case's reference, if it has one."""
-        return self.runner(self._suite.reference) if self._suite.reference else None
+        return self.runner(case.reference) if case.reference else None
 
     def empty(self, language: str) -> CaseRunner:
         """Return the runner of a program in this language that has only the support files."""

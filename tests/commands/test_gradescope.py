@@ -190,3 +190,16 @@ def test_the_unprivileged_account_can_use_the_suites_packages_and_jars(work):
     (root / "submission/main.py").unlink()
     work.write({"Main.java": libraries.USES_JAR}, "autograder/submission")
     assert autograde(work)[1]["score"] == 1
+
+
+@pytest.mark.usefixtures("confinable")
+def test_the_unprivileged_account_runs_unit_tests_but_reads_no_hidden_one(work):
+    tests = "import org.junit.*; public class ATest { @Test public void one() { new A(); }\n"
+    files = {
+        "suite.yaml": "cases: [{tests: tests}, {tests: tests, select: zebra, hidden: true}]",
+        "tests/ATest.java": tests + "@Test public void zebra() { Assert.assertEquals(7, A.n); } }",
+    }
+    root = set_up_autograder(work, {"A.java": "class A { static int n = 7; }"}, files)
+    assert list(root.glob("source/checks/**/junit*.jar"))
+    assert "zebra" not in next(root.glob("source/checks/*/visible/tests/ATest.java")).read_text()
+    assert autograde(work)[1]["score"] == 2

@@ -253,7 +253,7 @@ def test_a_long_answer_gets_an_output_limit_that_holds_it(work, more):
         (
             autograding({"run": "pytest"}),
             "autograding.json",
-            "does not start the student's program",
+            "its tests were not found",
         ),
     ],
 )
@@ -344,13 +344,12 @@ def test_any_command_is_understood_or_refused(words):
     ],
     ids=["c", "java"],
 )
-def test_of_several_compiled_programs_the_commonest_is_built_by_name(work, setup, run, file, code):
+def test_each_of_several_compiled_programs_is_built_by_name(work, setup, run, file, code):
     need(setup.split()[0])
     tests = [{"setup": setup.format(n), "run": run.format(n), "output": n} for n in "122"]
-    _, omitted = imported(work, autograding(*tests))
+    imported(work, autograding(*tests))
     repository = {file.format(n): code.replace("{}", n) for n in "12"}
-    assert verdicts(work, repository) == ["passed"] * 2
-    assert "runs another program" in omitted
+    assert verdicts(work, repository) == ["passed"] * 3
 
 
 def test_the_name_of_an_archives_only_folder_can_hide_every_case(work):

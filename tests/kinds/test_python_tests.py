@@ -1,5 +1,6 @@
 """pytest's and unittest's tests, and doctests, as cases."""
 
+import json
 import subprocess
 import sys
 
@@ -124,6 +125,13 @@ def test_a_file_that_cannot_be_loaded_loses_only_the_tests_that_import_it(
     needs_it, other = work.grade(files, SUITE).cases
     assert (needs_it.verdict, other.verdict) == (verdict, "passed")
     assert words in said(needs_it)
+
+
+def test_a_notebook_is_imported_and_its_cell_is_named(work):
+    work.write({"test_calc.py": ADDS}, "hw/tests")
+    cells = [{"cell_type": "code", "source": each} for each in ("1 / 0", RIGHT.replace("+", "-"))]
+    (case,) = work.grade({"calc.ipynb": json.dumps({"cells": cells, "nbformat": 4})}, SUITE).cases
+    assert "at calc.ipynb, cell 2, line 2" in shown(case) and "return a - b" in shown(case)
 
 
 def test_the_students_own_tests_and_settings_have_no_effect(work):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from grader.commands.export.bundle import Bundle
-from grader.core.model import MEGABYTE, Case, Suite
+from grader.core.model import MEGABYTE, Case, Packages, Suite
 from grader.grading.prepare import PreparedSuite
 from grader.sandbox.bounds import bounds_for
 
@@ -17,7 +17,10 @@ _GRADER_MB, _STAFF_PROGRAM_MB = 150, 64
 
 def add_autograder(bundle: Bundle, prepared: PreparedSuite, install: str) -> None:
     """Add setup.sh and run_autograder, and notes on the settings that the suite needs."""
-    pip = prepared.suite.packages.pip_arguments
+    # Programs cannot read the grader's own environment there, so they can borrow nothing from it.
+    suite = prepared.suite
+    borrowed = (name for case in suite.cases for name in case.kind.needs.pip)
+    pip = Packages(tuple(dict.fromkeys((*suite.packages.pip, *borrowed)))).pip_arguments
     bundle.add_template("setup.sh", "setup.sh", install=install, pip=pip)
     bundle.add_template("run_autograder", "run_autograder")
     if prepared.suite.late:

@@ -119,7 +119,8 @@ class TestEntry(CaseKind):
         """Say which files are the instructor's. The program is imported, and not started."""
         names = (name for name, _ in self.files.files if is_test_path(name))
         paths = (self.root / name for name in {*self.test_files, *names}) if self.root.parts else ()
-        return Needs(entry_point=False, paths=tuple(paths))
+        pip = ("pytest",) if self.supports(built_in()["python"]) else ()
+        return Needs(entry_point=False, paths=tuple(paths), pip=pip)
 
     @property
     def inputs(self) -> tuple[str, ...]:

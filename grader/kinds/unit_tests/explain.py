@@ -3,7 +3,6 @@
 import re
 import textwrap
 from enum import StrEnum, auto
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -79,7 +78,7 @@ class _Explainer:
         self._location = self._location_of(self._own) if self._own else ""
 
     def _location_of(self, place: Place) -> str:
-        return student_location(place[0], str(place[1]), self._sources)
+        return student_location(place.file, str(place.line), self._sources)
 
     def result(self) -> CaseResult:
         case, failure, event = self._case, self._failure, self._ending.event or Event()
@@ -207,26 +206,33 @@ class _Explainer:
     def _sections(self) -> list[Section]:
         failure, title = self._failure, (self._ending.event or Event()).title
         sections: list[Section] = [Text("test", "Test", "\n".join(filter(None, (self._id, title))))]
-        for file, line in failure.frames[::-1] if self._own in failure.frames else failure.frames:
-            names = [name for name in self._files if name == file or name.endswith(f"/{file}")]
-            if names and line > 0 and not self._location_of((file, line)):
-                code = _up_to(names[0], decode(self._files[names[0]]), line)
+        for at in (at for at in failure.frames if at.line > 0 and not self._location_of(at)):
+            if name := next((name for name in self._files if _names(at, name)), None):
+                code = _up_to(name, decode(self._files[name]), at.line)
                 sections.append(
-                    Text("test_code", f"The test, up to line {line} of {names[0]}", code)
+                    Text("test_code", f"The test, up to line {at.line} of {name}", code)
                 )
                 break
         if failure.message and failure.kind == "assertion":
             sections.append(Text("message", "The test's message", clip(failure.message, 20)))
-        if self._own:
-            text = self._target.sources().get(Path(self._own[0])) or next(
-                (t for at, t in self._target.sources().items() if at.name == self._own[0]), b""
-            )
-            code = "".join(decode(text).split("\n")[self._own[1] - 1 : self._own[1]]).strip()
+        if code := self._own and self._code_at(self._own):
             heading = f"The last line of your code that ran, at {self._location}"
-            sections += [Text("your_code", heading, cut_short(code, 300))] * bool(code)
+            sections.append(Text("your_code", heading, cut_short(code, 300)))
         if failure.expected is not None:
             sections.append(ExpectedActual("value", "result", failure.expected, failure.actual))
         return sections
+
+    def _code_at(self, place: Place) -> str:
+        texts = (
+            text for at, text in self._target.sources().items() if _names(place, at.as_posix())
+        )
+        lines = decode(next(texts, b"")).split("\n")
+        return (place.code or "".join(lines[place.line - 1 : place.line])).strip()
+
+
+def _names(place: Place, file: str) -> bool:
+    """Return True if a place is in this file. Java leaves out the folder."""
+    return f"/{file}".endswith(f"/{place.file}")
 
 
 def _up_to(name: str, text: str, line: int) -> str:

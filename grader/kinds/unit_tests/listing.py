@@ -86,7 +86,7 @@ def _list(
         except Unrunnable as error:
             raise UserError("these tests do not compile.", fix, case.location, error.log) from None
         if failure := next((event.failure for event in done.events if event.failure), None):
-            place = next((f" at {file}, line {line}" for file, line in failure.frames), "")
+            place = next((f" at {at.file}, line {at.line}" for at in failure.frames), "")
             if failure.module:
                 fix = f"If {failure.module} is a library, install it and list it under packages."
                 fix += " If it is yours, list it under support."

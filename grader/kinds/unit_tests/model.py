@@ -12,7 +12,14 @@ from grader.core.model import Limits
 
 FOLDER = ".grader"  # in the program's working folder
 REPORT = f"{FOLDER}/report.jsonl"
-Place = tuple[str, int]  # a file and a line
+
+
+class Place(NamedTuple):
+    """A place is a line of the student's code or of a test."""
+
+    file: str
+    line: int
+    code: str = ""  # It is given only if the file cannot be read for it.
 
 
 class FileSet(Struct, frozen=True, cache_hash=True):

@@ -13,7 +13,7 @@ import regex
 
 from grader.commands.importers.classroom.commands import Invocation, NotUnderstood, parse_commands
 from grader.commands.importers.classroom.frameworks import add_steps, read_step
-from grader.commands.importers.classroom.programs import choose_programs
+from grader.commands.importers.classroom.programs import name_programs
 from grader.commands.importers.classroom.workflow import graded_steps
 from grader.commands.importers.draft import Draft
 from grader.commands.importers.tree import Name, SourceTree
@@ -76,12 +76,10 @@ def read(path: Path) -> Draft:
                 parsed.append((test, parse_commands(test.setup or "", test.run or "", built)))
         except NotUnderstood as reason:
             dropped[str(reason)].append(test)
-    kept, names_program = choose_programs(draft, [invocation for _, invocation in parsed])
+    programs = name_programs(draft, [invocation for _, invocation in parsed])
     for test, invocation in parsed:
         try:
-            if invocation.program not in kept:
-                raise NotUnderstood(f"it runs another program, {quote(invocation.program)}")
-            keys: Keys = {"args": [invocation.program, *invocation.args]} if names_program else {}
+            keys: Keys = {"program": programs[invocation.program]} if programs else {}
             _add_case(
                 draft, test, invocation, {**keys, **_points(test.points or default_points)}, tree
             )
@@ -168,7 +166,7 @@ def _add_case(
         stdin = content
     expected, comparison = _expectation(test)
     if invocation.args:
-        keys.setdefault("args", invocation.args)
+        keys["args"] = invocation.args
     if files := _named_files(draft, invocation, tree):
         keys["files"] = draft.data.named(test.name or "", files)
     keys |= {"compare": comparison} if comparison else {"exit": 0}

@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any
 
 from .doctests import WrongExample
-from .report import located, relative, shortened
+from .report import located, place_of, relative, shortened
 
 _WRAPPERS = ("CollectError", "ConftestImportFailure")
 _KINDS = {
@@ -106,7 +106,7 @@ class LastReturn:
         self._own = set(own)
         self._paths: dict[str, str] = {}
         self._calls = 0
-        self.place: tuple[str, int] | None = None
+        self.place: tuple[str, int, str] | None = None
 
     def __enter__(self) -> None:
         self._calls, self.place = 0, None
@@ -126,13 +126,16 @@ class LastReturn:
         if self._calls > _MOST_CALLS:
             self.place = None
             sys.settrace(None)
-        elif self._path_of(frame) in self._own:
+        elif self._is_own(self._path_of(frame)):
             caller = self._path_of(frame.f_back)
             frame.f_trace_lines = False
-            return self._on_return if caller and caller not in self._own else None
+            return self._on_return if caller and not self._is_own(caller) else None
         return None
+
+    def _is_own(self, path: str) -> bool:
+        return path in self._own or ".ipynb, cell " in path
 
     def _on_return(self, frame: FrameType, event: str, _argument: object) -> Any:
         if event == "return":
-            self.place = self._path_of(frame), frame.f_lineno
+            self.place = place_of(frame.f_code.co_filename, frame.f_lineno)
         return self._on_return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import linecache
 import os
 import sys
 import threading
@@ -23,10 +24,16 @@ def relative(file: str) -> str:
     return path[len(_HERE) + 1 :].replace(os.sep, "/") if is_inside else ""
 
 
-def located(places: list[tuple[str, int]]) -> list[tuple[str, int]]:
+def place_of(file: str, line: int) -> tuple[str, int, str]:
+    """Return the fields of a `Place`. Only this process has the text of a notebook's cells."""
+    is_cell = not os.path.exists(file)
+    return relative(file), line, shortened(linecache.getline(file, line)) if is_cell else ""
+
+
+def located(places: list[tuple[str, int]]) -> list[tuple[str, int, str]]:
     """Return those of a stack's files and lines that lie in the working folder."""
-    inside = [(relative(file), line) for file, line in places]
-    return list(dict.fromkeys(each for each in inside if each[0]))[:_MOST_FRAMES]
+    inside = [each for each in dict.fromkeys(places) if relative(each[0])]
+    return [place_of(*each) for each in inside[:_MOST_FRAMES]]
 
 
 def shortened(text: str) -> str:
