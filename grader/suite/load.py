@@ -101,9 +101,9 @@ def load_suite(path: Path) -> Suite:
     )
     suite = withhold_hidden_data(suite, reader.files)
     suite = replace(suite, private=_private_paths(suite, set().union(*reader.files.values())))
-    check_classpath(suite, root.at("languages"))
     for kind in dict.fromkeys(type(kind_of(case)) for case in suite.cases):
         suite = kind.configure(suite)
+    check_classpath(replace(suite, languages=languages), root.at("languages"))
     return suite
 
 

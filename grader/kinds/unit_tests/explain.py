@@ -215,7 +215,7 @@ class _Explainer:
                 break
         if failure.message and failure.kind == "assertion":
             sections.append(Text("message", "The test's message", clip(failure.message, 20)))
-        if code := self._own and self._code_at(self._own):
+        if self._own and (code := self._code_at(self._own)):
             heading = f"The last line of your code that ran, at {self._location}"
             sections.append(Text("your_code", heading, cut_short(code, 300)))
         if failure.expected is not None:

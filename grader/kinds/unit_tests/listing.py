@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import partial
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.core.encoding import encode
 from grader.core.errors import Unrunnable, UserError, suggest
 from grader.core.model import TOOL_LIMITS, Case
 from grader.core.text import cut_short, escape, listing, quote
@@ -95,7 +97,15 @@ def _list(
         if done.run.stop or done.run.status:
             how = f"the {done.run.stop} limit" if done.run.stop else f"status {done.run.status}"
             raise UserError(f"loading these tests ends with {how}.", fix, case.location)
-        yield from (event.test for event in done.events if event.test)
+        tests = [event.test for event in done.events if event.test]
+        yield from sorted(tests, key=partial(_place_in, files)) if language == "java" else tests
+
+
+def _place_in(files: FileSet, test: ListedTest) -> tuple[str, int]:
+    """Return where a test is written, since JUnit's own order looks random to a reader."""
+    name, method = file_of(test.id), encode(_parts(test)[-1])
+    found = re.search(rb"\b%s *\(" % re.escape(method), dict(files.files)[name])
+    return name, found.start() if found else 0
 
 
 def _selected(case: Case, tests: list[ListedTest]) -> list[ListedTest]:
