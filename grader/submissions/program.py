@@ -164,10 +164,8 @@ def prepare_program(
     classes = class_path(main, support_paths) if has_class_path else ()
     in_language = [file for file in built if file.language.name == language.name]
     sets = source_sets(main, in_language + linked, support_paths, notes, needed)
-    advice = advice_on_failed_build(main)
-    if (
-        advice and not main.entry and not called.is_all
-    ):  # In Java, such a program builds, and fails only when it is run.
+    advice = "" if called.is_all else advice_on_failed_build(main)
+    if advice and not main.entry:  # In Java, such a program builds, and fails only when it is run.
         doubts.append(advice)
     own = [*files, *built] if language.project_files else [main, *in_language, *linked]
     own = [file for file in (*own, *headers) if not needed or file in needed]
