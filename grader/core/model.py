@@ -311,6 +311,7 @@ class Harness(Struct, frozen=True, cache_hash=True):
     files: tuple[tuple[str, bytes], ...]  # They replace the author's files of the same names.
     sources: tuple[str, ...]  # the files to compile; the first one starts the program
     reads: tuple[Path, ...] = ()  # the libraries that it needs
+    edits: tuple[tuple[str, bytes], ...] = ()  # changed files that still count as the author's
 
 
 class Build(Struct, frozen=True):

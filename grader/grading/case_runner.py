@@ -27,7 +27,7 @@ from grader.kinds.base import CaseOutcome, RunKey, kind_of
 from grader.sandbox.environment import strip_folder
 from grader.sandbox.protocol import Job, Run
 from grader.sandbox.scratch import disk_was_full
-from grader.submissions.harness import with_harness
+from grader.submissions.harness import parts_of, with_harness
 from grader.submissions.program import Program
 
 T = TypeVar("T")
@@ -92,6 +92,15 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
     def language(self) -> Language:
         """Return the language that the program is written in."""
         return self.program.language
+
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        """Return the suite's cases that this program is graded on, whether selected or not."""
+        return self.suite.cases + self.suite.unselected
+
+    def parts(self) -> Mapping[Path, bytes]:
+        """Read the sources and headers that a harness may use, with the suite's own last."""
+        return {path: (self.program.folder / path).read_bytes() for path in parts_of(self.program)}
 
     def sources(self) -> Mapping[Path, bytes]:
         """Read the author's own source files."""

@@ -63,6 +63,13 @@ class Target(Protocol):
     def language(self) -> Language:
         """Return the language that the program is written in."""
 
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        """Return the suite's cases that this program is graded on, whether selected or not."""
+
+    def parts(self) -> Mapping[Path, bytes]:
+        """Return the sources and headers that a harness may use, with the suite's own last."""
+
     def sources(self) -> Mapping[Path, bytes]:
         """Return the author's own source files. This works even if the build failed."""
 

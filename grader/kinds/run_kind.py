@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.core.evidence import OUTPUT, file_stream
 from grader.core.findings import Finding, FindingKind
-from grader.core.model import Case, Needs
+from grader.core.model import Build, Case, Needs
 from grader.core.results import CaseResult, Verdict
 from grader.judge.validators import ValidatorResult
 from grader.judge.verdict import Assessment, decide, exits_as_expected
@@ -61,7 +61,7 @@ class RunKind(CaseKind):
             validations={**assessment.validations, **dict(self._ask_checker(case, run, target))},
             reword=partial(self.reword, case, run),
         )
-        return decide(case, run, assessment, target.language, target.build().sources)
+        return decide(case, run, assessment, target.language, self.build(case, target).sources)
 
     def complete(self, case: Case, reference: Target) -> Case | CaseResult:
         """Run the reference, and fill in its results if it passes all that the case states."""
@@ -95,9 +95,13 @@ class RunKind(CaseKind):
         """Return True if the kind's own keys check something, so that `stdout` is optional."""
         return False
 
+    def build(self, case: Case, target: Target) -> Build:
+        """Return the build that the case runs."""
+        return target.build()
+
     def job(self, case: Case, target: Target) -> tuple[Job, RunKey]:
         """Return what the sandbox is to run, and what else the cache must know about it."""
-        build = target.build()
+        build = self.build(case, target)
         return program_job(build, case), RunKey((build.identity,), case.repeat, case.answer_digest)
 
     def is_valid(self, run: Run) -> bool:

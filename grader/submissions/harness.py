@@ -1,5 +1,6 @@
 """This module adds a harness, such as a test framework's driver, to a copy of a program."""
 
+import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -7,16 +8,44 @@ from msgspec.structs import replace
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.model import Harness
-from grader.submissions.identify import source_files
+from grader.submissions.entry import is_leftover
+from grader.submissions.identify import header_files, source_files
 from grader.submissions.program import Program
 from grader.submissions.source_sets import classes_used_by
 from grader.submissions.staging import write_over
+
+_MAKE_VARIABLE = re.compile(r"^(?:C|CXX|CPP|LD)?(?:FLAGS|LIBS)[ \t]*[:+?]?=([^#\n]*)", re.MULTILINE)
+# These options change what the code means. Others may name files, or variables of the Makefile's.
+_MAKE_OPTION = re.compile(r"-std=[\w+]+|-D\w+(=\w+)?|-l\w+|-pthread")
+
+
+def parts_of(program: Program) -> list[Path]:
+    """Return the program's sources and headers, without tests and earlier versions.
+
+    Those that define what the cases call come first, and the suite's own last.
+    """
+    language = program.language
+    names = (*language.builds, *(("c",) if ".c" in language.links else ()))
+    languages = (language, *(built_in()[name] for name in names))
+    files = source_files(program.folder, languages)
+    chosen, own = {*program.definitions.values(), program.main}, set(program.own_files)
+    paths = [
+        file.path
+        for file in files
+        if not file.language.project_files
+        and (file.path in chosen or file.path not in own or not is_leftover(file))
+    ]
+    paths += [file.path for file in header_files(program.folder, languages)]
+    called = set(program.definitions.values())
+    return sorted(paths, key=lambda path: (path not in own, path not in called))
 
 
 def with_harness(program: Program, harness: Harness) -> Program:
     """Write the harness's files into the program's folder, and return how to build the two."""
     root, language = program.folder, program.language
-    for name, content in harness.files:
+    if language.project_files:
+        language = _without_project(program, harness.sources[0])
+    for name, content in (*harness.edits, *harness.files):
         write_over(root, Path(name), content)
     added = {Path(name) for name, _ in harness.files}
     starts = tuple(map(Path, harness.sources))
@@ -37,12 +66,34 @@ def with_harness(program: Program, harness: Harness) -> Program:
     )
 
 
+def _without_project(program: Program, start: str) -> Language:
+    """Return the language that builds a harness in place of a Makefile, which cannot know it."""
+    tool, built = program.language, (built_in()[name] for name in program.language.builds)
+    language = next((each for each in built if start.endswith(each.extensions)), None)
+    paths = (program.folder / name for name in tool.project_files)
+    makefile = next((path for path in paths if path.is_file()), None)
+    if not (language and makefile):
+        return tool
+    words = " ".join(_MAKE_VARIABLE.findall(makefile.read_text("utf-8", "replace"))).split()
+    options = [
+        word
+        for word in filter(_MAKE_OPTION.fullmatch, words)
+        if not word.startswith("-std") or ("++" in word) == (language.name == "cpp")
+    ]
+    is_checked = set(tool.sanitizers) <= set(tool.flags)
+    flags = language.flags + language.sanitizers * is_checked
+    build = (*language.build, *options)
+    return replace(language, build=build, flags=flags, env=tool.env, reads=tool.reads)
+
+
 def _for_harness(language: Language, harness: Harness) -> Language:
     """Return the language with commands that build and start the harness, and not fixed files."""
     standard = built_in().get(language.name, language)
     build, run = language.build, language.run
     if "{sources}" not in " ".join(build):
         build = standard.build if "{sources}" in standard.build else ()
+        if "{program}" in standard.run and "{program}" not in " ".join(run):
+            run = standard.run
     if "{main}" in standard.run and "{main}" not in " ".join(run):
         run = tuple("{main}" if word.endswith(language.extensions) else word for word in run)
     if any(word in standard.run and word not in " ".join(run) for word in ("{main}", "{class}")):

@@ -29,6 +29,8 @@ def copy_and_identify(
             root = inner
         elif driven := _driven_language(header_files(root, languages), languages, support):
             return root, driven
+        elif called.is_all and (named := _headers_that_name(called.names, root, languages)):
+            return root, named[0].language
         else:
             raise nothing_to_run_error(root, languages)
     if not any(file.entry and not file.language.auxiliary for file in files):
@@ -77,6 +79,14 @@ def _driven_language(
         if has_header and any(name.endswith(language.extensions) for name in names):
             return language
     return None
+
+
+def _headers_that_name(
+    names: frozenset[str], root: Path, languages: tuple[Language, ...]
+) -> list[SourceFile]:
+    """Return the headers that mention what the cases call. A template needs no other file."""
+    headers = header_files(root, languages)
+    return [file for file in headers if not names.isdisjoint(re.findall(r"\w+", file.code))]
 
 
 def header_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:

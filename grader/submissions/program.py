@@ -103,7 +103,7 @@ def prepare_program(
         normalize_source(root, path, notes)
     repair_standard_headers(files + headers)
 
-    in_language = [file for file in files if file.language is language]
+    in_language = [file for file in files if file.language is language] or headers
     authored = [file for file in in_language if file.path not in support_paths]
     supplied = [file for file in in_language if file.path in support_paths]
     defined = definitions(called.names, authored, supplied)
@@ -133,7 +133,7 @@ def prepare_program(
         if path.name.lower().endswith(language.links) and path not in known
     ]
     sets = source_sets(main, in_language + linked, support_paths, notes)
-    advice = advice_on_failed_build(main)
+    advice = "" if called.is_all else advice_on_failed_build(main)
     if advice and not main.entry:  # In Java, such a program builds, and fails only when it is run.
         doubts.append(advice)
     own = files if language.project_files else [main, *in_language, *linked]

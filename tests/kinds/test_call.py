@@ -169,7 +169,7 @@ def test_another_language_is_told_why_it_cannot_be_called(work):
     (case,) = work.submissions()["sample"]["cases"]
     assert done.returncode == 0
     assert case["verdict"] == "build_failed"
-    assert "calls a Python function" in case["findings"][0]["message"]
+    assert "calls a function in Python, Java" in case["findings"][0]["message"]
 
 
 @pytest.mark.slow
@@ -239,7 +239,15 @@ def test_returns_is_read_as_python_reads_it(work, typed, value):
         ("cases: [{call: f, args: [1], returns: 1}]", "not for a function"),
         ("cases: [{returns: 1}]", "needs a call"),
         ("cases: [{call: f()}]", "Add returns or stdout"),
-        ("languages: [c]\ncases: [{call: f(), returns: 1}]", "only with Python"),
+        ("languages: [perl]\ncases: [{call: f(), returns: 1}]", "only with Python"),
+        ("languages: [python]\ncases: [{call: new A(), returns: 1}]", "not a Python expression"),
+        ("languages: [python]\ncases: [{call: f(), setup: x =, returns: 1}]", "not valid Python"),
+        ("cases: [{call: f(1 2), returns: 1}]", "a comma is missing"),
+        ("cases: [{call: f(), setup: 'g(\"a)', returns: 1}]", "a quote is not closed"),
+        ("cases: [{setup: x = 1, stdout: 1}]", "setup needs a call"),
+        ("cases: [{call: f(), raises: E, returns: 1}]", "both returns and raises"),
+        ("cases: [{call: f(), raises: E('no')}]", "not the name of a class"),
+        ("languages: [c]\ncases: [{call: f(), raises: E}]", "C has no exceptions"),
     ],
 )
 def test_a_faulty_call_is_refused(work, suite, words):

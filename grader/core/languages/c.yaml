@@ -21,6 +21,7 @@ run: ["{program}"]
 buffered: true
 exit_advice: Write "int main", since a "void main" may end with any status.
 sanitizers: [-g, -w, "-fsanitize=address,undefined", "-fno-sanitize=alignment,nonnull-attribute,shift-base,vptr"]
+caller: caller.c
 mutable: true
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
@@ -30,6 +31,7 @@ syntax:
   standard_headers: '<((?:assert|ctype|errno|float|limits|math|std\w+|string|time)\.h)>'
   boilerplate: '\A(?!(?s:.*)(?:scanf|gets|cin|System\.in|args\[|argv\[|new |#include "))(?s:.*)"Hello(?:,? [Ww]orld| and welcome)'
   imports: '^[ \t]*#[ \t]*include[ \t]*"(.*)\.c"'
+  defines: '^(?:\w[\w \t*]{0,100}[ \t*])?(?!(?:main|if|for|while|switch)\b)(\w+)\s*\((?:[^;{}()]|\([^;{}()]*\)){0,300}\)\s*\{'
 symptoms:
   build_error:
     - '^(?P<file>[^:\n]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)'

@@ -14,6 +14,7 @@ build_header: [g++, -O0, -std=gnu++17, "{flags}", -x, c++-header, "{main}"]
 run: ["{program}"]
 buffered: true
 sanitizers: [-g, -w, "-fsanitize=address,undefined", "-fno-sanitize=alignment,nonnull-attribute,shift-base,vptr", -D_GLIBCXX_ASSERTIONS]
+caller: caller.cpp
 mutable: true
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'
@@ -23,6 +24,7 @@ syntax:
   standard_headers: 'include[ \t]*<(c?(?:assert|ctype|float|limits|math|stdio|stdlib|string|time)(?:\.h)?|[ifos]+stream|iomanip|vector|algorithm)>'
   boilerplate: '\A(?!(?s:.*)(?:scanf|gets|cin|System\.in|args\[|argv\[|new |#include "))(?s:.*)"Hello(?:,? [Ww]orld| and welcome)'
   imports: '^[ \t]*#[ \t]*include[ \t]*"(.*)\.(?:c|cpp|cc|cxx)"'
+  defines: '^(?:class\s+(?=\w+[^;(){}]{0,200}\{)|\w[^;{}()=\n]{0,200}[ \t*&](?!(?:main|if|for|while|switch)\b)(?=\w+\s*\((?:[^;{}()]|\([^;{}()]*\)){0,300}\)[\w\s]{0,30}\{))(\w+)'
 symptoms:
   build_error:
     - '^(?P<file>[^:\n]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)'

@@ -12,6 +12,7 @@ build: [javac, -J-XX:TieredStopAtLevel=1, -J-XX:+UseSerialGC, -J-XX:-UsePerfData
 run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -Xms8m, "-Xmx{heap_mb}m", -XX:MaxNewSize=24m, "-Xss{stack_kb}k", -XX:StackReservedPages=0, -Dfile.encoding=UTF-8, -Djava.io.tmpdir=.., -Duser.home=.., -Duser.language=en, -Duser.country=US, -cp, "{classpath}", "{class}"]
 many_entries: true
 runtime_memory_mb: 96
+caller: GraderCaller.java
 mutable: true
 terminal: false
 prompt_advice: Text written to a PrintWriter or a BufferedWriter appears only after flush().
@@ -24,6 +25,7 @@ syntax:
   package: '\bpackage\s+([\w.]+)\s*;'
   classes: '(?<![.\w])(?:class|interface|enum|record)\s+([\w$]+)'
   file_name: '\bpublic\s+(?:(?:final|abstract|sealed|strictfp)\s+)*(?:class|interface|enum|record)\s+([\w$]+)'
+  defines: '(?:^(?:(?:public|final|abstract)\s+)*(?:class|interface|enum|record)\s+|\bstatic\s[^;{}()=]{0,200}\s(?!main\b)(?=\w+\s*\())(\w+)'
 symptoms:
   build_error: ['^(?P<file>[^:\n]+):(?P<line>\d+): error: (?P<text>.*)']
   exception: ['^(?:Exception in thread "[^"]*"|Caused by:) (?:[\w$]+\.)*(?P<name>[\w$]+)(?:: (?P<text>.*))?']

@@ -7,6 +7,7 @@ tools:
 build: [node, --check, "{main}"]
 run: [node, "--max-old-space-size={memory_mb}", "--stack-size={free_stack_kb}", "{flags}", "{main}"]
 runtime_memory_mb: 96
+caller: caller.cjs
 mutable: true
 # readline would draw on a terminal, and echo the input.
 terminal: false
@@ -17,6 +18,7 @@ syntax:
   imports: '\b(?:require\(|from|import)\s*["''](\.[^"''\n]*)'
   boilerplate: '^(?:module\.exports\s*=|export\s+default)\s*(?:[\[{]|defineConfig)(?!(?s:.*)console\.log)'
   shebang: 'node'
+  defines: '^(?:export\s+(?:default\s+)?)?(?:(?:async\s+)?function\b[\s*]*|class\s+|(?:(?:const|let|var)\s+|(?:module\.)?exports\.)(?=[\w$]+\s*=\s*(?:async\b|function\b|class\b|\(|[\w$]+\s*=>)))([\w$]+)'
 symptoms:
   build_error: ['^(?P<file>.+):(?P<line>\d+)\n(?:.*\n){0,4}?SyntaxError: (?P<text>.*)']
   exception: ['^(?P<name>\w*Error)(?: \[\w+\])?(?:: (?P<text>.*))?\n(?=(?:.*\n){0,3} +at )']

@@ -10,6 +10,7 @@ build: [make, "{flags}"]
 # {program} is the executable that make leaves behind.
 run: ["{program}"]
 buffered: true
+caller: caller.c
 sanitizers:
   - CC=cc -g -w -fsanitize=address,undefined -fno-sanitize=alignment,nonnull-attribute,shift-base,vptr
   - CXX=c++ -g -w -fsanitize=address,undefined -fno-sanitize=alignment,nonnull-attribute,shift-base,vptr -D_GLIBCXX_ASSERTIONS

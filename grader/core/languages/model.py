@@ -95,7 +95,7 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     terminal: bool = True  # a dialogue needs a terminal, or prompts would stay in a buffer
     prompt_env: dict[str, str] = {}  # variables that make prompts appear without a terminal
     prompt_advice: str = ""  # advice for a program whose prompt still does not appear
-    # the driver file that makes a case's `call`, and is run in place of {main}
+    # the driver file that makes a case's `call`; see kinds/call/drivers
     caller: str = ""
     runtime_memory_mb: int = 0  # what the runtime takes for itself, allowed on top of the limit
     sanitizers: tuple[str, ...] = ()  # extra flags for a build with run-time checks

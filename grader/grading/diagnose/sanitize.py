@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.core.encoding import decode
 from grader.core.errors import GraderFault, Unrunnable
 from grader.core.findings import Finding, FindingKind
-from grader.core.model import MEGABYTE
+from grader.core.model import MEGABYTE, Build, Case
 from grader.core.results import Verdict
 from grader.grading.case_runner import CaseRunner
 from grader.grading.diagnose.context import DiagnosisContext
@@ -41,7 +41,8 @@ def look_with_sanitizers(context: DiagnosisContext) -> None:
     runner = context.prepared.programs.runner_for(program)
     runner = replace(runner, suite=suite, compilations=context.runner.compilations)
     try:
-        runner.build_for(each.case for each in suspects)
+        for each in suspects:
+            _build(each.case, runner)
     except (Unrunnable, GraderFault):  # Many compilers come without the sanitizers.
         return
 
@@ -60,8 +61,14 @@ def look_with_sanitizers(context: DiagnosisContext) -> None:
     finds_something([suspects[index] for cause in promising for index in cause[1:-1]])
 
 
+def _build(case: Case, runner: CaseRunner) -> Build:
+    kind = run_kind_of(case)
+    assert kind
+    return kind.build(case, runner)
+
+
 def _may_be_undefined(failed: CaseOutcome) -> bool:
-    if failed.run is None:
+    if failed.run is None or not run_kind_of(failed.case):
         return False
     if failed.result.verdict is Verdict.WRONG_OUTPUT:
         return not is_about_format(failed.result.causes)
@@ -77,7 +84,7 @@ def _look(
     kind = run_kind_of(case)
     assert kind
     with kind.run(case, runner) as run:
-        reports = read_reports(decode(run.stderr), runner.build().sources)
+        reports = read_reports(decode(run.stderr), _build(case, runner).sources)
         is_clean = not (run.stop or b"Sanitizer" in run.stderr or b"runtime error" in run.stderr)
         is_new = is_clean and fingerprint_of(run) != failed.fingerprint
         again = kind.judge(case, run, runner) if is_new else None
@@ -99,7 +106,7 @@ def _about_crash(
     context: DiagnosisContext, failed: CaseOutcome, reports: list[SanitizerReport]
 ) -> list[Finding]:
     assert failed.run
-    build = context.runner.build()
+    build = _build(failed.case, context.runner)
     stderr = failed.result.evidence.stderr if failed.result.evidence else ""
     crash = read_crash(failed.run.status, stderr, build.language.symptoms, build.sources)
     if not (crash and reports):

@@ -1,6 +1,7 @@
 """This module explains why a call was not made, or what is wrong with its value."""
 
 import difflib
+from collections.abc import Iterable
 from enum import StrEnum, auto
 from unicodedata import normalize
 
@@ -9,13 +10,13 @@ from grader.core.findings import Finding, FindingKind
 from grader.core.model import Case, Comparison
 from grader.core.text import common_prefix_length, count, cut_short, escape
 from grader.judge.compare import compare
+from grader.kinds.call.dialects import PYTHON, Dialect
 from grader.kinds.call.driver import CallReport
 from grader.kinds.call.values import NUMBERS, Value, ValueDifference, literal
 from grader.sandbox.protocol import Run
 
-_GUARD = 'Move the code that is not part of a function under: if __name__ == "__main__":'
-_KINDS = dict.fromkeys(NUMBERS, "a number") | {"str": "text", "bool": "True or False"}
-_KINDS |= {"None": "None", "bytes": "bytes", "other": "an object of another type"}
+_KINDS = dict.fromkeys(NUMBERS, "a number") | {"str": "text"}
+_KINDS |= {"bytes": "bytes", "other": "an object of another type"}
 _WIDTH = 100
 
 
@@ -28,17 +29,34 @@ class CallFinding(StrEnum):
     WRONG_TYPE = auto()
     PRINTED_NOT_RETURNED = auto()
     RETURNED_NOT_PRINTED = auto()
+    IN_SETUP = auto()
+    NO_EXCEPTION = auto()
+    WRONG_EXCEPTION = auto()
 
 
-def explain_unfinished(report: CallReport, run: Run, has_other_cause: bool) -> list[Finding]:
+def describe_missing(name: str, known: Iterable[str], dialect: Dialect) -> str:
+    """Return the message for a name that the program does not define."""
+    others = sorted(set(known) - {name})
+    near = difflib.get_close_matches(name, others, n=1)
+    near += [each for each in others if each.lower() == name.lower()]
+    advice = f"You have {near[0]}: the name must be just as in the task." if near else ""
+    return f"Your program has no {name} to call. {advice or dialect.how_to_define}"[:500]
+
+
+def explain_unfinished(
+    report: CallReport, run: Run, dialect: Dialect, setup: str, has_other_cause: bool
+) -> list[Finding]:
     """Return the findings about a call that was never made, or never returned."""
     if report.stage == "missing":
-        near = difflib.get_close_matches(report.name, report.known, n=1)
-        near += [name for name in report.known if name.lower() == report.name.lower()]
-        advice = "Define it at the top level of your file, with no indentation."
-        advice = f"You have {near[0]}: the name must be just as in the task." if near else advice
-        message = f"Your program has no {report.name} to call. {advice}"
-        return [Finding(CallFinding.MISSING_NAME, message[:500], f"no {report.name[:60]}")]
+        message = describe_missing(report.name, report.known, dialect)
+        return [Finding(CallFinding.MISSING_NAME, message, f"no {report.name[:60]}")]
+    if report.stage == "setup":
+        lines = {str(number): line for number, line in enumerate(setup.split("\n"), 1)}
+        event = "That happened" if has_other_cause else "The program ended"
+        message = f"{event} during the case's setup, so the call was not made."
+        if line := lines.get(report.location[1], "").strip():
+            message += f" The setup had reached: {cut_short(line, 2 * _WIDTH)}"
+        return [Finding(CallFinding.IN_SETUP, message, "a failure during the setup")]
     if report.stage == "reading":
         location = cut_short("{}, line {}".format(*report.location), _WIDTH)
         message = (
@@ -46,13 +64,15 @@ def explain_unfinished(report: CallReport, run: Run, has_other_cause: bool) -> l
             "so no call was made."
         )
         summary = "asking for input when imported"
-        return [Finding(CallFinding.ON_IMPORT, f"{message} {_GUARD}", summary, location)]
+        return [Finding(CallFinding.ON_IMPORT, f"{message} {dialect.guard}", summary, location)]
     if report.stage == "importing" and has_other_cause:
         message = "That happened while your file was being imported, so no call was made."
-        return [Finding(CallFinding.ON_IMPORT, f"{message} {_GUARD}", "code that runs on import")]
+        return [
+            Finding(CallFinding.ON_IMPORT, f"{message} {dialect.guard}", "code that runs on import")
+        ]
     if report.stage == "importing":
         message = "Your file ends the program as soon as it is imported, so no call was made."
-        return [Finding(CallFinding.ON_IMPORT, f"{message} {_GUARD}", "an exit on import")]
+        return [Finding(CallFinding.ON_IMPORT, f"{message} {dialect.guard}", "an exit on import")]
     if has_other_cause:
         return []
     message = (
@@ -62,28 +82,54 @@ def explain_unfinished(report: CallReport, run: Run, has_other_cause: bool) -> l
     return [Finding(FindingKind.CRASH, message, "an exit in place of a return")]
 
 
-def explain_value(expected: Value, value: Value, found: ValueDifference, run: Run) -> list[Finding]:
+def explain_no_exception(expected: str, value: Value, dialect: Dialect) -> list[Finding]:
+    """Return the finding about a call that returned, where it should have raised an exception."""
+    given = "" if value.kind == "None" else f" {literal(value, _WIDTH, dialect)}"
+    message = f"The call returns{given}, but it must {dialect.verb} {expected}."
+    return [Finding(CallFinding.NO_EXCEPTION, message, "no exception")]
+
+
+def explain_wrong_exception(
+    expected: str, raised: str, dialect: Dialect, _has_other_cause: bool
+) -> list[Finding]:
+    """Return the finding about a call that raised an exception of another class."""
+    verb, raised = dialect.verb, cut_short(raised, _WIDTH)
+    message = f"The call {verb}s {raised}, but it must {verb} {expected}."
+    return [Finding(CallFinding.WRONG_EXCEPTION, message, f"{raised} instead of {expected}")]
+
+
+def explain_value(
+    expected: Value, value: Value, found: ValueDifference, run: Run, dialect: Dialect
+) -> list[Finding]:
     """Return the findings about a call that returned the wrong value."""
-    wanted, given = literal(expected, _WIDTH), literal(value, _WIDTH)
-    if value.kind == "None" and _is_printed(expected, run.stdout, Comparison()):
+
+    def show(each: Value) -> str:
+        return literal(each, _WIDTH, dialect)
+
+    wanted, given = show(expected), show(value)
+    if value.kind == "None" and _is_printed(expected, run.stdout, Comparison(), dialect):
         message = f"You print {wanted}, but the function must return it. Use return, not print."
         return [Finding(CallFinding.PRINTED_NOT_RETURNED, message, "a value printed, not returned")]
     if value.kind == "None":
-        message = (
-            f"The call returns None, but {wanted} is expected. "
-            "A function returns None when it ends without reaching a return with a value."
-        )
+        message = f"The call returns {given}, but {wanted} is expected."
+        if given == "void":
+            message = f"The function is void, so it returns nothing, but {wanted} is expected."
+        elif given in ("None", "undefined"):
+            message += (
+                f" A function returns {given} when it ends without reaching a return with a value."
+            )
         return [Finding(CallFinding.NO_RETURN, message, "no value returned")]
     message = f"The call returns {given}, but {wanted} is expected."
     one, other = found.expected, found.actual
     there = f"At {cut_short(found.path, _WIDTH)}, it has" if found.path else "That is"
-    if _kind(one) != _kind(other):
-        message += f" {there} {_kind(other)}, not {_kind(one)}."
-        return [Finding(CallFinding.WRONG_TYPE, message, f"{_kind(other)} instead of {_kind(one)}")]
+    due, got = _kind(one, dialect), _kind(other, dialect)
+    if due != got:
+        message += f" {there} {got}, not {due}."
+        return [Finding(CallFinding.WRONG_TYPE, message, f"{got} instead of {due}")]
     if len(one.items) != len(other.items):
         message += f" {there} {count(len(other.items), 'item')}, not {len(one.items):,}."
     elif found.path:
-        message += f" {there} {literal(other, _WIDTH)}, not {literal(one, _WIDTH)}."
+        message += f" {there} {show(other)}, not {show(one)}."
     if (
         one.kind == "str"
         and (start := max(0, common_prefix_length(one.text, other.text) - 20)) > 20
@@ -100,7 +146,7 @@ def explain_value(expected: Value, value: Value, found: ValueDifference, run: Ru
                 "wrong capital or small letters",
             )
         ]
-    if _kind(one) == "a number" and _is_rounding(one.text, other.text):
+    if due == "a number" and _is_rounding(one.text, other.text):
         return [
             Finding(
                 FindingKind.NUMBER_FORMAT, f"{message} They differ only by rounding.", "rounding"
@@ -109,20 +155,29 @@ def explain_value(expected: Value, value: Value, found: ValueDifference, run: Ru
     return [Finding(FindingKind.WRONG_VALUE, message)]
 
 
-def returned_for_printed(case: Case, run: Run, value: Value) -> Finding | None:
+def returned_for_printed(case: Case, run: Run, value: Value, dialect: Dialect) -> Finding | None:
     """Return a finding if the call printed nothing, and returned the text that it should print."""
-    if run.stdout.strip() or not _is_printed(value, case.stdout, case.compare):
+    if run.stdout.strip() or not _is_printed(value, case.stdout, case.compare, dialect):
         return None
     message = "The call returns the right text, but the function must print it."
     return Finding(CallFinding.RETURNED_NOT_PRINTED, message, "text returned, not printed")
 
 
-def _is_printed(value: Value, output: bytes | None, comparison: Comparison) -> bool:
-    text = escape(value.text, keep="\n\t") if value.kind == "str" else escape(literal(value))
+def _is_printed(
+    value: Value, output: bytes | None, comparison: Comparison, dialect: Dialect
+) -> bool:
+    is_text = value.kind == "str"
+    text = escape(value.text, keep="\n\t") if is_text else escape(literal(value, dialect=dialect))
     return bool(output and output.strip() and not compare(output, encode(text), comparison))
 
 
-def _kind(value: Value) -> str:
+def _kind(value: Value, dialect: Dialect) -> str:
+    if value.kind == "None":
+        return literal(value, dialect=dialect)
+    if value.kind == "bool":
+        return "True or False" if dialect is PYTHON else "true or false"
+    if dialect is not PYTHON and value.kind in ("list", "tuple", "dict"):
+        return "a map" if value.kind == "dict" else "an array or list"
     return _KINDS.get(value.kind, f"a {value.kind[:20]}")
 
 

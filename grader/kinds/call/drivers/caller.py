@@ -5,25 +5,29 @@ It is copied into the student's process, under any Python from 3.8 on, and knows
 
 from __future__ import annotations
 
+import ast
 import builtins
 import json
 import numbers
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
-from types import ModuleType
+from collections.abc import Callable, Iterable, Iterator
+from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 REQUEST, REPORT = "request.json", "report.json"
+# With these, one call can serve Python and the other languages.
+COMMON_NAMES = {"true": True, "false": False, "null": None}
 _DEEPEST = 60
+_WRONG_ARGUMENTS = r"\(\) (takes|missing|got) "
 _CONTAINERS = {list: "list", tuple: "tuple", set: "set", frozenset: "set"}
 
 
 def as_data(value: Any, depth: int = 0) -> list[Any]:
     """Return the value as plain data: the fields of a `Value`, in order."""
-    if type(value).__module__ == "numpy" and getattr(value, "shape", None) == ():
-        value = value.item()
+    if any(each.__module__ == "numpy" for each in type(value).__mro__) and hasattr(value, "tolist"):
+        value = value.tolist()
     if value is None or isinstance(value, bool):
         return ["None" if value is None else "bool", repr(value)]
     if isinstance(value, numbers.Integral):
@@ -44,6 +48,15 @@ def as_data(value: Any, depth: int = 0) -> list[Any]:
         if isinstance(value, container):
             return [kind, "", [as_data(item, depth + 1) for item in value]]
     return ["other", re.sub(" at 0x[0-9A-Fa-f]+", "", repr(value))[:200]]
+
+
+def compile_call(setup: str, expression: str, parameters: Iterable[str] = ()) -> CodeType:
+    """Return the code that defines a function `call`, which runs the setup and then the call."""
+    tree = ast.parse(f"def call(_calling, {', '.join(parameters)}): _calling(); return 0")
+    function: Any = tree.body[0]
+    function.body[1].value = ast.parse(f"({expression}\n)", mode="eval").body
+    function.body[:0] = ast.parse(setup).body
+    return compile(tree, "<call>", "exec", dont_inherit=True)
 
 
 class _Guarded:
@@ -78,11 +91,11 @@ class _Caller:
         with open(os.path.join(folder, REQUEST), encoding="ascii") as file:
             self._request = json.load(file)
         self._report = open(os.path.join(folder, REPORT), "w", encoding="ascii")  # noqa: SIM115
-        self._process, self._is_importing = os.getpid(), True
+        self._process, self._stdout, self._stage = os.getpid(), os.dup(1), ""
 
     def run(self) -> None:
         self._report_stage("importing")
-        pythons = dict(vars(builtins))  # The import could change them.
+        pythons = {**vars(builtins), **COMMON_NAMES}  # The import could change them.
         names = self._import_quietly()
         used = self._request["names"]
         # A task may be to write one's own max, and then Python's must not answer.
@@ -92,17 +105,48 @@ class _Caller:
                 "missing", name=missing[0], known=[n for n in names if n[:1] != "_"][:200]
             )
             return
-        self._report_stage("calling")
         # The other names are parameters, which hide any variables that the program has called so.
         own = {name: pythons[name] for name in used if name not in tested and name in pythons}
-        source = f"lambda {', '.join(own)}: ({self._request['expression']}\n)"
-        value = eval(compile(source, "<call>", "eval"), names)(**own)
+        # The setup's variables are its own, but start with the values that the program gave them.
+        code = self._define(names, own).__code__
+        variables = [n for n in code.co_varnames + code.co_cellvars if n in names]
+        own = {**{n: names[n] for n in variables if n.isidentifier()}, **own}
+        self._report_stage("setup")
+        try:
+            value = self._define(names, own)(self._begin_call, **own)
+        except BaseException as error:
+            self._report_exception(error)
+            raise
         getattr(sys, "set_int_max_str_digits", int)(0)
         self._report_stage("returned", value=as_data(value))
 
+    def _define(self, names: dict[str, Any], parameters: Iterable[str]) -> Any:
+        defined: dict[str, Any] = {}
+        request = self._request
+        exec(compile_call(request["setup"], request["expression"], parameters), names, defined)
+        return defined["call"]
+
+    def _begin_call(self) -> None:
+        sys.stdout.flush()
+        os.dup2(self._stdout, 1)
+        self._report_stage("calling")
+
+    def _report_exception(self, error: BaseException) -> None:
+        trace = error.__traceback__ and error.__traceback__.tb_next
+        if not trace:
+            return
+        if self._stage == "setup":
+            self._report_stage("setup", location=["", str(trace.tb_lineno)])
+            return
+        classes = type(error).__mro__
+        # A missing method or a wrong number of parameters is no exception of the student's.
+        if not trace.tb_next and isinstance(error, (TypeError, AttributeError, NameError)):
+            classes = () if re.search(_WRONG_ARGUMENTS, str(error)) else classes[:1]
+        self._report_stage("calling", raised=[each.__name__ for each in classes])
+
     def _import_quietly(self) -> dict[str, Any]:
-        """Import the files. What they print meanwhile is no part of the call's output."""
-        stdin, stdout = sys.stdin, os.dup(1)
+        """Import the files. What is printed from now until the call is no part of its output."""
+        stdin = sys.stdin
         sys.stdin = _Guarded(stdin, self._before_reading)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         paths = self._request["files"]
@@ -111,18 +155,16 @@ class _Caller:
         names, *others = [vars(_imported(path)) for path in paths]
         for other in others:
             names.update({n: other[n] for n in self._request["names"] if n in other.keys() - names})
-        sys.stdout.flush()
-        os.dup2(stdout, 1)
-        self._is_importing = False
         sys.stdin = stdin if isinstance(sys.stdin, _Guarded) else sys.stdin
         return names
 
     def _before_reading(self) -> None:
-        if self._is_importing:
+        if self._stage == "importing":
             self._report_stage("reading", location=_location(sys._getframe()))
             os._exit(1)  # An exception could be caught, and the question asked for ever.
 
     def _report_stage(self, stage: str, **details: object) -> None:
+        self._stage = stage
         if os.getpid() == self._process:
             text = json.dumps({"stage": stage, **details}, separators=(",", ":"))
             self._report.seek(0)
