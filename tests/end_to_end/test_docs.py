@@ -92,7 +92,7 @@ def test_every_yaml_example_loads(work, example):
     [
         ("Dialogues", 0, "a.py", "print('Hi,', input('Name: '))"),
         ("Functions", 0, "a.py", FUNCTIONS),
-        ("Functions", 1, "Shapes.java", SHAPES),
+        ("Other languages", 0, "Shapes.java", SHAPES),
         ("Files", 0, "a.py", SORTER),
         ("Checkers", 0, "a.py", "print(3, 4)"),
         ("Interactors", 0, "a.py", GUESSER),

@@ -4,7 +4,7 @@ import sys
 from typing import NamedTuple
 
 import pytest
-from harness import kinds, need, said, shown
+from harness import kinds, need, prepare, said, shown
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -78,6 +78,7 @@ print("loading")
         },
         "null",
         "java.lang.RuntimeException",
+        "-Xlint:all,-serial -Werror",
     ),
     "c": Example(
         "gcc",
@@ -200,7 +201,7 @@ def test_every_language_keeps_the_contract(work, language):
     assert f"returns {example.none}, but 1" in said(results["value"])
     assert kinds(results["printed"]) == ["printed_not_returned"]
     assert results["crash"].verdict is Verdict.CRASHED
-    if not example.flags:  # The others get their line from the sanitizers.
+    if language not in ("c", "cpp"):  # These get their line from the sanitizers.
         assert f"{example.file}, line 2" in said(results["crash"])
     assert "in_setup" in kinds(results["setup"])
     if raises:
@@ -245,6 +246,8 @@ int look(void) { return system("grep -rq 'zebr[a]' .") / 256; }"""
     grade = work.grade({"a.c": code}, suite)
     assert [case.score for case in grade.cases] == [1, 1, 0]
     assert "zebra" not in repr(grade)
+    alone = prepare(work.load(suite).select(["case 2"]), work.session)
+    assert work.grade_prepared(work.folder / "sample", alone).passed == 1
     broken = work.grade({"a.c": code.rstrip("}")}, suite)
     assert all("does not compile at a.c, line 3" in said(case) for case in broken.cases)
     assert "zebra" not in repr(broken)
@@ -277,7 +280,10 @@ def test_calls_mix_with_other_cases_a_makefile_and_support_files(work):
 @pytest.mark.parametrize(
     ("tool", "files", "setup"),
     [
-        ("g++", {"g.hpp": "template <class T> T gcd(T a, T b) { return b ? gcd(b, a % b) : a; }"}, ""),
+        ("g++", {"g.hpp": "template <class T> T gcd(T a, T b) { return b - a; }"}, ""),
+        ("gcc", {"g.h": "int gcd(int a, int b) { return six; }", "hello.c": "int main() { oops }",
+                 "g2.c": 'extern int six;\n#include "g.h"', "main.c": "int six = 6; main() {}"},
+         ""),
         ("javac", {"A.java": "class A { static int gcd(int a, int b) { return B.SIX; } }",
                    "B.java": "class B { static int SIX; }", "Old.java": "class Old {"},
          "int n = 0; while (n < 6) n++; B.SIX = n"),

@@ -8,8 +8,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from grader.core.errors import Unrunnable
+from grader.core.errors import GraderFault, Unrunnable
 from grader.core.model import Build
+from grader.core.text import cut_short
 from grader.kinds.base import Target
 from grader.kinds.call.code import CallCode
 from grader.kinds.call.dialects import JAVA, Dialect
@@ -97,8 +98,13 @@ class _Builder:
         errors = first_errors(error.whole_log)
         if None in errors or not errors:
             self._check_program()
+        if not errors:  # The log is left out, since it may quote a hidden call.
+            raise GraderFault(
+                "The program compiles by itself, but not together with the suite's calls. "
+                "The suite's build limit may be too low, or its flags too strict."
+            )
         blamed = {number: text for number, text in errors.items() if number in calls}
-        if not blamed and errors and len(calls) > 1:
+        if not blamed and len(calls) > 1:
             items = list(calls.items())
             self._build(dict(items[: len(items) // 2]))
             self._build(dict(items[len(items) // 2 :]))
@@ -111,8 +117,6 @@ class _Builder:
                 self._results[call] = self._rejected(call, blamed[number])
             elif lacking:
                 self._results[call] = self._missing(lacking[0])
-            elif not errors:
-                self._results[call] = Rejected(error.reason)
             elif not blamed:
                 self._results[call] = self._rejected(call, next(iter(errors.values())))
         self._build({n: call for n, call in calls.items() if call not in self._results})
@@ -121,11 +125,13 @@ class _Builder:
         name = _missing_name(error)
         if (name in call.names and not self._writer.defines(name)) or error.startswith("undefined"):
             return self._missing(name)
-        error = re.sub(r"grader_call_\d+", "the call", error)[:400]
+        error = re.sub(r"grader_call_\d+", "the call", error.partition(" [-W")[0])[:400]
+        shown = cut_short(" ".join(call.expression.split()), 100)
+        subject = f"The call {shown}{', or its setup,' * bool(call.setup)}"
         if _SYNTAX.search(error):
             return Rejected(error, is_syntax_error=True)
         return Rejected(
-            f"This case's call does not compile with your code: {error}. "
+            f"{subject} does not compile with your code: {error}. "
             "Give each function the name, parameters and return type that the task asks for."
         )
 

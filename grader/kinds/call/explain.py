@@ -5,11 +5,14 @@ from collections.abc import Iterable
 from enum import StrEnum, auto
 from unicodedata import normalize
 
+from msgspec.structs import replace
+
 from grader.core.encoding import encode
 from grader.core.findings import Finding, FindingKind
 from grader.core.model import Case, Comparison
 from grader.core.text import common_prefix_length, count, cut_short, escape
 from grader.judge.compare import compare
+from grader.judge.explain.crashes import CRASH_CAUSES
 from grader.kinds.call.dialects import PYTHON, Dialect
 from grader.kinds.call.driver import CallReport
 from grader.kinds.call.values import NUMBERS, Value, ValueDifference, literal
@@ -36,7 +39,7 @@ class CallFinding(StrEnum):
 
 def describe_missing(name: str, known: Iterable[str], dialect: Dialect) -> str:
     """Return the message for a name that the program does not define."""
-    others = sorted(set(known) - {name})
+    others = [] if "::" in name else sorted(set(known) - {name})
     near = difflib.get_close_matches(name, others, n=1)
     near += [each for each in others if each.lower() == name.lower()]
     advice = f"You have {near[0]}: the name must be just as in the task." if near else ""
@@ -96,6 +99,14 @@ def explain_wrong_exception(
     verb, raised = dialect.verb, cut_short(raised, _WIDTH)
     message = f"The call {verb}s {raised}, but it must {verb} {expected}."
     return [Finding(CallFinding.WRONG_EXCEPTION, message, f"{raised} instead of {expected}")]
+
+
+def with_exception_in_place(findings: list[Finding]) -> list[Finding]:
+    """Put a wrong exception before its crash, and do not call the setup's assert the student's."""
+    if any(each.kind == CallFinding.IN_SETUP for each in findings) and not findings[0].location:
+        message = findings[0].message.replace(CRASH_CAUSES["assertion"], "failed a check")
+        return [replace(findings[0], message=message), *findings[1:]]
+    return sorted(findings, key=lambda each: each.kind != CallFinding.WRONG_EXCEPTION)
 
 
 def explain_value(

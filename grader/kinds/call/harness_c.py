@@ -167,7 +167,8 @@ class CHarness:
                 "#if defined _GLIBCXX_IOSTREAM || defined _LIBCPP_IOSTREAM",
             ]
             lines += ["std::cout.flush();", "#endif", "}"]
-        lines.append(f"int main(void) {{ {main} return 0; }}\n")
+        # Some programs define int as long long.
+        lines.append(f"signed main(void) {{ {main} return 0; }}\n")
         # Code that is included from a system header is safe from the suite's strict flags.
         own = {
             f"grader_calls{self._suffix}": "\n".join(lines),
@@ -201,7 +202,7 @@ class CHarness:
         for file in self._files:
             # A header may rely on what its source includes before it.
             is_beside = any(f.is_header and f.path.stem == file.path.stem for f in found)
-            takes_in = any(not f.is_header and f.path.name in file.includes for f in found)
+            takes_in = any(f.exports and f.path.name in file.includes for f in found)
             if is_beside or (takes_in and "main" not in file.functions):
                 found[file] = None
         inner = {name for file in found for name in file.includes}

@@ -13,6 +13,7 @@ from grader.kinds.call.driver import FOLDER, driver_source
 _DRIVER = "GraderCaller.java"
 _CLASS = r"\b(?:class|interface|enum|record)\s+([\w$]+)"
 _IMPORT = re.compile(r"\bimport\s+(?:static\s+)?[\w.*]+\s*;")
+_NO_WARNINGS = '@SuppressWarnings({"unchecked", "rawtypes", "deprecation", "auxiliaryclass"})'
 _LIBRARIES = ("util", "util.function", "util.stream", "math", "io")
 
 
@@ -136,7 +137,7 @@ class JavaHarness:
         )
         copies = "".join(f"var {name}$ = {name}; " for name in changed)
         return (
-            f'{" ".join(imports)} @SuppressWarnings({{"all", "unchecked", "rawtypes"}})\n'
+            f"{' '.join(imports)} {_NO_WARNINGS}\n"
             f"final class grader_call_{number} implements GraderCaller.Action {{\n"
             f"public void run() throws Throwable {{\n{setup}\n; {copies}GraderCaller.call(() ->\n"
             f"{expression}\n); }} }}\n"

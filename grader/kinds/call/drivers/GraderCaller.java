@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
+@SuppressWarnings("overloads")
 final class GraderCaller {
     interface Action { void run() throws Throwable; }
 

@@ -104,5 +104,6 @@ function crash(error) {
   return 1;
 }
 
+process.on("beforeExit", () => exit(crash(new Error("a promise was never resolved"))));
 // The exit stops any timers or readers that the file has left waiting.
 main().then(() => 0, crash).then((status) => print("", () => exit(status)));
