@@ -382,6 +382,7 @@ class Harness(Struct, frozen=True, cache_hash=True):
     sources: tuple[str, ...]  # the files to compile; the first one starts the program
     reads: tuple[Path, ...] = ()  # the libraries that it needs
     without: tuple[str, ...] = ()  # the author's files that are removed first
+    edits: tuple[tuple[str, bytes], ...] = ()  # changed files that still count as the author's
 
 
 class Build(Struct, frozen=True):

@@ -28,7 +28,7 @@ from grader.kinds.base import CaseOutcome, RunKey, kind_of
 from grader.sandbox.environment import strip_folder
 from grader.sandbox.protocol import Job, Run
 from grader.sandbox.scratch import disk_was_full
-from grader.submissions.harness import with_harness
+from grader.submissions.harness import parts_of, with_harness
 from grader.submissions.notebooks.module import authors_code
 from grader.submissions.program import Program
 
@@ -97,8 +97,12 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
 
     @property
     def cases(self) -> tuple[Case, ...]:
-        """Return all the suite's cases for this program, whether they are selected or not."""
+        """Return all the suite's cases, whether they are selected or not."""
         return self.suite.cases + self.suite.unselected
+
+    def parts(self) -> Mapping[Path, bytes]:
+        """Read the sources and headers that a harness may use, with the suite's own last."""
+        return {path: (self.program.folder / path).read_bytes() for path in parts_of(self.program)}
 
     def sources(self) -> Mapping[Path, bytes]:
         """Read the author's own source files."""

@@ -65,7 +65,10 @@ class Target(Protocol):
 
     @property
     def cases(self) -> tuple[Case, ...]:
-        """Return all the suite's cases for this program, whether they are selected or not."""
+        """Return all the suite's cases, whether they are selected or not."""
+
+    def parts(self) -> Mapping[Path, bytes]:
+        """Return the sources and headers that a harness may use, with the suite's own last."""
 
     def sources(self) -> Mapping[Path, bytes]:
         """Return the author's own source files. This works even if the build failed."""

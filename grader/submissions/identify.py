@@ -26,14 +26,17 @@ def with_built_languages(
 
 
 def copy_sources(
-    stager: Stager, languages: tuple[Language, ...], support: tuple[Path, ...]
+    stager: Stager,
+    languages: tuple[Language, ...],
+    support: tuple[Path, ...],
+    called: RequiredNames,
 ) -> Path:
     """Copy a submission, unpacking it until there is source code, and return its folder."""
     root = stager.copy()
     while not (files := _authors_files(root, languages)):
         if inner := stager.unpack_inner_archives():
             root = inner
-        elif _driven_language(header_files(root, languages), languages, support):
+        elif _language_of_headers(root, languages, support, called):
             return root
         else:
             raise problem_with_notebooks(root, languages) or nothing_to_run_error(root, languages)
@@ -52,7 +55,7 @@ def identify(
 ) -> Language:
     """Return the language of the program in these source files. With none, headers decide."""
     if not files:
-        if driven := _driven_language(header_files(root, languages), languages, support):
+        if driven := _language_of_headers(root, languages, support, called):
             return driven
         raise nothing_to_run_error(root, languages)
     files = [file for file in files if not _bypasses_driver(file, files, support)]
@@ -106,16 +109,21 @@ def supplied_project(
     return next((each for each in builders if _has_project_file(each, support)), None)
 
 
-def _driven_language(
-    headers: list[SourceFile], languages: tuple[Language, ...], support: tuple[Path, ...]
+def _language_of_headers(
+    root: Path, languages: tuple[Language, ...], support: tuple[Path, ...], called: RequiredNames
 ) -> Language | None:
-    """Return the language of a supplied source that could use these headers, as with templates."""
+    """Return the language of a submission of headers alone, such as templates, if it can be run.
+
+    It can if a supplied source could use the headers, or if they have what the cases call.
+    """
+    headers = header_files(root, languages)
     for language in languages:
         has_header = any(file.path.name.lower().endswith(language.headers) for file in headers)
         names = (path.name.lower() for path in support + language.support)
         if has_header and any(name.endswith(language.extensions) for name in names):
             return language
-    return None
+    named = (file for file in headers if called.names.intersection(re.findall(r"\w+", file.code)))
+    return next((file.language for file in named if called.is_all), None)
 
 
 def header_files(root: Path, languages: tuple[Language, ...]) -> list[SourceFile]:

@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -40,13 +41,13 @@ from grader.submissions.repairs import (
     repair_standard_headers,
     yield_to_driver,
 )
-from grader.submissions.selection import select_program
+from grader.submissions.selection import Selection, select_program
 from grader.submissions.single import id_of
 from grader.submissions.source_sets import class_path, source_sets
 from grader.submissions.sources import SourceFile
 from grader.submissions.spelled_paths import follow_paths
 from grader.submissions.staging import Stager, copy_support_files, files_under
-from grader.submissions.starter import supply_starter
+from grader.submissions.starter import Start, supply_starter
 
 
 class Program(Struct, frozen=True):
@@ -67,6 +68,7 @@ class Program(Struct, frozen=True):
     starter_files: tuple[Path, ...] = ()  # those of `own_files` that are still as in the starter
     is_supplied: bool = False  # The starter gave every one of `own_files`.
     executable: str = ""  # the name to prefer among the programs that a project builds
+    foreign: tuple[Path, ...] = ()  # the files of the other programs that this one does not use
 
     @property
     def is_driven(self) -> bool:
@@ -103,7 +105,7 @@ def prepare_program(
     stager = Stager(submission, target, notes)
     given = (*support, *(starter.iterdir() if starter else ()))
     languages = with_built_languages(languages, given)
-    root = copy_sources(stager, languages, given)
+    root = copy_sources(stager, languages, given, called)
     lookup = Lookup(called, languages, target, id_of(submission.path))
     root = lookup.unpack_if_missing(stager, root)
     if starter:
@@ -112,8 +114,33 @@ def prepare_program(
     notes += about_notebooks  # They may explain why a program is not found.
     start = supply_starter(starter, withheld, root, lookup, notes)
     found = select_program(start, lookup, support, withheld, notes)
+    about_archives = notes_on_archives(found.root, called.other_programs)
+    files = _add_support(found, start, languages, support, withheld, notes)
+    program = _plan_build(found, files, start, called, target, notes)
+    notes += about_archives
+    return replace(program, guesses=(*about_notebooks, *about_archives, *program.guesses))
+
+
+class _Files(NamedTuple):
+    """These are the code files in a program's folder, once the suite's own are among them."""
+
+    language: Language
+    sources: list[SourceFile]
+    headers: list[SourceFile]
+    support: list[Path]
+    has_supplied_project: bool
+
+
+def _add_support(
+    found: Selection,
+    start: Start,
+    languages: tuple[Language, ...],
+    support: tuple[Path, ...],
+    withheld: frozenset[Path],
+    notes: list[str],
+) -> _Files:
+    """Copy the support files in, and repair the sources. A supplied Makefile takes over."""
     root, language = found.root, found.language
-    guesses = notes_on_archives(root, called.other_programs)
     apply_removals(root, language)
     support += language.support
     if project := supplied_project(language, languages, support):
@@ -130,15 +157,22 @@ def prepare_program(
     for path in sorted({file.path for file in (*headers, *files)}):
         normalize_source(root, path, notes)
     repair_standard_headers(files + headers)
+    return _Files(language, files, headers, support_paths, project is not None)
 
-    every_file, files = files, found.without_other_programs(files)
+
+def _choose_main(
+    found: Selection, code: _Files, called: RequiredNames, notes: list[str], doubts: list[str]
+) -> tuple[SourceFile, dict[str, SourceFile]]:
+    """Return the file that starts the program, and the file of each name that the cases call."""
+    language, every_file, headers, support_paths, _ = code
+    files = found.without_other_programs(every_file)
     in_language = [file for file in files if file.language.name == language.name]
+    in_language = in_language or ([] if language.project_files else headers)
     authored = [file for file in in_language if file.path not in support_paths]
     supplied = [file for file in in_language if file.path in support_paths]
     defined = definitions(called.names, authored, supplied, found.named)
-    guesses += notes_on_definitions(defined, authored)
+    guesses = notes_on_definitions(defined, authored)
     guesses += notes_on_other_languages(called.names, files, language)
-    doubts = list(found.doubts)
     main = next((file for file in defined.values() if called.is_all and file in authored), None)
     main = main or next((file for file in in_language if file.path == found.main), None)
     main = main or next((file for file in headers if file.path == found.main), None)
@@ -148,10 +182,25 @@ def prepare_program(
             notes += notes_on_entry(main, files, support_paths)
             doubts += doubts_on_entry(main, files, support_paths)
     elif main is None:  # A project's file may lie in the program's own folder.
-        candidates = authored or supplied or [SourceFile(root, found.project, language)]
+        candidates = authored or supplied or [SourceFile(found.root, found.project, language)]
         main = entry_candidates(candidates, called.title)[0]
     notes += guesses
+    doubts[:0] = guesses
+    return main, defined
 
+
+def _plan_build(
+    found: Selection,
+    code: _Files,
+    start: Start,
+    called: RequiredNames,
+    target: Path,
+    notes: list[str],
+) -> Program:
+    """Work out which files to compile, and which of them are the author's own."""
+    root, doubts = found.root, list(found.doubts)
+    language, every_file, headers, support_paths, has_supplied_project = code
+    main, defined = _choose_main(found, code, called, notes, doubts)
     built = [file for file in every_file if file.language.name in (language.name, *language.builds)]
     known = {file.path for file in built}
     linked = [
@@ -163,7 +212,7 @@ def prepare_program(
     built, linked = (found.without_other_programs(each, needed) for each in (built, linked))
     paths = follow_paths(target, built + headers, [main, *defined.values()], called.files)
     notes += paths.notes
-    if project:
+    if has_supplied_project:
         yield_to_driver(built, support_paths)
     has_class_path = "{classpath}" in " ".join(language.build + language.run)
     classes = class_path(main, support_paths) if has_class_path else ()
@@ -172,6 +221,7 @@ def prepare_program(
     advice = "" if called.is_all else advice_on_failed_build(main)
     if advice and not main.entry:  # In Java, such a program builds, and fails only when it is run.
         doubts.append(advice)
+    files = found.without_other_programs(every_file)
     own = [*files, *built] if language.project_files else [main, *in_language, *linked]
     own = [file for file in (*own, *headers) if not needed or file in needed]
     own = [file for file in own if file.path not in support_paths]
@@ -187,12 +237,13 @@ def prepare_program(
         definitions={name: file.path for name, file in defined.items()},
         class_path=classes,
         links=paths.links | found.links,
-        guesses=(*about_notebooks, *guesses, *doubts, *paths.doubts),
+        guesses=(*doubts, *paths.doubts),
         starter_files=tuple(
             f.path for f in own if f.is_starter or root / f.path in start.untouched
         ),
         is_supplied=bool(own) and all(root / file.path in start.supplied for file in own),
         executable=Path(called.program).stem,
+        foreign=tuple(sorted(found.foreign - {file.path for file in needed})),
     )
 
 
