@@ -168,3 +168,14 @@ def test_refusal_is_shown_once_and_never_from_a_hidden_case(work):
     ] * 3
     for text in (*texts, gradescope_results(grade, 1), b"".join(results_json(results)).decode()):
         assert "-secret" not in text and "log-shared-h1" not in text
+
+
+@pytest.mark.slow
+def test_calls_and_unit_tests_each_get_their_own_program(work):
+    need("gcc")
+    work.write({"test_c.py": "from c import f\ndef test_f(): assert f() == 3"}, "hw")
+    cases = [{"program": name, "call": "f()", "returns": n} for n, name in enumerate("abd", 1)]
+    files = {"a.c": "int f(void) { return 1; }", "b.c": "int f(void) { return 2; }"}
+    files |= {"c.py": "def f(): return 3", "d.c": "int f(void) { return }"}
+    grade = work.grade(files, {"cases": [*cases, {"program": "c", "tests": "test_c.py"}]})
+    assert [case.verdict for case in grade.cases] == ["passed", "passed", "build_failed", "passed"]
