@@ -143,12 +143,14 @@ def _outcome(grade: Grade) -> tuple[str, str]:
     if not grade.is_judged:
         return "not graded", "warning"
     failed = [case for case in grade.cases if case.verdict.needs_explaining]
-    if named := [problem for problem in grade.problems if problem.program and grade.programs[1:]]:
+    ran = {case.program for case in grade.cases if not grade.is_blocked(case)}
+    named = [each for each in grade.problems if each.program and each.program not in ran]
+    if named and grade.programs[1:]:
         states = dict.fromkeys(
             f"{each.program} {'is missing' if each.kind == 'missing' else 'does not build'}"
             for each in named
         )
-        if others := sum(not grade.is_blocked(case) for case in failed):
+        if others := sum(case.program in ran for case in failed):
             states[f"{others} more failed"] = None
         return cut_short("; ".join(states), _MAX_CAUSE_WIDTH), "bad"
     if grade.problem and all(map(grade.is_blocked, failed)):

@@ -110,6 +110,7 @@ class RequiredNames(Struct, frozen=True):
     """These are the names that a suite expects a submission to define, or to use."""
 
     names: frozenset[str] = frozenset()  # of functions and classes
+    modules: frozenset[str] = frozenset()  # that unit tests import
     is_all: bool = False  # No case starts the program as a whole, so it needs no entry point.
     title: str = ""  # the assignment's name, which the program's file may have too
     files: frozenset[str] = frozenset()  # the input files that cases supply
@@ -127,6 +128,7 @@ class Needs(NamedTuple):
     names: tuple[str, ...] = ()  # that the submission must define
     entry_point: bool = True
     paths: tuple[Path, ...] = ()  # further files of the staff's, which are never a student's work
+    modules: tuple[str, ...] = ()  # the submission's modules or packages that the case imports
     pip: tuple[str, ...] = ()  # packages of the grader's own that programs borrow
 
 
@@ -302,6 +304,7 @@ class Suite(Struct, frozen=True, kw_only=True):
         is_all = not any(each.entry_point for each in needs)
         return RequiredNames(
             names=frozenset(name for each in needs for name in each.names),
+            modules=frozenset(name for each in needs for name in each.modules),
             is_all=is_all,
             title=self.name,
             # A hidden case's files are left out, since a note could give their names away.

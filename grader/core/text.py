@@ -69,6 +69,18 @@ def as_argument(path: object) -> str:
     return f"./{path}" if str(path).startswith("-") else str(path)
 
 
+def original_name(name: str) -> str:
+    """Return a file's or folder's name in lower case, without what was added to it as a copy."""
+    return re.sub(
+        r"^copy[ _]of[ _]|(?:-(?:copy)?\d{1,2}| ?\(\d{1,2}\))(?=\.\w+$|$)", "", name.lower()
+    )
+
+
+def is_test_path(name: str) -> bool:
+    """Return True if a relative path has the word "test" in it, so that it is no solution."""
+    return bool(re.search(r"(?<![a-z])(?:conf|unit|doc|py)?test|Test", name))
+
+
 def cut_short(text: str, width: int) -> str:
     """Cut text to `width` characters, and add an ellipsis if any were cut."""
     return text if len(text) <= width else f"{text[:width]}…"

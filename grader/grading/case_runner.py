@@ -102,11 +102,14 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
 
     def parts(self) -> Mapping[Path, bytes]:
         """Read the sources and headers that a harness may use, with the suite's own last."""
-        return {path: (self.program.folder / path).read_bytes() for path in parts_of(self.program)}
+        return self._read(parts_of(self.program))
 
     def sources(self) -> Mapping[Path, bytes]:
         """Read the author's own source files."""
-        read = {path: (self.program.folder / path).read_bytes() for path in self.program.own_files}
+        return self._read(self.program.own_files)
+
+    def _read(self, paths: Iterable[Path]) -> dict[Path, bytes]:
+        read = {path: (self.program.folder / path).read_bytes() for path in paths}
         return {path: encode(authors_code(decode(data))) for path, data in read.items()}
 
     def build(self, harness: Harness | None = None) -> Build:

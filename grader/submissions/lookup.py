@@ -7,9 +7,9 @@ from grader.core.errors import Unrunnable
 from grader.core.languages import built_in
 from grader.core.languages.model import NOTEBOOK, Language
 from grader.core.model import RequiredNames
+from grader.core.text import original_name
 from grader.submissions.identify import source_files
 from grader.submissions.notebooks.convert import convert_notebooks
-from grader.submissions.source_names import plain_name
 from grader.submissions.sources import SourceFile
 from grader.submissions.staging import Stager, files_under, is_packed_work
 
@@ -113,7 +113,7 @@ class Lookup:
         if name.lower() == wanted.lower():
             return True
         is_taken = any(name.lower() == self.split(each)[0][-1].lower() for each in self.programs)
-        return plain_name(name) == wanted.lower() and not is_taken
+        return original_name(name) == wanted.lower() and not is_taken
 
     def _declares(self, file: SourceFile, program: str) -> bool:
         """Return True if the compiler would make the file take the program's name, as in Java."""

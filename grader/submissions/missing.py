@@ -1,7 +1,6 @@
 """This module tells a student, and staff, that a submission lacks one of the suite's programs."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from grader.core.errors import MissingProgram
 from grader.core.text import listing
@@ -11,10 +10,9 @@ from grader.submissions.staging import files_under, is_packed_work
 from grader.submissions.starter import Start
 
 
-def might_be(program: str, paths: Iterable[Path]) -> str:
+def might_be(program: str, names: Iterable[str]) -> str:
     """Return the sentence that asks staff to look at files that no program uses."""
-    names = listing((path.as_posix() for path in paths), "or")
-    return f"The submission has no {program} of its own, but {names} might be it."
+    return f"The submission has no {program} of its own, but {listing(names, 'or')} might be it."
 
 
 def missing_program_error(
@@ -24,7 +22,9 @@ def missing_program_error(
     program, top = lookup.called.program, lookup.top
     parts, ending = lookup.split(program)
     code = {file.root / file.path for file in sources}
-    paths = [path for path in files_under(top) if top / path not in start.supplied]
+    made = start.supplied | {file.root / file.path for file in sources if file.notebook}
+    code |= {file.root / file.notebook for file in sources if file.notebook}
+    paths = [path for path in files_under(top) if top / path not in made]
     paths.sort(key=lambda path: top / path not in code)
     wanted = f"a file called {program}"
     if not ending:
@@ -37,8 +37,8 @@ def missing_program_error(
         f"submission has {listing(path.as_posix() for path in paths)}. "
         f"Hand in {program} under that name."
     )
-    candidates = [file.path for file in unused] + [
-        path
+    candidates = [file.name for file in unused] + [
+        path.as_posix()
         for path in paths
         if top / path not in code and not path.name.endswith((".h", ".o"))
         if is_packed_work(path)

@@ -67,7 +67,8 @@ def notes_on_other_languages(
     names: frozenset[str], files: list[SourceFile], language: Language
 ) -> list[str]:
     """Return a note if the functions that cases call are in a language that was not chosen."""
-    unused = [f.name for f in files if f.language.name != language.name and names & f.defines]
+    used = (language.name, *language.builds)
+    unused = [f.name for f in files if f.language.name not in used and names & f.defines]
     return [f"Graded as {language.title}, so {listing(unused)} was not used."] if unused else []
 
 

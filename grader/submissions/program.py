@@ -26,6 +26,7 @@ from grader.submissions.identify import (
     with_built_languages,
 )
 from grader.submissions.lookup import Lookup
+from grader.submissions.modules import rename_for_imports
 from grader.submissions.notebooks.convert import notes_on_notebooks, replace_untouched_files
 from grader.submissions.notes import (
     advice_on_failed_build,
@@ -102,7 +103,7 @@ def prepare_program(
     Each choice or repair is added to `notes`. Raise `Unrunnable` if no one program can be found.
     The support and starter files in `withheld` are not copied.
     """
-    stager = Stager(submission, target, notes)
+    stager = Stager(submission, target, notes, called.modules)
     given = (*support, *(starter.iterdir() if starter else ()))
     languages = with_built_languages(languages, given)
     root = copy_sources(stager, languages, given, called)
@@ -116,6 +117,10 @@ def prepare_program(
     found = select_program(start, lookup, support, withheld, notes)
     about_archives = notes_on_archives(found.root, called.other_programs)
     files = _add_support(found, start, languages, support, withheld, notes)
+    # A named program has been given its name already.
+    modules = () if called.program else called.modules
+    links = rename_for_imports(modules, files.sources, files.support, notes)
+    found = found._replace(links=found.links | links)
     program = _plan_build(found, files, start, called, target, notes)
     notes += about_archives
     return replace(program, guesses=(*about_notebooks, *about_archives, *program.guesses))
@@ -171,7 +176,7 @@ def _choose_main(
     authored = [file for file in in_language if file.path not in support_paths]
     supplied = [file for file in in_language if file.path in support_paths]
     defined = definitions(called.names, authored, supplied, found.named)
-    guesses = notes_on_definitions(defined, authored)
+    guesses = [] if found.named else notes_on_definitions(defined, authored)
     guesses += notes_on_other_languages(called.names, files, language)
     main = next((file for file in defined.values() if called.is_all and file in authored), None)
     main = main or next((file for file in in_language if file.path == found.main), None)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.core.errors import Unrunnable
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
-from grader.core.text import listing
+from grader.core.text import listing, original_name
 from grader.submissions.dependencies import files_used_by
 from grader.submissions.entry import (
     ambiguous_entry_error,
@@ -23,7 +23,6 @@ from grader.submissions.lookup import Lookup
 from grader.submissions.makefiles import Makefiles, sources_named_in
 from grader.submissions.missing import might_be, missing_program_error
 from grader.submissions.notes import doubts_on_entry, notes_on_entry, nothing_to_run_error
-from grader.submissions.source_names import plain_name
 from grader.submissions.sources import SourceFile, language_of
 from grader.submissions.staging import files_under
 from grader.submissions.starter import Start
@@ -126,7 +125,7 @@ class _Selector:
             raise Unrunnable(f"There is nothing to run: {lead.path} is empty. Was it saved?")
         main = self._entry_for(lead, foreign)
         if spare and not self._has_own_work([main, lead]):
-            self._doubts.append(might_be(self._called.program, [file.path for file in spare]))
+            self._doubts.append(might_be(self._called.program, [file.name for file in spare]))
         project = self._makefiles.building(main, self._is_named(main), partial(self._owns, foreign))
         if not project and all(main.language.name != each.name for each in self._lookup.languages):
             raise nothing_to_run_error(self._root, self._lookup.languages)
@@ -280,12 +279,14 @@ class _Selector:
         if len(own) == 1 and not own[0].language.many_entries:
             expected[own[0].path.with_stem(self._stem)] = own[0].path
         if main and project and not self._called.other_programs:
-            present = {plain_name(file.path.name) for file in self._files}
+            present = {original_name(file.path.name) for file in self._files}
             absent = [name for name in sources_named_in(project) if name.lower() not in present]
             used = (
                 file for file in self._used_by([main]) if file in self._own and file is not main
             )
-            unknown = [f for f in used if not mentions(project, Path(plain_name(f.path.name)).stem)]
+            unknown = [
+                f for f in used if not mentions(project, Path(original_name(f.path.name)).stem)
+            ]
             if len(absent) == len(unknown) == 1:
                 self._doubt(f"No file is called {absent[0]}, so {unknown[0].path} was used.")
                 expected[unknown[0].path.with_name(absent[0])] = unknown[0].path

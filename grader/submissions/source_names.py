@@ -10,16 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from grader.core.text import original_name
 from grader.submissions.sources import SourceFile
 
-_ADDED_NUMBER = re.compile(r"(?:-\d{1,2}| ?\(\d{1,2}\))(?=\.\w+$|$)")
 _FILE_NAME = re.compile(r"[\w./-]{1,200}\.\w+")
 _IN_BRACKETS = re.compile(r"include[ \t]*<([^>\n]{1,200})>")
-
-
-def plain_name(name: str) -> str:
-    """Return a file's or folder's name in lower case, without a number that a platform added."""
-    return _ADDED_NUMBER.sub("", name.lower())
 
 
 class SourceNames:
@@ -33,7 +28,7 @@ class SourceNames:
         for file in sources:
             name = file.path.name.lower()
             self._paths[name].append(file.path.as_posix())
-            self._numbered[plain_name(name)].append(file.path.as_posix())
+            self._numbered[original_name(name)].append(file.path.as_posix())
         self.links: dict[str, str] = {}
         self.notes: dict[str, None] = {}
 

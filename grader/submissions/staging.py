@@ -29,7 +29,11 @@ _MAX_DEPTH = 40
 class Stager:
     """A `Stager` copies one submission, and records in `notes` what it leaves out or unpacks."""
 
-    def __init__(self, submission: Submission, target: Path, notes: list[str]) -> None:
+    def __init__(
+        self, submission: Submission, target: Path, notes: list[str], packages: Container[str]
+    ) -> None:
+        """Pass in `packages` the names of the folders that are imported, and so are no wrappers."""
+        self._packages = packages
         self._source = submission.path.resolve()
         self._name = submission.path.name
         self._parts, self._refusal = submission.parts, submission.refusal
@@ -57,7 +61,7 @@ class Stager:
             self._unpack(self._source, self._target)
         else:
             self._copy_file(self._source, self._target / self._name)
-        return _program_folder(self._target)
+        return _program_folder(self._target, self._packages)
 
     def unpack_inner_archives(self) -> Path | None:
         """Unpack the next level of archives, and return the program's folder as `copy` does.
@@ -78,7 +82,7 @@ class Stager:
             self._unpack(archive, folder)
             archive.unlink()
             self._notes.append(f"Unpacked {relative}.")
-        return _program_folder(self._target)
+        return _program_folder(self._target, self._packages)
 
     def merge_archives(self, root: Path) -> None:
         """Unpack archives that were uploaded to a platform along with loose files, which stay."""
@@ -88,7 +92,7 @@ class Stager:
             with suppress(Unrunnable, UnreadableArchive), scratch_folder() as folder:
                 if archive.is_file():
                     self._unpack(archive, folder)
-                    for path in _program_folder(folder).iterdir():
+                    for path in _program_folder(folder, self._packages).iterdir():
                         if not os.path.lexists(root / path.name):
                             shutil.move(path, root / path.name)
                     archive.unlink()
@@ -144,7 +148,7 @@ class Stager:
             target.chmod(0o700)
 
 
-def _program_folder(folder: Path) -> Path:
+def _program_folder(folder: Path, packages: Container[str]) -> Path:
     """Remove the virtual environments that hold no work, and look inside wrapper folders."""
     for mark in list(folder.glob(f"*/**/{ENVIRONMENT_MARK}")):
         names = {path.name for path in files_under(mark.parent)}
@@ -153,6 +157,10 @@ def _program_folder(folder: Path) -> Path:
     while True:
         inside = [path for path in folder.iterdir() if not (is_document(path) or is_backup(path))]
         if len(inside) != 1 or not inside[0].is_dir():
+            return folder
+        name = inside[0].name
+        is_module = (inside[0] / f"{name}.py").exists() and not (inside[0] / "__init__.py").exists()
+        if name in packages and not (is_module or (inside[0] / name).is_dir()):
             return folder
         folder = inside[0]
 

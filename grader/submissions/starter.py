@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.core.encoding import as_unix_text, decode
-from grader.core.text import listing
+from grader.core.text import listing, original_name
 from grader.submissions.dependencies import provided_names
 from grader.submissions.entry import is_leftover
 from grader.submissions.identify import header_files, source_files
@@ -16,7 +16,6 @@ from grader.submissions.junk import is_junk
 from grader.submissions.lookup import Lookup
 from grader.submissions.notebooks.convert import code_of_notebooks
 from grader.submissions.notebooks.module import authors_code, without_names
-from grader.submissions.source_names import plain_name
 from grader.submissions.sources import SourceFile
 from grader.submissions.staging import files_under, write_over
 
@@ -73,7 +72,7 @@ class _Layout:
         self._versions: defaultdict[Path, list[Path]] = defaultdict(list)
         bases = Counter[Path]()
         for path in (lookup.top / each for each in files_under(lookup.top)):
-            alike = by_name[path.name.lower()] or by_name[plain_name(path.name)]
+            alike = by_name[path.name.lower()] or by_name[original_name(path.name)]
             if original := self._original_of(path, alike):
                 self._versions[original].append(path)
                 if _shared_ending(path, original) == len(original.parts):
@@ -127,22 +126,24 @@ class _Layout:
         current = [path for path in edited if not is_leftover(self._code[path])]
         edited = current or ([] if place.exists() else edited)
         if place not in self._edited and len(edited) == 1 and self._may_move(edited[0], place):
+            notebook = self._code[edited[0]].notebook
             place.parent.mkdir(parents=True, exist_ok=True)
             edited[0].replace(place)
             self.moved[edited[0]] = place
             self._new.discard(edited[0])
-            shown = os.path.relpath(edited[0], self.root)
+            shown = notebook or os.path.relpath(edited[0], self.root)
             notes.append(f"Used {Path(shown).as_posix()} as the starter's {name.as_posix()}.")
         return place.exists() or bool(edited)
 
     def _rewritten(self, name: Path) -> list[Path]:
-        """Return the author's files of other names that define all that a starter file does."""
+        """Return the author's files of other names that define most of what a starter file does."""
         if not (names := provided_names(self.originals[name])):
             return []
         return [
             path
             for path in sorted(self._new)
-            if path.suffix == name.suffix and names <= provided_names(self._code[path])
+            if path.suffix == name.suffix
+            if len(names & provided_names(self._code[path])) > len(names) / 2
             if name.stem not in self._code[path].imports
             if self._code[path].required_stem() in (None, name.stem)
             if bool(self._code[path].entry) <= bool(self.originals[name].entry)

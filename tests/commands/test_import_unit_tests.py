@@ -1,5 +1,7 @@
 """This module tests importing unit tests, Gradescope autograders and Classroom's workflow."""
 
+import json
+
 import pytest
 from harness import zipped
 
@@ -78,7 +80,17 @@ def test_classrooms_workflow_keeps_each_steps_points(work):
     files["tests/test_more.py"] = "def test_sign_a(): ...\ndef test_sign_b(): assert 0"
     output, grade = imported(work, {f"repo/{name}": text for name, text in files.items()}, "repo")
     assert grade.group_scores() == {None: (2, 2), "Sums": (6.67, 10), "more": (0, 3)}
-    assert '"lint", worth 1 point' in output
+    assert '"lint", worth 1 point' in output and '"Sums" also ran tests of "more"' in output
+
+
+def test_a_step_that_runs_every_test_still_needs_those_of_the_other_steps(work):
+    steps = [
+        {"name": "sign", "run": "pytest -k sign", "points": 3},
+        {"run": "pytest", "points": 20},
+    ]
+    files = {".github/classroom/autograding.json": json.dumps({"tests": steps}), "test_c.py": TESTS}
+    _, grade = imported(work, {f"repo/{name}": text for name, text in files.items()}, "repo")
+    assert (grade.score, grade.max_score) == (0, 23)
 
 
 @pytest.mark.parametrize(

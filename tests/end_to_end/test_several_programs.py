@@ -5,7 +5,8 @@ import shutil
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
-from harness import prepare, results_of
+import pytest
+from harness import need, prepare, results_of
 from msgspec.structs import replace
 
 from grader.core.errors import Unrunnable
@@ -179,3 +180,15 @@ def test_calls_and_unit_tests_each_get_their_own_program(work):
     files |= {"c.py": "def f(): return 3", "d.c": "int f(void) { return }"}
     grade = work.grade(files, {"cases": [*cases, {"program": "c", "tests": "test_c.py"}]})
     assert [case.verdict for case in grade.cases] == ["passed", "passed", "build_failed", "passed"]
+
+
+@pytest.mark.slow
+def test_a_renamed_and_unfinished_file_takes_the_place_of_the_starters(work):
+    need("gcc", "make")
+    functions = [f"int {name}(void) {{ return VALUE; }}\n" for name in "fgh"]
+    starter = {"lib.c": "".join(functions).replace("VALUE", "0"), "Makefile": "lib.o: lib.c\n"}
+    work.write(starter, "hw/starter")
+    cases = [{"call": f"{name}()", "returns": 1} for name in "fgh"]
+    own = {"mine.c": "".join(functions[:2]).replace("VALUE", "1")}
+    grade = work.grade(own, {"starter": "starter", "cases": cases})
+    assert grade.score == 2 and not any("was not used" in note for note in grade.notes)

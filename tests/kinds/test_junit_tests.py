@@ -114,6 +114,16 @@ def test_a_broken_class_loses_only_its_own_tests_and_hidden_ones_stay_secret(wor
     assert not any(b"zebra" in text for text in texts)
 
 
+def test_resources_are_found_and_a_wrong_package_is_corrected(work):
+    test = """package lab; public class ATest extends junit.framework.TestCase { \
+public void testA() { assertNotNull(A.class.getResource("/top.txt")); } \
+public void testB() { assertNotNull(A.class.getResource("near.txt")); } }"""
+    files = {"java/lab/ATest.java": test, "java/lab/near.txt": "", "resources/top.txt": ""}
+    work.write(files, "hw/src/test")
+    suite = {"cases": [{"tests": "src/test/java"}]}
+    assert work.grade({"A.java": "package hw1; public class A {}"}, suite).score == 2
+
+
 def test_a_missing_junit_or_library_is_not_the_students_fault(work, monkeypatch):
     test = (
         "import org.junit.*; import org.unheard.Of; public class ATest { @Test public void a() {} }"

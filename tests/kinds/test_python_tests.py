@@ -114,7 +114,13 @@ def test_a_test_that_hangs_crashes_or_exits_loses_only_itself(work):
         ({"calc.py": "import os; os._exit(0)"}, "crashed", "as soon as your file was imported"),
         ({"calc.py": "def add(a, b)\n"}, "build_failed", "does not compile at calc.py, line 1"),
         ({"calc.py": "def plus(): ..."}, "crashed", "cannot import name 'add' from 'calc'"),
-        ({"hw.py": RIGHT}, "build_failed", "has no calc.py. It has hw.py"),
+        ({"a.py": RIGHT, "b.py": RIGHT}, "build_failed", "has no calc.py. It has a.py and b.py"),
+        ({"s123.py": RIGHT}, "passed", ""),
+        (
+            {"hw/src/calc/__init__.py": "from .json import add", "hw/src/calc/json.py": RIGHT},
+            "passed",
+            "",
+        ),
         ({"src/Calc-1.py": RIGHT, "run.py": "print()", "try.py": "print(1)"}, "passed", ""),
     ],
 )
@@ -233,19 +239,20 @@ CASES = [("zebra", "s")]
 
 def test_small():
     texts = [open(f"{at}/{name}", "rb").read() for at, _, names in os.walk(".") for name in names]
+    assert os.path.join("tests", "data")
     assert add(1, SHARED) == 3 and not any(b"ZEBRA".lower() in text for text in texts)
 
 # The zebra is here too.
 @pytest.mark.parametrize("a, b", CASES)
 def test_big_text(a, b):
-    assert add(a, b) + str(SHARED) == open("tests/answer.txt").read()
+    assert add(a, b) + str(SHARED) == open("tests/data/answer.txt").read()
 
 class TestMore:
     word = "zebra"
     def test_big_word(self):
         assert add(self.word, 1)
 """
-    work.write({"tests/test_calc.py": tests, "tests/answer.txt": "zebras2"}, "hw")
+    work.write({"tests/test_calc.py": tests, "tests/data/answer.txt": "zebras2"}, "hw")
     hidden = {"tests": "tests/test_calc.py", "select": "test_big*", "hidden": True}
     done = work.grade_class({"ann/calc.py": RIGHT}, {"cases": [hidden, {"tests": "tests"}]})
     assert done.returncode == 0
@@ -275,6 +282,14 @@ def test_pytest_is_lent_to_a_python_without_it_unless_the_suite_chose_that_pytho
     work.write({"pack/suite.yaml": text})
     done = work.cli("check", "pack", "calc.py")
     assert done.returncode == 3 and "The tests need pytest" in done.stdout + done.stderr
+
+
+def test_a_pack_never_has_a_copy_of_the_reference(work):
+    files = {"solution/calc.py": RIGHT, "tests/model.py": RIGHT}
+    work.write({**files, "tests/test_calc.py": f"import model\n{ADDS}"}, "hw")
+    work.suite({"reference": "solution", **SUITE})
+    done = work.cli("export", "student", "hw", "-o", "pack")
+    assert done.returncode == 2 and "tests/model.py must be in the pack" in done.stderr
 
 
 def test_a_missing_fixture_is_not_the_students_fault(work):

@@ -249,3 +249,23 @@ def test_notebooks_serve_as_named_programs_and_as_starter_files(work):
     notes = {name: " ".join(each["notes"]) for name, each in work.submissions().items()}
     assert "Skipped one.ipynb, cell 1, line 1" in notes["both"]
     assert "The notebook one.ipynb is damaged" in notes["damaged"]
+
+
+def test_a_notebook_as_the_reference_says_what_students_must_define_and_raise(work):
+    own = "def gcd(a, b): return 6\ndef sum(xs): return 3"
+    raises = "def f():\n    raise ValueError"
+    work.write({"solution.ipynb": notebook(own, raises)}, "hw")
+    calls = [{"call": each} for each in ("gcd(12, 18)", "sum([gcd(1, 1)])", "f()")]
+    suite = {"reference": "solution.ipynb", "cases": calls}
+    assert work.grade({"a.py": f"{own}\n{raises}"}, suite).score == 3
+    borrowed = work.grade({"a.py": "from math import *\ndef f(): ..."}, suite)
+    assert borrowed.score == 0 and "has no gcd to call" in said(borrowed.cases[0])
+
+
+def test_a_notebook_is_known_by_its_own_name_among_several_programs(work):
+    cases = [{"program": name, "call": "double(2)", "returns": 4} for name in ("one", "two")]
+    files = {"Copy of one.ipynb": notebook(DOUBLE), "other.ipynb": notebook("x = 1")}
+    grade = work.grade(files, {"cases": cases})
+    assert [case.verdict for case in grade.cases] == ["passed", "build_failed"]
+    assert "has Copy of one.ipynb and other.ipynb." in said(grade.cases[1])
+    assert "other.ipynb might be it" in grade.check_by_hand[0]

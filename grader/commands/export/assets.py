@@ -7,7 +7,7 @@ from grader.commands.export.bundle import OWN_FOLDER, STARTER_FOLDER, Bundle
 from grader.core.errors import FileLocation, UserError
 from grader.core.languages.classpath import paths_under
 from grader.core.model import Suite, SuiteProgram
-from grader.core.text import listing, quote, size
+from grader.core.text import is_test_path, listing, quote, size
 from grader.submissions.junk import is_junk
 from grader.submissions.staging import files_under
 from grader.suite.support import data_of, is_source, normalize, words_of
@@ -39,6 +39,11 @@ class AssetCopier:
             self._folders[program.files] = folder
             for name, content in program.files:
                 self._bundle.add(f"{folder}/{name}", content)
+                if self._secrets:
+                    self._secrets.refuse_copy(content, f"the file {name}", program.location)
+            if self._secrets:
+                names = listing((name for name, _ in program.files), most=40)
+                self._bundle.notes.append(f"Students can read {names}, without any hidden test.")
         return self._folders[program.files]
 
     def support(self, paths: Iterable[Path]) -> list[str]:
@@ -152,6 +157,17 @@ class _Secrets:
             raise UserError(
                 cause, "Keep the two in separate files and folders.", FileLocation(path)
             )
+
+    def refuse_copy(self, content: bytes, title: str, location: FileLocation) -> None:
+        """Refuse a test's file that has the text of one of the reference's own source files."""
+        text = normalize(content)
+        for reference in self._suite.references if text else ():
+            for name in files_to_copy(reference.path) if reference.path.is_dir() else [Path()]:
+                path = reference.path / name
+                is_solution = is_source(path, self._suite) and not is_test_path(name.as_posix())
+                if is_solution and normalize(_read(path)) == text:
+                    cause = f"{title} must be in the pack, but would give away {reference}."
+                    raise UserError(cause, "Hide the tests that use it.", location)
 
     def belongs_to_hidden_case(self, path: Path, content: bytes) -> bool:
         """Return True if the file holds a hidden case's data, or only hidden cases name it."""

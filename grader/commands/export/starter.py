@@ -36,7 +36,7 @@ def _refuse_solved_starter(prepared: PreparedSuite) -> None:
         except Unrunnable:
             continue
         if program.starter_files and not program.edited_files:
-            names = listing(map(str, program.starter_files))
+            names = listing(dict.fromkeys(map(str, program.starter_files)))
             raise UserError(
                 f"the starter would give away {reference}: both have the same {names}.",
                 "Take the solution out of the starter's files.",

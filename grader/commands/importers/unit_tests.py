@@ -8,9 +8,9 @@ from grader.commands.importers.draft import Draft
 from grader.commands.importers.pairs import is_hidden
 from grader.commands.importers.tree import TOP, Name, SourceTree
 from grader.core.encoding import as_unix_text, decode
-from grader.core.text import listing
+from grader.core.text import is_test_path, listing
 from grader.core.yaml_writer import Keys, OneLine
-from grader.kinds.unit_tests.finding import SOURCES, is_test_file, is_test_path
+from grader.kinds.unit_tests.finding import SOURCES, is_test_file
 
 AUTOGRADER = Name("run_autograder")
 _SCRIPTS = ("run_autograder", "run_tests.py", "setup.sh", "requirements.txt")
@@ -56,7 +56,7 @@ def read(tree: SourceTree) -> Draft:
         "a path under /autograder does not exist here. Name the file without that folder",
     )
     unused = (name for name in tree.files if str(prefix / name) not in draft.files)
-    draft.leave_out((name for name in unused if str(name) not in _SCRIPTS), "no test needs it")
+    draft.leave_out((name for name in unused if str(name) not in _SCRIPTS), "not copied")
     return draft
 
 

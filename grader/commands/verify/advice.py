@@ -36,16 +36,18 @@ def advise_on_cases(suite: Suite) -> Iterator[str]:
 
 def _advise_on_languages(suite: Suite) -> Iterator[str]:
     """Warn of the allowed languages in which some cases cannot be passed."""
+    # A program that is named with its extension has only that language.
+    open_cases = [case for case in suite.cases if "." not in case.program]
     lost = {
-        language.title: sum(not kind_of(case).supports(language) for case in suite.cases)
+        language.title: sum(not kind_of(case).supports(language) for case in open_cases)
         for language in suite.languages
     }
     reasons = ((title, count(cases, "case")) for title, cases in lost.items() if cases)
     for cases, titles in listings_by_reason(reasons).items():
-        yield (
-            f"The suite allows {titles}, in which even a right program fails {cases}. "
-            f"Under languages, list only {listing((t for t in lost if not lost[t]), 'or')}."
-        )
+        fix = f"Under languages, list only {listing((t for t in lost if not lost[t]), 'or')}."
+        if suite.program_names[1:]:
+            fix = "To ask for one language, name that program with its extension, as in lab.py."
+        yield f"The suite allows {titles}, in which even a right program fails {cases}. {fix}"
 
 
 def advise_on_output_validators(suite: Suite, programs: SuitePrograms) -> Iterator[str]:

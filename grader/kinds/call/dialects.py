@@ -45,7 +45,8 @@ JAVASCRIPT = Dialect(
     "Define it at the top level of your file, outside any function.",
     rf"{_PYTHONS}|{_CS}|{_JAVAS}|::|->|\[\]\s*\{{"
     r"|\b(?!(?:let|const|var)\b)\w+>?[ *&]+\w+(?:\[\d*\])*\s*=[^=>]",
-    guard="Move the code that is not part of a function under: if (require.main === module)",
+    guard="Move the code that is not part of a function under: if (require.main === module). "
+    "In an ES module, write: if (process.argv[1] === import.meta.filename)",
     is_compiled=False,
 )
 JAVA = Dialect(

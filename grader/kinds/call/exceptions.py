@@ -44,7 +44,7 @@ def exceptions_for(expected: str, dialect: Dialect) -> list[str]:
 def is_deliberate(name: str, stderr: str, reference: Target) -> bool:
     """Return True if the reference names the class, and the trace leads to a raise or a throw.
 
-    C++ has no trace, so there it is enough that some throw names the class.
+    C++ has no trace, and a notebook's names no file. There, some throw must name the class.
     """
     texts = {path.name: decode(content) for path, content in reference.parts().items()}
     code = "\n".join(texts.values())
@@ -57,5 +57,5 @@ def is_deliberate(name: str, stderr: str, reference: Target) -> bool:
         if (file := PurePath(frame["file"]).name) in texts
     ]
     if not lines:
-        return bool(re.search(rf"\bthrow\s+[\w:]*\b{name}\b", code))
+        return bool(re.search(rf"\b(?:throw|raise)\s+[\w:]*\b{name}\b", code))
     return any(re.search(r"\b(?:raise|throw)\b", line) for line in lines)

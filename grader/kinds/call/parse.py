@@ -6,15 +6,18 @@ import re
 import textwrap
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from grader.core.encoding import as_unix_text, decode
-from grader.core.errors import suggest
+from grader.core.encoding import as_unix_text, decode, encode
+from grader.core.errors import Unrunnable, suggest
 from grader.core.languages import built_in
+from grader.core.languages.model import NOTEBOOK
+from grader.core.notebook_file import read_cells
 from grader.core.text import quote
 from grader.core.yaml_reader.nodes import Node, Scalar
 from grader.kinds.base import KindKeys, ParseContext
@@ -39,7 +42,7 @@ class _Keys(Struct):
         str | None, Meta(description="The class of the exception that the call must raise")
     ] = None
     defines: Annotated[
-        list[str] | None, Meta(description="Built-in names in the call that students must define")
+        list[str] | None, Meta(description="Names in the call that no library may supply")
     ] = None
 
 
@@ -81,8 +84,6 @@ def read_code(context: ParseContext) -> tuple[CallCode, tuple[str, ...] | None]:
     elif unused := sorted(set(listed) - names):
         cause = f"the call does not use {quote(unused[0])}."
         raise node.at("defines").error(cause, suggest(unused[0], sorted(names)))
-    if allowed == {PYTHON}:  # There, any name that is not built in must be the student's.
-        listed = BUILT_INS.intersection(listed)
     return code._replace(defines=tuple(sorted(listed))), free if PYTHON in allowed else None
 
 
@@ -138,6 +139,10 @@ def _solution(path: Path | None) -> dict[str, set[str]]:
         for name in DIALECTS:
             if file.name.lower().endswith(built_in()[name].extensions) and file.is_file():
                 found.setdefault(name, set()).update(_defined_in(file.read_bytes(), name))
+        if file.suffix.lower() == NOTEBOOK:
+            with suppress(Unrunnable, OSError):  # Staging the reference reports it.
+                code = encode("\n".join(read_cells(file)))
+                found.setdefault(PYTHON.name, set()).update(_defined_in(code, PYTHON.name))
     return found
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from grader.core.encoding import as_unix_text, decode, encode
 from grader.kinds.unit_tests.outline import parse_python
 
-_Documented = ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
+_Documented = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 _TEST = re.compile(r"^(?:async +)?def test|^class Test|^class .*TestCase|^ +def test", re.MULTILINE)
 
 
@@ -36,11 +36,12 @@ def as_doctest_files(name: str, content: bytes) -> dict[str, bytes]:
     }
 
 
-def _docstrings(node: _Documented, title: str) -> Iterator[tuple[str, str]]:
+def _docstrings(node: ast.Module | _Documented, title: str) -> Iterator[tuple[str, str]]:
     if has_examples(encode(text := ast.get_docstring(node) or "")):
         yield title, text
     for child in node.body if isinstance(node, ast.Module | ast.ClassDef) else ():
-        if isinstance(child, _Documented):
+        # A student need not have the solution's private helpers.
+        if isinstance(child, _Documented) and not re.match(r"_(?!_\w+__$)", child.name):
             yield from _docstrings(child, f"{title}.{child.name}".lstrip("."))
 
 

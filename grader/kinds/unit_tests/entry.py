@@ -13,13 +13,14 @@ from grader.core.errors import UserError
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.model import Case, Needs, Suite, SuiteProgram
-from grader.core.text import listing, quote
+from grader.core.text import is_test_path, listing, quote
 from grader.core.yaml_reader.programs import read_program
 from grader.core.yaml_writer import Keys
 from grader.kinds.base import CaseKind, CopyProgram, KindKeys, ParseContext, kind_of
-from grader.kinds.unit_tests.finding import find_tests, is_test_path, read_folder
+from grader.kinds.unit_tests.finding import find_tests, read_folder
 from grader.kinds.unit_tests.junit import version_of, with_junit
 from grader.kinds.unit_tests.model import FileSet, file_of
+from grader.kinds.unit_tests.python import imports_of
 
 _FILE_TYPES = (".py", ".java", ".txt", ".rst", ".md", ".doctest")
 
@@ -120,7 +121,7 @@ class TestEntry(CaseKind):
         names = (name for name, _ in self.files.files if is_test_path(name))
         paths = (self.root / name for name in {*self.test_files, *names}) if self.root.parts else ()
         pip = ("pytest",) if self.supports(built_in()["python"]) else ()
-        return Needs(entry_point=False, paths=tuple(paths), pip=pip)
+        return Needs(entry_point=False, paths=tuple(paths), modules=imports_of(self.files), pip=pip)
 
     @property
     def inputs(self) -> tuple[str, ...]:

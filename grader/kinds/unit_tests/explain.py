@@ -70,7 +70,7 @@ class _Explainer:
         self._case, self._id, self._ending, self._target = case, id, ending, target
         self._files, self._sources = dict(files.files), ending.attempt.sources
         values = _JUNIT_VALUES.search(failure.message) if failure.kind == "assertion" else None
-        if values and failure.expected is None:
+        if values and failure.expected is None and failure.exception != "MultipleFailuresError":
             failure = replace(failure, expected=values[1], actual=values[2])
         self._failure = failure
         places = (*failure.frames, *filter(None, [failure.returned_at]))
@@ -177,7 +177,8 @@ class _Explainer:
         )
         finding = crash.finding()
         if failure.kind != "signal" and not crash.location:
-            message = f"The test cannot use your code as it is: {crash.exception}: {crash.text}."
+            error = ": ".join(filter(None, (crash.exception, crash.text)))
+            message = f"The test stops with an error when it uses your code: {error}."
             finding = replace(finding, message=message)
         return Verdict.CRASHED, finding, crash.cause_id
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from grader.core.encoding import as_unix_text, decode, encode, replace_stray_bytes
 from grader.core.model import Suite
+from grader.core.text import is_test_path
 from grader.kinds.unit_tests.docstrings import as_doctest_files, has_examples
 
 SOURCES = (".py", ".java")
@@ -52,6 +53,10 @@ def find_tests(path: Path, suite: Suite) -> Found:
     for top in (each for each in root.iterdir() if each.name in named):
         data = list(_files_in(top)) if top.is_dir() else [top]
         nearby += [] if any(at.suffix in (*SOURCES, ".zip") for at in data) else data
+    for sources in (
+        at for at in (folder, *folder.parents) if at.name == "java" and root in at.parents
+    ):
+        nearby += _files_in(sources.with_name("resources"))  # as Maven and Gradle keep them
     above = [at for at in (folder, *folder.parents) if at.is_relative_to(root)]
     nearby += [at / name for at in above for name in _SETTINGS if (at / name).is_file()]
 
@@ -88,10 +93,7 @@ def needed_by(test_files: Iterable[str], files: Mapping[str, bytes]) -> list[str
     for name in needed:
         content = files[name] if name in tests or name.endswith(SOURCES) else b""
         words = set(re.findall(r"\w+", decode(content)))
-        patterns = {
-            _GAP.sub("*", posixpath.basename(word.rstrip("/"))) for word in _quoted(content)
-        }
-        patterns = {each for each in patterns if re.search(r"[^\W\d]", each)}
+        patterns = _patterns_in(content)
         folders = PurePosixPath(name).parents
         for other in sorted(files.keys() - set(needed)):
             path = PurePosixPath(other)
@@ -108,9 +110,19 @@ def needed_by(test_files: Iterable[str], files: Mapping[str, bytes]) -> list[str
     return needed
 
 
-def is_test_path(name: str) -> bool:
-    """Return True if a relative path has the word "test" in it, so that it is no solution."""
-    return bool(re.search(r"(?<![a-z])(?:conf|unit|doc|py)?test|Test", name))
+def names_data(files: Mapping[str, bytes], name: str) -> bool:
+    """Return True if some code names this data file by more than its folder or its extension."""
+    path = PurePosixPath(name)
+    codes = (content for other, content in files.items() if other.endswith(SOURCES))
+    patterns = (each for code in codes for each in _patterns_in(code) if each[:2] != "*.")
+    is_named = (fnmatchcase(path.name, each) or each == path.stem for each in patterns)
+    return path.suffix not in SOURCES and path.name not in _SETTINGS and any(is_named)
+
+
+def _patterns_in(code: bytes) -> set[str]:
+    """Return the names of files that the code's strings could stand for."""
+    names = (_GAP.sub("*", posixpath.basename(word.rstrip("/"))) for word in _quoted(code))
+    return {name for name in names if re.search(r"[^\W\d]", name)}
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:

@@ -4,8 +4,9 @@ from functools import cache
 from importlib.resources import files as package_files
 from pathlib import PurePosixPath
 
+from grader.core.text import is_test_path
 from grader.kinds.base import Target
-from grader.kinds.unit_tests.finding import SOURCES, is_test_path
+from grader.kinds.unit_tests.finding import SOURCES
 from grader.kinds.unit_tests.model import FileSet
 
 LOADING_SECONDS = 3  # for a framework to start, on top of what the tests may use

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from grader.core.encoding import decode, encode
-from grader.kinds.unit_tests.finding import SOURCES, needed_by
+from grader.kinds.unit_tests.finding import SOURCES, names_data, needed_by
 from grader.kinds.unit_tests.model import ListedTest, file_of
 from grader.kinds.unit_tests.outline import Definition, definition_at, outline, replace_spans
 
@@ -35,7 +35,10 @@ def only_tests(
     test_files = dict.fromkeys(file_of(test.id) for test in kept)
     hidden_texts = {file_of(test.id) for test in others} - test_files.keys() - texts.keys()
     left = {name: content for name, content in left.items() if name not in hidden_texts}
-    return {name: left[name] for name in needed_by(test_files, left)}
+    left = {name: left[name] for name in needed_by(test_files, left)}
+    # A visible test may name a whole folder, in which a hidden one names a file of its own.
+    secret = {name for name in left if names_data(files, name) and not names_data(left, name)}
+    return {name: content for name, content in left.items() if name not in secret - {*test_files}}
 
 
 def _definitions_of(tests: list[ListedTest], texts: Mapping[str, str]) -> Iterator[_Located]:

@@ -18,6 +18,7 @@ from grader.core.text import clip, cut_short
 from grader.judge.explain.builds import first_error
 from grader.kinds.base import Target
 from grader.kinds.unit_tests.harness import LOADING_SECONDS, driver_files, files_for, misplaced
+from grader.kinds.unit_tests.java_layout import in_tests_package, package_of, resources_in
 from grader.kinds.unit_tests.model import FOLDER, FileSet, Request, file_of
 from grader.kinds.unit_tests.outline import definition_at, java_code, outline, replace_spans
 
@@ -51,6 +52,7 @@ _TEST = re.compile(r"@(?:[\w.]+\.)?\w*Test(?:Factory|Template)?\b")
 class _Error(NamedTuple):
     file: str
     line: int
+    column: int
     summary: str
     log: str
 
@@ -79,9 +81,9 @@ def prepare(target: Target, request: Request) -> tuple[Build, dict[str, bytes]]:
     lines = [str(request.limits.time), str(request.limits.time + LOADING_SECONDS), *request.ids]
     for name in (name for name in request.test_files if name in wanted or not wanted):
         text = decode(files[name])
-        package = re.search(r"\bpackage\s+([\w.]+)", java_code(text))
+        package = package_of(text)
         classes = (at.path[0] for at in outline(name, text) if at.is_class and len(at.path) == 1)
-        lines += [f"{package[1] + '.' if package else ''}{each}\t{name}" for each in classes]
+        lines += [f"{package}{'.' * bool(package)}{each}\t{name}" for each in classes]
     return _build(target, request, files), {f"{FOLDER}/request.txt": encode("\n".join(lines))}
 
 
@@ -96,11 +98,18 @@ def _build(target: Target, request: Request, files: dict[str, bytes]) -> Build:
     for path, content in target.sources().items():
         if path.name in reserved or re.search(rb"\bimport\s+(static\s+)?(org\.)?junit\.", content):
             unwanted.add(path.as_posix())
-    sources, without = (*driver, *request.test_files), tuple(sorted(unwanted))
+    own_files = {at: text for at, text in target.sources().items() if at.as_posix() not in unwanted}
+    harness = Harness(
+        files=(),
+        sources=(*driver, *request.test_files),
+        without=tuple(sorted(unwanted)),
+        edits=tuple(in_tests_package(own_files, files)),
+    )
+    resources = dict(resources_in(files))
     cause: _Error | None = None
     for builds_left in reversed(range(_MOST_BUILDS)):
         try:
-            return target.build(Harness(tuple((files | driver).items()), sources, (), without))
+            return target.build(replace(harness, files=tuple((files | driver | resources).items())))
         except Unrunnable as refusal:
             errors = list(_errors_in(refusal.whole_log))
             _blame_missing_libraries(errors, target, version)
@@ -111,7 +120,7 @@ def _build(target: Target, request: Request, files: dict[str, bytes]) -> Build:
                 raise
             patched = _patched(files, errors, cause, version, is_listing=not request.ids)
             if patched == files or not builds_left:  # The log would quote tests that may be hidden.
-                reason = "The tests do not compile with your code. Check the names of your classes."
+                reason = "The tests do not compile with your code. Check your classes' names."
                 raise Unrunnable(
                     reason, "" if request.files.name == "hidden" else refusal.log
                 ) from None
@@ -125,7 +134,10 @@ def _errors_in(log: str) -> Iterator[_Error]:
         symbol = re.search(r"^ +symbol: +(.*)", found[4], re.MULTILINE)
         summary = f"{found[3]}: {symbol[1]}" if symbol else found[3].rstrip(";")
         file = PurePosixPath(found[1].replace("\\", "/")).as_posix()
-        yield _Error(file, int(found[2]), cut_short(summary, 200), found[0])
+        caret = re.search(r"^ *(?=\^$)", found[4], re.MULTILINE)
+        yield _Error(
+            file, int(found[2]), len(caret[0]) if caret else 0, cut_short(summary, 200), found[0]
+        )
 
 
 def _blame_missing_libraries(errors: list[_Error], target: Target, version: int) -> None:
@@ -163,7 +175,10 @@ def _patched(
     for name in {error.file for error in errors}:
         text, edits = decode(files[name]), []
         for error in (each for each in errors if each.file == name):
-            if not (member := definition_at(name, text, error.line)) or member.is_class:
+            if (
+                not (member := definition_at(name, text, error.line, error.column))
+                or member.is_class
+            ):
                 edits += [(member.start, member.end, "")] if member and member.path[1:] else []
                 continue
             shown = cause or error
@@ -172,7 +187,11 @@ def _patched(
             header = java_code(text)[member.start : member.body]
             if is_listing and "@Before" in header:
                 body = "{}"  # Otherwise JUnit would never get to the tests' parameters.
-            is_in_body = member.body and error.line > text.count("\n", 0, member.body)
+            brace = (
+                text.count("\n", 0, member.body) + 1,
+                member.body - text.rfind("\n", 0, member.body) - 1,
+            )
+            is_in_body = member.body and (error.line, error.column) >= brace
             if is_in_body and body not in text[member.body : member.end]:
                 edits.append((member.body, member.end, body))
             elif _TEST.search(header):

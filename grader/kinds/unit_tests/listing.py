@@ -188,10 +188,7 @@ def _file_sets(
         sets[root, False] = FileSet("visible", tuple(kept.items()))
         for case in here if others else ():
             wanted = {each.test.id for each in visible if each.case is case}
-            if any(kept.get(name, content) != content for name, content in files.items()) or (
-                hidden and not set(map(file_of, hidden)).isdisjoint(kept)
-            ):
-                _require_apart(case, sets[root, False], wanted, hidden, solutions)
+            _require_apart(case, sets[root, False], wanted, hidden, solutions)
     return sets
 
 

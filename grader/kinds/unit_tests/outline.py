@@ -36,15 +36,12 @@ def outline(name: str, text: str) -> tuple[Definition, ...]:
     return tuple(_python_members(tree.body, starts, 0, ())) if tree else ()
 
 
-def definition_at(name: str, text: str, line: int) -> Definition | None:
-    """Return the innermost definition that holds this line's first word."""
-    offset = len("\n".join(text.split("\n")[:line]).rstrip()) - len(_line(text, line).strip())
+def definition_at(name: str, text: str, line: int, column: int = 0) -> Definition | None:
+    """Return the innermost definition that holds this place, or else the line's first word."""
+    *before, own = text.split("\n")[: max(line, 1)]
+    offset = sum(len(each) + 1 for each in before) + (column or len(own) - len(own.lstrip()))
     around = [each for each in outline(name, text) if each.start <= offset < each.end]
     return around[-1] if around else None
-
-
-def _line(text: str, number: int) -> str:
-    return "".join(text.split("\n")[number - 1 : number])
 
 
 def replace_spans(text: str, edits: Iterable[tuple[int, int, str]]) -> str:

@@ -3,7 +3,8 @@
 import importlib.util
 import json
 import re
-from functools import cache
+import sys
+from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 
 from grader.core.encoding import decode
@@ -11,7 +12,7 @@ from grader.core.languages import built_in
 from grader.core.model import Build, Harness
 from grader.kinds.base import Target
 from grader.kinds.unit_tests.harness import LOADING_SECONDS, driver_files, files_for, misplaced
-from grader.kinds.unit_tests.model import FOLDER, Request, file_of
+from grader.kinds.unit_tests.model import FOLDER, FileSet, Request, file_of
 
 # If one of these cannot be imported, the machine lacks it. No student is meant to write it.
 LIBRARIES = (
@@ -21,7 +22,10 @@ LIBRARIES = (
 )
 _PYTEST = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments", "colorama")
 _MAIN, _NO_SETTINGS = f"{FOLDER}/run_tests.py", f"{FOLDER}/pytest.ini"
-_ADDED_NUMBER = re.compile(r"(?:-\d{1,2}| ?\(\d{1,2}\))$")
+
+_MODULE = re.compile(
+    r"^[ \t>]*(?:import (\w+)|from (\w+)[\w.]* import\b)|[\"' /](\w+)\.py[\"' ]", re.M
+)
 
 
 def prepare(target: Target, request: Request) -> tuple[Build, dict[str, bytes]]:
@@ -46,7 +50,12 @@ def prepare(target: Target, request: Request) -> tuple[Build, dict[str, bytes]]:
         "tests": [name for name in request.test_files if name in wanted or not wanted],
         "ids": request.ids,
         "own": own,
-        "modules": _modules(own, words),
+        "folders": (folders := _import_folders(own, words)),
+        "modules": [
+            at.stem
+            for at in map(PurePosixPath, own)
+            if str(at.parent) in folders and at.stem in words
+        ],
         "settings": next((name for name in files if name.endswith("pytest.ini")), _NO_SETTINGS),
         "stand_ins": not request.has_solution,
         "libraries": LIBRARIES,
@@ -57,12 +66,23 @@ def prepare(target: Target, request: Request) -> tuple[Build, dict[str, bytes]]:
     return target.build(harness), {f"{FOLDER}/request.json": json.dumps(fields).encode()}
 
 
-def _modules(own: list[str], words: set[str]) -> dict[str, str]:
-    """Return the student's file for each name in the tests, even if it is like Stack-1.py."""
-    stems = {PurePosixPath(name).stem: name for name in own}
-    loose = {_ADDED_NUMBER.sub("", stem).casefold(): name for stem, name in stems.items()}
-    found = {word: stems.get(word) or loose.get(word.casefold()) for word in sorted(words)}
-    return {word: name for word, name in found.items() if name}
+@lru_cache(maxsize=64)
+def imports_of(files: FileSet) -> tuple[str, ...]:
+    """Return the modules that the tests import or start, and that must be the student's."""
+    texts = (decode(text) for name, text in files.files if not name.endswith(".java"))
+    named = (found[found.lastindex or 0] for text in texts for found in _MODULE.finditer(text))
+    given = {Path(part).stem for name, _ in files.files for part in name.split("/")}
+    given |= {*sys.stdlib_module_names, *LIBRARIES, "pytest", "gradescope_utils"}
+    return tuple(sorted(set(named) - given))
+
+
+def _import_folders(own: list[str], words: set[str]) -> list[str]:
+    """Return the folders to import from, outermost first. A package that tests name is not one."""
+    paths = list(map(PurePosixPath, own))
+    packages = {at.parent for at in paths if at.name == "__init__.py" and at.parent.name in words}
+    folders = {at for path in paths for at in path.parents}
+    free = (at for at in folders if packages.isdisjoint((at, *at.parents)))
+    return sorted(map(str, free), key=lambda at: (at != ".", at.count("/"), at))
 
 
 @cache

@@ -10,8 +10,8 @@ from pathlib import Path
 from grader.core.errors import Unrunnable
 from grader.core.languages import built_in
 from grader.core.languages.model import NOTEBOOK, Language
+from grader.core.notebook_file import read_cells
 from grader.core.text import escape
-from grader.submissions.notebooks.cells import read_cells
 from grader.submissions.notebooks.magics import as_python
 from grader.submissions.notebooks.module import as_module, joined, without_names
 from grader.submissions.sources import SourceFile

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from copy import copy
 from typing import NamedTuple
 
 from grader.commands.importers import unit_tests
@@ -11,7 +12,7 @@ from grader.commands.importers.draft import Draft
 from grader.commands.importers.tree import Name, SourceTree
 from grader.core.model import Case
 from grader.core.results import round_points
-from grader.core.text import count, escape, quote
+from grader.core.text import count, escape, listing, quote
 from grader.core.yaml_writer import Keys, OneLine
 from grader.kinds.unit_tests.entry import entry_of
 
@@ -81,14 +82,15 @@ def add_steps(draft: Draft, steps: list[Step], tree: SourceTree) -> None:
         for group, step in groups.items()
         for entry in step.entries
     ]
+    wanted = {group: _tests_of(draft, step) for group, step in groups.items()}
     draft.cases += entries
-    draft.keys["groups"] = {
-        name: OneLine({} if step.is_divided else {"all_or_nothing": True})
-        for name, step in groups.items()
-    }
     listed: defaultdict[str | None, list[Case]] = defaultdict(list)
     for case in draft.listed_cases():
         listed[case.group].append(case)
+    owned = {group: {entry_of(case).id for case in listed[group]} for group in groups}
+    draft.keys["groups"] = {
+        group: _settings(draft, group, step, wanted[group], owned) for group, step in groups.items()
+    }
     for group, step in groups.items():
         if not (cases := listed[group]):
             worth = count(step.points, "point")
@@ -99,6 +101,25 @@ def add_steps(draft: Draft, steps: list[Step], tree: SourceTree) -> None:
         for entry in own:
             entry["points"] = share
         _add_remainder(draft, own[0], cases, round_points(step.points - share * len(cases)))
+
+
+def _tests_of(draft: Draft, step: Step) -> set[str]:
+    """Return the ids of the tests that a step runs, whether or not other steps run them too."""
+    alone = copy(draft)
+    alone.cases = step.entries
+    return {entry_of(case).id for case in alone.listed_cases()}
+
+
+def _settings(
+    draft: Draft, group: str, step: Step, wanted: set[str], owned: dict[str, set[str]]
+) -> Keys:
+    """Return a group's keys. A test is one case, so a group needs those that have its tests."""
+    sharing = [other for other, ids in owned.items() if other != group and ids & wanted]
+    needs = [other for other in sharing if owned[other] <= wanted and not step.is_divided]
+    if lost := [quote(other) for other in sharing if other not in needs]:
+        draft.omit(f"{quote(group)} also ran tests of {listing(lost)}. They now count only there.")
+    keys = {"all_or_nothing": not step.is_divided, "needs": needs}
+    return OneLine((key, value) for key, value in keys.items() if value)
 
 
 def _add_remainder(draft: Draft, entry: Keys, cases: list[Case], remainder: float) -> None:

@@ -20,6 +20,7 @@ REQUEST, REPORT = "request.json", "report.json"
 # With these, one call can serve Python and the other languages.
 COMMON_NAMES = {"true": True, "false": False, "null": None}
 _DEEPEST = 60
+_HERE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))  # the working folder
 _WRONG_ARGUMENTS = r"\(\) (takes|missing|got) "
 _CONTAINERS = {list: "list", tuple: "tuple", set: "set", frozenset: "set"}
 
@@ -98,6 +99,9 @@ class _Caller:
         pythons = {**vars(builtins), **COMMON_NAMES}  # The import could change them.
         names = self._import_quietly()
         used = self._request["names"]
+        for name in self._request["defines"]:
+            if _is_from_library(name, names.get(name)):
+                del names[name]
         # A task may be to write one's own max, and then Python's must not answer.
         tested = self._request["tested"] or [n for n in used if callable(names.get(n))] or used
         if missing := [name for name in tested if name not in names]:
@@ -186,6 +190,15 @@ def _imported(path: str) -> ModuleType:
         code = compile(file.read(), module.__file__, "exec", dont_inherit=True)
     exec(code, vars(module))
     return module
+
+
+def _is_from_library(name: str, value: Any) -> bool:
+    """Return True if the value is a function or class of this name that was only imported."""
+    if not callable(value) or getattr(value, "__name__", "") != name:
+        return False
+    module = sys.modules.get(getattr(value, "__module__", None) or type(value).__module__)
+    file = os.path.abspath(getattr(module, "__file__", None) or os.sep)
+    return module is not None and not file.startswith(_HERE + os.sep)
 
 
 def _location(frame: Any) -> list[str]:

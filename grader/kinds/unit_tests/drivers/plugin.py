@@ -16,7 +16,6 @@ import pytest
 from . import gradescope, stand_ins
 from .doctests import DoctestFile
 from .failures import LastReturn, describe
-from .modules import ModulesAt
 from .report import Report, relative, shortened
 
 _Wrapper = Generator[None, Any, None]
@@ -38,12 +37,10 @@ class Plugin:
     def pytest_load_initial_conftests(self) -> _Wrapper:
         """Make the student's code importable, now that pytest has loaded its own plugins."""
         request = self._request
-        folders = (os.path.dirname(name) for name in (*request["tests"], "", *request["own"]))
+        folders = (*map(os.path.dirname, request["tests"]), "", *request["folders"])
         sys.path[:0] = dict.fromkeys(map(os.path.abspath, folders))
-        for name, file in request["modules"].items():
-            if Path(file).stem == name and name not in _FRAMEWORKS:
-                sys.modules.pop(name, None)  # The task may be to write one's own queue.py.
-        sys.meta_path.append(ModulesAt(request["modules"]))
+        for name in set(request["modules"]) - set(_FRAMEWORKS):
+            sys.modules.pop(name, None)  # The task may be to write one's own queue.py.
         gradescope.install()
         if request["stand_ins"]:
             stand_ins.install(request["libraries"])
@@ -129,6 +126,11 @@ class Plugin:
         """Watch where the student's code returns to the test."""
         with self._last_return:
             yield
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self) -> tuple[str, str, str]:
+        """Print no progress marks, which could be taken for the student's output."""
+        return "", "", ""
 
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
         """Remember both sides of a failed ==."""

@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
+import importlib.util
 import json
 import os
 import sys
+from importlib.machinery import ModuleSpec
 
-from .modules import ModulesAt
 from .report import Report
 
 _FOLDER = ".grader"
 # These plugins would reorder or spread the tests, or do what the driver does itself.
 _UNWANTED = ("grader", "cacheprovider", "doctest", "faulthandler", "randomly", "xdist")
+
+
+class _LentPackages:
+    """This finds the grader's own copy of pytest, for a Python that has none."""
+
+    def __init__(self, origins: dict[str, str]) -> None:
+        self._origins = origins
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        origin = self._origins.get(name)
+        return importlib.util.spec_from_file_location(name, origin) if origin else None
 
 
 def main() -> None:
@@ -20,7 +32,7 @@ def main() -> None:
     with open(f"{_FOLDER}/request.json", encoding="ascii") as file:
         request = json.load(file)
     report = Report(f"{_FOLDER}/report.jsonl", request["time"], request["loading_time"])
-    sys.meta_path.append(ModulesAt(request["lent"]))  # for a Python with no pytest of its own
+    sys.meta_path.append(_LentPackages(request["lent"]))
     try:
         import pytest
 
