@@ -16,7 +16,7 @@ from workload import Workload
 
 from grader.core.languages import built_in
 from grader.grading.build.toolchains import Toolchains
-from grader.kinds.unit_tests.junit import SYSTEM_JARS, VERSIONS
+from grader.kinds.unit_tests.junit_driver import SYSTEM_JARS, VERSIONS
 
 TESTS, TARGET = 30, 1.3
 # A wrong program fails the tests whose number is a multiple of three.

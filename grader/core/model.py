@@ -384,6 +384,7 @@ class Harness(Struct, frozen=True, cache_hash=True):
     files: tuple[tuple[str, bytes], ...]  # They replace the author's files of the same names.
     sources: tuple[str, ...]  # the files to compile; the first one starts the program
     reads: tuple[Path, ...] = ()  # the libraries that it needs
+    flags: tuple[str, ...] = ()  # for the compiler, after the suite's own
     without: tuple[str, ...] = ()  # the author's files that are removed first
     edits: tuple[tuple[str, bytes], ...] = ()  # changed files that still count as the author's
 

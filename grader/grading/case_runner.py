@@ -43,6 +43,7 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
     program: Program
     suite: Suite
     find_staff_build: Callable[[SuiteProgram], Build]
+    find_bare_runner: "Callable[[Language], CaseRunner]"
     execute: Execute | None = None  # If set, it replaces the sandbox's usual way to run a job.
     compilations: list[Harness | None] = []  # one item for each time that a compiler really ran
     _memo: Memo[Any] = field(default_factory=Memo)
@@ -121,6 +122,10 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
             return self.session.builder.build(program, self.suite, count)
 
         return self.once((Build, harness), compute)
+
+    def build_alone(self, harness: Harness) -> Build:
+        """Return a harness built with no program, in this one's language. A class shares it."""
+        return self.find_bare_runner(self.language).build(harness)
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return what `compute` gives. It is called once for all the cases that pass this key."""

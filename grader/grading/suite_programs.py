@@ -62,6 +62,7 @@ class SuitePrograms:
             program=program,
             suite=self._suite,
             find_staff_build=self._staff_build,
+            find_bare_runner=self._bare_runner,
         )
 
     def runner(self, own: SuiteProgram) -> CaseRunner:
@@ -74,12 +75,19 @@ class SuitePrograms:
 
     def empty(self, language: str) -> CaseRunner:
         """Return the runner of a program in this language that has only the support files."""
-        suite, folder = self._suite, Path(tempfile.mkdtemp(dir=self._session.scratch), "copy")
-        found = next(each for each in suite.languages if each.name == language)
+        found = next(each for each in self._suite.languages if each.name == language)
+        return self._runner_without_code(found, self._suite.support + found.support)
+
+    def _bare_runner(self, language: Language) -> CaseRunner:
+        bare = replace(language, flags=())
+        return self._runners.get(language.name, lambda: self._runner_without_code(bare, ()))
+
+    def _runner_without_code(self, language: Language, support: tuple[Path, ...]) -> CaseRunner:
+        folder = Path(tempfile.mkdtemp(dir=self._session.scratch), "copy")
         folder.mkdir()
-        copy_support_files(folder, suite.support + found.support, suite.withheld)
+        copy_support_files(folder, support, self._suite.withheld)
         jars = tuple(path for path in files_under(folder) if path.suffix == ".jar")
-        program = Program(folder, found, Path(), "", ((),), (), (), class_path=(Path(), *jars))
+        program = Program(folder, language, Path(), "", ((),), (), (), class_path=(Path(), *jars))
         return self.runner_for(program)
 
     def _staff_build(self, own: SuiteProgram) -> Build:

@@ -79,6 +79,9 @@ class Target(Protocol):
         Each is built once, however many cases ask for it.
         """
 
+    def build_alone(self, harness: Harness) -> Build:
+        """Return a harness built with no program, in this one's language. A class shares it."""
+
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return what `compute` gives. It is called once for all the cases that pass this key."""
 

@@ -103,4 +103,5 @@ def _for_harness(language: Language, harness: Harness) -> Language:
         run = tuple("{main}" if word.endswith(language.extensions) else word for word in run)
     if any(word in standard.run and word not in " ".join(run) for word in ("{main}", "{class}")):
         run = standard.run
-    return replace(language, build=build, run=run, reads=language.reads + harness.reads)
+    flags, reads = language.flags + harness.flags, language.reads + harness.reads
+    return replace(language, build=build, run=run, flags=flags, reads=reads)

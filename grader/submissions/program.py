@@ -120,6 +120,8 @@ def prepare_program(
     # A named program has been given its name already.
     modules = () if called.program else called.modules
     links = rename_for_imports(modules, files.sources, files.support, notes)
+    if called.modules and found.root.name == "src":  # Tests may name it, though it was unwrapped.
+        links["src"] = "."
     found = found._replace(links=found.links | links)
     program = _plan_build(found, files, start, called, target, notes)
     notes += about_archives

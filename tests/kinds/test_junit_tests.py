@@ -4,7 +4,7 @@ import pytest
 from harness import need, said, shown, snapshot, unavailable
 
 from grader.core.errors import GraderFault
-from grader.kinds.unit_tests import junit
+from grader.kinds.unit_tests import junit_driver as junit
 
 pytestmark = pytest.mark.slow
 SUITE = {"limits": {"time": "0.5s"}, "cases": [{"tests": "tests"}]}

@@ -18,7 +18,7 @@ from grader.core.yaml_reader.programs import read_program
 from grader.core.yaml_writer import Keys
 from grader.kinds.base import CaseKind, CopyProgram, KindKeys, ParseContext, kind_of
 from grader.kinds.unit_tests.finding import find_tests, read_folder
-from grader.kinds.unit_tests.junit import version_of, with_junit
+from grader.kinds.unit_tests.junit_driver import version_of, with_junit
 from grader.kinds.unit_tests.model import FileSet, file_of
 from grader.kinds.unit_tests.python import imports_of
 
@@ -103,7 +103,9 @@ class TestEntry(CaseKind):
         for language in suite.languages:
             for version in (4, 5) if language.name == "java" else ():
                 language = (
-                    with_junit(language, version) if f"junit{version}" in frameworks else language
+                    with_junit(language, version, suite.supplied_files())
+                    if f"junit{version}" in frameworks
+                    else language
                 )
             if any(kind_of(case).supports(language) for case in cases):
                 languages.append(language)

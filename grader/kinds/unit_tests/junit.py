@@ -2,44 +2,24 @@
 
 import json
 import re
-import zipfile
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.core.encoding import decode, encode
 from grader.core.errors import GraderFault, Unrunnable
-from grader.core.languages.model import Language
 from grader.core.model import Build, Harness
 from grader.core.text import clip, cut_short
 from grader.judge.explain.builds import first_error
 from grader.kinds.base import Target
-from grader.kinds.unit_tests.harness import LOADING_SECONDS, driver_files, files_for, misplaced
+from grader.kinds.unit_tests.harness import LOADING_SECONDS, files_for, misplaced
 from grader.kinds.unit_tests.java_layout import in_tests_package, package_of, resources_in
-from grader.kinds.unit_tests.model import FOLDER, FileSet, Request, file_of
+from grader.kinds.unit_tests.junit_driver import MAIN, compiled_driver, version_of
+from grader.kinds.unit_tests.model import FOLDER, Request, file_of
 from grader.kinds.unit_tests.outline import definition_at, java_code, outline, replace_spans
 
-
-class _Version(NamedTuple):
-    marker: str  # a file that only its jars have
-    jars: tuple[str, ...]  # as Debian and Ubuntu name them
-
-
-VERSIONS = {
-    4: _Version("org/junit/runner/Request.class", ("junit4", "hamcrest-core", "hamcrest-library")),
-    5: _Version(
-        "org/junit/jupiter/api/Test.class",
-        (
-            *("junit-jupiter-api", "junit-jupiter-engine", "junit-jupiter-params"),
-            *("junit-platform-commons", "junit-platform-engine", "junit-platform-launcher"),
-            *("opentest4j", "apiguardian-api", "univocity-parsers"),
-        ),
-    ),
-}
-SYSTEM_JARS = Path("/usr/share/java")
 _MOST_BUILDS = 6
 _ERROR = re.compile(
     r"^(\S[^:\n]*):(\d+): error: (.*)\n((?:[ \t].*\n|(?![^:\n]+:\d+: |\d+ error|Note: ).*\n)*)",
@@ -57,24 +37,6 @@ class _Error(NamedTuple):
     log: str
 
 
-def version_of(name: str, files: FileSet) -> int:
-    """Return the JUnit that a file is written for. One that only inherits follows the others."""
-    own = dict(files.files).get(name, b"")
-    text = own if b"junit." in own else b"".join(content for _, content in files.files)
-    return 5 if b"org.junit.jupiter" in text else 4
-
-
-def with_junit(language: Language, version: int) -> Language:
-    """Add this machine's JUnit to the class path, unless the suite has one of its own there."""
-    for jar in (*language.classpath, *language.support):
-        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(jar) as archive:
-            if VERSIONS[version].marker in archive.namelist():
-                return language
-    jars = (SYSTEM_JARS / f"{name}.jar" for name in VERSIONS[version].jars)
-    found = dict.fromkeys((*language.classpath, *(jar.resolve() for jar in jars if jar.exists())))
-    return replace(language, classpath=tuple(found))
-
-
 def prepare(target: Target, request: Request) -> tuple[Build, dict[str, bytes]]:
     """Return the program built with the tests and the driver, and the files of the request."""
     files, wanted = files_for(target, request.files), set(map(file_of, request.ids))
@@ -90,8 +52,7 @@ def prepare(target: Target, request: Request) -> tuple[Build, dict[str, bytes]]:
 def _build(target: Target, request: Request, files: dict[str, bytes]) -> Build:
     """Build the tests. A part of them that does not fit the student's code is made to fail."""
     version = version_of(request.test_files[0], request.files)
-    names = f"GraderJUnit{version}.java", "GraderReport.java"
-    driver = {f"{FOLDER}/{name}": driver_files(".java")[name] for name in names}
+    driver = compiled_driver(target, version)
     # A student's class called Test would hide the annotation.
     unwanted = misplaced(target, request.files) | {"Test.class"}
     reserved = {"Test.java", *(PurePosixPath(name).name for name in files)}
@@ -101,7 +62,7 @@ def _build(target: Target, request: Request, files: dict[str, bytes]) -> Build:
     own_files = {at: text for at, text in target.sources().items() if at.as_posix() not in unwanted}
     harness = Harness(
         files=(),
-        sources=(*driver, *request.test_files),
+        sources=(MAIN, *request.test_files),
         without=tuple(sorted(unwanted)),
         edits=tuple(in_tests_package(own_files, files)),
     )
@@ -112,7 +73,7 @@ def _build(target: Target, request: Request, files: dict[str, bytes]) -> Build:
             return target.build(replace(harness, files=tuple((files | driver | resources).items())))
         except Unrunnable as refusal:
             errors = list(_errors_in(refusal.whole_log))
-            _blame_missing_libraries(errors, target, version)
+            _blame_missing_libraries(errors, target)
             if own := [each for each in errors if each.file not in files]:
                 raise _refusal_for(own, target) from None
             is_reference = request.has_solution and not request.ids
@@ -140,14 +101,9 @@ def _errors_in(log: str) -> Iterator[_Error]:
         )
 
 
-def _blame_missing_libraries(errors: list[_Error], target: Target, version: int) -> None:
+def _blame_missing_libraries(errors: list[_Error], target: Target) -> None:
     own = {path.as_posix(): content for path, content in target.sources().items()}
     for error in errors:
-        if error.file.startswith(FOLDER):
-            raise GraderFault(
-                f"The tests need JUnit {version} and Java 11 or later ({error.summary}). Name "
-                f"JUnit's jars under languages.java.classpath, or run: apt install junit{version}"
-            )
         library = _LIBRARY.match(error.summary) if error.file not in own else None
         if library and not any(encode(f"package {library[1]}") in text for text in own.values()):
             raise GraderFault(

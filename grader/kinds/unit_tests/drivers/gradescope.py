@@ -7,11 +7,12 @@ import os
 import sys
 from collections.abc import Callable
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .report import shortened
 
-_Decorator = Callable[[Any], Any]
+if TYPE_CHECKING:  # Python 3.8 cannot evaluate this.
+    _Decorator = Callable[[Any], Any]
 _PACKAGE = "gradescope_utils.autograder_utils"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import inspect
 import os
 import sys
@@ -9,7 +10,7 @@ import threading
 from collections import Counter
 from collections.abc import Generator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -18,7 +19,8 @@ from .doctests import DoctestFile
 from .failures import LastReturn, describe
 from .report import Report, relative, shortened
 
-_Wrapper = Generator[None, Any, None]
+if TYPE_CHECKING:  # Python 3.8 cannot evaluate this.
+    _Wrapper = Generator[None, Any, None]
 _FRAMEWORKS = ("pytest", "unittest", "doctest")
 
 
@@ -44,6 +46,8 @@ class Plugin:
         gradescope.install()
         if request["stand_ins"]:
             stand_ins.install(request["libraries"])
+        gc.freeze()
+        gc.enable()
         self._report.start("")
         outcome = yield
         self._report.end("", failure=outcome.excinfo and describe(outcome.excinfo[1]))
@@ -148,6 +152,11 @@ class Plugin:
                 **describe(error, self._compared),
                 "returned_at": returned_at,
             }
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self) -> None:
+        """End the process, since pytest's summary and clean-up would only take time."""
+        os._exit(0)
 
 
 def _lacks_parameters(item: pytest.Item) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib.util
 import json
 import os
@@ -11,8 +12,11 @@ from importlib.machinery import ModuleSpec
 from .report import Report
 
 _FOLDER = ".grader"
-# These plugins would reorder or spread the tests, or do what the driver does itself.
-_UNWANTED = ("grader", "cacheprovider", "doctest", "faulthandler", "randomly", "xdist")
+# These plugins would reorder or spread the tests, do what the driver does, or only take time.
+_UNWANTED = (
+    *("grader", "cacheprovider", "doctest", "faulthandler", "randomly", "xdist"),
+    *("pastebin", "stepwise", "setuponly", "setupplan"),
+)
 
 
 class _LentPackages:
@@ -28,6 +32,7 @@ class _LentPackages:
 
 def main() -> None:
     """List or run the tests that the request names, and end the process."""
+    gc.disable()  # Until the student's code is loaded, there is nothing worth collecting.
     del sys.path[0]
     with open(f"{_FOLDER}/request.json", encoding="ascii") as file:
         request = json.load(file)
