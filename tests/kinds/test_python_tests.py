@@ -113,7 +113,7 @@ def test_a_test_that_hangs_crashes_or_exits_loses_only_itself(work):
         ({"calc.py": "import sys; sys.exit()"}, "crashed", "as soon as your file was imported"),
         ({"calc.py": "import os; os._exit(0)"}, "crashed", "as soon as your file was imported"),
         ({"calc.py": "def add(a, b)\n"}, "build_failed", "does not compile at calc.py, line 1"),
-        ({"calc.py": "def plus(): ..."}, "crashed", "cannot import name 'add' from 'calc'"),
+        ({"calc.py": "def plus(): ..."}, "crashed", "import add, which your calc does not define"),
         ({"a.py": RIGHT, "b.py": RIGHT}, "build_failed", "has no calc.py. It has a.py and b.py"),
         ({"s123.py": RIGHT}, "passed", ""),
         (

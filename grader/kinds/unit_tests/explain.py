@@ -3,6 +3,7 @@
 import re
 import textwrap
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -28,6 +29,7 @@ from grader.sandbox.protocol import Stop
 _WIDTH, _SHOWN_LINES = 100, 12
 _GRACE_SECONDS = 0.3  # A driver measures CPU time only roughly.
 _JUNIT_VALUES = re.compile(r"(?s)expected: ?(?:[\w.]+)?<(.*)> but was: ?(?:[\w.]+)?<(.*)>$")
+_MISSING_NAME = re.compile(r"cannot import name '(\w+)' from '([\w.]+)'")
 _READS_INPUT = "reading from stdin while output is captured"
 _GUARD = 'Move the code that is not part of a function under: if __name__ == "__main__":'
 
@@ -36,6 +38,12 @@ class TestFinding(StrEnum):
     """The kinds of finding that only a unit test can get."""
 
     TEST_NOT_RUN = auto()
+
+
+class _Cause(NamedTuple):
+    verdict: Verdict
+    finding: Finding
+    crash_id: str = ""  # for the failure's signature
 
 
 def judge(case: Case, id: str, files: FileSet, ending: Ending, target: Target) -> CaseResult:
@@ -128,59 +136,57 @@ class _Explainer:
                 log,
             )
 
-    def _cause(self) -> tuple[Verdict, Finding, str]:
-        """Return the verdict, its first finding, and the id of the cause of any crash."""
-        failure, run, symptoms = (
-            self._failure,
-            self._ending.attempt.run,
-            self._target.language.symptoms,
-        )
-        at = f" at {self._location}" if self._location else ""
-        stop = {"timeout": Stop.CPU, "stopped": run.stop}.get(failure.kind)
+    def _cause(self) -> _Cause:
+        failure, location = self._failure, self._location
+        at = f" at {location}" if location else ""
+        stop = {"timeout": Stop.CPU, "stopped": self._ending.attempt.run.stop}.get(failure.kind)
         if stop := Stop.MEMORY if failure.exception.endswith("MemoryError") else stop:
             finding = explain_stopped_run(stop, self._case.limits)
             message = finding.message + f" It was stopped{at}." * bool(at)
-            return (
-                STOP_VERDICTS[stop],
-                replace(finding, message=message, location=self._location),
-                "",
-            )
+            return _Cause(STOP_VERDICTS[stop], replace(finding, message=message, location=location))
         if failure.kind == "assertion" and self._own not in failure.frames[:1]:
-            return Verdict.WRONG_OUTPUT, self._failed_check(), ""
+            return _Cause(Verdict.WRONG_OUTPUT, self._failed_check())
         if failure.kind == "skipped":
             message = f"The test was skipped, so it earns nothing: {failure.message}"
-            return (
-                Verdict.WRONG_OUTPUT,
-                Finding(TestFinding.TEST_NOT_RUN, message, "a skipped test"),
-                "",
-            )
+            finding = Finding(TestFinding.TEST_NOT_RUN, message, "a skipped test")
+            return _Cause(Verdict.WRONG_OUTPUT, finding)
         if failure.kind == "exit":
             message = f"The program exited{at} before the test had ended. Use return, not exit."
-            summary = "an exit in place of a return"
-            return Verdict.CRASHED, Finding(FindingKind.CRASH, message, summary, self._location), ""
-        if _READS_INPUT in failure.message:
+            finding = Finding(FindingKind.CRASH, message, "an exit in place of a return", location)
+        elif _READS_INPUT in failure.message:
             message = f"Your code asks for input{at}, but the test types nothing."
-            finding = Finding(FindingKind.END_OF_INPUT, message, "asking for input", self._location)
-            return Verdict.CRASHED, finding, ""
+            finding = Finding(FindingKind.END_OF_INPUT, message, "asking for input", location)
+        elif (missing := _MISSING_NAME.match(failure.message)) and not self._own:
+            message = (
+                f"The tests import {missing[1]}, which your {missing[2]} does not define. "
+                "Check its spelling. If it is not written yet, define it with the body: pass"
+            )
+            finding = Finding(FindingKind.CRASH, message, f"no {missing[1]}")
+        else:
+            return self._crash()
+        return _Cause(Verdict.CRASHED, finding)
+
+    def _crash(self) -> _Cause:
+        failure, symptoms = self._failure, self._target.language.symptoms
+        if failure.kind == "signal":
+            crash = read_crash(self._ending.attempt.run.status, "", symptoms, ()) or Crash()
+            return _Cause(Verdict.CRASHED, crash.finding(), crash.cause_id)
         error = f"{failure.exception}: {failure.message}"
         meanings = (key for key, pattern in symptoms.meanings.items() if re.search(pattern, error))
         meaning = next(meanings, "")
-        crash = read_crash(run.status, "", symptoms, ()) if failure.kind == "signal" else None
-        crash = crash or Crash(
+        crash = Crash(
             exception=failure.exception,
-            text=cut_short(
-                re.sub(r" \(/.*\)$", "", failure.message.partition("\n")[0].rstrip(".")), 200
-            ),
+            text=cut_short(failure.message.partition("\n")[0].rstrip("."), 2 * _WIDTH),
             meaning=meaning,
             description=CRASH_CAUSES.get(meaning, ""),
             location=self._location if self._own in failure.frames else "",
         )
         finding = crash.finding()
-        if failure.kind != "signal" and not crash.location:
+        if not crash.location:
             error = ": ".join(filter(None, (crash.exception, crash.text)))
             message = f"The test stops with an error when it uses your code: {error}."
             finding = replace(finding, message=message)
-        return Verdict.CRASHED, finding, crash.cause_id
+        return _Cause(Verdict.CRASHED, finding, crash.cause_id)
 
     def _failed_check(self) -> Finding:
         failure = self._failure
