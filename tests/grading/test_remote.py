@@ -136,17 +136,19 @@ def test_results_equal_a_local_runs_also_when_a_worker_is_killed_half_way(cluste
     assert work.results() == local | {"changes": []}
 
 
-def test_several_programs_get_the_results_of_a_local_run(cluster, work):
+def test_several_programs_and_unit_tests_get_the_results_of_a_local_run(cluster, work):
     cluster.add_worker()
     work.write({"key/sum.py": SUM, "key/hi.sh": "echo hi", "start/hi.sh": "echo todo"}, "hw")
+    work.write({"test_sum.py": "def test_short(): assert len(open('sum.py').read()) > 9"}, "hw")
     cases = [{"program": "sum", "stdin": "1\n2\n"}, {"program": "hi"}]
+    cases.append({"program": "sum", "tests": "test_sum.py"})
     mistakes = [{"program": "sum_first.py", "hint": "Read on."}]
     suite = {"reference": "key", "starter": "start", "mistakes": mistakes, "cases": cases}
     work.write({"sum_first.py": FILES["first.py"]}, "hw")
     files = {"a/sum.sh": "head -n 1", "a/hi.py": "print('hi')", "b/hi.py": "print(", "sum.py": SUM}
     assert work.grade_class(files, suite).returncode == 0
     local = work.submissions()
-    assert work.scores() == {"a": 1, "b": 0, "sum": 1} and "Read on." in str(local["a"])
+    assert work.scores() == {"a": 1, "b": 0, "sum": 2} and "Read on." in str(local["a"])
     cluster.expect_workers(1)
     assert work.grade_class(files, suite, "--cluster", cluster.address).returncode == 0
     assert work.submissions() == local

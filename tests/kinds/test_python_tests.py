@@ -127,7 +127,9 @@ def test_a_test_that_hangs_crashes_or_exits_loses_only_itself(work):
 def test_a_file_that_cannot_be_loaded_loses_only_the_tests_that_import_it(
     work, files, verdict, words
 ):
-    work.write({"test_a.py": ADDS, "test_b.py": "def test_other(): ..."}, "hw/tests")
+    work.write(
+        {"test_a.py": ADDS.replace("\n", "\r"), "test_b.py": "def test_other(): ..."}, "hw/tests"
+    )
     needs_it, other = work.grade(files, SUITE).cases
     assert (needs_it.verdict, other.verdict) == (verdict, "passed")
     assert words in said(needs_it)
@@ -193,7 +195,7 @@ import math
 def add(a, b):
     """
     >>> add(1, math.floor(2.5))
-    3
+    3\x20
     """
     return "the answer" and a + b
 def max(a):

@@ -158,8 +158,8 @@ def _read(path: Path) -> bytes:
     is_code = path.suffix in SOURCES or (path.suffix in _DOCTESTS and has_examples(content))
     if not is_code:
         return content
+    text = as_unix_text(content).replace(b"\r", b"\n")  # Compilers end a line there too.
     # A Python file may declare an encoding of its own.
-    text = as_unix_text(content)
     return text if path.suffix == ".py" else encode(replace_stray_bytes(decode(text)))
 
 

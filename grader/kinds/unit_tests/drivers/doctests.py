@@ -35,13 +35,18 @@ class _Checker(doctest.OutputChecker):
 
     def check_output(self, want: str, got: str, optionflags: int) -> bool:
         printed = got[: len(got) - len(self.value)]
-        if super().check_output(want, got, optionflags):
+        if self._matches(want, got, optionflags):
             is_printing = printed and got.endswith(self.value) and "print(" not in self.source
             self.is_about_printing |= bool(is_printing and not want.startswith("Traceback"))
             return True
         # Once the task is seen to be printing, an example that expects nothing means just that.
         may_print = bool(want) or not self.is_about_printing
-        return may_print and super().check_output(want, self.value, optionflags)
+        return may_print and self._matches(want, self.value, optionflags)
+
+    def _matches(self, want: str, got: str, optionflags: int) -> bool:
+        """Compare as doctest does, apart from spaces at the ends of lines, which nobody sees."""
+        want, got = (re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text) for text in (want, got))
+        return super().check_output(want, got, optionflags)
 
 
 class _Runner(doctest.DocTestRunner):
