@@ -145,10 +145,11 @@ def test_several_programs_and_unit_tests_get_the_results_of_a_local_run(cluster,
     mistakes = [{"program": "sum_first.py", "hint": "Read on."}]
     suite = {"reference": "key", "starter": "start", "mistakes": mistakes, "cases": cases}
     work.write({"sum_first.py": FILES["first.py"]}, "hw")
-    files = {"a/sum.sh": "head -n 1", "a/hi.py": "print('hi')", "b/hi.py": "print(", "sum.py": SUM}
+    files = {"a/sum.py": FILES["first.py"], "a/hi.py": "print('hi')", "b/hi.py": "print("}
+    files["sum.py"] = SUM
     assert work.grade_class(files, suite).returncode == 0
     local = work.submissions()
-    assert work.scores() == {"a": 1, "b": 0, "sum": 2} and "Read on." in str(local["a"])
+    assert work.scores() == {"a": 2, "b": 0, "sum": 2} and "Read on." in str(local["a"])
     cluster.expect_workers(1)
     assert work.grade_class(files, suite, "--cluster", cluster.address).returncode == 0
     assert work.submissions() == local
