@@ -7,7 +7,8 @@ import textwrap
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -28,6 +29,11 @@ from grader.kinds.call.drivers.caller import COMMON_NAMES, compile_call
 from grader.kinds.call.values import Value, is_literal
 
 BUILT_INS = frozenset(name for name in (*dir(builtins), *COMMON_NAMES) if not name.startswith("_"))
+# These modules hold what courses most often ask students to write for themselves.
+_LIBRARIES = (
+    "bisect calendar collections copy fractions functools heapq itertools math operator queue "
+    "random statistics string textwrap"
+)
 _NO_LITERALS = {f"float('{name}')": float(name) for name in ("inf", "-inf", "nan")}
 _UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
 
@@ -81,10 +87,18 @@ def read_code(context: ParseContext) -> tuple[CallCode, tuple[str, ...] | None]:
     listed = spec.defines
     if listed is None:
         listed = names.intersection(name for found in solution.values() for name in found)
+        if allowed == {PYTHON}:  # An export writes this list, so it holds only what matters.
+            listed &= _library_names()
     elif unused := sorted(set(listed) - names):
         cause = f"the call does not use {quote(unused[0])}."
         raise node.at("defines").error(cause, suggest(unused[0], sorted(names)))
     return code._replace(defines=tuple(sorted(listed))), free if PYTHON in allowed else None
+
+
+@cache
+def _library_names() -> frozenset[str]:
+    """Return the names that Python could supply in place of a student's own function."""
+    return BUILT_INS.union(*(dir(import_module(name)) for name in _LIBRARIES.split()))
 
 
 def _python_fault(setup: str, expression: str) -> str:
