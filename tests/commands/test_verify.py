@@ -10,6 +10,8 @@ FILES = {
     "random.pl": "print int rand 1e9",
     "slow.pl": "do { 1 for 1..1e5 } while (times)[0] < 0.3; print 5",
     "large.py": "held = b'x' * (40 << 20); print(5)",
+    "test_slow.py": "import large, time\ndef test_it():\n    end = time.process_time() + 0.3\n"
+    "    while time.process_time() < end: pass",
     "gen.pl": "print $ARGV[0] % 200 - 100, $/",
     "valid.pl": "<STDIN> =~ /^-?\\d+$/ or die qq(No number.\\n)",
 }
@@ -49,6 +51,10 @@ def test_a_good_suite_passes_every_check(work):
         ),
         (f"reference: slow.pl\nlimits: {{time: 0.5s}}\n{ONE_CASE}", "that its time limit allows"),
         (f"reference: large.py\nlimits: {{memory: 70MB}}\n{ONE_CASE}", "its memory limit allows"),
+        (
+            "reference: large.py\nlimits: {time: 0.5s}\ncases: [tests: test_slow.py]",
+            'on "test_it", the reference needs',
+        ),
         (GOOD.replace(', validator: ""', ""), 'refuses the input of "case 2".\n      No number.'),
         (GOOD.replace("gen.pl", "random.pl"), "yaml:8: the generator random.pl gives different"),
         (GOOD.replace("gen.pl", "valid.pl"), "yaml:8: the generator valid.pl fails"),

@@ -123,7 +123,7 @@ class _Usage(NamedTuple):
     @classmethod
     def of(cls, outcome: CaseOutcome, language: Language) -> "_Usage":
         if not (run := outcome.run):
-            return cls(cpu=0, waited=0, memory=0, output=0)
+            return cls(cpu=outcome.result.time or 0, waited=0, memory=0, output=0)
         memory = (run.memory or 0) - language.runtime_memory_mb * MEGABYTE
         return cls(cpu=run.cpu, waited=run.waited, memory=memory, output=outcome.output_size)
 
