@@ -14,7 +14,7 @@ from grader.commands.export.zipping import zipped
 from grader.commands.isolation import announce_isolation, hide_paths
 from grader.commands.options import session_from_options
 from grader.commands.output_folder import require_writable, writing_to
-from grader.commands.suites import open_suite
+from grader.commands.suites import open_suite, require_listed
 from grader.core.errors import UserError
 from grader.core.results import Withheld
 from grader.core.text import count
@@ -41,7 +41,7 @@ def run(options: Namespace) -> Status:
         )
     if url is not None:
         check_url(url)
-    suite = open_suite(find_suite(options.suite), run_options_from(options))
+    suite = require_listed(open_suite(find_suite(options.suite), run_options_from(options)))
     require_writable(folder)
     if is_pack:
         require_apart_from_suite(suite, folder)

@@ -8,7 +8,7 @@ from grader.cli.status import Status
 from grader.cli.terminal import Terminal, progress
 from grader.commands.isolation import announce_isolation, hide_paths
 from grader.commands.options import RunOptions
-from grader.commands.suites import open_suite
+from grader.commands.suites import open_suite, require_listed
 from grader.commands.verify.checks import Verifier
 from grader.commands.verify.flaws import Check
 from grader.commands.verify.mutation import MutantOutcome, Mutation
@@ -25,11 +25,8 @@ _MAX_FLAWS_IN_FULL = 3  # for each check; later flaws get one line
 
 def run(options: Namespace) -> Status:
     """Run every check on the suite and print its flaws. With --mutate, also try mutants."""
-    suite = hide_paths(
-        open_suite(
-            find_suite(options.suite), RunOptions(options.jobs, False, not options.no_isolation)
-        )
-    )
+    uncached = RunOptions(options.jobs, False, not options.no_isolation)
+    suite = hide_paths(require_listed(open_suite(find_suite(options.suite), uncached)))
     terminal = Terminal()
     with open_session(options.jobs, confine=not options.no_isolation) as session:
         announce_isolation(suite, session, ON_TERMINAL)

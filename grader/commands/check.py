@@ -11,6 +11,7 @@ from grader.commands.isolation import hide_paths, probe_isolation
 from grader.commands.options import ProgressReporter
 from grader.commands.output_folder import require_writable, writing_to
 from grader.commands.regrade import switch_report
+from grader.commands.suites import require_listed
 from grader.core.errors import UserError, suggest
 from grader.core.model import Submission, Suite
 from grader.core.results import Grade, Results
@@ -74,6 +75,7 @@ def only_cases(suite: Suite, names: Collection[str]) -> Suite:
     known = [case.name for case in suite.cases]
     for name in names:
         if name not in known:
+            require_listed(suite)
             raise UserError(f"the suite has no case {quote(name)}.", suggest(name, known))
     groups = tuple(replace(group, needs=()) for group in suite.groups)
     return replace(suite.select(names), groups=groups)

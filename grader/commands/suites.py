@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.commands.options import ProgressReporter, RunOptions, session_from_options
-from grader.core.errors import UserError
+from grader.core.errors import GraderFault, UserError
 from grader.core.model import Suite
 from grader.grading.suite_programs import SuitePrograms
 from grader.kinds.base import kind_of
@@ -26,4 +26,12 @@ def open_suite(path: Path, options: RunOptions = RunOptions()) -> Suite:
     if len(suite.cases) > MOST_CASES:
         cause = f"the suite has {len(suite.cases):,} cases, but the limit is {MOST_CASES:,}."
         raise UserError(cause, "Take fewer with select.", unlisted[0].location)
+    return suite
+
+
+def require_listed(suite: Suite) -> Suite:
+    """Return the suite if all its cases are known, and otherwise raise the reason."""
+    for case in suite.cases:
+        if fault := kind_of(case).listing_fault:
+            raise GraderFault(fault)
     return suite

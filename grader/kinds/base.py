@@ -158,13 +158,21 @@ class CaseKind(ABC):
 
     @classmethod
     def expand(cls, suite: Suite, solutions: Solutions) -> Suite:
-        """Return the suite with each entry that is not listed yet replaced by its cases."""
+        """Return the suite with each entry that is not listed yet replaced by its cases.
+
+        If the machine is to blame that this fails, the entry stays, and has a `listing_fault`.
+        """
         return suite
 
     @property
     def is_listed(self) -> bool:
         """Return False if the entry stands for several cases, which only running code can list."""
         return True
+
+    @property
+    def listing_fault(self) -> str:
+        """Return why the entry's cases could not be listed. Its verdict is then `error`."""
+        return ""
 
     @abstractmethod
     def dump(self, copy_program: CopyProgram) -> Keys:

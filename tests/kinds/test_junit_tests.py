@@ -3,7 +3,6 @@
 import pytest
 from harness import need, said, shown, snapshot, unavailable
 
-from grader.core.errors import GraderFault
 from grader.kinds.unit_tests import junit_driver as junit
 
 pytestmark = pytest.mark.slow
@@ -129,8 +128,8 @@ def test_a_missing_junit_or_library_is_not_the_students_fault(work, monkeypatch)
         "import org.junit.*; import org.unheard.Of; public class ATest { @Test public void a() {} }"
     )
     work.write({"ATest.java": test}, "hw/tests")
-    with pytest.raises(GraderFault, match=r"package org\.unheard does not exist"):
-        work.load(SUITE)
+    (case,) = work.grade({"A.java": "class A {}"}, SUITE).cases
+    assert case.verdict == "error" and "package org.unheard does not exist" in said(case)
     monkeypatch.setattr(junit, "SYSTEM_JARS", work.folder)
-    with pytest.raises(GraderFault, match="The tests need JUnit 4"):
-        work.load(SUITE)
+    (case,) = work.grade({"A.java": "class A {}"}, SUITE).cases
+    assert case.verdict == "error" and "The tests need JUnit 4" in said(case)

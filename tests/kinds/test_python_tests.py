@@ -286,6 +286,45 @@ def test_pytest_is_lent_to_a_python_without_it_unless_the_suite_chose_that_pytho
     assert done.returncode == 3 and "The tests need pytest" in done.stdout + done.stderr
 
 
+@pytest.fixture(params=["pytest", "unheard-of"])
+def lacking(request, work):
+    """Return a suite whose tests cannot be listed here, and the name of what is missing."""
+    work.write({"hw/tests/test_calc.py": ADDS, "calc.py": RIGHT})
+    suite = {"cases": [{"tests": "tests"}, {"call": "add(1, 2)", "returns": 3}]}
+    if request.param != "pytest":
+        work.write({"hw/tests/test_calc.py": f"import unheard_of\n{ADDS}"})
+        return suite | {"packages": {"pip": [request.param]}}, request.param
+    bare = work.folder / "bare"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", bare], check=True)
+    return suite | {"languages": {"python": {"run": f"{bare}/bin/python {{main}}"}}}, "pytest"
+
+
+def test_tests_that_cannot_be_listed_are_an_error_in_a_whole_report(work, lacking):
+    suite, missing = lacking
+    assert work.grade_class({"ann/calc.py": RIGHT}, suite).returncode == 3
+    tests, call = work.submissions()["ann"]["cases"]
+    assert tests["verdict"] == "error" and missing in str(tests["findings"])
+    assert call["verdict"] == ("passed" if missing == "pytest" else "error")
+    assert not work.submissions()["ann"]["complete"]
+    assert "<error" in work.read("out/junit.xml")
+
+
+@pytest.mark.parametrize(
+    "command", ["verify hw", "export student hw -o pack", "check hw calc.py --case test_add"]
+)
+def test_a_command_that_needs_the_list_of_tests_says_what_is_missing(work, lacking, command):
+    suite, missing = lacking
+    work.suite(suite)
+    done = work.cli(*command.split())
+    assert done.returncode == 3 and missing in done.stderr
+    assert not (work.folder / "pack").exists()
+
+
+def test_a_test_file_that_cannot_be_listed_is_kept_from_other_cases(work, lacking):
+    suite = work.load(lacking[0] | {"support": ["tests"]})
+    assert "test_calc.py" in {path.name for path in suite.withheld}
+
+
 def test_a_pack_never_has_a_copy_of_the_reference(work):
     files = {"solution/calc.py": RIGHT, "tests/model.py": RIGHT}
     work.write({**files, "tests/test_calc.py": f"import model\n{ADDS}"}, "hw")

@@ -1,11 +1,12 @@
 """This module grades a case that is one of the instructor's own unit tests."""
 
+import dataclasses
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from grader.core.encoding import as_unix_text
-from grader.core.errors import Unrunnable
+from grader.core.errors import GraderFault, Unrunnable
 from grader.core.languages import built_in
 from grader.core.model import Case, Suite
 from grader.kinds.base import CaseOutcome, Solutions, Target
@@ -20,6 +21,8 @@ from grader.kinds.unit_tests.running import Ending, run_tests
 class UnitTest(TestEntry):
     """A unit test is run together with those like it, so that its framework starts only once."""
 
+    fault: str = ""
+
     finding_kinds = tuple(TestFinding)
 
     @classmethod
@@ -27,19 +30,26 @@ class UnitTest(TestEntry):
         """Replace each entry by its tests, and keep the hidden ones out of the support files."""
         entries = [case for case in suite.cases if isinstance(case.kind, cls) and not case.kind.id]
         taken = {case.name for case in suite.cases} - {case.name for case in entries}
-        made = list_cases(entries, taken, solutions)
+        try:
+            made = list_cases(entries, taken, solutions)
+        except GraderFault as fault:
+            if fault.cause:  # It would spoil the other cases too.
+                raise
+            made = {case.name: [_with_fault(case, fault)] for case in entries}
         cases = tuple(each for case in suite.cases for each in made.get(case.name, [case]))
-        sets = {entry_of(case).files for listed in made.values() for case in listed}
-        hidden, visible = (
-            {content for each in sets if each.name == name for _, content in each.files}
-            for name in ("hidden", "visible")
-        )
-        secrets = {as_unix_text(content) for content in hidden - visible if content.strip()}
+        secrets = _secrets([entry_of(case) for listed in made.values() for case in listed])
         copies = {at for at in suite.supplied_files() if as_unix_text(at.read_bytes()) in secrets}
         return replace(suite, cases=cases, withheld=suite.withheld | copies)
 
+    @property
+    def listing_fault(self) -> str:
+        """Return what the machine lacks to list the tests."""
+        return self.fault
+
     def evaluate(self, case: Case, target: Target) -> CaseOutcome:
         """Run the case's batch of tests, unless that is done already, and judge this one."""
+        if self.fault:
+            raise GraderFault(self.fault)
         if not self.supports(target.language):
             title = built_in()[language_of(file_of(self.id))].title
             written = f"the program is written in {target.language.title}"
@@ -56,6 +66,23 @@ class UnitTest(TestEntry):
         if isinstance(ending, Unrunnable):
             raise ending.with_traceback(None)
         return CaseOutcome(case, judge(case, self.id, self.files, ending, target), ending.runs)
+
+
+def _with_fault(case: Case, fault: GraderFault) -> Case:
+    assert isinstance(case.kind, UnitTest)
+    return replace(case, kind=dataclasses.replace(case.kind, fault=str(fault)))
+
+
+def _secrets(entries: list[TestEntry]) -> set[bytes]:
+    """Return the text of each file that only hidden tests have. An unlisted test may be hidden."""
+    sets = {entry.files for entry in entries}
+    hidden, visible = (
+        {content for each in sets if each.name == name for _, content in each.files}
+        for name in ("hidden", "visible")
+    )
+    for entry in (each for each in entries if not each.is_listed):
+        hidden |= {content for name, content in entry.files.files if name in entry.test_files}
+    return {as_unix_text(content) for content in hidden - visible if content.strip()}
 
 
 def _batch_of(case: Case) -> tuple[object, ...]:
