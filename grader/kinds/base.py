@@ -7,7 +7,7 @@ A kind that runs the program once for each case extends `run_kind.RunKind`, whic
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
@@ -130,6 +130,9 @@ class CaseKind(ABC):
     keys say. It must give `parse`, `dump` and `evaluate`; the other members have defaults.
     """
 
+    # This says why the entry's cases could not be listed. Its verdict is then `error`.
+    listing_fault: str = field(default="", kw_only=True)
+
     keys: ClassVar[KindKeys] = KindKeys()
     finding_kinds: ClassVar[tuple[StrEnum, ...]] = ()  # those that it adds to `FindingKind`
 
@@ -168,11 +171,6 @@ class CaseKind(ABC):
     def is_listed(self) -> bool:
         """Return False if the entry stands for several cases, which only running code can list."""
         return True
-
-    @property
-    def listing_fault(self) -> str:
-        """Return why the entry's cases could not be listed. Its verdict is then `error`."""
-        return ""
 
     @abstractmethod
     def dump(self, copy_program: CopyProgram) -> Keys:

@@ -21,8 +21,6 @@ from grader.kinds.unit_tests.running import Ending, run_tests
 class UnitTest(TestEntry):
     """A unit test is run together with those like it, so that its framework starts only once."""
 
-    fault: str = ""
-
     finding_kinds = tuple(TestFinding)
 
     @classmethod
@@ -41,15 +39,10 @@ class UnitTest(TestEntry):
         copies = {at for at in suite.supplied_files() if as_unix_text(at.read_bytes()) in secrets}
         return replace(suite, cases=cases, withheld=suite.withheld | copies)
 
-    @property
-    def listing_fault(self) -> str:
-        """Return what the machine lacks to list the tests."""
-        return self.fault
-
     def evaluate(self, case: Case, target: Target) -> CaseOutcome:
         """Run the case's batch of tests, unless that is done already, and judge this one."""
-        if self.fault:
-            raise GraderFault(self.fault)
+        if self.listing_fault:
+            raise GraderFault(self.listing_fault)
         if not self.supports(target.language):
             title = built_in()[language_of(file_of(self.id))].title
             written = f"the program is written in {target.language.title}"
@@ -69,8 +62,7 @@ class UnitTest(TestEntry):
 
 
 def _with_fault(case: Case, fault: GraderFault) -> Case:
-    assert isinstance(case.kind, UnitTest)
-    return replace(case, kind=dataclasses.replace(case.kind, fault=str(fault)))
+    return replace(case, kind=dataclasses.replace(entry_of(case), listing_fault=str(fault)))
 
 
 def _secrets(entries: list[TestEntry]) -> set[bytes]:
