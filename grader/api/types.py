@@ -7,7 +7,7 @@ one.
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.core import model, results
+from grader.core import class_results, model, results
 from grader.core.text import escape
 from grader.report.failure import failure_text
 from grader.report.redact import repeat_command
@@ -139,7 +139,7 @@ def public_suite(suite: model.Suite, argument: str) -> Suite:
     )
 
 
-def public_results(internal: results.Results) -> Results:
+def public_results(internal: class_results.Results) -> Results:
     """Convert the grader's results to the API's types, with control characters escaped."""
     return Results(
         suite=internal.suite,

@@ -11,8 +11,8 @@ from grader.cli.terminal import Terminal, warn
 from grader.commands.check import CheckRequest, check_submission, only_cases, write_report
 from grader.commands.options import session_from_options
 from grader.commands.suites import open_suite
+from grader.core.class_results import Results
 from grader.core.github_actions import is_in_actions
-from grader.core.results import Results
 from grader.suite.load import find_suite
 
 

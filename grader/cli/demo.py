@@ -19,8 +19,9 @@ from grader.commands.output_folder import relative_to_cwd, require_writable
 from grader.commands.regrade import require_no_real_report
 from grader.commands.suites import open_suite
 from grader.core import bundled
+from grader.core.class_results import Results
 from grader.core.languages import built_in
-from grader.core.results import Grade, Results
+from grader.core.results import Grade
 from grader.core.text import listing
 from grader.grading.session import Session
 from grader.report.previous import FolderRecord

@@ -10,7 +10,7 @@ from grader.cli.terminal import Terminal
 from grader.commands.grade import GradeRequest, grade_or_regrade
 from grader.commands.output_folder import writing_to
 from grader.commands.suites import open_suite
-from grader.core.results import Results
+from grader.core.class_results import Results
 from grader.report.folder import write_class
 from grader.report.previous import FolderRecord
 from grader.suite.load import find_suite, short_name

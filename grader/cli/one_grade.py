@@ -1,7 +1,8 @@
 """This module prints one submission's result for `grader check`."""
 
 from grader.cli.terminal import Terminal
-from grader.core.results import CaseResult, Grade, Results, Verdict
+from grader.core.class_results import Results
+from grader.core.results import CaseResult, Grade, Verdict
 from grader.core.text import count, listing, quote
 from grader.report import wording
 from grader.report.failure import Line, block, describe_failure, quoted_log, sentence

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from grader.cli.terminal import Terminal
+from grader.core.class_results import Gradebook, Results
 from grader.core.findings import FOR_STAFF
-from grader.core.results import Grade, Gradebook, Results, Verdict
+from grader.core.results import Grade, Verdict
 from grader.core.text import count, cut_short, first_sentence, listing, listings_by_reason, quote
 from grader.judge.explain.clusters import summary_of
 from grader.report import statistics, wording

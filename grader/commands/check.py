@@ -12,9 +12,11 @@ from grader.commands.options import ProgressReporter
 from grader.commands.output_folder import require_writable, writing_to
 from grader.commands.regrade import switch_report
 from grader.commands.suites import require_listed
+from grader.core.class_results import Results
 from grader.core.errors import UserError, suggest
-from grader.core.model import Submission, Suite
-from grader.core.results import Grade, Results
+from grader.core.model import Suite
+from grader.core.results import Grade
+from grader.core.submission import Submission
 from grader.core.text import listing, quote
 from grader.grading.pipeline import grade_submission
 from grader.grading.prepare import prepare_suite

@@ -19,9 +19,11 @@ from grader.commands.regrade import (
     require_no_other_report,
     switch_report,
 )
+from grader.core.class_results import Cluster, Isolation, Protection, Results
 from grader.core.errors import FaultCause, GraderFault, UserError
-from grader.core.model import Submission, Suite
-from grader.core.results import Cluster, Grade, Isolation, Protection, Results, Verdict
+from grader.core.model import Suite
+from grader.core.results import Grade, Verdict
+from grader.core.submission import Submission
 from grader.grading.cache.store import cache_folder
 from grader.grading.pipeline import grade_class
 from grader.grading.prepare import prepare_suite

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from grader.commands.isolation import hide_paths
 from grader.core.errors import GraderFault, UserError
-from grader.core.model import Submission
 from grader.core.results import Grade
+from grader.core.submission import Submission
 from grader.core.text import listing
 from grader.grading.isolation_probes import reachable_files
 from grader.grading.libraries import Libraries

@@ -9,10 +9,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.commands.options import ProgressReporter
+from grader.core.class_results import Isolation, Protection
 from grader.core.errors import UserError
 from grader.core.languages.commands import paths_named_in
 from grader.core.model import MEGABYTE, Suite
-from grader.core.results import Isolation, Protection
 from grader.core.text import escape, size
 from grader.grading.isolation_probes import try_isolation
 from grader.grading.session import Session

@@ -1,10 +1,9 @@
-"""These frozen types are what goes into grading: suites, cases, submissions and builds."""
+"""This module defines a suite and its cases, as frozen types."""
 
 from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import Decimal
-from enum import StrEnum
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
@@ -318,86 +317,3 @@ class Suite(Struct, frozen=True, kw_only=True):
             other_programs=others,
             any_name=not others,
         )
-
-
-class Platform(StrEnum):
-    """These are the course platforms whose downloads the grader recognises."""
-
-    CANVAS = "Canvas"
-    MOODLE = "Moodle"
-    BLACKBOARD = "Blackboard"
-    BRIGHTSPACE = "Brightspace"
-    GRADESCOPE = "Gradescope"
-    GIT = "git"
-
-
-class Part(Struct, frozen=True):
-    """A part is one of the files or folders that a platform's download has for a student."""
-
-    source: Path
-    name: str  # in the submission; empty for a folder that holds it
-
-
-class Submission(Struct, frozen=True):
-    """A submission says whose work this is and where it lies. Nothing is copied yet."""
-
-    id: str
-    name: str
-    path: Path
-    origin: str  # the path as a person would type it; `path` may lie in a scratch folder
-    notes: tuple[str, ...] = ()
-    leave_out: tuple[Path, ...] = ()  # files that lie inside it but are not the student's
-    fault: str = ""  # why it cannot be graded, through no fault of the student's
-    refusal: str = ""  # why it is not even looked at
-    parts: tuple[Part, ...] = ()  # from a platform's download; `path` is then the first
-    aliases: tuple[str, ...] = ()  # further ids of the student's
-    submitted: datetime | None = None  # with no zone, it is the course's local time
-    is_marked_late: bool = False
-    late_by: timedelta | None = None  # as the platform counts it, from the student's own deadline
-    is_from_platform: bool = False
-
-    @property
-    def sources(self) -> tuple[Path, ...]:
-        """Return the files and folders that make up the submission."""
-        return tuple(part.source for part in self.parts) or (self.path,)
-
-    @property
-    def own_name(self) -> str:
-        """Return the path that the student would type for it in a command."""
-        if not self.parts:
-            return PurePath(self.origin).name
-        return (len(self.parts) == 1 and self.parts[0].name) or "."
-
-
-class Access(Struct, frozen=True, cache_hash=True):
-    """An access lists what a confined program may read. The nearest listed parent decides."""
-
-    readable: tuple[Path, ...] = ()
-    hidden: tuple[Path, ...] = ()
-    links: tuple[Path, ...] = ()  # the symbolic links by which the readable paths are known
-    search_path: str = ""
-
-
-class Harness(Struct, frozen=True, cache_hash=True):
-    """A harness is code that is built with a program and starts in its place, to test its parts."""
-
-    files: tuple[tuple[str, bytes], ...]  # They replace the author's files of the same names.
-    sources: tuple[str, ...]  # the files to compile; the first one starts the program
-    reads: tuple[Path, ...] = ()  # the libraries that it needs
-    flags: tuple[str, ...] = ()  # for the compiler, after the suite's own
-    without: tuple[str, ...] = ()  # the author's files that are removed first
-    edits: tuple[tuple[str, bytes], ...] = ()  # changed files that still count as the author's
-
-
-class Build(Struct, frozen=True):
-    """A build is a program that is ready to run, in any copy of `folder`."""
-
-    language: Language
-    folder: Path
-    command: tuple[str, ...]
-    access: Access
-    sources: tuple[Path, ...] = ()  # the author's own, relative to `folder`
-    main: Path = Path()
-    definitions: dict[str, Path] = {}  # the file of each name that the suite calls
-    links: dict[str, str] = {}  # the file for each path that the author spells differently
-    identity: str = ""  # a digest of all that went into it; empty if its runs are not cached

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from grader.core.build import Build, Harness
 from grader.core.encoding import decode, encode
 from grader.core.errors import (
     Unrunnable,
@@ -18,7 +19,7 @@ from grader.core.errors import (
 from grader.core.findings import FOR_STAFF, Finding
 from grader.core.languages.model import Language
 from grader.core.memo import Memo
-from grader.core.model import Build, Case, Harness, Suite, SuiteProgram
+from grader.core.model import Case, Suite, SuiteProgram
 from grader.core.results import Verdict
 from grader.grading.cache.runs import cached_run
 from grader.grading.session import Session

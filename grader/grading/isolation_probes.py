@@ -9,10 +9,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.core.class_results import Isolation, Protection
 from grader.core.encoding import decode
 from grader.core.errors import GraderFault
 from grader.core.model import MEGABYTE, Limits
-from grader.core.results import Isolation, Protection
 from grader.grading.build.installations import installation
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.pool import Sandbox

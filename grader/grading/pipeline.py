@@ -12,8 +12,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.core.errors import GraderFault, Unrunnable
-from grader.core.model import Submission, Suite
+from grader.core.model import Suite
 from grader.core.results import Grade
+from grader.core.submission import Submission
 from grader.grading.diagnose import diagnose
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.hand_check import reasons_in, reasons_to_check

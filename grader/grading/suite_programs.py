@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.core.build import Build
 from grader.core.encoding import as_unix_text
 from grader.core.errors import (
     GraderFault,
@@ -20,7 +21,7 @@ from grader.core.errors import (
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.memo import Memo
-from grader.core.model import TOOL_LIMITS, Build, Case, Mistake, Suite, SuiteProgram
+from grader.core.model import TOOL_LIMITS, Case, Mistake, Suite, SuiteProgram
 from grader.core.results import CaseResult, Verdict
 from grader.core.text import quote
 from grader.grading.cache.entries import Cache, key_of

@@ -14,9 +14,10 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from msgspec import Struct
 
+from grader.core.build import Build, Harness
 from grader.core.errors import Unrunnable
 from grader.core.languages.model import Language
-from grader.core.model import Build, Case, Harness, Needs, Suite, SuiteProgram
+from grader.core.model import Case, Needs, Suite, SuiteProgram
 from grader.core.results import CaseResult
 from grader.core.yaml_reader.nodes import Node
 from grader.core.yaml_writer import Keys

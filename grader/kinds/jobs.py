@@ -4,9 +4,10 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from grader.core.build import Build
 from grader.core.languages.commands import expand
 from grader.core.languages.model import Language
-from grader.core.model import MEGABYTE, TOOL_LIMITS, Build, Case, Limits, SuiteProgram
+from grader.core.model import MEGABYTE, TOOL_LIMITS, Case, Limits, SuiteProgram
 from grader.judge import validators
 from grader.judge.validators import ValidatorResult
 from grader.kinds.base import RunKey, Target

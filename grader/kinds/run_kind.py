@@ -9,9 +9,10 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from grader.core.build import Build
 from grader.core.evidence import OUTPUT, file_stream
 from grader.core.findings import Finding, FindingKind
-from grader.core.model import Build, Case, Needs
+from grader.core.model import Case, Needs
 from grader.core.results import CaseResult, Verdict
 from grader.judge.validators import ValidatorResult
 from grader.judge.verdict import Assessment, decide, exits_as_expected

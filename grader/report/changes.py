@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.core.results import CaseChange, Change, Grade, Regrade, Verdict, round_points
+from grader.core.class_results import CaseChange, Change, Regrade
+from grader.core.results import Grade, Verdict, round_points
 from grader.report.previous import EarlierGrade, EarlierResults
 
 

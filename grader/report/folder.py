@@ -5,7 +5,8 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import quote
 
-from grader.core.results import Grade, Results
+from grader.core.class_results import Results
+from grader.core.results import Grade
 from grader.report.atomic_write import File, replace_files, replace_report
 from grader.report.feedback_zip import FeedbackZip
 from grader.report.grades_csv import grades_csv

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from grader.core.results import Results
+from grader.core.class_results import Results
 from grader.core.text import as_cell
 from grader.report.names import distinct
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from grader.core.results import Grade, Results, Verdict
+from grader.core.class_results import Results
+from grader.core.results import Grade, Verdict
 from grader.core.text import escape
 from grader.report import statistics, wording
 from grader.report.priority import first_to_fix, rank_causes

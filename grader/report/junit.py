@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 
 from junit_xml import TestCase, TestSuite
 
-from grader.core.results import CaseResult, Grade, Results, Verdict
+from grader.core.class_results import Results
+from grader.core.results import CaseResult, Grade, Verdict
 from grader.core.text import escape
 from grader.report.failure import failure_text, sentence
 from grader.report.names import distinct

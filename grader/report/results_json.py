@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import asdict
 
+from grader.core.class_results import Change, Cluster, Gradebook, Results
 from grader.core.evidence import Evidence, ExpectedActual, Section, Text, Transcript
-from grader.core.results import CaseResult, Change, Cluster, Grade, Gradebook, Results, round_points
+from grader.core.results import CaseResult, Grade, round_points
 from grader.core.text import escape
 
 FORMAT = 1

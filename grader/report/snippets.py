@@ -3,9 +3,9 @@
 import json
 import textwrap
 
+from grader.core.class_results import Cluster
 from grader.core.encoding import decode
 from grader.core.model import Generation
-from grader.core.results import Cluster
 from grader.core.yaml_writer import NoFinalNewline, as_yaml
 from grader.suite.programs import UNWRITTEN_HINT
 

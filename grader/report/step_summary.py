@@ -5,7 +5,8 @@ The summary consists of HTML blocks, so that GitHub does not read a program's te
 
 import html
 
-from grader.core.results import CaseResult, Results, Verdict
+from grader.core.class_results import Results
+from grader.core.results import CaseResult, Verdict
 from grader.core.text import count, cut_short, escape
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log

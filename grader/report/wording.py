@@ -2,25 +2,21 @@
 
 from collections.abc import Sequence
 
-from grader.core.findings import FOR_STAFF, HINTS, Finding, FindingKind
-from grader.core.languages import built_in
-from grader.core.model import MEGABYTE, Submission
-from grader.core.results import (
-    CaseResult,
+from grader.core.class_results import (
     Change,
     Cluster,
-    Grade,
     Gradebook,
     GradebookIssue,
     Isolation,
-    Problem,
     Protection,
     Results,
     SuspectCase,
-    Verdict,
-    Withheld,
-    round_points,
 )
+from grader.core.findings import FOR_STAFF, HINTS, Finding, FindingKind
+from grader.core.languages import built_in
+from grader.core.model import MEGABYTE
+from grader.core.results import CaseResult, Grade, Problem, Verdict, Withheld, round_points
+from grader.core.submission import Submission
 from grader.core.text import count, listing, quote
 
 WHY_BY_HAND = "These students may have lost points because of how the grader read their files."

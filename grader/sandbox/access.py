@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
-from grader.core.model import Access
+from grader.core.build import Access
 
 # Nothing runs without these, so they stay readable even if a suite lies directly in one.
 _ESSENTIAL = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc")

@@ -15,8 +15,8 @@ from typing import IO
 
 from msgspec.structs import replace
 
+from grader.core.build import Access
 from grader.core.errors import GraderFault, SessionClosed
-from grader.core.model import Access
 from grader.core.thread_pool import ThreadPool
 from grader.sandbox.access import access_to
 from grader.sandbox.protocol import (

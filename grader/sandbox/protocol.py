@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+from grader.core.build import Access
 from grader.core.errors import FaultCause, fault_cause
-from grader.core.model import Access
 
 LARGE_OUTPUT = 1 << 19  # bytes; the grader holds only one larger output at a time
 _SENT_FROM_OUTSIDE = (-1, -2, -9, -15)  # hang-up, interrupt, kill, terminate

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.core.errors import FileLocation, Unrunnable, UserError
-from grader.core.model import Platform, Submission
+from grader.core.submission import Platform, Submission
 from grader.core.text import count, escape
 from grader.sandbox.scratch import is_real_folder
 from grader.submissions.archive_formats import UnreadableArchive, archive_suffix

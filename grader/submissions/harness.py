@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.core.build import Harness
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
-from grader.core.model import Harness
 from grader.sandbox.scratch import remove
 from grader.submissions.entry import is_leftover
 from grader.submissions.identify import header_files, source_files

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.core.model import Submission, Suite
+from grader.core.model import Suite
+from grader.core.submission import Submission
 
 
 def check_links(submission: Submission, source: Path, suite: Suite) -> Submission:

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
-from grader.core.model import RequiredNames, Submission
+from grader.core.model import RequiredNames
+from grader.core.submission import Submission
 from grader.sandbox.scratch import remove
 from grader.submissions.entry import (
     choose_entry,

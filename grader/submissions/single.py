@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from grader.core.errors import FileLocation, UserError
-from grader.core.model import Submission
+from grader.core.submission import Submission
 from grader.core.text import escape
 from grader.submissions.archive_formats import archive_suffix
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader.core.errors import Unrunnable
-from grader.core.model import Submission
+from grader.core.submission import Submission
 from grader.sandbox.scratch import is_real_folder, remove, scratch_folder
 from grader.submissions.archive_formats import UnreadableArchive, archive_suffix
 from grader.submissions.archives import unpack

@@ -6,7 +6,8 @@ import pytest
 from harness import ECHO, Workspace, unavailable
 from playwright.sync_api import expect, sync_playwright
 
-from grader.core.results import CaseResult, Grade, Isolation, Results, Verdict
+from grader.core.class_results import Isolation, Results
+from grader.core.results import CaseResult, Grade, Verdict
 from grader.report.html import class_page
 
 pytestmark = pytest.mark.slow

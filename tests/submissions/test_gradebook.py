@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.core.errors import UserError
-from grader.core.model import Platform, Submission
+from grader.core.submission import Platform, Submission
 from grader.submissions.course.gradebook import fill
 from grader.submissions.course.matching import match
 from grader.submissions.course.roster import read_roster

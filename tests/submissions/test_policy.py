@@ -4,9 +4,10 @@ from datetime import datetime
 
 import pytest
 
+from grader.core.class_results import Isolation, Results
 from grader.core.errors import UserError
-from grader.core.model import Submission
-from grader.core.results import CaseResult, Grade, Isolation, Results, Verdict
+from grader.core.results import CaseResult, Grade, Verdict
+from grader.core.submission import Submission
 from grader.submissions.course.adjustments import read_adjustments
 from grader.submissions.course.course import Course
 

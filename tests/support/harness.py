@@ -22,12 +22,13 @@ import pytest
 from grader.cli import grade
 from grader.cli.arguments import parser
 from grader.commands.suites import open_suite
+from grader.core.class_results import Isolation, Results
 from grader.core.errors import FileLocation, UserError
 from grader.core.evidence import Evidence
 from grader.core.findings import Finding
 from grader.core.languages import built_in
 from grader.core.model import Case, Comparison
-from grader.core.results import CaseResult, Grade, Isolation, Results, Verdict
+from grader.core.results import CaseResult, Grade, Verdict
 from grader.grading.build import Builder
 from grader.grading.isolation_probes import try_isolation
 from grader.grading.pipeline import grade_submission

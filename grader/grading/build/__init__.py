@@ -5,11 +5,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.core.build import Access, Build
 from grader.core.encoding import decode
 from grader.core.errors import Unrunnable
 from grader.core.languages.commands import expand, paths_named_in
 from grader.core.languages.model import Language
-from grader.core.model import Access, Build, Suite
+from grader.core.model import Suite
 from grader.grading.build.compiler import BuildOutcome, Compiler, build_limits, placeholders
 from grader.grading.build.headers import SharedHeaders
 from grader.grading.build.packages import PackageCheck

@@ -9,12 +9,14 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.core.build import Access
 from grader.core.encoding import decode, encode
 from grader.core.errors import GraderFault, Unrunnable, disk_full
 from grader.core.languages import built_in
 from grader.core.languages.commands import expand
 from grader.core.languages.model import Language
-from grader.core.model import MEGABYTE, Access, Limits, Submission, Suite
+from grader.core.model import MEGABYTE, Limits, Suite
+from grader.core.submission import Submission
 from grader.grading.build.headers import HEADER, SharedHeaders
 from grader.grading.build.products import executables, find_built_program
 from grader.grading.build.refusals import log_of, refusal_for

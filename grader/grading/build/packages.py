@@ -10,11 +10,12 @@ from functools import partial
 import msgspec
 from msgspec import Struct
 
+from grader.core.build import Access
 from grader.core.errors import GraderFault
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.memo import Memo
-from grader.core.model import TOOL_LIMITS, Access, Packages, Suite
+from grader.core.model import TOOL_LIMITS, Packages, Suite
 from grader.core.text import listing
 from grader.grading.build.toolchains import Toolchains
 from grader.sandbox.bounds import bounds_for

@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 
 from grader import __version__
-from grader.core.model import Access
+from grader.core.build import Access
 from grader.core.package import own_files
 from grader.grading.cache.entries import key_of
 

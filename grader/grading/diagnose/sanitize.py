@@ -5,10 +5,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.core.build import Build
 from grader.core.encoding import decode
 from grader.core.errors import GraderFault, Unrunnable
 from grader.core.findings import Finding, FindingKind
-from grader.core.model import MEGABYTE, Build, Case
+from grader.core.model import MEGABYTE, Case
 from grader.core.results import Verdict
 from grader.grading.case_runner import CaseRunner
 from grader.grading.diagnose.context import DiagnosisContext

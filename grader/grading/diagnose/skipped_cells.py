@@ -5,7 +5,7 @@ import json
 import msgspec
 from msgspec.structs import replace
 
-from grader.core.model import Harness
+from grader.core.build import Harness
 from grader.core.text import count, cut_short
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.kinds.base import RunKey

@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.core.class_results import Isolation, Protection
 from grader.core.errors import FaultCause, GraderFault, Unrunnable, UserError
 from grader.core.languages.commands import paths_named_in
-from grader.core.model import Submission, Suite
-from grader.core.results import Grade, Isolation, Protection
+from grader.core.model import Suite
+from grader.core.results import Grade
+from grader.core.submission import Submission
 from grader.core.text import cut_short, listings_by_reason
 from grader.grading.libraries import Libraries
 from grader.grading.pipeline import empty_grade, grade_from_error, stage_submission

@@ -10,11 +10,12 @@ from pathlib import Path
 from distributed import get_worker
 from msgspec.structs import replace
 
+from grader.core.class_results import Isolation
 from grader.core.errors import GraderFault, SessionClosed, UserError, describe_fault
 from grader.core.languages.commands import paths_named_in
 from grader.core.languages.model import Language
 from grader.core.model import SuiteProgram
-from grader.core.results import Grade, Isolation, Verdict
+from grader.core.results import Grade, Verdict
 from grader.core.text import listing, quote
 from grader.grading.cache.entries import open_cache
 from grader.grading.isolation_probes import try_isolation

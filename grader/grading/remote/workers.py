@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from grader.core.class_results import Isolation
 from grader.core.errors import GraderFault, UserError
-from grader.core.results import Isolation
 from grader.core.text import cut_short, listings_by_reason
 from grader.grading.remote.connection import call, call_on_all
 from grader.grading.remote.messages import WorkerSetup, code_version, pack, unpack

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
+from grader.core.class_results import Cluster, SuspectCase
 from grader.core.findings import FindingKind
 from grader.core.model import Case
-from grader.core.results import Cluster, Grade, SuspectCase, Verdict
+from grader.core.results import Grade, Verdict
 from grader.core.text import listing, quote
 from grader.judge.explain.signature import fail_alike, signatures_match
 

@@ -8,10 +8,11 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
+from grader.core.build import Build
 from grader.core.errors import GraderFault, Unrunnable
 from grader.core.findings import FOR_STAFF, Finding
 from grader.core.languages.model import Language
-from grader.core.model import Build, Case, Needs
+from grader.core.model import Case, Needs
 from grader.judge.verdict import not_graded
 from grader.kinds.base import CaseOutcome, RunKey, Target
 from grader.kinds.call.code import CallCode, blank

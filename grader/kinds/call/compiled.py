@@ -8,8 +8,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from grader.core.build import Build
 from grader.core.errors import GraderFault, Unrunnable
-from grader.core.model import Build
 from grader.core.text import cut_short
 from grader.kinds.base import Target
 from grader.kinds.call.code import CallCode

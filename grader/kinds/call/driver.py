@@ -9,9 +9,9 @@ from importlib.resources import files
 
 import msgspec
 
+from grader.core.build import Build
 from grader.core.encoding import decode, encode
 from grader.core.languages.model import Language
-from grader.core.model import Build
 from grader.kinds.call.code import CallCode
 from grader.kinds.call.drivers.caller import REPORT, REQUEST, as_data
 from grader.kinds.call.values import Value

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from grader.core.build import Harness
 from grader.core.encoding import decode, encode
 from grader.core.languages import built_in
-from grader.core.model import Harness
 from grader.kinds.call.code import CallCode, blank, outline, with_names
 from grader.kinds.call.dialects import CPP, Dialect
 from grader.kinds.call.driver import FOLDER, driver_source

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.core.build import Harness
 from grader.core.encoding import decode, encode
-from grader.core.model import Harness
 from grader.kinds.call.code import CallCode, blank, outline, with_names
 from grader.kinds.call.driver import FOLDER, driver_source
 

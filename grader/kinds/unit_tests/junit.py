@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.core.build import Build, Harness
 from grader.core.encoding import decode, encode
 from grader.core.errors import GraderFault, Unrunnable
-from grader.core.model import Build, Harness
 from grader.core.text import clip, cut_short
 from grader.judge.explain.builds import first_error
 from grader.kinds.base import Target

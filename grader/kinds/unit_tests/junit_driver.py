@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.core.build import Harness
 from grader.core.errors import GraderFault, Unrunnable
 from grader.core.languages.model import Language
-from grader.core.model import Harness
 from grader.kinds.base import Target
 from grader.kinds.unit_tests.harness import driver_files
 from grader.kinds.unit_tests.model import FOLDER, FileSet

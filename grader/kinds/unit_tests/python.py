@@ -7,9 +7,9 @@ import sys
 from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 
+from grader.core.build import Build, Harness
 from grader.core.encoding import decode
 from grader.core.languages import built_in
-from grader.core.model import Build, Harness
 from grader.kinds.base import Target
 from grader.kinds.unit_tests.harness import LOADING_SECONDS, driver_files, files_for, misplaced
 from grader.kinds.unit_tests.model import FOLDER, FileSet, Request, file_of

@@ -14,7 +14,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.core.model import Access
+from grader.core.build import Access
 from grader.sandbox.environment import environment
 from grader.sandbox.linux import broker, identity, landlock, mounts, policy, proc, seccomp
 from grader.sandbox.linux.dedicated_thread import DedicatedThread

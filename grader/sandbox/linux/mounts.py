@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from grader.core.model import Access
+from grader.core.build import Access
 from grader.sandbox.environment import USER
 from grader.sandbox.linux.syscalls import libc
 from grader.sandbox.workspace import MOST_FILES, Workspace

@@ -10,8 +10,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from grader.core.build import Access
 from grader.core.errors import GraderFault
-from grader.core.model import Access
 from grader.sandbox.linux import proc, tree
 from grader.sandbox.linux.channel import receive, send
 from grader.sandbox.linux.fork_server import ForkServer

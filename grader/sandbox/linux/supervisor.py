@@ -16,8 +16,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.core.build import Access
 from grader.core.errors import GraderFault, fault_cause
-from grader.core.model import Access
 from grader.sandbox.linux import identity, landlock, namespaces, seccomp, syscalls
 from grader.sandbox.linux.channel import receive, send
 from grader.sandbox.linux.execution import Execution

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from grader.core.model import Late, Platform, Submission
-from grader.core.results import Grade, Results, round_points
+from grader.core.class_results import Results
+from grader.core.model import Late
+from grader.core.results import Grade, round_points
+from grader.core.submission import Platform, Submission
 from grader.core.text import listing, quote
 from grader.submissions.course import policy
 from grader.submissions.course.adjustments import AdjustmentRow, StudentAdjustments, assign

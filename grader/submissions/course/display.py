@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from grader.core.model import Platform
+from grader.core.submission import Platform
 from grader.core.text import quote
 
 # Blackboard translates the names of its displays, and a course may add its own.

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from grader.core.model import Platform
-from grader.core.results import Gradebook, GradebookIssue
+from grader.core.class_results import Gradebook, GradebookIssue
+from grader.core.submission import Platform
 from grader.core.text import as_cell, escape, quote
 from grader.submissions.course.matching import Matches
 from grader.submissions.course.numbers import is_number, is_same_number, write_number

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from grader.core.model import Platform
+from grader.core.submission import Platform
 from grader.submissions.course.numbers import is_number
 from grader.submissions.course.table import Row, Table
 

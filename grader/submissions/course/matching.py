@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.core.errors import UserError
-from grader.core.model import Platform, Submission
+from grader.core.submission import Platform, Submission
 from grader.core.text import listing, quote
 from grader.submissions.course.adjustments import AdjustmentRow
 from grader.submissions.course.identity import Directory, Person, is_same_name, words_of

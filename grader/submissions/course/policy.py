@@ -7,8 +7,9 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from grader.core.errors import UserError
-from grader.core.model import Late, Penalty, Submission
+from grader.core.model import Late, Penalty
 from grader.core.results import Adjustment, Grade, round_points
+from grader.core.submission import Submission
 from grader.core.text import count, listing
 from grader.submissions.course.adjustments import StudentAdjustments
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.core.errors import FileLocation, UserError
-from grader.core.model import Platform
+from grader.core.submission import Platform
 from grader.core.text import escape, quote
 from grader.submissions.course.display import read_display
 from grader.submissions.course.identity import Person, words_of

@@ -8,7 +8,7 @@ import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from grader.core.model import Platform
+from grader.core.submission import Platform
 from grader.submissions.course.layouts import Layout
 from grader.submissions.course.table import Row
 from grader.submissions.platforms.dates import parse_time

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from grader.core.model import Part, Platform, Submission
+from grader.core.submission import Part, Platform, Submission
 from grader.core.text import escape, listing
 from grader.submissions.junk import is_junk
 from grader.submissions.known_names import KnownNames
