@@ -155,6 +155,17 @@ def test_the_students_own_tests_and_settings_have_no_effect(work):
     assert verdicts(grade) == {"test_add": "wrong_output"}
 
 
+@pytest.mark.parametrize("name", ["test_calc.py", "checks.py"])
+def test_a_students_file_is_not_blamed_for_a_test_file_of_the_same_name(work, name):
+    test = "from calc import add\nfrom .checks import same\n"
+    test += "def test_direct(): assert add(1, 2) == 3\ndef test_helped(): same(add(1, 2), 3)\n"
+    checks = "def same(got, expected): assert got == expected\n"
+    work.write({"test_calc.py": test, "checks.py": checks, "__init__.py": ""}, "hw/tests")
+    grade = work.grade({name: "x = 1", "calc.py": "def add(a, b): return 0"}, SUITE)
+    assert verdicts(grade) == {"test_direct": "wrong_output", "test_helped": "wrong_output"}
+    assert {case.findings[0].location for case in grade.cases} == {"calc.py, line 1"}
+
+
 def test_gradescopes_decorators_are_honoured(work):
     tests = """\
 import unittest

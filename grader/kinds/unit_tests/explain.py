@@ -20,6 +20,7 @@ from grader.judge.explain.locations import student_location
 from grader.judge.explain.signature import signature_of
 from grader.judge.verdict import STOP_VERDICTS, result_of
 from grader.kinds.base import Target
+from grader.kinds.unit_tests.harness import files_for
 from grader.kinds.unit_tests.model import Event, Failure, FileSet, Place
 from grader.kinds.unit_tests.outline import definition_at
 from grader.kinds.unit_tests.python import LIBRARIES
@@ -76,7 +77,7 @@ class _Explainer:
         self, case: Case, id: str, files: FileSet, ending: Ending, failure: Failure, target: Target
     ) -> None:
         self._case, self._id, self._ending, self._target = case, id, ending, target
-        self._files, self._sources = dict(files.files), ending.attempt.sources
+        self._files, self._sources = files_for(target, files), ending.attempt.sources
         values = _JUNIT_VALUES.search(failure.message) if failure.kind == "assertion" else None
         if values and failure.expected is None and failure.exception != "MultipleFailuresError":
             failure = replace(failure, expected=values[1], actual=values[2])
@@ -86,6 +87,8 @@ class _Explainer:
         self._location = self._location_of(self._own) if self._own else ""
 
     def _location_of(self, place: Place) -> str:
+        if place.file in self._files:  # A student's file may have its name, in another folder.
+            return ""
         return student_location(place.file, str(place.line), self._sources)
 
     def result(self) -> CaseResult:
