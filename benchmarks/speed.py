@@ -23,6 +23,11 @@ CLASSES = {
     "Java, 10": ("java", 10, False, 3, 0.9),
     "Python, 20": ("python", 20, False, 9, 1.0),
 }
+_RULES = (
+    {"in": "main", "forbid": ["recursion"]},
+    {"require": ["loops"]},
+    {"forbid": [{"call": "qsort"}]},
+)
 OURS: dict[str, Contender] = {
     "loop": contenders.shell_loop,
     "floor": contenders.floor,
@@ -116,6 +121,23 @@ def failing(folder: Path, suite: Path, rounds: int) -> None:
         print_row(what, "None failing", times, base, 2)
 
 
+def rules(folder: Path, suite: Path, rounds: int) -> None:
+    """Print how much longer the C class takes with three cases of source rules."""
+    with_rules = write_suite(folder / "suite-rules", sources=_RULES)
+    plain, checked = (
+        write_class(folder / f"class-{at.name}", at, "c", 40) for at in (suite, with_rules)
+    )
+
+    def seconds(workload: Workload, cases: int) -> float:
+        outcome = measure(contenders.grader, workload)
+        if {len(passed) for passed in (outcome.passed or {}).values()} != {cases}:
+            sys.exit("The grader fails a right program.")
+        return outcome.seconds
+
+    times = time_in_turns(rounds, partial(seconds, checked, 33), partial(seconds, plain, 30))
+    print_row("C, 40, with three cases of source rules", "Without them", *times, 1.1)
+
+
 def commands(folder: Path, suite: Path, rounds: int) -> None:
     """Print the times of `grader --help` and of one `grader check`."""
 
@@ -173,7 +195,7 @@ def print_row(
 
 def main() -> None:
     """Run the parts that the command line selects."""
-    parts = ["classes", "failing", "commands", "regrade", "sharing"]
+    parts = ["classes", "failing", "commands", "regrade", "sharing", "rules"]
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--rounds", type=int, default=15, help="at most")
@@ -196,6 +218,7 @@ def main() -> None:
             "regrade": partial(regrade, folder, suite, few),
             "failing": partial(failing, folder, suite, few),
             "sharing": partial(sharing, folder, few),
+            "rules": partial(rules, folder, suite, options.rounds),
         }.items():
             if part in options.only:
                 run()

@@ -66,10 +66,11 @@ class Workload(NamedTuple):
         return sorted(path.name for path in self.students.iterdir())
 
 
-def write_suite(folder: Path, cases: int = 30, tools: str = "c") -> Path:
+def write_suite(folder: Path, cases: int = 30, tools: str = "c", sources: tuple = ()) -> Path:
     """Write a suite of random cases, and return its folder.
 
     `tools` is the language of the reference and the validator, which run when an input is shrunk.
+    Each of `sources` is the `source` of one more case.
     """
     folder.mkdir(parents=True)
     rng, reference = random.Random(1), ROOT / "reference/bridge-hands/bridge.py"
@@ -87,6 +88,7 @@ def write_suite(folder: Path, cases: int = 30, tools: str = "c") -> Path:
     for name, text in own.items():
         (folder / name).write_text(text)
     listed = [{"name": n, "stdin_file": f"{n}.in", "stdout_file": f"{n}.ans"} for n in names]
+    listed += [{"source": source} for source in sources]
     suite = dict(zip(("reference", "validator"), own, strict=True), name="Bridge", cases=listed)
     (folder / "suite.yaml").write_text(json.dumps(suite, indent=1))
     return folder

@@ -7,7 +7,7 @@ from grader import __version__
 _MAX_JOBS = 1024
 EXAMPLES = (  # the folders of grader/starter
     *("output", "parts", "pytest", "unittest", "doctest", "junit"),
-    *("calls", "notebook", "starter", "sql"),
+    *("calls", "notebook", "starter", "recursion", "linked-list", "sql"),
 )
 _TARGETS = ("student", "github", "gitlab", "gradescope")
 _SUITE_HELP = (

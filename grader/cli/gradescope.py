@@ -45,7 +45,7 @@ def _write(root: Path, results: str) -> None:
 
 def _show_to_staff(terminal: Terminal, grade: Grade) -> None:
     for case in grade.cases:
-        terminal.line(f"{case.verdict.label}  {case.score}/{case.max_score}  {case.name}")
+        terminal.line(f"{case.label}  {case.score}/{case.max_score}  {case.name}")
         if case.verdict.needs_explaining and not grade.is_blocked(case):
             terminal.failure(describe_run(case.findings, case.evidence, case.generated))
     for problem in grade.problems:

@@ -49,7 +49,7 @@ def show_grade(terminal: Terminal, results: Results, show_all: bool) -> None:
 
 
 def _list_case(terminal: Terminal, case: CaseResult, has_parts: bool) -> None:
-    verdict = f"{wording.SIGNS[case.verdict]} {case.verdict.label}"
+    verdict = f"{wording.SIGNS[case.verdict]} {case.label}"
     points = "" if case.verdict is Verdict.ERROR else f"{case.score}/{case.max_score}"
     terminal.line(
         (f"{verdict:<14}", wording.tone(case.verdict)),

@@ -30,9 +30,13 @@ class FindingKind(StrEnum):
     FINAL_NEWLINE = auto()
     WRONG_VALUE = auto()
     MISSING_FILE = auto()
+    # A check of the code itself found nothing that the student wrote.
+    NO_CODE = auto()
     # The program ended badly.
     CRASH = auto()
     UNDEFINED_BEHAVIOUR = auto()
+    MEMORY_ERROR = auto()
+    MEMORY_LEAK = auto()
     UNSTABLE_OUTPUT = auto()
     TIMEOUT = auto()
     MEMORY_LIMIT = auto()

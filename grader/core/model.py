@@ -172,6 +172,7 @@ class Case(Struct, frozen=True, kw_only=True):
     output_files: tuple[tuple[str, bytes | None], ...] = ()  # None: to come from the reference
     compare: Comparison = Comparison()
     checker: SuiteProgram | None = None
+    memcheck: bool = False  # A C or C++ program must also use memory rightly.
 
     generate: Generation | None = None
     generated: "tuple[Case, ...]" = ()  # one case for each generated input, shortest first

@@ -81,6 +81,12 @@ class CaseResult(Struct, frozen=True):
     generated: bool = False
     fault: FaultCause | None = None  # the cause of an `error` verdict, if it is known
     program: str = ""  # the `program` that the case tests
+    own_label: str = ""  # what reports call the verdict, where its usual words would mislead
+
+    @property
+    def label(self) -> str:
+        """Return the verdict in the words that reports use."""
+        return self.own_label or self.verdict.label
 
     @property
     def is_redacted(self) -> bool:

@@ -1,5 +1,6 @@
 """This module grades one program on one case, by handing itself to the case's kind."""
 
+import tempfile
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
@@ -21,20 +22,24 @@ from grader.core.languages.model import Language
 from grader.core.memo import Memo
 from grader.core.model import Case, Suite, SuiteProgram
 from grader.core.results import Verdict
+from grader.grading.build.tools import installed_tool, moved_aside
 from grader.grading.cache.runs import cached_run
 from grader.grading.session import Session
 from grader.judge.validators import gave_verdict
 from grader.judge.verdict import not_graded, not_run
-from grader.kinds.base import CaseOutcome, RunKey, kind_of
+from grader.kinds.base import CaseOutcome, Code, RunKey, kind_of
 from grader.sandbox.environment import strip_folder
 from grader.sandbox.protocol import Job, Run
 from grader.sandbox.scratch import disk_was_full
+from grader.submissions.authored import code_files
 from grader.submissions.harness import parts_of, with_harness
-from grader.submissions.notebooks.module import authors_code
+from grader.submissions.notebooks.module import authors_code, cell_at
 from grader.submissions.program import Program
 
 T = TypeVar("T")
 Execute = Callable[[Job], AbstractContextManager[Run]]
+# These are hidden from sanitizers, because reading them makes each report ten times slower.
+_SYSTEMS_SYMBOLS = Path("/usr/lib/debug")
 
 
 class CaseRunner(Struct, frozen=True, kw_only=True):
@@ -110,6 +115,26 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
         """Read the author's own source files."""
         return self._read(self.program.own_files)
 
+    def support_files(self) -> Mapping[Path, bytes]:
+        """Read every file that the suite's `support` has put in the program's folder."""
+        paths = (
+            path for path in self.program.support_files if (self.program.folder / path).is_file()
+        )
+        return self._read(paths)
+
+    def code(self) -> Code:
+        """Read the source files that a check of the code itself looks at."""
+
+        def read() -> Code:
+            language, own, given = code_files(self.program)
+            return Code(language, self._read(own), self._read(given))
+
+        return self.once(Code, read)
+
+    def locate(self, path: Path, line: int) -> str:
+        """Return a line of `code` as the author knows it, such as "main.c, line 7"."""
+        return cell_at(decode(self.code().own[path]), line) or f"{path.as_posix()}, line {line}"
+
     def _read(self, paths: Iterable[Path]) -> dict[Path, bytes]:
         read = {path: (self.program.folder / path).read_bytes() for path in paths}
         return {path: encode(authors_code(decode(data))) for path, data in read.items()}
@@ -124,9 +149,28 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
 
         return self.once((Build, harness), compute)
 
-    def build_alone(self, harness: Harness) -> Build:
-        """Return a harness built with no program, in this one's language. A class shares it."""
-        return self.find_bare_runner(self.language).build(harness)
+    def build_alone(self, harness: Harness, language: Language | None = None) -> Build:
+        """Return a harness built with no program, by default in its language. A class shares it."""
+        return self.find_bare_runner(language or self.language).build(harness)
+
+    def build_tool(self, tool: str | SuiteProgram, words: tuple[str, ...]) -> Build:
+        """Return a command of this machine or a program of the suite's, to run on a job's files."""
+        folder = Path(tempfile.mkdtemp(dir=self.program.folder.parent))
+        if isinstance(tool, SuiteProgram):
+            return moved_aside(self.staff_build(tool), folder)
+        program = installed_tool(tool, words, self.language, folder)
+        return self.session.builder.build(program, self.suite)
+
+    def with_flags(self, flags: tuple[str, ...]) -> "CaseRunner":
+        """Return a copy of the program whose C or C++ compiler always gets these flags last."""
+
+        def copy() -> CaseRunner:
+            language = replace(self.language, last_flags=flags)
+            suite = replace(self.suite, private=self.suite.private | {_SYSTEMS_SYMBOLS})
+            program = replace(self.program.copy(), language=language)
+            return replace(self, program=program, suite=suite, execute=None, _memo=Memo())
+
+        return self.once((CaseRunner, flags), copy)
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return what `compute` gives. It is called once for all the cases that pass this key."""

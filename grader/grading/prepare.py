@@ -44,7 +44,7 @@ def prepare_suite(suite: Suite, session: Session, reveal_hidden: bool) -> Prepar
         detail = why_it_fails(completed) if reveal_hidden or not case.hidden else ""
         if detail and completed.evidence and case.name in generated:
             detail += f"The generated input:\n{completed.evidence.stdin}"
-        cause = f"the reference fails the case {quote(case.name)}: {completed.verdict.label}."
+        cause = f"the reference fails the case {quote(case.name)}: {completed.label}."
         fix = fix_for_reference(completed, "Fix the reference, or the case's input or exit.")
         raise UserError(cause, fix, case.location, detail)
 

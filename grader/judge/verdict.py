@@ -102,6 +102,11 @@ def result_of(
     )
 
 
+def hint_of(case: Case) -> list[Finding]:
+    """Return the case's hint, if it has one. It comes last among a failure's findings."""
+    return [Finding(FindingKind.HINT, case.hint)] if case.hint else []
+
+
 def not_run(case: Case, verdict: Verdict, reason: str, *more: Finding) -> CaseResult:
     """Return the result of a case that was skipped, could not be built or could not be graded."""
     return result_of(case, verdict, Finding(FindingKind(verdict.value), reason), *more)
@@ -158,9 +163,7 @@ class _Failure(Struct, frozen=True, kw_only=True):
         verdict, findings = self._explain(crash)
         if assessment.unfinished:
             findings += assessment.unfinished(bool(self.stop or crash))
-        findings = assessment.reword(findings)
-        if case.hint:
-            findings.append(Finding(FindingKind.HINT, case.hint))
+        findings = assessment.reword(findings) + hint_of(case)
         shown = self.wrong if run.stdout or not self.crashed else []
         return replace(
             result_of(case, verdict, *findings),

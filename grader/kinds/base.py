@@ -57,6 +57,14 @@ class RunKey(Struct, frozen=True):
     script: object = None  # all that decides what the job's script types
 
 
+class Code(NamedTuple):
+    """This is a program's source code, for a check of the code itself."""
+
+    language: Language  # For a Makefile, this is the language that it builds.
+    own: Mapping[Path, bytes]  # what the author wrote, without tests and earlier versions
+    given: Mapping[Path, bytes]  # the suite's support files, and untouched starter files
+
+
 class Target(Protocol):
     """A target is the program that is graded. `grading.case_runner.CaseRunner` implements it."""
 
@@ -74,14 +82,32 @@ class Target(Protocol):
     def sources(self) -> Mapping[Path, bytes]:
         """Return the author's own source files. This works even if the build failed."""
 
+    def support_files(self) -> Mapping[Path, bytes]:
+        """Return every file that the suite's `support` has put in the program's folder."""
+
+    def code(self) -> Code:
+        """Return the source files that a check of the code itself looks at."""
+
+    def locate(self, path: Path, line: int) -> str:
+        """Return a line of `code` as the author knows it, such as "main.c, line 7"."""
+
     def build(self, harness: Harness | None = None) -> Build:
         """Return the program built by itself or with a harness, or else raise `Unrunnable`.
 
         Each is built once, however many cases ask for it.
         """
 
-    def build_alone(self, harness: Harness) -> Build:
-        """Return a harness built with no program, in this one's language. A class shares it."""
+    def build_alone(self, harness: Harness, language: Language | None = None) -> Build:
+        """Return a harness built with no program, by default in its language. A class shares it."""
+
+    def build_tool(self, tool: str | SuiteProgram, words: tuple[str, ...]) -> Build:
+        """Return a command of this machine or a program of the suite's, to run on a job's files.
+
+        The tool may read the other tools and the absolute paths among `words`.
+        """
+
+    def with_flags(self, flags: tuple[str, ...]) -> "Target":
+        """Return a copy of the program whose C or C++ compiler always gets these flags last."""
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return what `compute` gives. It is called once for all the cases that pass this key."""

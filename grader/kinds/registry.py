@@ -2,8 +2,10 @@
 
 from grader.kinds.base import CaseKind
 from grader.kinds.call.kind import Call
+from grader.kinds.command.kind import Command
 from grader.kinds.dialogue.kind import Dialogue
 from grader.kinds.interactor.kind import Interactor
+from grader.kinds.source.kind import Source
 from grader.kinds.stdio.kind import Stdio
 from grader.kinds.unit_tests.kind import UnitTest
 
@@ -13,6 +15,8 @@ KINDS: dict[str, type[CaseKind]] = {
     "call": Call,
     "interactor": Interactor,
     "tests": UnitTest,
+    "source": Source,
+    "command": Command,
     "stdio": Stdio,
 }
 DEFAULT_KIND = Stdio()  # for a case that no kind claims

@@ -16,6 +16,7 @@ from grader.core.model import Case, Needs
 from grader.core.results import CaseResult, Verdict
 from grader.judge.validators import ValidatorResult
 from grader.judge.verdict import Assessment, decide, exits_as_expected
+from grader.kinds import memcheck
 from grader.kinds.base import CaseKind, CaseOutcome, RunKey, Target
 from grader.kinds.jobs import program_job, validate
 from grader.sandbox.protocol import Job, Run
@@ -40,7 +41,10 @@ class RunKind(CaseKind):
         """Run the program on the case, and judge the run."""
         with self.run(case, target) as run:
             result = self.judge(case, run, target)
-        return CaseOutcome(
+            is_due = case.memcheck and result.verdict is Verdict.PASSED
+            is_due = is_due and memcheck.applies_to(target.language)
+            sections = self.assess(case, run, target).sections if is_due else ()
+        outcome = CaseOutcome(
             case=case,
             result=result,
             runs=run.attempts,
@@ -48,6 +52,7 @@ class RunKind(CaseKind):
             output_size=len(run.stdout) + len(run.stderr),
             fingerprint=fingerprint_of(run),
         )
+        return memcheck.checked(outcome, sections, target, self.job) if is_due else outcome
 
     def run(self, case: Case, target: Target) -> AbstractContextManager[Run]:
         """Have the target run the case's job."""

@@ -57,7 +57,7 @@ def failure_text(case: CaseResult, command: str, build_log: str) -> str:
     lines = describe_failure(case, command) + quoted_log(build_log)
     if case.is_redacted and case.verdict in _VERDICTS_OF_RUNS:
         lines.append(HIDDEN)
-    return "\n".join([f"{case.verdict.label.capitalize()}.", *map(plain, lines)])
+    return "\n".join([f"{case.label.capitalize()}.", *map(plain, lines)])
 
 
 def describe_run(

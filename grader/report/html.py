@@ -60,10 +60,10 @@ def class_page(results: Results, pages: Sequence[str]) -> str:
 def _index_entry(grade: Grade) -> dict[str, object]:
     """Return the data by which grid.js sorts and searches a student's row."""
     name, language = escape(wording.who(grade)), wording.language_title(grade)
-    verdicts = dict.fromkeys(case.verdict for case in grade.cases)
+    labels = dict.fromkeys(case.label for case in grade.cases)
     tags = wording.tags(grade) if grade.complete else ()
     return {
         "keys": [name, grade.score if grade.complete else -1, language, len(grade.notes)],
         "cases": "".join(_SORT_LETTERS[case.verdict] for case in grade.cases),
-        "words": " ".join((name, *tags, language, *(verdict.label for verdict in verdicts))),
+        "words": " ".join((name, *tags, language, *labels)),
     }

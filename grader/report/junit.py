@@ -137,7 +137,7 @@ def _case(results: Results, grade: Grade, case: CaseResult, classname: str) -> T
     if case.verdict is Verdict.PASSED:
         test.stdout = "\n".join(map(sentence, case.remarks))
         return test
-    label = case.verdict.label.capitalize()
+    label = case.label.capitalize()
     message = f"{label}: {sentence(case.findings[0])}" if case.findings else f"{label}."
     body = failure_text(
         case, repeat_command(results.suite_argument, grade, case), grade.log_of(case)

@@ -73,9 +73,9 @@ def verdict_cells(grade: Grade, page: str) -> Markup:
         verdict, sign = case.verdict, wording.SIGNS[case.verdict]
         if verdict.needs_explaining:
             target = f"staff/{_text(page)}#{problem_anchor(grade, case.name) or f'case-{number}'}"
-            label = f"{_text(case.name)}: {verdict.label}"
+            label = f"{_text(case.name)}: {case.label}"
             sign = f'<a href="{target}" aria-label="{label}">{sign}</a>'
-        cells.append(f'<td class="{wording.tone(verdict)}" title="{verdict.label}">{sign}</td>')
+        cells.append(f'<td class="{wording.tone(verdict)}" title="{case.label}">{sign}</td>')
     return Markup("\n".join(cells))
 
 
@@ -101,7 +101,7 @@ def case_items(grade: Grade, group: str | None) -> Markup:
 
 
 def _case_item(number: int, case: CaseResult, is_blocked: bool) -> str:
-    name, anchor, outcome = _text(case.name), f' id="case-{number}"', case.verdict.label
+    name, anchor, outcome = _text(case.name), f' id="case-{number}"', case.label
     if case.verdict.needs_explaining and not is_blocked:  # The case has a card of its own.
         name, anchor = f'<a href="#case-{number}">{name}</a>', ""
     if case.hidden:

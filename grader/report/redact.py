@@ -57,6 +57,7 @@ def _redacted(case: CaseResult) -> CaseResult:
         max_score=case.max_score,
         findings=findings,
         program=case.program,
+        own_label=case.own_label,
     )
 
 

@@ -44,7 +44,7 @@ def step_summary(results: Results, room: int) -> bytes:
     for rank, indexes in enumerate(rank_causes(grade)):
         case = grade.cases[indexes[0]]
         text = failure_text(case, repeat_command(results.suite_argument, grade, case), build_log="")
-        title = f"{_text(case.name)}: {case.verdict.label}"
+        title = f"{_text(case.name)}: {case.label}"
         if len(indexes) > 1:
             title += f" ({wording.also_failed(case, len(indexes) - 1)})"
         opened = " open" if rank == 0 else ""
@@ -68,7 +68,7 @@ def _join_within(parts: list[bytes], room: int) -> bytes:
 
 def _row(case: CaseResult) -> str:
     points = "" if case.verdict is Verdict.ERROR else f"{case.score}/{case.max_score}"
-    cells = _text(case.name), f"{wording.SIGNS[case.verdict]} {case.verdict.label}", points
+    cells = _text(case.name), f"{wording.SIGNS[case.verdict]} {case.label}", points
     return f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
 
 

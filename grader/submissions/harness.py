@@ -85,10 +85,10 @@ def _without_project(program: Program, start: str) -> Language:
         for word in filter(_MAKE_OPTION.fullmatch, words)
         if not word.startswith("-std") or ("++" in word) == (language.name == "cpp")
     ]
-    is_checked = set(tool.sanitizers) <= set(tool.flags)
-    flags = language.flags + language.sanitizers * is_checked
     build = (*language.build, *options)
-    return replace(language, build=build, flags=flags, env=tool.env, reads=tool.reads)
+    return replace(
+        language, build=build, last_flags=tool.last_flags, env=tool.env, reads=tool.reads
+    )
 
 
 def _for_harness(language: Language, harness: Harness) -> Language:

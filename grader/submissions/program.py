@@ -71,6 +71,7 @@ class Program(Struct, frozen=True):
     is_supplied: bool = False  # The starter gave every one of `own_files`.
     executable: str = ""  # the name to prefer among the programs that a project builds
     foreign: tuple[Path, ...] = ()  # the files of the other programs that this one does not use
+    support_files: tuple[Path, ...] = ()
 
     @property
     def is_driven(self) -> bool:
@@ -252,6 +253,7 @@ def _plan_build(
         is_supplied=bool(own) and all(root / file.path in start.supplied for file in own),
         executable=Path(called.program).stem,
         foreign=tuple(sorted(found.foreign - {file.path for file in needed})),
+        support_files=tuple(support_paths),
     )
 
 

@@ -76,6 +76,7 @@ class CaseReader:
             exit=None if spec.exit == "any" else spec.exit or 0,
             files=read_files(spec.files, node.at("files"), self._read_named_file),
             compare=settings.compare,
+            memcheck=settings.memcheck,
             checker=settings.checker if kind.uses_checker else None,
             input_validator=settings.input_validator if kind.uses_input_validator else None,
         )

@@ -64,9 +64,14 @@ def _convert(node: Node, type_info: inspect.Type, label: str) -> Any:
             return converted
     if isinstance(node, Scalar):
         for choice in choices:  # One item stands for a list of one.
-            if isinstance(choice, inspect.ListType) and _describe(choice.item_type) == "text":
+            if isinstance(choice, inspect.ListType) and _takes_text(choice.item_type):
                 return [node.text]
     raise _wrong_type_error(node, choices, label)
+
+
+def _takes_text(type_info: inspect.Type) -> bool:
+    choices = type_info.types if isinstance(type_info, inspect.UnionType) else (type_info,)
+    return any(isinstance(choice, inspect.StrType) for choice in choices)
 
 
 def _try_convert(node: Node, type_info: inspect.Type, label: str) -> Any:
@@ -104,12 +109,12 @@ def _try_convert(node: Node, type_info: inspect.Type, label: str) -> Any:
 
 
 def _convert_struct(node: Map, type_info: inspect.StructType) -> Any:
-    fields = {field.name: field.type for field in type_info.fields}
+    fields = {field.encode_name: field for field in type_info.fields}
     for key, key_node in node.keys.items():
         if key not in fields:
             raise key_node.error(f"unknown key {quote(key)}.", _fix_for_key(key, list(fields)))
     return type_info.cls(
-        **{key: _convert(item, fields[key], key) for key, item in node.values.items()}
+        **{fields[k].name: _convert(item, fields[k].type, k) for k, item in node.values.items()}
     )
 
 
@@ -134,7 +139,8 @@ def _describe(type_info: inspect.Type) -> str:
     ):
         return 'a map of name to text, as in {in.txt: "1 2"}'
     if isinstance(type_info, inspect.StructType) and type_info.cls is not FileSpec:
-        return f"a map with keys such as {listing(field.name for field in type_info.fields[-2:])}"
+        keys = (field.encode_name for field in type_info.fields[-2:])
+        return f"a map with keys such as {listing(keys)}"
     return _DESCRIPTIONS.get(type(type_info), "")
 
 

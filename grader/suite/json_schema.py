@@ -53,7 +53,7 @@ def _schema(type_info: inspect.Type, key: str, definitions: Schema) -> Schema:
         case inspect.ListType():
             items = _schema(type_info.item_type, "", definitions)
             # A single text may stand for a list of one.
-            other_types = _TEXT["type"] if items == _TEXT else ["null"]
+            other_types = _TEXT["type"] if _TEXT in items.get("anyOf", [items]) else ["null"]
             return {"type": ["array", *other_types], "items": items}
         case inspect.StrType():
             return {"enum": _CHOICES[key]} if key in _CHOICES else _TEXT
@@ -72,9 +72,9 @@ def _struct_schema(type_info: inspect.StructType, definitions: Schema) -> Schema
     properties = {}
     for field in type_info.fields:
         assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
-        schema = _schema(field.type, field.name, definitions)
+        schema = _schema(field.type, field.encode_name, definitions)
         schema = {"allOf": [schema]} if "$ref" in schema else schema  # A $ref hides its siblings.
-        properties[field.name] = field.type.extra_json_schema | schema
+        properties[field.encode_name] = field.type.extra_json_schema | schema
     required = [key for key in _REQUIRED if key in properties]
     if "inputs" in properties or "reference" in properties:  # There, `program` is optional.
         required = [key for key in required if key == "cases"]

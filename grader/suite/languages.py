@@ -1,24 +1,23 @@
 """This module reads the `languages` key, which allows, changes and defines languages."""
 
 import os
-import shlex
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.core.errors import suggest
 from grader.core.languages import built_in
-from grader.core.languages.commands import PLACEHOLDER, PLACEHOLDERS
+from grader.core.languages.commands import PLACEHOLDERS
 from grader.core.languages.model import Language
 from grader.core.text import quote
 from grader.core.yaml_reader.nodes import Map, Node
 from grader.core.yaml_reader.paths import named_paths
+from grader.core.yaml_reader.programs import read_command
 from grader.suite.classpath import with_classpath
 from grader.suite.schema import LanguageSpec
 
 _ALIASES = {"c++": "cpp", "js": "javascript", "node": "javascript", "python3": "python"}
 _ALIASES |= {"bash": "shell", "sh": "shell", "makefile": "make", "golang": "go"}
-_SHELL_OPERATORS = frozenset({"&&", "||", "|", ";", "<", ">", ">>", "2>", "2>&1", "&"})
 
 
 def read_languages(specs: list[str] | dict[str, LanguageSpec], node: Node) -> tuple[Language, ...]:
@@ -77,7 +76,8 @@ def _base_language(name: str, spec: LanguageSpec, node: Node) -> Language:
 def _apply_overrides(language: Language, spec: LanguageSpec, node: Node) -> Language:
     for key in ("flags", "build", "run"):
         if (command := getattr(spec, key)) is not None:
-            language = replace(language, **{key: _read_command(command, node.at(key))})
+            words = read_command(command, node.at(key), PLACEHOLDERS)
+            language = replace(language, **{key: words})
     if not language.run:
         raise node.at("run").error("run is empty.", "Give the command that starts the program.")
     if spec.flags and "{flags}" not in " ".join(language.build + language.run):
@@ -90,18 +90,3 @@ def _apply_overrides(language: Language, spec: LanguageSpec, node: Node) -> Lang
     support = named_paths(spec.support, node.at("support"))
     reads = named_paths(list(map(os.path.expanduser, spec.reads)), node.at("reads"))
     return replace(language, support=support, reads=reads)
-
-
-def _read_command(command: str | list[str], node: Node) -> tuple[str, ...]:
-    if isinstance(command, str):
-        try:
-            command = shlex.split(command)
-        except ValueError:
-            raise node.error("a quote in this command is not closed.", "Close it.") from None
-        if operators := _SHELL_OPERATORS.intersection(command):
-            cause = f"commands are not run by a shell, so {min(operators)} would have no effect."
-            raise node.error(cause, "Write sh -c '…' around it, or put it in a support script.")
-    for name in PLACEHOLDER.findall(" ".join(command)):
-        if name not in PLACEHOLDERS:
-            raise node.error(f"unknown placeholder {{{name}}}.", suggest(name, PLACEHOLDERS))
-    return tuple(command)

@@ -53,6 +53,7 @@ class Settings(Struct, omit_defaults=True):
     reference: Annotated[str | None, _doc("A solution, which gives the expected outputs")] = None
     compare: Annotated[str | CompareSpec | None, _doc("How outputs are compared")] = None
     limits: Annotated[LimitsSpec | None, _doc("What a program may use")] = None
+    memcheck: Annotated[bool | None, _doc("Fail C and C++ that leak or misuse memory")] = None
     validator: Annotated[str | None, _doc("A program that exits with 0 if an input is valid")] = (
         None
     )

@@ -37,6 +37,7 @@ class Inherited(NamedTuple):
     kind_keys: Mapping[str, Stated] = {}
     program: str = ""
     reference: SuiteProgram | None = None
+    memcheck: bool = False
 
 
 def inherit(spec: Settings, node: Node, outer: Inherited) -> Inherited:
@@ -51,6 +52,7 @@ def inherit(spec: Settings, node: Node, outer: Inherited) -> Inherited:
         kind_keys=inherit_kind_keys(spec, node, outer.kind_keys),
         program=_read_program_name(spec.program, node.at("program"), outer),
         reference=_read_reference(spec.reference, node.at("reference"), outer),
+        memcheck=outer.memcheck if spec.memcheck is None else spec.memcheck,
     )
 
 

@@ -42,7 +42,11 @@ def test_every_example_can_be_named():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if name != "output"])
 def test_each_example_tells_its_samples_apart_and_is_the_manuals_recipe(work, name):
-    need(*{"junit": ["javac"], "sql": ["sqlite3"], "starter": ["make"]}.get(name, []))
+    need(
+        *{"junit": ["javac"], "sql": ["sqlite3"], "starter": ["make"], "linked-list": ["gcc"]}.get(
+            name, []
+        )
+    )
     assert "samples/partly_right" in work.cli("init", "hw", "--example", name).stdout
     assert work.grade_here("hw/samples").returncode == 0
     scores = work.scores()

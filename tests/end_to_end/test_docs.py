@@ -30,6 +30,8 @@ KEY_HEADINGS = {
     "input": ["Cases"],
     "file": ["File contents"],
     "step": ["Dialogue steps"],
+    "source": ["Source rules"],
+    "rule": ["Source rules"],
     "generate": ["Generators"],
     "compare": ["Comparison"],
     "tolerance": ["Comparison"],

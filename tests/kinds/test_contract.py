@@ -46,6 +46,16 @@ EXAMPLES = {
         wrong="def shout(word): return '<i>' + word",
         files=(("test_shout.py", SHOUTS),),
     ),
+    "source": Example(
+        {"source": {"forbid": [{"call": WORD}]}},
+        right=ECHO["right"],
+        wrong=f"{ECHO['wrong']}\nif False: {WORD}('{MARKED}')",
+    ),
+    "command": Example(
+        {"command": f"sh -c '! grep -h {WORD} \"$@\"' sh {{sources}}"},
+        right=ECHO["right"],
+        wrong=f"{ECHO['wrong']}  # {MARKED}",
+    ),
     "interactor": Example(
         {"interactor": {"program": "ask.sh", "terminal": True}, "stdin": WORD},
         files=(

@@ -82,6 +82,7 @@ def _case_keys(
             "group": case.group,
             "hidden": case.hidden,
             "hint": case.hint,
+            "memcheck": case.memcheck,
             "limits": limits_key(case.limits, limits),
             "args": list(case.args),
             "files": files.named(case.name, case.files),

@@ -79,8 +79,8 @@ def _try_case(programs: SuitePrograms, case: Case) -> _Trial:
     reference = programs.runner(case.reference)
     results, runs = list[CaseResult](), list[_Usage]()
     needs_answers = kind_of(case).needs_reference(case)
-    # With a checker, the first run proves nothing: the checker has not seen it.
-    first_counts = needs_answers and not case.checker
+    # The first run proves nothing if a checker or the memory check has yet to see it.
+    first_counts = needs_answers and not (case.checker or case.memcheck)
     try:
         answered = programs.complete(case) if needs_answers else case
         case_to_run = answered if isinstance(answered, Case) else without_checker(case)
@@ -155,7 +155,7 @@ def _record_flaws(
 ) -> None:
     name = quote(case.name)
     if failure := next((trial.failure for trial in trials if trial.failure), None):
-        how = "it gets only part of the points" if failure.is_partial else failure.verdict.label
+        how = "it gets only part of the points" if failure.is_partial else failure.label
         cause = f"the reference fails the case {name}: {how}."
         fix = fix_for_reference(failure, "Fix the reference, or the case.")
         error = UserError(cause, fix, case.location)

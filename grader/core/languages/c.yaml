@@ -22,6 +22,7 @@ buffered: true
 exit_advice: Write "int main", since a "void main" may end with any status.
 sanitizers: [-g, -w, "-fsanitize=address,undefined", "-fno-sanitize=alignment,nonnull-attribute,shift-base,vptr"]
 caller: caller.c
+grammar: c
 mutable: true
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'

@@ -15,6 +15,7 @@ run: ["{program}"]
 buffered: true
 sanitizers: [-g, -w, "-fsanitize=address,undefined", "-fno-sanitize=alignment,nonnull-attribute,shift-base,vptr", -D_GLIBCXX_ASSERTIONS]
 caller: caller.cpp
+grammar: cpp
 mutable: true
 syntax:
   comments: '//.*|/\*(?s:.*?)(?:\*/|\Z)'

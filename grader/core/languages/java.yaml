@@ -13,6 +13,7 @@ run: [java, -XX:+UseSerialGC, -XX:-UsePerfData, -Xms8m, "-Xmx{heap_mb}m", -XX:Ma
 many_entries: true
 runtime_memory_mb: 96
 caller: GraderCaller.java
+grammar: java
 mutable: true
 terminal: false
 prompt_advice: Text written to a PrintWriter or a BufferedWriter appears only after flush().

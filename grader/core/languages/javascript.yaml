@@ -8,6 +8,7 @@ build: [node, --check, "{main}"]
 run: [node, "--max-old-space-size={memory_mb}", "--stack-size={free_stack_kb}", "{flags}", "{main}"]
 runtime_memory_mb: 96
 caller: caller.cjs
+grammar: javascript
 mutable: true
 # readline would draw on a terminal, and echo the input.
 terminal: false

@@ -11,9 +11,7 @@ build: [make, "{flags}"]
 run: ["{program}"]
 buffered: true
 caller: caller.c
-sanitizers:
-  - CC=cc -g -w -fsanitize=address,undefined -fno-sanitize=alignment,nonnull-attribute,shift-base,vptr
-  - CXX=c++ -g -w -fsanitize=address,undefined -fno-sanitize=alignment,nonnull-attribute,shift-base,vptr -D_GLIBCXX_ASSERTIONS
+sanitizers: [-g, -w, "-fsanitize=address,undefined", "-fno-sanitize=alignment,nonnull-attribute,shift-base,vptr", -D_GLIBCXX_ASSERTIONS]
 symptoms:
   build_error:
     - '^(?P<file>[^:\n]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)'

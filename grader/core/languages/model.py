@@ -99,8 +99,11 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     prompt_advice: str = ""  # advice for a program whose prompt still does not appear
     # the driver file that makes a case's `call`; see kinds/call/drivers
     caller: str = ""
+    grammar: str = ""  # its file in `grammars`; without one, source rules cannot be checked
     runtime_memory_mb: int = 0  # what the runtime takes for itself, allowed on top of the limit
-    sanitizers: tuple[str, ...] = ()  # extra flags for a build with run-time checks
+    sanitizers: tuple[str, ...] = ()  # the `last_flags` for a build with run-time checks
+    # Each C or C++ compiler that the build starts gets these, after all its other arguments.
+    last_flags: tuple[str, ...] = ()
     mutable: bool = False  # `verify --mutate` can change it: its operators are C's or Python's
     exit_advice: str = ""  # advice for a program whose only fault is its exit status
     removals: dict[str, str] = {}  # for a file's name, a pattern to cut out of it before the build

@@ -17,6 +17,7 @@ buffered: true
 terminal: false
 prompt_env: {PYTHONUNBUFFERED: "1"}
 caller: caller.py
+grammar: python
 mutable: true
 syntax:
   comments: '#.*'

@@ -1,16 +1,21 @@
 """This module reads and writes the keys that name a program of the staff's."""
 
+import shlex
+from collections.abc import Collection
 from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from grader.core.errors import FileLocation
+from grader.core.errors import FileLocation, suggest
+from grader.core.languages.commands import PLACEHOLDER
 from grader.core.model import SuiteProgram
 from grader.core.text import quote
 from grader.core.yaml_reader.nodes import Node
 from grader.core.yaml_reader.paths import named_path
 from grader.core.yaml_writer import OneLine
+
+_SHELL_OPERATORS = frozenset({"&&", "||", "|", ";", "<", ">", ">>", "2>", "2>&1", "&"})
 
 
 class CheckerSpec(Struct, omit_defaults=True):
@@ -50,3 +55,21 @@ def read_arguments(given: str | list[str], node: Node) -> tuple[str, ...]:
     if any("\0" in argument for argument in given):
         raise node.error("an argument cannot hold the character \\0.", "Remove it.")
     return tuple(given)
+
+
+def read_command(
+    command: str | list[str], node: Node, placeholders: Collection[str]
+) -> tuple[str, ...]:
+    """Return the words of a command, which may use these placeholders."""
+    if isinstance(command, str):
+        try:
+            command = shlex.split(command)
+        except ValueError:
+            raise node.error("a quote in this command is not closed.", "Close it.") from None
+        if operators := _SHELL_OPERATORS.intersection(command):
+            cause = f"commands are not run by a shell, so {min(operators)} would have no effect."
+            raise node.error(cause, "Write sh -c '…' around it, or put it in a support script.")
+    for name in PLACEHOLDER.findall(" ".join(command)):
+        if name not in placeholders:
+            raise node.error(f"unknown placeholder {{{name}}}.", suggest(name, placeholders))
+    return tuple(command)

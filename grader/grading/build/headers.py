@@ -97,4 +97,4 @@ def _common_prefix(openings: list[tuple[bytes, ...]]) -> tuple[bytes, ...]:
 def _can_precompile(language: Language) -> bool:
     if not language.build_header or language.build != built_in()[language.name].build:
         return False
-    return all(map(_SAFE_FLAG.fullmatch, language.flags))
+    return not language.last_flags and all(map(_SAFE_FLAG.fullmatch, language.flags))

@@ -1,11 +1,13 @@
 """This module finds a language's compiler and interpreter on this machine."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 import threading
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,8 @@ from grader.core.languages.classpath import linked_from
 from grader.core.languages.commands import paths_named_in, words_named_by_suite
 from grader.core.languages.model import Language, Tool
 from grader.grading.build.installations import installation
+
+_C_COMPILERS = ("cc", "gcc", "clang", "c++", "g++", "clang++")
 
 
 class _Found(NamedTuple):
@@ -40,7 +44,7 @@ class Toolchains:
         if not command or command[0].startswith(("./", "{")):
             return command
         name, *arguments = command
-        found = self._lookup(_tool(language, name))
+        found = self._lookup(tool_named(language, name))
         if found is None and "/" in name and not os.path.isabs(name):
             return command
         if found is None:
@@ -48,7 +52,7 @@ class Toolchains:
                 f"{language.title} needs {name}, which is not installed here or does not start. "
                 "Install it, confirm with `grader doctor`, and run this again."
             )
-        return (found.path, *found.options, *arguments)
+        return (found.path, *found.options, *arguments, *_last_flags(language, name))
 
     def require(self, language: Language) -> None:
         """Raise `GraderFault` unless the language's build and run tools are installed."""
@@ -60,15 +64,17 @@ class Toolchains:
 
         A Makefile or a script names its own compiler, so the options cannot go in the command.
         """
-        names = {*language.calls, *words_named_by_suite(language)} - {*language.build[:1]}
+        names = {*language.calls, *words_named_by_suite(language)}
+        names |= set(_C_COMPILERS if language.last_flags else ())
         scripts = {}
-        for name in sorted(names):
-            tool = _tool(language, name)
-            if tool.lenient and (found := self._lookup(tool)) and found.options:
-                scripts[name] = f'#!/bin/sh\nexec {shlex.join((found.path, *found.options))} "$@"\n'
-        if not scripts:
+        for name in sorted(name for name in names if "/" not in name):
+            tool, last = tool_named(language, name), _last_flags(language, name)
+            if (tool.lenient or last) and (found := self._lookup(tool)) and (found.options or last):
+                first = shlex.join((found.path, *found.options))
+                scripts[name] = f'#!/bin/sh\nexec {first} "$@" {shlex.join(last)}\n'
+        if not scripts.keys() - {*language.build[:1]}:
             return None
-        folder = scratch / "-".join(("wrappers", *scripts))
+        folder = scratch / f"wrappers-{zlib.crc32(encode(repr(scripts))):x}"
         with self._lock:
             if not folder.exists():
                 folder.mkdir()
@@ -87,7 +93,7 @@ class Toolchains:
 
     def _find_needs(self, language: Language) -> frozenset[Path]:
         commands = [*language.build[:1], *language.run[:1]]
-        tools = [_tool(language, name) for name in commands]
+        tools = [tool_named(language, name) for name in commands]
         # Programs start these tools through PATH, so their real paths need not be looked up.
         tools += [Tool((name,)) for name in (*language.calls, *words_named_by_suite(language))]
         found = (self._lookup(tool) for tool in tools if not tool.names[0].startswith((".", "{")))
@@ -101,10 +107,15 @@ class Toolchains:
         return self._found[tool]
 
 
-def _tool(language: Language, name: str) -> Tool:
+def tool_named(language: Language, name: str) -> Tool:
     """Return a tool's definition. A suite's own language may use a built-in language's tool."""
     known = (owner.tools[name] for owner in (language, *built_in().values()) if name in owner.tools)
     return next(known, Tool((name,)))
+
+
+def _last_flags(language: Language, name: str) -> tuple[str, ...]:
+    is_compiler = re.sub(r"-\d+$", "", os.path.basename(name)) in _C_COMPILERS
+    return language.last_flags if is_compiler else ()
 
 
 def _find(tool: Tool) -> _Found | None:

@@ -77,7 +77,7 @@ class Shrinker:
         return bool(validator and self._programs.is_valid(validator, stdin))
 
     def _still_fails(self, stdin: bytes) -> bool:
-        case = replace(self._failed.case, stdin=stdin)
+        case = replace(self._failed.case, stdin=stdin, memcheck=False)
         if input_digest(case) in self._hidden_inputs or (answer := self._answer(case)) is None:
             return False
         self._pay(stdin)
@@ -103,7 +103,7 @@ def find_smallest(context: DiagnosisContext) -> None:
     due = [
         each
         for each in sorted(context.failures(), key=lambda each: not each.result.generated)
-        if each.case.input_validator and not each.case.hidden
+        if each.run and each.case.input_validator and not each.case.hidden
         if not context.has(each.case, FindingKind.UNSTABLE_OUTPUT)
     ]
     slow = [each for each in due if each.result.verdict not in _QUICK]

@@ -1,7 +1,6 @@
 """This module finds the faulty line of a C or C++ program by building it with sanitizers."""
 
 from functools import partial
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -23,8 +22,6 @@ from grader.kinds.base import CaseOutcome
 from grader.kinds.run_kind import fingerprint_of, run_kind_of
 
 _MOST_RUNS = 24
-# These are hidden, because reading the system's debug symbols makes each report ten times slower.
-_SYSTEMS_SYMBOLS = Path("/usr/lib/debug")
 _SLOWER, _LARGER = 3, 512 * MEGABYTE
 
 
@@ -32,15 +29,11 @@ def look_with_sanitizers(context: DiagnosisContext) -> None:
     """Run failed cases on a build that checks itself, and add what it reports about a line."""
     language = context.runner.program.language
     suspects = [each for each in context.failures() if _may_be_undefined(each)][:_MOST_RUNS]
-    if not (suspects and language.sanitizers and "{flags}" in language.build):
+    if not (suspects and language.sanitizers):
         return
-    flags, env = language.flags + language.sanitizers, language.env | OPTIONS
-    language = replace(language, flags=flags, env=env)
-    program = replace(context.runner.program.copy(), language=language)
-    suite = context.prepared.suite
-    suite = replace(suite, private=suite.private | {_SYSTEMS_SYMBOLS})
-    runner = context.prepared.programs.runner_for(program)
-    runner = replace(runner, suite=suite, compilations=context.runner.compilations)
+    runner = context.runner.with_flags(language.sanitizers)
+    language = replace(runner.language, env=language.env | OPTIONS)
+    runner = replace(runner, program=replace(runner.program, language=language))
     try:
         for each in suspects:
             _build(each.case, runner)

@@ -35,6 +35,7 @@ def check_stability(context: DiagnosisContext) -> None:
         for each in context.failures()
         if each.result.verdict in (Verdict.WRONG_OUTPUT, Verdict.CRASHED)
         and not context.has(each.case, FindingKind.KNOWN_MISTAKE)
+        and each.run
         and kind_of(each.case).is_repeatable
     ]
     # A mistake in formatting seldom varies, so one more run is enough for it.

@@ -87,7 +87,7 @@ def summary_of(grade: Grade) -> str:
     if not failed:
         return Verdict.BUILD_FAILED.label
     names = listing((quote(case.name, 30) for case in failed), most=2)
-    phrases = [text for text, _ in summaries.most_common(_MOST_CAUSES)] or [failed[0].verdict.label]
+    phrases = [text for text, _ in summaries.most_common(_MOST_CAUSES)] or [failed[0].label]
     return f"{phrases[0]} in {names}" if phrases == [_WRONG_VALUES] else "; ".join(phrases)
 
 

@@ -44,7 +44,8 @@ _DESCRIPTIONS = {
     r"param-overlap": "copied between two areas of memory that overlap",
     r"(?s)buffer-(?:over|under)flow.*?^WRITE": "wrote outside an array or a block of memory",
     r"buffer-(?:over|under)flow": "read outside an array or a block of memory",
-    r"insufficient space for an object": "used memory outside an array or a block of memory",
+    r"negative-size-param": "gave a negative size to a function that copies or fills memory",
+    r"unknown-crash|insufficient space for an": "used memory outside an array or a block of memory",
     r"SEGV on unknown address": "used a pointer or an index to reach memory that it does not own",
 }
 _SEARCHED = 200_000  # characters
@@ -56,6 +57,8 @@ class SanitizerReport(NamedTuple):
     location: str
     # What the program did wrong. It is empty for an abort: the program's own message says why.
     description: str
+    freed_at: str = ""
+    is_stack_overflow: bool = False
 
     @property
     def summary(self) -> str:
@@ -63,8 +66,13 @@ class SanitizerReport(NamedTuple):
         return f"it {re.split(r'[,(]', self.description)[0].rstrip()}"
 
 
-def read_reports(stderr: str, sources: Sequence[Path]) -> list[SanitizerReport]:
-    """Return the reports in `stderr` that point into the student's files, in printed order."""
+def read_reports(
+    stderr: str, sources: Sequence[Path], with_unplaced: bool = False
+) -> list[SanitizerReport]:
+    """Return the reports in `stderr` that point into the student's files, in printed order.
+
+    `with_unplaced` adds those that point only into other code.
+    """
     if len(stderr) > _SEARCHED:
         stderr = stderr[-_SEARCHED:]
     reports, pending = [], ""
@@ -75,12 +83,17 @@ def read_reports(stderr: str, sources: Sequence[Path]) -> list[SanitizerReport]:
             *student_locations(_ERROR_LOCATION, trace, sources),
             *student_locations(_FRAME, trace, sources),
         ]
-        if "stack-overflow" in trace:  # The recursive call matters more than the last call.
+        if (
+            is_overflow := "stack-overflow" in trace
+        ):  # The recursive call matters more than the last call.
             locations = [location for location, _ in Counter(locations).most_common()]
         # A failed assertion in the library has no trace. The abort that follows supplies one.
         pending = "" if locations else description
-        if locations:
-            reports.append(SanitizerReport(locations[0], description))
+        freeing = text.partition("\nfreed by thread")[2].partition("\n\n")[0]
+        freed_at = next(student_locations(_FRAME, freeing, sources), "")
+        if locations or (with_unplaced and re.search(r"^ +#0 ", trace, re.M)):
+            location = "".join(locations[:1])
+            reports.append(SanitizerReport(location, description, freed_at, is_overflow))
     return reports
 
 
