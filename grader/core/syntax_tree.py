@@ -52,6 +52,8 @@ class SyntaxTree:
 
     def parts(self, node: SgNode, selector: str) -> list[SgNode]:
         """Return the nodes that a part of a `Query` selects."""
+        if selector.isidentifier():
+            return self._step(node, selector)
         for steps in filter(None, selector.split("|")):
             found = [node]
             for step in steps.split():

@@ -88,7 +88,9 @@ def test_rules_are_checked_when_the_build_fails(work):
 
 def test_only_the_students_own_program_is_looked_at(work):
     loop = "for i in range(3): pass"
-    work.write({"given.py": loop, "starter/tools.py": loop, "starter/main.py": "pass"}, "hw")
+    work.write(
+        {"given.py": loop, "starter/tools.py": f"{loop} # given", "starter/main.py": "pass"}, "hw"
+    )
     suite = {"support": ["given.py"], "starter": "starter", **NO_LOOPS}
     files = {"main.py": "import given, tools\nprint(1)", "test_main.py": loop, "old/main.py": loop}
     assert verdict(work, files, suite) is Verdict.PASSED

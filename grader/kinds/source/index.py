@@ -51,25 +51,25 @@ class Index:
 
     def __init__(self, own: Sequence[Outline], given: Sequence[Outline]) -> None:
         """Take the student's files, and the suite's, which only tell what names stand for."""
-        self.own, self._files = own, (*own, *given)
+        self.own, self.files = own, (*own, *given)
         self.grammar = own[0].grammar
         self._callees: dict[Call, Callee] = {}
 
     @cached_property
     def _functions(self) -> dict[str, list[Function]]:
-        return _by_last_name(each for file in self._files for each in file.functions)
+        return _by_last_name(each for file in self.files for each in file.functions)
 
     @cached_property
     def _variables(self) -> dict[str, list[Variable]]:
-        return _by_last_name(each for file in self._files for each in file.variables)
+        return _by_last_name(each for file in self.files for each in file.variables)
 
     @cached_property
     def _classes(self) -> set[str]:
-        return {scope.name[-1] for file in self._files for scope in file.scopes if scope.name}
+        return {scope.name[-1] for file in self.files for scope in file.scopes if scope.name}
 
     @cached_property
     def _modules(self) -> set[str]:
-        return {part for file in self._files for part in file.path.with_suffix("").parts}
+        return {part for file in self.files for part in file.path.with_suffix("").parts}
 
     def callee(self, call: Call) -> Callee:
         """Return what a call stands for. A name that only passes data on stands for nothing."""
@@ -113,7 +113,7 @@ class Index:
         if len(call.name) > 1 and call.name[-1] in self.grammar.invokers:
             names.append(call.name[:-1])
         for name in names:
-            if self._visible(self._functions[name[0]], call):
+            if not self._variables[name[0]] or self._visible(self._functions[name[0]], call):
                 continue
             for variable in self._visible(self._variables[name[0]], call):
                 meant = variable.value + name[1:]
@@ -138,7 +138,8 @@ class Index:
             constructors = (self._functions[each] for each in (last, *self.grammar.constructors))
             made = [each for group in constructors for each in group if each.owner == last]
             return _fitting(made, call), True
-        named = _fitting(self._functions[last], call, exactly=False)
+        if not (named := _fitting(self._functions[last], call, exactly=False)):
+            return [], False
         methods = [each for each in named if each.owner is not None]
         plain = [each for each in named if each.owner is None]
         owner, maker = self._class_at(call), _Maker.PROGRAM
@@ -203,6 +204,8 @@ class Index:
 
     def _visible(self, named: Sequence[Defined], at: Item) -> list[Defined]:
         """Return those definitions of a bare name that are in the innermost scope around it."""
+        if not named:
+            return []
         found = [
             each
             for each in named

@@ -190,6 +190,8 @@ class Outline(SyntaxTree):
 
     def name_of(self, node: SgNode | None) -> Name:
         """Return the parts of the name that a node spells."""
+        if node and node.kind() == "identifier":
+            return (node.text(),)
         grammar, parts = self.grammar, list[str]()
         pending: list[SgNode | str | None] = [node] if node else []
         while pending:

@@ -116,7 +116,8 @@ class Search:
 
     def _calls(self, text: str) -> Iterator[Match]:
         wanted = _split(text)
-        for call in self._all_calls():
+        is_named = any(wanted[-1] in file.text for file in self._index.files)
+        for call in self._all_calls() if is_named else ():
             callee = self._index.callee(call)
             if any(self._is_call_of(wanted, name, call) for name in callee.names):
                 alias = "" if call.name[-1] == wanted[-1] else f" under the name {call.name[-1]}"
