@@ -66,6 +66,8 @@ def test_a_missing_tool_is_an_error(work, command):
 
 def test_a_tool_that_crashes_is_an_error(work):
     assert work.case("print(1)", command="sh -c 'kill -SEGV $$'").verdict is Verdict.ERROR
+    work.write({"check.py": "print(1 / 0)"}, "hw")
+    assert work.case("print(1)", command="check.py").verdict is Verdict.ERROR
 
 
 def test_the_limits_of_the_students_program_do_not_bind_the_tool(work):
@@ -94,8 +96,9 @@ def test_the_tool_is_confined(work):
     secret = work.write({"secret.txt": "the answer"}, "hw") / "secret.txt"
     work.write({"peek.py": f"print(open({str(secret)!r}).read())"}, "hw")
     failed = work.case("print(1)", command="peek.py")
-    assert failed.verdict is Verdict.WRONG_OUTPUT
-    assert "the answer" not in shown(failed)
+    assert failed.verdict is Verdict.ERROR
+    assert "secret.txt" in said(failed)
+    assert "the answer" not in said(failed)
 
 
 def test_a_solution_beside_the_suite_is_not_checked_in_the_students_place(work):
@@ -146,7 +149,9 @@ def test_the_manuals_recipe(work, tool):
     need(*{tool} - {"ruff"})
     manual = (ROOT / "docs/instructors/checking-code.md").read_text("utf-8")
     blocks = re.findall(r"```(\w+)\n(.*?)```", manual, re.S)
-    suite = next(text for _, text in blocks if f"command: {tool} " in text and "languages" in text)
+    suite = next(
+        text for _, text in blocks if f"command: {tool} " in text and "source:" not in text
+    )
     work.write({"style.xml": dict(blocks)["xml"]}, "hw")
     suite = re.sub(r"packages: .*\n", "", suite)  # The tests' ruff is not in the students' Python.
     name, right, wrong, complaint = RECIPES[tool]

@@ -41,6 +41,7 @@ C = {
     "n = 2147483647; n += argc;": "",
     "for (n = 0; n < 200000; n++) free(malloc(n % 99));": "",
     "down(100000);": "",
+    "fclose(stderr);": "",
     "p = malloc(24);": "24 bytes allocated at @ are never freed.",
     "s = malloc(1); s = 0; exit(0);": "1 byte allocated at @ is never freed.",
     "for (n = 3; n--; p = kept, kept = 0) (kept = malloc(24))->next = p;": "72 bytes",

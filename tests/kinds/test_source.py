@@ -157,3 +157,10 @@ def test_a_language_that_no_rule_can_check_is_never_a_pass(work):
 )
 def test_a_faulty_rule_is_an_error_in_the_suite(work, source, error):
     assert error in work.refusal(f"languages: [python, java]\ncases:\n  - source: {source}\n")
+
+
+def test_a_rule_that_most_of_a_class_breaks_is_not_taken_for_a_wrong_expected_output(work):
+    work.suite(NO_LOOPS)
+    work.write({f"{name}.py": f"{LOOP}# {name}" for name in "abc"}, "class")
+    assert "it uses a loop" in work.grade_here("class").stdout
+    assert work.results()["suspect_cases"] == []

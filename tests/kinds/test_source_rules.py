@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.kinds.source.check import index_of
+from grader.kinds.source.check import breaches, index_of
 from grader.kinds.source.patterns import rule_for
 from grader.kinds.source.rules import WORDS, Rule
 from grader.kinds.source.search import Search
@@ -45,6 +45,9 @@ PROGRAMS = {
             "class S:\n    def sum(self): return sum(self.a)",
             "class S(B):\n    def __init__(self): super().__init__()",
             "class S:\n    def count(self): return str(self.n).count('8')",
+            "def f(n): return f(n)\ndef f(n): return n",
+            "class N:\n    def h(self): pass\nclass T:\n    def h(self):\n"
+            "        self.root = N()\n        return self.root.h()",
             "def a():\n    def go(): b()\n    go()\ndef b():\n    def go(): pass\n    go()",
         ],
     ),
@@ -169,9 +172,10 @@ PROGRAMS = {
             "struct p { int x; } it; void f() { it.x = 1; }",
             'char s[9]; void f() { strcpy(s, "a"); }',
             "int n; void f() { { int n; } n = 1; }",
+            'const char *s = "a"; void f() { s++; }',
         ],
         [
-            "const int N = 3; int f() { return N; }",
+            "const int N = 3; int f() { show(&N); return N; }",
             "int n; void f(int n) { n++; }",
             "int n; void f() { int n = 0; n++; }",
             "int n; struct p { int n; }; void f(struct p *q) { q->n = 1; }",
@@ -261,6 +265,7 @@ PROGRAMS = {
             java("int a() { return this.b(); } int b() { return a(); }"),
             java("int h() { return getLeft().h(); } M getLeft() { return null; }"),
             java("void f(List<M> all) { all.forEach(M::f); }"),
+            java("void h() {} class A extends M {} class B extends A { M m; void h() { m.h(); } }"),
             java("int f(int n) { return f(n, 1); } int f(int n, int k) { return f(n - 1, k); }"),
         ],
         [
@@ -271,6 +276,7 @@ PROGRAMS = {
             java("public String toString() { return super.toString(); }"),
             java("int size; int size() { System.out.println(size); return size; }"),
             java("void println() { System.out.println(); }"),
+            java("L all; int h() { return all.h(); } class L { int h() { return 0; } }"),
             java("String s; public boolean equals(Object o) { return s.equals(o); }"),
         ],
     ),
@@ -291,6 +297,7 @@ PROGRAMS = {
         [
             java("int n; void f() { n++; this.n = 2; }"),
             java("static int n; void f(int n) { n++; }"),
+            java("static final Map<M, M> ALL = null; static { ALL.put(null, null); }"),
             java("static Scanner in = new Scanner(System.in); int f() { return in.nextInt(); }"),
             java("static final BigInteger A = null; Object f() { return A.add(A); }"),
         ],
@@ -340,6 +347,7 @@ PROGRAMS = {
             "const reverse = s => s.split('').reverse().join('')",
             "class S { constructor() { this.a = [] } push(x) { this.a.push(x) } }",
             "function f() { return `f(${1})` }",
+            "class S { #a = []; push(x) { this.#a.push(x) } }",
         ],
     ),
     ("javascript", "loops"): (
@@ -399,6 +407,21 @@ def test_a_rule_matches_what_it_should_and_nothing_else(language, rule):
     missed = [code for code in matching if not matches(language, rule, code)]
     mistaken = [code for code in others if matches(language, rule, code)]
     assert (missed, mistaken) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("python", "class S:\n    def remove(self, x): self.buckets[x].remove(x)"),
+        ("cpp", "struct S { vector<list<int>> b; void clear() { for (auto &x : b) x.clear(); } };"),
+        ("java", java("List<List<M>> next; void add(int u) { next.get(u).add(null); }")),
+        ("java", java("void put(M m) {} void put(int n) { put(new M()); }")),
+    ],
+)
+def test_a_call_that_may_or_may_not_be_recursion_breaks_no_rule(language, code):
+    index = index_of({Path(FILES[language]): code.encode()}, {}, language)
+    both = (Rule("recursion"),)
+    assert list(breaches(index, "", both, both, frozenset())) == []
 
 
 def test_every_rule_has_programs_in_every_language():

@@ -106,7 +106,8 @@ def _suspect(case: Case, index: int, grades: Sequence[Grade]) -> SuspectCase | N
     wrong = {
         member: result.signature
         for member, result in enumerate(results)
-        if result.signature and result.verdict is Verdict.WRONG_OUTPUT
+        # A failure with a label of its own is about the code, and has no output to agree on.
+        if result.signature and result.verdict is Verdict.WRONG_OUTPUT and not result.own_label
     }
     groups = _grouped(
         wrong if 2 * len(wrong) > ran else (),

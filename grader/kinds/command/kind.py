@@ -42,6 +42,7 @@ _CANNOT_START = (126, 127)  # exit statuses
 _LAUNCH_FAILURE = re.compile(
     rb"\S*python[\d.]*(?:\.exe)?: No module named|Error: Unable to access jar"
 )
+_EXCEPTION = re.compile(rb"^(?:Traceback \(most recent call last\)|Exception in thread )", re.M)
 # Such a file has a language's extension, but holds a tool's settings.
 _SETTINGS = re.compile(r"^\.|\.config\.\w+$|^(?:conftest|sitecustomize|usercustomize)\.py$")
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
@@ -95,9 +96,10 @@ class Command(CaseKind):
         own = {path: text for path, text in code.own.items() if not _SETTINGS.search(path.name)}
         if not own:
             return no_own_code(case, _LABEL)
-        with target.run(*self._job(case, target, code._replace(own=own)), _gave_verdict) as run:
+        job, key = self._job(case, target, code._replace(own=own))
+        with target.run(job, key, self._gave_verdict) as run:
             said = clip(_COLOUR.sub("", decode(run.stdout + run.stderr)).strip("\n"), 80, 8000)
-            if not _gave_verdict(run):
+            if not self._gave_verdict(run):
                 result = not_run(case, Verdict.ERROR, self._fault(run), Finding(FOR_STAFF, said))
                 outcome = CaseOutcome(case, result)
             elif run.status == 0:
@@ -145,14 +147,18 @@ class Command(CaseKind):
         if run.stop:
             limit = STOP_VERDICTS.get(run.stop, Verdict.TIMEOUT).label
             return f"The check with {command} was stopped ({limit}). Raise this case's limits."
-        if run.status < 0:
+        if self._has_crashed(run):
             return f"The check with {command} crashed. The suite's author must look into it."
         return f"The check with {command} needs something that is not installed here."
 
+    def _gave_verdict(self, run: Run) -> bool:
+        fails_to_start = run.status in _CANNOT_START or _LAUNCH_FAILURE.match(run.stderr)
+        return not (run.stop or self._has_crashed(run) or (run.status and fails_to_start))
 
-def _gave_verdict(run: Run) -> bool:
-    is_missing = run.status in _CANNOT_START or (run.status and _LAUNCH_FAILURE.match(run.stderr))
-    return not (run.stop or run.status < 0 or is_missing)
+    def _has_crashed(self, run: Run) -> bool:
+        # Another tool may be showing an exception in the student's code.
+        is_own = not isinstance(self.tool, str)
+        return run.status < 0 or bool(is_own and run.status and _EXCEPTION.search(run.stderr))
 
 
 def _limits(limits: Limits) -> Limits:

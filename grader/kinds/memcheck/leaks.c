@@ -5,6 +5,7 @@
  * It also misses a leak whenever a function that has returned left a pointer on the stack. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
 #include <stdint.h>
@@ -32,6 +33,7 @@ static char **blocks, **reached, *is_reached; /* Some of `blocks` may have been 
 static size_t count, reached_count, next_tidy = 1 << 16;
 static char *live_stack; /* where the stack ended when exit was called, if it was */
 static pid_t owner;
+static int out; /* a copy of stderr, which the program may close */
 static char lock;
 static __thread int is_busy __attribute__((tls_model("initial-exec")));
 static struct site { void *trace[DEPTH]; size_t bytes; } sites[MOST_SITES];
@@ -141,6 +143,7 @@ __attribute__((constructor)) static void start(void) {
     is_reached = (char *)(reached + MOST_BLOCKS);
     pthread_atfork(NULL, NULL, on_fork);
     if (!__sanitizer_install_malloc_and_free_hooks(on_malloc, on_free)) return;
+    out = fcntl(2, F_DUPFD_CLOEXEC, 50);
     owner = getpid();
 }
 
@@ -165,14 +168,14 @@ __attribute__((destructor)) static void report(void) {
     for (size_t i = 0; i < count; i++)
         if (!is_reached[i] && __sanitizer_get_ownership(blocks[i])) count_leak(blocks[i]);
     for (struct site *site = sites; site < sites + MOST_SITES && site->bytes; site++) {
-        dprintf(2, "\n==memcheck: leak of %zu\n", site->bytes);
+        dprintf(out, "\n==memcheck: leak of %zu\n", site->bytes);
         for (void **pc = site->trace; pc < site->trace + DEPTH && *pc; pc++) {
             char place[1000];
             __sanitizer_symbolize_pc(*pc, "%s:%l", place, sizeof place);
-            dprintf(2, " at %s\n", place);
+            dprintf(out, " at %s\n", place);
         }
     }
-    dprintf(2, "\n==memcheck: finished\n");
+    dprintf(out, "\n==memcheck: finished\n");
     owner = 0;
     leave();
 }

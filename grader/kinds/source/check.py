@@ -67,6 +67,7 @@ def breaches(
         return
     lacking = [rule for rule in required if not search.matches(rule)]
     asked = f"This task asks for {listing(rule.noun for rule in lacking)}." if lacking else ""
+    search = Search(index, within, follows_doubts=False)  # A doubt is in the student's favour.
     for rule in forbidden:
         # A student may well name a function of their own "sort", unless the task names it too.
         allows_own = not within or rule.text == within or rule.text not in tested

@@ -1,7 +1,7 @@
 """This module follows the names in a program to what they stand for, without running it.
 
 Where only running would tell, as for a method of a parameter in Python, a call is taken to reach
-the student's own methods of that name.
+the student's own methods of that name. It is doubtful if the library has such a method too.
 """
 
 from collections import defaultdict
@@ -44,6 +44,7 @@ class Callee(NamedTuple):
     names: list[Name]  # as it is written, and with each alias replaced
     functions: list[Function]  # those of the program that it may reach
     is_certain: bool  # It cannot be a library's function.
+    is_doubtful: bool  # It may well be a library's method, such as "add".
 
 
 class Index:
@@ -88,6 +89,8 @@ class Index:
         variables = self._variables_named(root, change)
         if not (change.reads_itself or all(each.span != change.span for each in variables)):
             return ""  # This is the variable's first value.
+        if any(each.span in each.file.constants for each in variables):
+            return ""
         if rest and (root == "cls" or (root in self._classes and not variables)):
             return f"{root}.{rest[0]}"
         for each in variables:
@@ -106,7 +109,8 @@ class Index:
             found, is_sure = self._functions_named(name, call)
             functions += found
             is_certain &= is_sure or not found
-        return Callee(names, functions, is_certain and bool(functions))
+        is_doubtful = not is_certain and call.name[-1] in self.grammar.library_methods
+        return Callee(names, functions, is_certain and bool(functions), is_doubtful)
 
     def _aliases(self, call: Call) -> list[Name]:
         names = [call.name]
@@ -159,8 +163,21 @@ class Index:
             found = [each for each in named if each.file.path.stem == receiver[-1]]
         else:
             maker = self._maker(receiver, call, 0) if methods else _Maker.LIBRARY
-            found = [] if maker is _Maker.LIBRARY else methods
+            found = [] if maker is _Maker.LIBRARY else self._of_its_class(methods, receiver, call)
         return _fitting(found, call), maker is _Maker.PROGRAM
+
+    def _of_its_class(self, methods: list[Function], name: Name, at: Item) -> list[Function]:
+        """Return the methods of a variable's class and of its subclasses, if the class is known."""
+        fields = filter(_is_field, self._variables[name[-1]])
+        variables = self._variables_named(name[0], at) if len(name) == 1 else fields
+        types = (each.type[-1:] + each.value[-2:-1] * _is_result(each) for each in variables)
+        family = [word for words in types for word in words if word in self._classes]
+        if not any(each.owner in family for each in methods):
+            return methods
+        classes = [scope for file in self.files for scope in file.scopes if scope.name]
+        for base in family:
+            family += {each.name[-1] for each in classes if base in each.header} - {*family}
+        return [each for each in methods if each.owner in family]
 
     def _maker(self, name: Name, at: Item, steps: int) -> _Maker:
         """Return whose methods the object of this name has."""
@@ -225,6 +242,10 @@ class Index:
 def functions_around(item: Item) -> Iterator[Function]:
     """Yield the functions that hold an item, from the innermost one outwards."""
     return (each for each in reversed(item.file.functions) if each.span.holds(item.span))
+
+
+def _is_result(variable: Variable) -> bool:
+    return variable.value[-1:] == (RESULT,)
 
 
 def _is_field(variable: Variable) -> bool:

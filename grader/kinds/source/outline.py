@@ -32,6 +32,7 @@ class Scope(Item):
 
     parent: "Scope | None" = None
     is_class: bool = False
+    header: tuple[str, ...] = ()  # the words before a class's body, which name its base classes
 
 
 @dataclass(eq=False, kw_only=True)
@@ -93,7 +94,9 @@ class Outline(SyntaxTree):
         found = [Scope(self, span_of(node)) for node, _ in self.find([Query(self.grammar.scopes)])]
         for node, query in self.find(self.grammar.classes):
             name = self.name_of(self.part(node, query.name))
-            found.append(Scope(self, span_of(node), name, is_class=True))
+            span, body = span_of(node), node.field("body")
+            header = re.findall(r"\w+", self.text[span.start : span_of(body or node).start])
+            found.append(Scope(self, span, name, is_class=True, header=tuple(header)))
         scopes = [Scope(self, Span(-1, len(self.text) + 1, 1))]
         for scope in sorted(found, key=lambda each: (each.span.start, -each.span.end)):
             scope.parent = _around(scopes[-1], scope.span)
@@ -115,7 +118,12 @@ class Outline(SyntaxTree):
             scope = scope.parent if scope.span == span and scope.parent else scope
             count = len(self.children(listed)) if listed and "..." not in listed.text() else None
             found.append(Function(self, span, name, scope=scope, parameters=count))
-        return sorted(found, key=lambda each: each.span)
+        found.sort(key=lambda each: each.span)
+        if self.grammar.open_scopes:
+            return found
+        # In a script, a later definition replaces an earlier one.
+        last = {each.name: each for each in found if not each.scope.parent}
+        return [each for each in found if each.scope.parent or last[each.name] is each]
 
     @cached_property
     def calls(self) -> list[Call]:
@@ -174,13 +182,19 @@ class Outline(SyntaxTree):
         return {span for span, _ in self._spans(self.grammar.statics)}
 
     @cached_property
+    def constants(self) -> set[Span]:
+        """Return the places of the variables that nothing can change."""
+        return {span for span, _ in self._spans(self.grammar.constants)}
+
+    @cached_property
     def changes(self) -> list[Change]:
         """Return the places where a variable is changed, in the order of the text."""
-        found = []
+        found, setup = [], [span_of(node) for node, _ in self.find(self.grammar.initializers)]
         for node, query, named, name in self._named(self.grammar.changes):
-            value = self.part(node, query.value)
+            span, value = span_of(named), self.part(node, query.value)
             reads = value and value.find(kind="identifier", regex=f"^{re.escape(name[0])}$")
-            found.append(Change(self, span_of(named), name, reads_itself=bool(reads)))
+            if not any(each.holds(span) for each in setup):
+                found.append(Change(self, span, name, reads_itself=bool(reads)))
         return sorted(found, key=lambda each: each.span)
 
     def uses_of(self, word: str) -> list[Item]:
@@ -211,8 +225,8 @@ class Outline(SyntaxTree):
                     parts += module
                 else:
                     pending += RESULT, *self.parts(each, call.name), *self.parts(each, call.object)
-            else:
-                parts.append(each.text() if each.is_named_leaf() else UNKNOWN)
+            else:  # A private field's "#" would make it no identifier.
+                parts.append(each.text().lstrip("#") if each.is_named_leaf() else UNKNOWN)
         return tuple(parts)
 
     def _loaded(self, call: SgNode, query: Query) -> Name:

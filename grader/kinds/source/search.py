@@ -27,8 +27,9 @@ class Match(NamedTuple):
 class Search:
     """A `Search` covers all of the student's code, or one function and those that it calls."""
 
-    def __init__(self, index: Index, within: str = "") -> None:
-        self._index, self._within = index, _split(within)
+    def __init__(self, index: Index, within: str = "", follows_doubts: bool = True) -> None:
+        """Start a search. Without `follows_doubts`, it skips calls that may well lead elsewhere."""
+        self._index, self._within, self._follows_doubts = index, _split(within), follows_doubts
 
     @property
     def has_start(self) -> bool:
@@ -71,11 +72,15 @@ class Search:
         for item in pending:
             for call in item.file.calls:
                 if item.span.holds(call.span):
-                    called = self._index.callee(call).functions
+                    called = self._called(call)
                     new = [f for f in called if f not in covered and f.file in self._index.own]
                     covered |= dict.fromkeys(new)
                     pending += new
         return covered
+
+    def _called(self, call: Call) -> list[Function]:
+        callee = self._index.callee(call)
+        return callee.functions if self._follows_doubts or not callee.is_doubtful else []
 
     def _covers(self, item: Item) -> bool:
         return not self._within or any(
@@ -91,10 +96,13 @@ class Search:
     def _recursion(self, _: str) -> Iterator[Match]:
         calls: dict[Function, dict[Function, Call]] = defaultdict(dict)
         for call in self._all_calls():
-            callees = self._index.callee(call).functions
+            callees = self._called(call)
             if callees and (caller := next(functions_around(call), None)):
+                # Only the types of the arguments would tell these apart.
+                overloads = [f for f in callees if (f.owner, f.name) == (caller.owner, caller.name)]
                 for callee in callees:
-                    calls[caller].setdefault(callee, call)
+                    if self._follows_doubts or len(overloads) < 2 or callee not in overloads:
+                        calls[caller].setdefault(callee, call)
         try:
             TopologicalSorter(calls).prepare()
         except CycleError as error:

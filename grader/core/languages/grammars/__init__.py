@@ -46,6 +46,8 @@ class Grammar(Struct, frozen=True, forbid_unknown_fields=True):
     scopes: tuple[str, ...]  # the kinds that keep their variables to themselves
     mentions: Queries = ()  # names that may pass a function to another, which then calls it
     statics: Queries = ()  # variables of a class that all its objects share
+    constants: Queries = ()  # variables that not even their address lets a function change
+    initializers: Queries = ()  # blocks that give static variables their first values
     outer_names: Queries = ()  # names that a function takes from outside, though it assigns them
     macros: Queries = ()
     disabled: Queries = ()  # what the compiler skips, apart from the `value`
@@ -63,6 +65,7 @@ class Grammar(Struct, frozen=True, forbid_unknown_fields=True):
     loaders: tuple[str, ...] = ()  # functions that import the module that a string names
     invokers: tuple[str, ...] = ()  # methods of a function that call it
     built_in_types: tuple[str, ...] = ()  # In {call: list.sort}, "list" stands for any object.
+    library_methods: tuple[str, ...] = ()  # common ones, after which students name their own
     vague_types: tuple[str, ...] = ()  # types and calls that do not tell whose methods a value has
     module_spellings: dict[str, str] = {}  # a pattern in a module's name, and what it stands for
     whole_library: str = ""  # a module that imports all the standard ones

@@ -24,6 +24,8 @@ variables:
     where: {not: {inside: {inside: {inside: {stopBy: {not: {kind: pointer_declarator}}, any: [{kind: declaration}, {kind: field_declaration}]}}}}}
     name: declarator
     type: type
+constants:
+  - {kind: declaration, where: {has: {kind: type_qualifier, regex: ^const}, not: {has: {kind: pointer_declarator, stopBy: end}}}, name: declarator}
 changes:
   - {kind: assignment_expression, name: left}
   - {kind: update_expression, name: argument}

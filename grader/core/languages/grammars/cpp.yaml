@@ -40,6 +40,7 @@ wrappers:
 groups: [structured_binding_declarator]
 self_names: [this]
 built_in_types: [vector, string, list, map, set, stack, queue, deque]
+library_methods: [size, length, empty, clear, insert, erase, remove, find, count, contains, at, front, back, top, push, pop, push_back, pop_back, push_front, pop_front, begin, end, resize, append, swap, sort, reverse]
 vague_types: [auto, unique_ptr, shared_ptr, weak_ptr, optional, make_unique, make_shared, move]
 module_spellings: {'^c(assert|ctype|float|limits|math|std\w+|string|time)$': \1.h}
 whole_library: bits/stdc++.h

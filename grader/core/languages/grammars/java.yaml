@@ -29,6 +29,8 @@ variables:
   - {kind: instanceof_expression, name: name, type: right}
 statics:
   - {kind: field_declaration, where: {has: {kind: modifiers, regex: \bstatic\b}}, name: declarator}
+initializers:
+  - {kind: static_initializer}
 changes:
   - {kind: assignment_expression, name: left}
   - {kind: update_expression, name: "0"}
@@ -48,6 +50,7 @@ literals: [string_literal]
 self_names: [this]
 invokers: [apply]
 built_in_types: [String, StringBuilder, List, ArrayList, LinkedList, Map, HashMap, Set, HashSet, Stack, Stream]
+library_methods: [add, remove, get, set, put, contains, containsKey, size, length, isEmpty, clear, push, pop, peek, indexOf, append, insert, reverse, sort, equals, compareTo, hashCode, toString]
 vague_types: [var]
 open_scopes: true
 pattern_contexts: ["class A { void f() { %s; } }", "class A { %s }"]

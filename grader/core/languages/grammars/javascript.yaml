@@ -60,4 +60,5 @@ constructors: [constructor]
 loaders: [require, import]
 invokers: [call, apply, bind]
 built_in_types: [Array, String, Map, Set, prototype]
+library_methods: [add, delete, get, set, has, clear, push, pop, shift, unshift, find, indexOf, includes, map, filter, reduce, forEach, join, slice, concat, sort, reverse, keys, values, toString]
 module_spellings: {'^node:': "", '\.[cm]?js$': ""}
