@@ -168,10 +168,8 @@ class Index:
 
     def _of_its_class(self, methods: list[Function], name: Name, at: Item) -> list[Function]:
         """Return the methods of a variable's class and of its subclasses, if the class is known."""
-        fields = filter(_is_field, self._variables[name[-1]])
-        variables = self._variables_named(name[0], at) if len(name) == 1 else fields
-        types = (each.type[-1:] + each.value[-2:-1] * _is_result(each) for each in variables)
-        family = [word for words in types for word in words if word in self._classes]
+        words = (word for each in self._declarations(name, at) for word in _class_words(each))
+        family = [word for word in words if word in self._classes]
         if not any(each.owner in family for each in methods):
             return methods
         classes = [scope for file in self.files for scope in file.scopes if scope.name]
@@ -198,8 +196,7 @@ class Index:
             return _Maker.UNKNOWN if is_own else _Maker.LIBRARY
         if is_result:
             return _Maker.UNKNOWN
-        variables = starts if len(name) == 1 else filter(_is_field, self._variables[last])
-        makers = {self._maker_of(each, steps + 1) for each in variables}
+        makers = {self._maker_of(each, steps + 1) for each in self._declarations(name, at)}
         return min(makers, key=lambda each: each.value, default=_Maker.UNKNOWN)
 
     def _maker_of(self, variable: Variable, steps: int) -> _Maker:
@@ -211,6 +208,12 @@ class Index:
         if not is_made_here or not set(variable.value).isdisjoint(self.grammar.vague_types):
             return _Maker.UNKNOWN
         return self._maker(variable.value, variable, steps)
+
+    def _declarations(self, name: Name, at: Item) -> list[Variable]:
+        """Return the variables that a bare name may be, or the fields that a longer one ends in."""
+        if len(name) == 1:
+            return self._variables_named(name[0], at)
+        return list(filter(_is_field, self._variables[name[-1]]))
 
     def _variables_named(self, word: str, at: Item) -> list[Variable]:
         named = self._variables[word]
@@ -244,8 +247,10 @@ def functions_around(item: Item) -> Iterator[Function]:
     return (each for each in reversed(item.file.functions) if each.span.holds(item.span))
 
 
-def _is_result(variable: Variable) -> bool:
-    return variable.value[-1:] == (RESULT,)
+def _class_words(variable: Variable) -> Name:
+    """Return the words that may name a variable's class: its type, and what made its value."""
+    maker = variable.value[-2:-1] if variable.value[-1:] == (RESULT,) else ()
+    return variable.type[-1:] + maker
 
 
 def _is_field(variable: Variable) -> bool:
