@@ -23,10 +23,8 @@ from grader.api.types import (
 from grader.commands.check import CheckRequest, check_submission, only_cases, write_report
 from grader.commands.grade import GradeRequest, grade_or_regrade
 from grader.commands.options import ProgressReporter, RunOptions, session_from_options
-from grader.commands.output_folder import writing_to
 from grader.commands.suites import open_suite
 from grader.core.errors import GraderFault, UserError
-from grader.report.folder import write_class
 from grader.suite import load
 
 __all__ = ["CaseResult", "Finding", "Grade", "Results", "Suite", "check", "grade", "load_suite"]
@@ -102,6 +100,7 @@ def grade(
     roster: AnyPath | None = None,
     column: str | None = None,
     adjustments: AnyPath | None = None,
+    marks: AnyPath | None = None,
     jobs: int | None = None,
     cache: bool = True,
     isolation: bool = True,
@@ -118,6 +117,7 @@ def grade(
         roster: The platform's exported gradebook, or a table of ids and names.
         column: The roster's column to fill. The default is the one named after the suite.
         adjustments: A table of extensions, extra points, replacement scores and comments.
+        marks: A table of marks for the manual cases. Marks that `output` already has count too.
         jobs: How many programs to run at once. The default is the number of available cores.
         cache: False builds and runs everything again.
         isolation: False runs programs outside the sandbox, with your own permissions.
@@ -136,15 +136,13 @@ def grade(
         roster=_optional_path(roster),
         column=column,
         adjustments=_optional_path(adjustments),
+        marks=_optional_path(marks),
     )
     with _standard_errors():
         run_options = _run_options(jobs=jobs, cache=cache, isolation=isolation)
-        results, record = grade_or_regrade(suite._loaded, request, run_options, _REPORTER)
-        if folder:
-            with writing_to(folder):
-                notes = write_class(results, load.short_name(suite.path), folder, record)
-            results = replace(results, notes=(*results.notes, *notes))
-    return public_results(results)
+        report = grade_or_regrade(suite._loaded, request, run_options, _REPORTER)
+        notes = report.write(folder) if folder else []
+    return public_results(replace(report.results, notes=(*report.results.notes, *notes)))
 
 
 def _run_options(*, jobs: int | None, cache: bool, isolation: bool) -> RunOptions:

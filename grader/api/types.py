@@ -55,8 +55,9 @@ class CaseResult:
         group: The name of the case's group, or None if it has none.
         hidden: True if students may not see the case's input and output.
         verdict: One of "passed", "wrong_output", "crashed", "timeout", "memory_limit",
-            "output_limit", "build_failed", "skipped" and "error". With "error", the case could
-            not be graded, and the student is not at fault.
+            "output_limit", "build_failed", "skipped", "error" and "unmarked". With "error", the
+            case could not be graded, and the student is not at fault. With "unmarked", it waits
+            for a person's mark.
         score: The points earned. A case that passed may earn less than `max_score`, through
             partial credit or an all-or-nothing group.
         max_score: The points that the case is worth.
@@ -87,8 +88,8 @@ class Grade:
             several programs, it is the language of the first.
         score: The points earned, after any late penalty and adjustments.
         max_score: The points of all the cases in `cases`.
-        complete: False if a fault that is not the student's left a case ungraded. `score` is
-            then not a grade, so check this first.
+        complete: False if a fault that is not the student's left a case ungraded, or if a
+            case is still unmarked. `score` is then not a grade, so check this first.
         notes: Remarks on the submitted files, such as which were left out.
         cases: The result of each case, in the suite's order.
     """
@@ -104,8 +105,8 @@ class Grade:
 
     @property
     def passed(self) -> bool:
-        """Return True if every case passed."""
-        return all(case.verdict == "passed" for case in self.cases)
+        """Return True if every case passed, apart from those that wait for a person's mark."""
+        return all(case.verdict in ("passed", "unmarked") for case in self.cases)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -175,7 +176,7 @@ def _case(case: results.CaseResult, grade: results.Grade, suite_argument: str) -
         score=case.score,
         max_score=case.max_score,
         findings=tuple(
-            Finding(kind=finding.kind.value, message=escape(finding.message, keep="\n\t"))
+            Finding(kind=str(finding.kind), message=escape(finding.message, keep="\n\t"))
             for finding in case.findings
         ),
         explanation="" if is_passed else failure_text(case, command, grade.log_of(case)),

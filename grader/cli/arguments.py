@@ -13,9 +13,10 @@ _TARGETS = ("student", "github", "gitlab", "gradescope")
 _SUITE_HELP = (
     "a YAML file, a folder with a suite.yaml, or a bundled assignment such as bridge-hands"
 )
+_CLASS_HELP = "a course platform's download, or a folder or archive with one entry per student"
 _EXIT_STATUS_HELP = """exit status:
   0  check: every case passed
-     grade: everyone was graded, whatever the scores
+     grade: everyone was graded, whatever the scores, and even if marks are still to come
      verify: no flaws were found
   1  check: a case failed
      verify: the suite has a flaw
@@ -64,12 +65,7 @@ def parser() -> ArgumentParser:
 
     grade = command("grade", "grade a class, and write its reports")
     grade.add_argument("suite", metavar="SUITE", help=_SUITE_HELP)
-    grade.add_argument(
-        "submissions",
-        metavar="CLASS",
-        type=_path,
-        help="a course platform's download, or a folder or archive with one entry per student",
-    )
+    grade.add_argument("submissions", metavar="CLASS", type=_path, help=_CLASS_HELP)
     help_text = "write gradebook.csv from this exported gradebook, or table of ids and names"
     grade.add_argument("--roster", metavar="FILE", type=_path, help=help_text)
     help_text = "the roster's column to fill (default: the one with the suite's name)"
@@ -79,10 +75,22 @@ def parser() -> ArgumentParser:
         "points, score, extension_days, comment and roster_id"
     )
     grade.add_argument("--adjustments", metavar="FILE", type=_path, help=help_text)
+    help_text = "take marks from this table: id, a column for each manual case, and comment"
+    grade.add_argument("--marks", metavar="FILE", type=_path, help=help_text)
     help_text = "grade on the workers of this Dask scheduler, such as tcp://10.0.0.5:8786"
     grade.add_argument("--cluster", metavar="ADDRESS", type=_address, help=help_text)
     _add_output(grade, "where to write the reports (default: reports/<suite>)")
     _add_run_options(grade)
+
+    review = command("review", "open a graded class in the browser, to mark it and comment")
+    review.add_argument("folder", metavar="DIR", type=_path, help="the folder that grade wrote")
+
+    similar = command("similar", "rank the pairs of submissions whose code is most alike")
+    similar.add_argument("suite", metavar="SUITE", help=_SUITE_HELP)
+    similar.add_argument("submissions", metavar="CLASS", type=_path, help=_CLASS_HELP)
+    help_text = "also compare with this class, such as an earlier term's; may be repeated"
+    similar.add_argument("--against", metavar="CLASS", type=_path, action="append", help=help_text)
+    _add_output(similar, "where to write similar.html and similar.csv (default: reports/<suite>)")
 
     verify = command("verify", "test a suite's reference solution, inputs and known mistakes")
     verify.add_argument("suite", metavar="SUITE", help=_SUITE_HELP)

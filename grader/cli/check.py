@@ -48,9 +48,9 @@ def _check(options: Namespace) -> Status:
         write_report(results, options.output)
         terminal.line(f"Report: {options.output / 'index.html'}")
     grade = results.grades[0]
-    if not grade.complete:
+    if grade.has_fault:
         return Status.INCOMPLETE
-    return Status.OK if grade.passed == len(grade.cases) else Status.FAILED
+    return Status.OK if grade.passes_all else Status.FAILED
 
 
 def _add_to_summary(results: Results, path: str) -> None:

@@ -8,11 +8,8 @@ from grader.cli.status import Status
 from grader.cli.summary import show_class, show_files
 from grader.cli.terminal import Terminal
 from grader.commands.grade import GradeRequest, grade_or_regrade
-from grader.commands.output_folder import writing_to
+from grader.commands.publish import ClassReport
 from grader.commands.suites import open_suite
-from grader.core.class_results import Results
-from grader.report.folder import write_class
-from grader.report.previous import FolderRecord
 from grader.suite.load import find_suite, short_name
 
 
@@ -29,19 +26,19 @@ def run(options: Namespace) -> Status:
         roster=options.roster,
         column=options.column,
         adjustments=options.adjustments,
+        marks=options.marks,
         cluster=options.cluster,
     )
-    results, record = grade_or_regrade(suite, request, run_options_from(options), ON_TERMINAL)
-    return write_and_show(results, short_name(suite.path), output, record)
+    report = grade_or_regrade(suite, request, run_options_from(options), ON_TERMINAL)
+    return write_and_show(report, output)
 
 
-def write_and_show(results: Results, suite_name: str, output: Path, record: FolderRecord) -> Status:
+def write_and_show(report: ClassReport, output: Path) -> Status:
     """Write the class's reports, print its summary, and return the exit status."""
-    terminal = Terminal()
+    terminal, results = Terminal(), report.results
     try:
-        with writing_to(output):
-            notes = write_class(results, suite_name, output, record)
+        notes = report.write(output)
     finally:  # Print the scores even if the disk is full, so that they are not lost.
         show_class(terminal, results)
     show_files(terminal, results, output, notes)
-    return Status.OK if all(grade.complete for grade in results.grades) else Status.INCOMPLETE
+    return Status.INCOMPLETE if any(grade.has_fault for grade in results.grades) else Status.OK

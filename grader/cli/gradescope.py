@@ -34,7 +34,7 @@ def main(root: Path) -> Status:
         return Status.INCOMPLETE
     _write(root, gradescope_results(grade, time.monotonic() - started))
     _show_to_staff(terminal, grade)
-    return Status.OK if grade.complete else Status.INCOMPLETE
+    return Status.INCOMPLETE if grade.has_fault else Status.OK
 
 
 def _write(root: Path, results: str) -> None:

@@ -2,7 +2,7 @@
 
 from grader.cli.terminal import Terminal
 from grader.core.class_results import Results
-from grader.core.results import CaseResult, Grade, Verdict
+from grader.core.results import CaseResult, Grade
 from grader.core.text import count, listing, quote
 from grader.report import wording
 from grader.report.failure import Line, block, describe_failure, quoted_log, sentence
@@ -24,7 +24,7 @@ def show_grade(terminal: Terminal, results: Results, show_all: bool) -> None:
         terminal.prose(f"Note: {note}", "quiet")
     terminal.line()
     # With one case or a failed build there is only one thing to fix, so no advice is needed.
-    advice = first_to_fix(grade) if len(grade.cases) > 1 and not grade.build_problems else None
+    advice = first_to_fix(grade) if len(grade.automatic) > 1 and not grade.build_problems else None
     if advice:
         terminal.prose(advice.heading, "strong")
         for line in advice.lines:
@@ -50,10 +50,9 @@ def show_grade(terminal: Terminal, results: Results, show_all: bool) -> None:
 
 def _list_case(terminal: Terminal, case: CaseResult, has_parts: bool) -> None:
     verdict = f"{wording.SIGNS[case.verdict]} {case.label}"
-    points = "" if case.verdict is Verdict.ERROR else f"{case.score}/{case.max_score}"
     terminal.line(
         (f"{verdict:<14}", wording.tone(case.verdict)),
-        f" {points:>5}  {case.name}",
+        f" {wording.points_of(case):>5}  {case.name}",
         (f" [{case.program}]" if has_parts and case.program else "", "quiet"),
         (" (hidden)" if case.hidden else "", "quiet"),
     )
@@ -90,7 +89,7 @@ def _similar_failures(grade: Grade, indexes: list[int]) -> list[Line]:
 
 
 def _show_total(terminal: Terminal, results: Results, grade: Grade) -> None:
-    unexplained = (case for case in grade.cases if not case.verdict.needs_explaining)
+    unexplained = (case for case in grade.automatic if not case.verdict.needs_explaining)
     group_findings = (f for case in unexplained for f in case.findings if f not in case.remarks)
     for reason in dict.fromkeys(finding.message for finding in group_findings):
         terminal.prose(reason)
@@ -98,9 +97,9 @@ def _show_total(terminal: Terminal, results: Results, grade: Grade) -> None:
         terminal.line(f"  {name}: ", (outcome, tone))
     if results.withheld:
         terminal.prose(wording.withheld(results.withheld))
-    if not grade.complete:
+    if grade.has_fault:
         terminal.prose(wording.not_graded(grade))
         terminal.line(("There is no score yet.", "warning"))
     else:
-        tone = "good" if grade.passed == len(grade.cases) else "bad"
+        tone = "good" if grade.passes_all else "bad"
         terminal.line((wording.score_summary(grade), tone))

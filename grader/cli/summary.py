@@ -1,13 +1,21 @@
 """This module prints the summary of a class for `grader grade`."""
 
+import shlex
 from pathlib import Path
 
 from grader.cli.terminal import Terminal
 from grader.core.class_results import Gradebook, Results
 from grader.core.findings import FOR_STAFF
 from grader.core.results import Grade, Verdict
-from grader.core.text import count, cut_short, first_sentence, listing, listings_by_reason, quote
-from grader.judge.explain.clusters import summary_of
+from grader.core.text import (
+    as_argument,
+    count,
+    cut_short,
+    first_sentence,
+    listing,
+    listings_by_reason,
+)
+from grader.judge.explain.clusters import summaries_by_member
 from grader.report import statistics, wording
 from grader.report.failure import quoted_log
 from grader.report.snippets import mistake_entry
@@ -23,30 +31,33 @@ def show_class(terminal: Terminal, results: Results) -> None:
     terminal.line((results.suite, "strong"), f": {size}")
     terminal.line()
     width = min(_MAX_NAME_WIDTH, max(len(wording.who(grade)) for grade in grades))
-    scores = [f"{grade.score}/{grade.max_score}" if grade.complete else "none" for grade in grades]
+    scores, mistakes = list(map(_score, grades)), summaries_by_member(results.causes)
     score_width = max(map(len, scores))
-    for grade, score in zip(grades, scores, strict=True):
-        outcome = _outcome(grade)
+    for member, (grade, score) in enumerate(zip(grades, scores, strict=True)):
+        outcome = _outcome(grade, mistakes.get(member, ""))
         terminal.line(
             f"  {wording.who(grade):<{width}}  {score:>{score_width}}  ", outcome, _tags(grade)
         )
-        if grade.case_score < grade.max_score:  # A note may explain the lost points.
+        if any(
+            case.score < case.max_score for case in grade.automatic
+        ):  # A note may explain the lost points.
             for note in grade.notes[:_MAX_NOTES]:
                 terminal.prose(note, "warning", indent="      ")
     terminal.line()
-    _show_clusters(terminal, results)
+    show_causes(terminal, results)
     for suspect in results.suspects[:_MAX_GROUPS]:
         terminal.prose(f"Check the suite. {wording.suspect_warning(results, suspect)}", "warning")
     if more := len(results.suspects[_MAX_GROUPS:]):
         terminal.prose(f"The class page has {count(more, 'more such case')}.", "warning")
     if summary := statistics.summary(grades):
         figures = f"Mean {summary.mean}, median {summary.median}"
-        terminal.line(f"{figures}; {summary.full_marks} with full marks.")
+        before = f" (out of {summary.maximum}, before marking)" if summary.is_before_marking else ""
+        terminal.line(f"{figures}{before}; {summary.full_marks} with full marks.")
     for note in results.notes:
         terminal.prose(f"Note: {note}", "warning")
     if with_notes := [wording.who(grade) for grade in grades if grade.notes]:
         terminal.prose(f"The reports have notes on the files of {listing(with_notes)}.")
-    unscored = ((wording.who(g), wording.why_incomplete(g)) for g in grades if not g.complete)
+    unscored = ((wording.who(g), wording.why_incomplete(g)) for g in grades if g.has_fault)
     for reason, names in listings_by_reason(unscored).items():
         terminal.prose(f"No score for {names}: {reason}", "warning")
     ungraded = (case for grade in grades for case in grade.cases if case.verdict is Verdict.ERROR)
@@ -80,6 +91,16 @@ def show_files(terminal: Terminal, results: Results, output: Path, notes: list[s
     files += ["grades.csv", "results.json", "junit.xml"]
     terminal.prose(f"The same folder has {listing(files)}.")
     terminal.prose("The pages to hand back to students are in its subfolder students/.")
+    if left := wording.left_to_mark(results):
+        terminal.line()
+        terminal.prose(f"{left} To mark, run:", "warning")
+        terminal.line(f"  {shlex.join(['grader', 'review', as_argument(output)])}")
+
+
+def _score(grade: Grade) -> str:
+    if grade.complete:
+        return f"{grade.score}/{grade.max_score}"
+    return "none" if grade.has_fault else f"{grade.case_score} so far"
 
 
 def _show_changes(terminal: Terminal, results: Results) -> None:
@@ -102,10 +123,9 @@ def _show_gradebook_issues(terminal: Terminal, gradebook: Gradebook) -> None:
     if gradebook.missing:
         names = listing(map(wording.who, gradebook.missing), most=_MAX_NAMES)
         terminal.prose(f"Did not submit: {names}.", "warning")
-    for issue in gradebook.left_alone:
-        terminal.prose(
-            f"Left unchanged in the gradebook: {wording.who(issue)}. {issue.reason}", "warning"
-        )
+    left_alone = ((wording.who(issue), issue.reason) for issue in gradebook.left_alone)
+    for reason, names in listings_by_reason(left_alone, most=_MAX_NAMES).items():
+        terminal.prose(f"Left unchanged in the gradebook: {names}. {reason}", "warning")
     for issue in gradebook.above_maximum:
         terminal.prose(f"Above the maximum: {wording.who(issue)}. {issue.reason}", "warning")
     for issue in gradebook.unmatched:
@@ -121,26 +141,27 @@ def _tags(grade: Grade) -> tuple[str, str]:
     return (f" ({', '.join(tags)})" if tags else ""), "warning"
 
 
-def _show_clusters(terminal: Terminal, results: Results) -> None:
-    shared = [cluster for cluster in results.clusters if len(cluster.members) > 1]
+def show_causes(terminal: Terminal, results: Results, with_advice: bool = True) -> None:
+    """Print the mistakes that several students share, and perhaps how to give a hint for each."""
+    shared = [cause for cause in results.causes if cause.is_shared]
     if shared:
         terminal.line(("Mistakes that several students share", "strong"))
-    for cluster in shared[:_MAX_GROUPS]:
-        members = [results.grades[member] for member in cluster.members]
-        terminal.line(f"  {len(members):>4}  ", (cluster.summary, "bad"))
-        case = members[0].cases[cluster.cases[0]]
-        lines = [listing(grade.name for grade in members)]
-        lines += [f"In {quote(case.name)}: {cause.message}" for cause in case.causes[:1]]
-        if not cluster.is_known:
-            lines += [f"{wording.how_to_hint(cluster)}:", mistake_entry(cluster)]
+    for cause in shared[:_MAX_GROUPS]:
+        example = results.grades[cause.example]
+        case = example.cases[cause.cases[0]]
+        where = "" if example.is_blocked(case) else f", {wording.cases_of(results, cause)}"
+        terminal.line(f"  {len(cause.members):>4}  ", (cause.summary, "bad"), where)
+        lines = [listing(results.grades[member].name for member in cause.members)]
+        if with_advice and where and not case.known_mistakes:
+            lines += [f"{wording.how_to_hint(cause)}:", mistake_entry(cause)]
         terminal.prose("\n".join(lines), indent=" " * 8)
     if more := len(shared[_MAX_GROUPS:]):
-        terminal.line(f"  The class page has {count(more, 'more group')}.")
+        terminal.line(f"  The class page has {count(more, 'more shared mistake')}.")
     if shared:
         terminal.line()
 
 
-def _outcome(grade: Grade) -> tuple[str, str]:
+def _outcome(grade: Grade, mistakes: str) -> tuple[str, str]:
     if not grade.is_judged:
         return "not graded", "warning"
     failed = [case for case in grade.cases if case.verdict.needs_explaining]
@@ -157,8 +178,11 @@ def _outcome(grade: Grade) -> tuple[str, str]:
     if grade.problem and all(map(grade.is_blocked, failed)):
         return f"build failed: {cut_short(first_sentence(grade.problem), _MAX_CAUSE_WIDTH)}", "bad"
     if not failed:
-        partial = sum(case.is_partial for case in grade.cases)
+        partial = sum(case.is_partial for case in grade.automatic)
         if partial:
             return f"all passed, {partial} with partial credit", "warning"
         return "all passed", "good"
-    return f"{len(failed)} failed: {cut_short(summary_of(grade), _MAX_CAUSE_WIDTH)}", "bad"
+    return (
+        f"{len(failed)} failed: {cut_short(mistakes or failed[0].label, _MAX_CAUSE_WIDTH)}",
+        "bad",
+    )

@@ -1,6 +1,7 @@
 """This module grades a whole class."""
 
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,14 +13,16 @@ from grader.commands.output_folder import (
     require_apart_from_reports,
     require_apart_from_students,
     require_writable,
+    writing_to,
 )
+from grader.commands.publish import ClassReport
 from grader.commands.regrade import (
     new_record,
     previous_adjustments,
     require_no_other_report,
     switch_report,
 )
-from grader.core.class_results import Cluster, Isolation, Protection, Results
+from grader.core.class_results import Cause, Isolation, Protection, Results
 from grader.core.errors import FaultCause, GraderFault, UserError
 from grader.core.model import Suite
 from grader.core.results import Grade, Verdict
@@ -29,15 +32,21 @@ from grader.grading.pipeline import grade_class
 from grader.grading.prepare import prepare_suite
 from grader.grading.session import Session
 from grader.judge.explain.clusters import find_clusters, find_suspects
+from grader.judge.explain.common_mistakes import find_causes
+from grader.marking.graded_class import GradedClass
+from grader.marking.marks import Marks, editing_marks, read_marks
+from grader.marking.scoring import record_rubrics
+from grader.marking.table import MarksRow, assign_rows, import_rows, read_marks_table
 from grader.report import wording
 from grader.report.changes import compare_with
 from grader.report.previous import FolderRecord, path_from, read_earlier, read_record
 from grader.report.spool import EvidenceSpool
 from grader.sandbox.scratch import scratch_folder
-from grader.submissions.class_folder import read_class
+from grader.submissions.class_folder import ClassSubmissions, read_class
 from grader.submissions.course.adjustments import read_adjustments
 from grader.submissions.course.course import Course
 from grader.submissions.course.roster import read_roster
+from grader.submissions.junk import MARKS
 from grader.submissions.known_names import collect_known_names
 from grader.submissions.links import check_links
 from grader.suite.load import short_name
@@ -54,16 +63,23 @@ class GradeRequest(NamedTuple):
     roster: Path | None = None
     column: str | None = None
     adjustments: Path | None = None
+    marks: Path | None = None
     cluster: str | None = None
     is_default_output: bool = False  # The user did not choose `output`, so it may be a mistake.
+    leave_out: tuple[Path, ...] = ()  # entries of the class's folder that are not to be graded
+
+    @property
+    def tables(self) -> list[Path]:
+        """Return the tables that were given."""
+        return [path for path in (self.roster, self.adjustments, self.marks) if path]
 
 
 def grade_or_regrade(
     suite: Suite, request: GradeRequest, run_options: RunOptions, reporter: ProgressReporter
-) -> tuple[Results, FolderRecord]:
-    """Grade a class, and return the results with the record for the report folder.
+) -> ClassReport:
+    """Grade a class, and apply the marks in the report folder. No report is written yet.
 
-    If that folder has a report on this suite, the results list what changed. No report is written.
+    If that folder has a report on this suite, the results list what changed.
     """
     if request.column is not None and not request.roster:
         raise UserError("--column names a column of the roster.", "Add --roster and its file.")
@@ -84,14 +100,30 @@ def grade_or_regrade(
         adjustments = request.adjustments or previous_adjustments(output, notes)
         request = request._replace(adjustments=adjustments)
         record = new_record(output, suite, adjustments, notes)
+        read_marks(output)  # A damaged file should stop the command before the long part.
     with session_from_options(run_options, reporter) as session:
-        results = grade_all_submissions(suite, request, session, reporter, notes)
-    if output and (earlier := read_earlier(output)):
+        graded, rows = grade_all_submissions(suite, request, session, reporter, notes)
+    if (earlier := read_earlier(output) if output else None) and output:
         if read_record(output).suite != record.suite:  # Another grader may have written meanwhile.
             require_no_other_report(output, suite)
-        _require_no_class_wide_fault(results)
-        results = replace(results, regrade=compare_with(earlier, results.grades))
-    return results, record
+        _require_no_class_wide_fault(graded.results)
+    with _marks_in(output, is_changed=bool(rows)) as marks:
+        notes = [*graded.results.notes, *import_rows(rows, graded.results, marks)]
+        if marks.students:
+            record_rubrics(graded.results, marks)
+    regrade = earlier and compare_with(earlier, graded.with_marks(marks).grades)
+    graded = replace(graded, results=replace(graded.results, notes=tuple(notes), regrade=regrade))
+    return ClassReport.of(graded, marks, record)
+
+
+@contextmanager
+def _marks_in(output: Path | None, is_changed: bool) -> Iterator[Marks]:
+    """Yield the folder's marks to be changed. A class that has none gets no file."""
+    if output and (is_changed or (output / MARKS).exists()):
+        with writing_to(output), editing_marks(output) as marks:
+            yield marks
+    else:
+        yield Marks()
 
 
 def _require_no_class_wide_fault(results: Results) -> None:
@@ -112,10 +144,9 @@ def grade_all_submissions(
     session: Session,
     reporter: ProgressReporter,
     notes: list[str],
-) -> Results:
-    """Read and grade the class, group its failures, and apply the course's adjustments."""
-    source, output = request.source, request.output
-    tables = [path for path in (request.roster, request.adjustments) if path]
+) -> tuple[GradedClass, dict[str, MarksRow]]:
+    """Read and grade the class. Return it, and each submission's row in the table of marks."""
+    source, output, tables = request.source, request.output, request.tables
     if output:
         require_apart_from_students(output, source)
         require_apart_from_reports(output, tables)
@@ -126,26 +157,21 @@ def grade_all_submissions(
     suite_names = suite.name, short_name(suite.path)
     roster = read_roster(request.roster, suite_names, request.column) if request.roster else None
     adjustments = read_adjustments(request.adjustments, notes) if request.adjustments else []
-    known_names = collect_known_names(suite, roster.ids if roster else frozenset())
+    marks_rows = read_marks_table(request.marks, suite, notes) if request.marks else []
     with scratch_folder() as scratch:
-        class_folder = read_class(
-            source, scratch, _non_submission_paths(suite, request, tables), notes, known_names
-        )
-        submissions = [
-            check_links(submission, source, suite) for submission in class_folder.submissions
-        ]
-        course = Course(submissions, class_folder.platform, suite.late, roster, adjustments)
+        ids = roster.ids if roster else frozenset()
+        submissions, platform = read_submissions(suite, request, scratch, notes, ids)
+        course = Course(submissions, platform, suite.late, roster, adjustments)
+        rows = assign_rows(marks_rows, course, notes)
         student_paths = (path for submission in submissions for path in submission.sources)
         suite = hide_paths(suite, output, source, *tables, *student_paths)
         grades, isolation, warnings = _grade_all(
             suite, course.submissions, request, session, reporter, notes
         )
     notes += [*_notes_if_nobody_passed(grades, isolation), *sorted(warnings)]
-    clusters = tuple(
-        _with_example_path(
-            cluster, course.submissions[cluster.members[0]], suite, is_archive=not source.is_dir()
-        )
-        for cluster in find_clusters(suite.cases, grades)
+    causes = tuple(
+        _with_example_path(cause, course.submissions[cause.example], suite, not source.is_dir())
+        for cause in find_causes(suite.cases, grades)
     )
     results = Results(
         suite=suite.name,
@@ -153,10 +179,11 @@ def grade_all_submissions(
         isolation=isolation,
         grades=grades,
         notes=tuple(notes),
-        clusters=clusters,
+        clusters=find_clusters(suite.cases, grades, causes),
+        causes=causes,
         suspects=find_suspects(suite.cases, grades),
     )
-    return course.apply(results)
+    return GradedClass(results, course, short_name(suite.path)), rows
 
 
 def _grade_all(
@@ -198,12 +225,31 @@ def _grade_all(
     return tuple(done[index] for index in range(len(done))), isolation, prepared.warnings
 
 
-def _non_submission_paths(
-    suite: Suite, request: GradeRequest, tables: list[Path]
-) -> tuple[Path, ...]:
+def read_submissions(
+    suite: Suite,
+    request: GradeRequest,
+    scratch: Path,
+    notes: list[str],
+    ids: frozenset[str] = frozenset(),
+) -> ClassSubmissions:
+    """Find the class's submissions. An archive is unpacked into `scratch`."""
+    not_students, known = _non_submission_paths(suite, request), collect_known_names(suite, ids)
+    found = read_class(request.source, scratch, not_students, notes, known)
+    checked = [check_links(each, request.source, suite) for each in found.submissions]
+    return found._replace(submissions=checked)
+
+
+def _non_submission_paths(suite: Suite, request: GradeRequest) -> tuple[Path, ...]:
     """Return the paths in the class's folder that must not be taken for submissions."""
     suite_folder = suite.path.resolve().parent
-    named = (suite.path, suite_folder, request.output, cache_folder(), *tables)
+    named = (
+        suite.path,
+        suite_folder,
+        request.output,
+        cache_folder(),
+        *request.tables,
+        *request.leave_out,
+    )
     paths = [path.resolve() for path in named if path]
     # The suite's programs are left out only if the suite is in the class's folder itself.
     # Otherwise, one of them may really be a student's submission.
@@ -212,7 +258,7 @@ def _non_submission_paths(
 
 def _notes_if_nobody_passed(grades: tuple[Grade, ...], isolation: Isolation) -> list[str]:
     """Return a warning if nobody passed any case, since the suite may then be wrong."""
-    judged = [grade for grade in grades if grade.is_judged]
+    judged = [grade for grade in grades if grade.is_judged and grade.automatic]
     if len(judged) < 2 or any(grade.passed for grade in judged):
         return []
     note = "Nobody passed a single case. Check the suite before you use these scores."
@@ -222,14 +268,12 @@ def _notes_if_nobody_passed(grades: tuple[Grade, ...], isolation: Isolation) -> 
     return [note]
 
 
-def _with_example_path(
-    cluster: Cluster, example: Submission, suite: Suite, is_archive: bool
-) -> Cluster:
-    """Return the cluster with the path by which the suite can name its example as a mistake."""
+def _with_example_path(cause: Cause, example: Submission, suite: Suite, is_archive: bool) -> Cause:
+    """Return the cause with the path by which the suite can name its example as a mistake."""
     if len(example.parts) > 1:
         step = f"copy the files of {wording.who(example)} to a folder {example.id} beside the suite"
-        return replace(cluster, program=example.id, first_step=step)
+        return replace(cause, program=example.id, first_step=step)
     if is_archive:
         step = f"copy {example.path.name} from the archive to the suite's folder"
-        return replace(cluster, program=example.path.name, first_step=step)
-    return replace(cluster, program=Path(path_from(suite.path.parent, example.path)).as_posix())
+        return replace(cause, program=example.path.name, first_step=step)
+    return replace(cause, program=Path(path_from(suite.path.parent, example.path)).as_posix())

@@ -20,7 +20,7 @@ from grader.report.previous import (
     read_earlier,
     read_record,
 )
-from grader.submissions.junk import KEPT_REPORTS, REPORT_FILES
+from grader.submissions.junk import KEPT_REPORTS, MARKS, REPORT_FILES, SIMILAR_FILES
 from grader.suite.load import short_name
 
 _GIVE_ADJUSTMENTS = "Give the file with --adjustments. To drop them all, give an empty file."
@@ -83,7 +83,9 @@ def switch_report(output: Path, suite: Suite, reporter: ProgressReporter) -> Non
 def _move_report(source: Path, target: Path) -> None:
     """Move the grader's own files, and the record last, so that an interruption loses none."""
     recorded = [name for name in read_record(source).files if ".." not in Path(name).parts]
-    for name in dict.fromkeys((*recorded, *REPORT_FILES, "grades.csv", RECORD)):
+    for name in dict.fromkeys(
+        (*recorded, *REPORT_FILES, *SIMILAR_FILES, MARKS, "grades.csv", RECORD)
+    ):
         if not os.path.isabs(name) and (source / name).is_file():
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             os.replace(source / name, target / name)

@@ -6,6 +6,7 @@ from grader.core.errors import UserError
 from grader.core.package import PACKAGE_ROOT
 
 DEMO = "bridge-hands"
+DEMO_CLASS = "temperatures"  # Its samples are like a real class, with shared mistakes and a copy.
 
 _ROOT = (
     PACKAGE_ROOT / "assignments" if (PACKAGE_ROOT / "assignments").is_dir() else PACKAGE_ROOT.parent

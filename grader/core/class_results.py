@@ -42,11 +42,25 @@ class Cluster(Struct, frozen=True):
     """A `Cluster` is a group of submissions that fail the same cases in the same way."""
 
     summary: str
-    members: tuple[int, ...]  # indexes into the grades; the first is the example
-    cases: tuple[int, ...]  # indexes of the failed cases; the first is the example
-    is_known: bool = False  # One of the suite's known mistakes already matches them.
+    members: tuple[int, ...]  # indexes into the grades
+    cases: tuple[int, ...]  # indexes of the failed cases
+
+
+class Cause(Struct, frozen=True):
+    """A `Cause` is one mistake, with all who make it, whatever else they get wrong."""
+
+    summary: str
+    members: tuple[int, ...]  # indexes into the grades
+    cases: tuple[int, ...]  # indexes of the cases that show it; the first is the example
+    example: int  # the member who shows it best
+    label: str = ""  # the words before a wrong number
     program: str = ""  # the example's path from the suite's folder
     first_step: str = ""  # what staff must do first to have the example at that path
+
+    @property
+    def is_shared(self) -> bool:
+        """Return True if more than one student makes the mistake."""
+        return len(self.members) > 1
 
 
 class SuspectCase(Struct, frozen=True):
@@ -115,6 +129,7 @@ class Results(Struct, frozen=True):
     grades: tuple[Grade, ...]
     notes: tuple[str, ...] = ()
     clusters: tuple[Cluster, ...] = ()
+    causes: tuple[Cause, ...] = ()
     suspects: tuple[SuspectCase, ...] = ()
     gradebook: Gradebook | None = None
     participants: dict[str, str] = {}  # Moodle's number for each grade's id

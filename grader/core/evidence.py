@@ -43,7 +43,7 @@ def file_stream(name: str) -> str:
     return f"file {name}"
 
 
-class Text(Struct, frozen=True):
+class Text(Struct, frozen=True, tag=True):
     """This section of the evidence shows something that the program was given."""
 
     key: str  # in results.json
@@ -51,7 +51,7 @@ class Text(Struct, frozen=True):
     text: str
 
 
-class ExpectedActual(Struct, frozen=True):
+class ExpectedActual(Struct, frozen=True, tag=True):
     """This section of the evidence sets what was expected beside what the program produced."""
 
     key: str  # in results.json
@@ -67,7 +67,7 @@ class Turn(Struct, frozen=True):
     kind: Literal["printed", "typed", "aside"]
 
 
-class Transcript(Struct, frozen=True):
+class Transcript(Struct, frozen=True, tag=True):
     """This section of the evidence shows what was printed and typed, in order."""
 
     title: str

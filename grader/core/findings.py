@@ -48,17 +48,19 @@ class FindingKind(StrEnum):
     LOST_OUTPUT = auto()
     CONFINED = auto()
     LEFT_RUNNING = auto()
-    # The message comes from the suite, or from one of its programs.
+    # The message comes from the suite, from one of its programs, or from a marker.
     KNOWN_MISTAKE = auto()
     HINT = auto()
     CHECKER_MESSAGE = auto()
     JUDGE_MESSAGE = auto()
     PARTIAL_CREDIT = auto()
     ALL_OR_NOTHING = auto()
+    RUBRIC_ITEM = auto()
     # The case was not run, or not graded.
     BUILD_FAILED = auto()
     SKIPPED = auto()
     ERROR = auto()
+    UNMARKED = auto()
 
 
 HINTS = (FindingKind.KNOWN_MISTAKE, FindingKind.HINT)
@@ -68,7 +70,7 @@ FOR_STAFF = FindingKind.JUDGE_MESSAGE
 class Finding(Struct, frozen=True):
     """A `Finding` is one statement about a case's result, such as why it failed."""
 
-    kind: StrEnum  # a FindingKind, or one that a kind of case defines for itself
+    kind: str  # a FindingKind, or one that a kind of case defines for itself
     message: str
     summary: str = ""  # the cause in a few words, without a location; empty if it is unknown
     location: str = ""  # the file and line at fault

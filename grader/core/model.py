@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.core.errors import FileLocation
 from grader.core.languages.model import Language
-from grader.core.results import FailureSignature, Withheld
+from grader.core.results import FailureSignature, Rubric, Withheld
 
 MEGABYTE = 1 << 20
 
@@ -137,6 +137,10 @@ class Kind(Protocol):
     @property
     def needs(self) -> Needs:
         """Return what a case of this kind needs."""
+
+    @property
+    def rubric(self) -> Rubric | None:
+        """Return the rubric if a person marks the case, and None if the grader judges it."""
 
     def supports(self, language: Language) -> bool:
         """Return False if no program in this language can pass a case of this kind."""
@@ -269,13 +273,18 @@ class Suite(Struct, frozen=True, kw_only=True):
         return [at.resolve() for top in tops for at in (top, *top.rglob("*")) if at.is_file()]
 
     @property
+    def automatic(self) -> tuple[Case, ...]:
+        """Return the cases that the grader judges. Those that a person marks test no program."""
+        return tuple(case for case in self.cases if case.kind.rubric is None)
+
+    @property
     def program_names(self) -> tuple[str, ...]:
         """Return each `program` that the cases test, in order. "" stands for an unnamed one."""
-        return tuple(dict.fromkeys(case.program for case in self.cases))
+        return tuple(dict.fromkeys(case.program for case in self.automatic)) or ("",)
 
     def cases_of(self, program: str) -> list[Case]:
         """Return the cases that test this program."""
-        return [case for case in self.cases if case.program == program]
+        return [case for case in self.automatic if case.program == program]
 
     @property
     def references(self) -> tuple[SuiteProgram, ...]:
@@ -297,7 +306,7 @@ class Suite(Struct, frozen=True, kw_only=True):
     def required_names(self, program: str = "") -> RequiredNames:
         """Return the names that the cases of one program expect a submission to have."""
         # The cases that are not selected count too, so that a selection runs the same program.
-        every_case = self.cases + self.unselected
+        every_case = [case for case in self.cases + self.unselected if case.kind.rubric is None]
         cases = [case for case in every_case if case.program == program]
         others = tuple(sorted({case.program for case in every_case} - {program}))
         needs = [case.kind.needs for case in cases]

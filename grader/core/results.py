@@ -8,11 +8,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.core.code import Comment, SubmittedFile
 from grader.core.errors import FaultCause
-from grader.core.evidence import (
-    Evidence,
-)
+from grader.core.evidence import Evidence
 from grader.core.findings import FOR_STAFF, HINTS, Finding, FindingKind
+
+Points = int | float  # A whole number stays whole when it is stored and read again.
+Rubric = tuple[tuple[str, Points], ...]  # each item's text, and the points that it adds
 
 
 class Verdict(StrEnum):
@@ -27,6 +29,7 @@ class Verdict(StrEnum):
     BUILD_FAILED = "build_failed"
     SKIPPED = "skipped"
     ERROR = "error"
+    UNMARKED = "unmarked"
 
     @property
     def label(self) -> str:
@@ -35,13 +38,18 @@ class Verdict(StrEnum):
 
     @property
     def is_failure(self) -> bool:
-        """Return True if the student failed the case. An `error` is neither a pass nor a fail."""
-        return self not in (Verdict.PASSED, Verdict.ERROR)
+        """Return True if the student failed the case. One with no points yet is not failed."""
+        return self.has_points and self is not Verdict.PASSED
+
+    @property
+    def has_points(self) -> bool:
+        """Return False if the case could not be graded, or waits for a person's mark."""
+        return self not in (Verdict.ERROR, Verdict.UNMARKED)
 
     @property
     def needs_explaining(self) -> bool:
         """Return True if reports give the case its own section. Skips are listed by group."""
-        return self not in (Verdict.PASSED, Verdict.SKIPPED)
+        return self not in (Verdict.PASSED, Verdict.SKIPPED, Verdict.UNMARKED)
 
 
 class Counterexample(Struct, frozen=True):
@@ -70,8 +78,8 @@ class CaseResult(Struct, frozen=True):
     group: str | None
     hidden: bool
     verdict: Verdict
-    score: float
-    max_score: float
+    score: Points
+    max_score: Points
     findings: tuple[Finding, ...] = ()
     time: float | None = None  # CPU seconds
     memory: int | None = None
@@ -82,6 +90,7 @@ class CaseResult(Struct, frozen=True):
     fault: FaultCause | None = None  # the cause of an `error` verdict, if it is known
     program: str = ""  # the `program` that the case tests
     own_label: str = ""  # what reports call the verdict, where its usual words would mislead
+    rubric: Rubric | None = None  # It is None unless a person marks the case.
 
     @property
     def label(self) -> str:
@@ -122,7 +131,7 @@ class CaseResult(Struct, frozen=True):
 
     @property
     def is_partial(self) -> bool:
-        """Return True if a checker or an interactor gave only part of the points."""
+        """Return True if a checker, an interactor or a marker gave only part of the points."""
         return any(finding.kind == FindingKind.PARTIAL_CREDIT for finding in self.findings)
 
     @property
@@ -132,7 +141,7 @@ class CaseResult(Struct, frozen=True):
 
     @property
     def remarks(self) -> tuple[Finding, ...]:
-        """Return what a checker or an interactor said about a case that passed."""
+        """Return what a checker, an interactor or a marker said about a case that passed."""
         is_passed = self.verdict is Verdict.PASSED
         return tuple(
             finding
@@ -165,6 +174,7 @@ class Details(Struct, frozen=True):
 
     problems: tuple[Problem, ...]
     runs: list[tuple[Evidence | None, Counterexample | None]]  # one pair for each case
+    files: tuple[SubmittedFile, ...] = ()
 
 
 class Grade(Struct, frozen=True):
@@ -186,11 +196,15 @@ class Grade(Struct, frozen=True):
     adjustments: tuple[Adjustment, ...] = ()
     comment: str = ""
     check_by_hand: tuple[str, ...] = ()  # why lost points may be the grader's doing; for staff
-    # While this is set, the evidence and the build logs are on disk. See `with_details`.
+    files: tuple[SubmittedFile, ...] = ()
+    files_digest: str = ""
+    comments: tuple[Comment, ...] = ()  # from marking; `comment` is from the adjustments
+    stale_marks: tuple[str, ...] = ()  # why a mark needs another look; for staff
+    # While this is set, the evidence, build logs and files are on disk. See `with_details`.
     load_details: Callable[[], Details] | None = None
 
     def with_details(self) -> "Grade":
-        """Return the grade with its evidence and build logs, loading them if they are on disk."""
+        """Return the grade with its evidence, build logs and files, which may be on disk."""
         if self.load_details is None:
             return self
         details = self.load_details()
@@ -198,7 +212,19 @@ class Grade(Struct, frozen=True):
             replace(case, evidence=evidence, counterexample=counterexample)
             for case, (evidence, counterexample) in zip(self.cases, details.runs, strict=True)
         )
-        return replace(self, cases=cases, problems=details.problems, load_details=None)
+        return replace(
+            self, cases=cases, problems=details.problems, files=details.files, load_details=None
+        )
+
+    def split(self) -> tuple["Grade", Details]:
+        """Return the grade without its large parts, and those parts."""
+        if self.load_details:
+            return replace(self, load_details=None), self.load_details()
+        runs = [(case.evidence, case.counterexample) for case in self.cases]
+        cases = tuple(replace(case, evidence=None, counterexample=None) for case in self.cases)
+        problems = tuple(replace(problem, log="") for problem in self.problems)
+        small = replace(self, cases=cases, problems=problems, files=())
+        return small, Details(self.problems, runs, self.files)
 
     def problem_of(self, case: CaseResult) -> Problem | None:
         """Return the problem that is the reason for this result, if there is one."""
@@ -231,12 +257,12 @@ class Grade(Struct, frozen=True):
     @property
     def programs(self) -> tuple[str, ...]:
         """Return the names of the programs that the cases test, in order, or () if none has one."""
-        names = tuple(dict.fromkeys(case.program for case in self.cases))
+        names = tuple(dict.fromkeys(case.program for case in self.automatic))
         return names if any(names) else ()
 
     def part(self, program: str) -> "Grade":
         """Return the grade of one program alone, without the adjustments."""
-        cases = tuple(case for case in self.cases if case.program == program)
+        cases = tuple(case for case in self.automatic if case.program == program)
         names = {case.name for case in cases}
         problems = tuple(each for each in self.problems if each.cases & names)
         language = self.languages.get(program)
@@ -260,9 +286,24 @@ class Grade(Struct, frozen=True):
         return round_points(sum(case.max_score for case in self.cases))
 
     @property
+    def automatic(self) -> list[CaseResult]:
+        """Return the cases that the grader judges, without those that a person marks."""
+        return [case for case in self.cases if case.rubric is None]
+
+    @property
+    def unmarked(self) -> list[CaseResult]:
+        """Return the cases that still wait for a person's mark."""
+        return [case for case in self.cases if case.verdict is Verdict.UNMARKED]
+
+    @property
     def passed(self) -> int:
-        """Return the number of cases that passed."""
-        return sum(case.verdict is Verdict.PASSED for case in self.cases)
+        """Return the number of automatic cases that passed."""
+        return sum(case.verdict is Verdict.PASSED for case in self.automatic)
+
+    @property
+    def passes_all(self) -> bool:
+        """Return True if every automatic case passed."""
+        return self.passed == len(self.automatic)
 
     @property
     def is_judged(self) -> bool:
@@ -270,14 +311,33 @@ class Grade(Struct, frozen=True):
         return all(case.verdict is not Verdict.ERROR for case in self.cases)
 
     @property
+    def is_set_by_staff(self) -> bool:
+        """Return True if an adjustment replaces the score."""
+        return any(adjustment.kind == "score" for adjustment in self.adjustments)
+
+    @property
+    def has_fault(self) -> bool:
+        """Return True if there is no score because a case could not be graded."""
+        return not (self.is_judged or self.is_set_by_staff)
+
+    @property
+    def awaits_marks(self) -> bool:
+        """Return True if there is no score until a person has marked a case."""
+        return bool(self.unmarked) and not self.is_set_by_staff
+
+    @property
     def complete(self) -> bool:
-        """Return True if the score is final: every case was judged, or staff set the score."""
-        return self.is_judged or any(adjustment.kind == "score" for adjustment in self.adjustments)
+        """Return True if the score is final."""
+        return not (self.has_fault or self.awaits_marks)
 
     @property
     def needs_a_look(self) -> bool:
         """Return True if staff should check the score, and have not set one themselves."""
-        return bool(self.check_by_hand) and all(each.kind != "score" for each in self.adjustments)
+        return bool(self.check_by_hand) and not self.is_set_by_staff
+
+    def has_score_for(self, group: str | None) -> bool:
+        """Return True if the points of this group are final."""
+        return self.is_judged and all(case.group != group for case in self.unmarked)
 
     def group_scores(self) -> dict[str | None, tuple[float, float]]:
         """Return the score and the maximum of each group, in the order of their first cases."""

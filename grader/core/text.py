@@ -144,12 +144,12 @@ def listing(names: Iterable[str], last: str = "and", most: int = 8) -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def listings_by_reason(reasons: Iterable[tuple[str, str]]) -> dict[str, str]:
+def listings_by_reason(reasons: Iterable[tuple[str, str]], most: int = 8) -> dict[str, str]:
     """Group (name, reason) pairs by reason, and return a `listing` of the names for each."""
     names: dict[str, list[str]] = {}
     for name, reason in reasons:
         names.setdefault(reason, []).append(name)
-    return {reason: listing(group) for reason, group in names.items()}
+    return {reason: listing(group, most=most) for reason, group in names.items()}
 
 
 def size(amount: int) -> str:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.core.errors import GraderFault, Unrunnable
 from grader.core.model import Suite
-from grader.core.results import Grade
+from grader.core.results import CaseResult, Grade
 from grader.core.submission import Submission
 from grader.grading.diagnose import diagnose
 from grader.grading.diagnose.context import DiagnosisContext
@@ -23,9 +23,11 @@ from grader.grading.problems import by_program, with_problem, with_refusals
 from grader.grading.scheduler import run_cases
 from grader.grading.session import Session
 from grader.judge.score import final_results
+from grader.judge.verdict import unmarked
 from grader.kinds.base import kind_of
 from grader.sandbox.scratch import scratch_folder
 from grader.submissions.program import Program, prepare_program
+from grader.submissions.submitted import SubmittedFiles
 
 
 def grade_class(
@@ -60,12 +62,14 @@ def stage_submission(
 ) -> tuple[Grade, dict[str, Program]]:
     """Copy a submission into `folder` once for each program, and find its language and entry point.
 
-    The grade that is returned has only the cases of the programs that were not found. If none was
-    found, it is final.
+    The grade that is returned has only the cases that a person marks, and those of the programs
+    that were not found. If none was found, it is final.
     """
     folder.mkdir()
-    grade, programs, notes = empty_grade(submission), {}, {}
-    for number, name in enumerate(suite.program_names):
+    grade, programs, notes = replace(empty_grade(submission), cases=_to_be_marked(suite)), {}, {}
+    files = SubmittedFiles(suite)
+    copies = {name: folder / str(number) for number, name in enumerate(suite.program_names)}
+    for name, copy in copies.items():
         notes[name] = list(submission.notes)
         try:
             if submission.fault:
@@ -74,15 +78,17 @@ def stage_submission(
                 submission,
                 suite.languages,
                 suite.support,
-                folder / str(number),
+                copy,
                 notes[name],
                 suite.required_names(name),
                 suite.withheld,
                 suite.starter,
+                files.read,
             )
         except Exception as error:
             grade = with_problem(grade, suite.cases_of(name), error)
-            grade = replace(grade, check_by_hand=grade.check_by_hand + reasons_in(error))
+            if suite.automatic:
+                grade = replace(grade, check_by_hand=grade.check_by_hand + reasons_in(error))
     languages = {name: program.language.name for name, program in programs.items()}
     grade = replace(
         grade,
@@ -90,6 +96,8 @@ def stage_submission(
         language=next(iter(languages.values()), None),
         languages=languages,
         notes=by_program(notes),
+        files=files.finish({name: (copies[name], each) for name, each in programs.items()}),
+        files_digest=files.digest,
         check_by_hand=tuple(dict.fromkeys(grade.check_by_hand)),
     )
     return grade, programs
@@ -170,5 +178,11 @@ def empty_grade(submission: Submission) -> Grade:
 
 
 def grade_from_error(grade: Grade, suite: Suite, error: Exception) -> Grade:
-    """Give every case the result that an error implies."""
-    return with_problem(replace(grade, cases=(), problems=()), suite.cases, error)
+    """Give every automatic case the result that an error implies."""
+    grade = replace(grade, cases=_to_be_marked(suite), problems=())
+    grade = with_problem(grade, suite.automatic, error)
+    return replace(grade, cases=final_results(suite, {case.name: case for case in grade.cases}))
+
+
+def _to_be_marked(suite: Suite) -> tuple[CaseResult, ...]:
+    return tuple(unmarked(case) for case in suite.cases if case.kind.rubric is not None)

@@ -13,6 +13,8 @@ from grader.kinds.base import CaseOutcome
 
 def with_problem(grade: Grade, cases: Sequence[Case], error: Exception) -> Grade:
     """Add the results that an error gives these cases. Only `Unrunnable` costs points."""
+    if not cases:
+        return grade
     names, programs = frozenset(case.name for case in cases), {case.program for case in cases}
     program = programs.pop() if len(programs) == 1 else ""
     if isinstance(error, Unrunnable):

@@ -99,6 +99,7 @@ def result_of(
         max_score=round_points(case.points),
         findings=findings,
         program=case.program,
+        rubric=case.kind.rubric,
     )
 
 
@@ -110,6 +111,11 @@ def hint_of(case: Case) -> list[Finding]:
 def not_run(case: Case, verdict: Verdict, reason: str, *more: Finding) -> CaseResult:
     """Return the result of a case that was skipped, could not be built or could not be graded."""
     return result_of(case, verdict, Finding(FindingKind(verdict.value), reason), *more)
+
+
+def unmarked(case: Case) -> CaseResult:
+    """Return the result of a case that waits for a person's mark."""
+    return not_run(case, Verdict.UNMARKED, "Staff will mark this after reading your work.")
 
 
 def not_graded(case: Case, error: Exception, *more: Finding) -> CaseResult:

@@ -18,7 +18,7 @@ from grader.core.build import Build, Harness
 from grader.core.errors import Unrunnable
 from grader.core.languages.model import Language
 from grader.core.model import Case, Needs, Suite, SuiteProgram
-from grader.core.results import CaseResult
+from grader.core.results import CaseResult, Rubric
 from grader.core.yaml_reader.nodes import Node
 from grader.core.yaml_writer import Keys
 from grader.sandbox.protocol import Job, Run
@@ -214,6 +214,11 @@ class CaseKind(ABC):
     def needs(self) -> Needs:
         """Return the staff programs, names and entry point that the case needs."""
         return Needs(entry_point=False)
+
+    @property
+    def rubric(self) -> Rubric | None:
+        """Return the rubric, which may be empty, if a person marks the case. No program is run."""
+        return None
 
     @property
     def inputs(self) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from grader.kinds.call.kind import Call
 from grader.kinds.command.kind import Command
 from grader.kinds.dialogue.kind import Dialogue
 from grader.kinds.interactor.kind import Interactor
+from grader.kinds.manual.kind import Manual
 from grader.kinds.source.kind import Source
 from grader.kinds.stdio.kind import Stdio
 from grader.kinds.unit_tests.kind import UnitTest
@@ -17,6 +18,7 @@ KINDS: dict[str, type[CaseKind]] = {
     "tests": UnitTest,
     "source": Source,
     "command": Command,
+    "manual": Manual,
     "stdio": Stdio,
 }
 DEFAULT_KIND = Stdio()  # for a case that no kind claims

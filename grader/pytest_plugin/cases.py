@@ -163,7 +163,7 @@ class CaseItem(pytest.Item):
         """Pass, skip or fail according to the verdict, and record the score as properties."""
         result = self._result
         self.user_properties += [("score", result.score), ("max_score", result.max_score)]
-        if result.verdict == Verdict.SKIPPED:
+        if result.verdict in (Verdict.SKIPPED, Verdict.UNMARKED):
             raise pytest.skip.Exception(result.findings[0].message, _use_item_location=True)
         if result.verdict != Verdict.PASSED:
             # pytest's short summary shows only the first line, so the cause joins the verdict.

@@ -50,7 +50,7 @@ def replace_report(folder: Path, files: Iterable[File], record: FolderRecord) ->
         }
         notes = [note for name in new for note in _back_up_if_edited(drafts, name, earlier)]
         backups = [name for name in drafts.digests if name not in new]
-        drafts.add(RECORD, _encoded(replace(record, files=old_and_new)))
+        drafts.add(RECORD, _encoded(replace(record, files=old_and_new, marks="")))
         drafts.put_in_place([RECORD, *backups, *new])
         for name in sorted(earlier.keys() - new.keys()):
             notes += _remove_if_unedited(folder, name, earlier[name])

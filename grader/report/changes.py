@@ -16,8 +16,9 @@ def compare_with(earlier: EarlierResults, grades: Sequence[Grade]) -> Regrade:
         score = grade.score if grade.complete else None
         if old is None:
             changes.append(Change(grade.id, grade.name, "new", None, score))
-        elif _score(old) != score:
-            cases = tuple(_changed_cases(old, grade))
+            continue
+        cases = tuple(_changed_cases(old, grade))
+        if _score(old) != score or (cases and grade.awaits_marks):
             steps = _changed_adjustments(old, grade)
             changes.append(Change(grade.id, grade.name, "score", _score(old), score, cases, steps))
     changes += (Change(old.id, old.name, "gone", _score(old), None) for old in before.values())
@@ -45,10 +46,10 @@ def _changed_cases(old: EarlierGrade, grade: Grade) -> Iterator[CaseChange]:
         earlier = before.pop(case.name, None)
         old_score = (
             None
-            if earlier is None or earlier.verdict == Verdict.ERROR
+            if earlier is None or earlier.verdict in (Verdict.ERROR, Verdict.UNMARKED)
             else round_points(earlier.score)
         )
-        new_score = None if case.verdict is Verdict.ERROR else case.score
+        new_score = case.score if case.verdict.has_points else None
         if old_score != new_score and (earlier or new_score):
             yield CaseChange(case.name, old_score, new_score)
     for removed in before.values():

@@ -1,7 +1,8 @@
 """This module writes the files of a report folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
@@ -24,13 +25,20 @@ def write_check(results: Results, folder: Path) -> None:
     replace_files(folder, [("index.html", page.encode()), *_machine_readable_files(results, [])])
 
 
-def write_class(results: Results, suite_name: str, folder: Path, record: FolderRecord) -> list[str]:
-    """Write the report of a class, and return notes for the user.
+def write_class(
+    results: Results,
+    suite_name: str,
+    folder: Path,
+    record: FolderRecord,
+    more_files: Iterable[File] = (),
+) -> list[str]:
+    """Write the report of a class together with `more_files`, and return notes for the user.
 
     Students' pages name the suite by `suite_name`, so that they show none of the staff's paths.
     """
     notes: list[str] = []
-    file_notes = replace_report(folder, _class_files(results, suite_name, notes), record)
+    files = chain(more_files, _class_files(results, suite_name, notes))
+    file_notes = replace_report(folder, files, record)
     return notes + file_notes
 
 

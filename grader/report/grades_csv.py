@@ -17,7 +17,7 @@ def grades_csv(results: Results) -> str:
     for grade in results.grades:
         by_group = grade.group_scores()
         score = _number(grade.score) if grade.complete else ""
-        parts = [_number(by_group[name][0]) if grade.is_judged else "" for name in groups]
+        parts = [_number(by_group[name][0]) if grade.has_score_for(name) else "" for name in groups]
         names = map(as_cell, (grade.id, grade.name))
         writer.writerow([*names, score, _number(grade.max_score), *parts])
     return table.getvalue()

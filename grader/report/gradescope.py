@@ -49,7 +49,7 @@ def _summary(grade: Grade) -> list[str]:
     """Return the lines above the tests. They are always shown, so they omit hidden results."""
     visible_cases = tuple(case for case in grade.cases if not case.hidden)
     visible = replace(grade, cases=visible_cases, adjustments=())
-    lines = [] if grade.complete else [_NOT_GRADED, wording.why_incomplete(grade)]
+    lines = [_NOT_GRADED, wording.why_incomplete(grade)] if grade.has_fault else []
     for problem in grade.build_problems:
         # The heading may list cases, and the names of hidden ones are not shown yet.
         shown = replace(problem, cases=problem.cases & {case.name for case in visible_cases})
@@ -58,7 +58,7 @@ def _summary(grade: Grade) -> list[str]:
         lines += map(plain, quoted_log(problem.log))
     if not grade.build_problems and (advice := first_to_fix(visible)):
         lines += [advice.heading, *advice.lines]
-    if visible_cases and grade.complete:
+    if visible_cases and not grade.has_fault:
         lines += [f"{name}: {outcome}." for name, outcome, _ in wording.program_scores(visible)]
         prefix = "" if visible_cases == grade.cases else "Not counting the hidden cases: "
         lines.append(prefix + wording.score_summary(visible))
@@ -77,9 +77,9 @@ def _test(grade: Grade, case: CaseResult) -> dict[str, object]:
         output = failure_text(case, repeat_command(_PACK, grade, case), build_log="")
     return {
         "name": case.name,
-        **({} if case.verdict is Verdict.ERROR else {"score": case.score}),
+        **({"score": case.score} if case.verdict.has_points else {}),
         "max_score": case.max_score,
-        "status": "passed" if is_passed else "failed",
+        **({} if case in grade.unmarked else {"status": "passed" if is_passed else "failed"}),
         "output": clip(output, 200, 20_000),
         "name_format": "text",
         "output_format": "text",

@@ -142,7 +142,7 @@ def _case(results: Results, grade: Grade, case: CaseResult, classname: str) -> T
     body = failure_text(
         case, repeat_command(results.suite_argument, grade, case), grade.log_of(case)
     )
-    if case.verdict is Verdict.SKIPPED:
+    if case.verdict in (Verdict.SKIPPED, Verdict.UNMARKED):
         test.add_skipped_info(message, body)
     elif case.verdict is Verdict.ERROR:
         test.add_error_info(message, body, case.verdict.value)

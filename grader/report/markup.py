@@ -71,11 +71,14 @@ def verdict_cells(grade: Grade, page: str) -> Markup:
     cells = []
     for number, case in enumerate(grade.cases, 1):
         verdict, sign = case.verdict, wording.SIGNS[case.verdict]
+        if case.rubric is not None and verdict.has_points:
+            sign = str(case.score)
         if verdict.needs_explaining:
             target = f"staff/{_text(page)}#{problem_anchor(grade, case.name) or f'case-{number}'}"
             label = f"{_text(case.name)}: {case.label}"
             sign = f'<a href="{target}" aria-label="{label}">{sign}</a>'
-        cells.append(f'<td class="{wording.tone(verdict)}" title="{case.label}">{sign}</td>')
+        tone = wording.tone(verdict) if case.rubric is None else "quiet"
+        cells.append(f'<td class="{tone}" title="{case.label}">{sign}</td>')
     return Markup("\n".join(cells))
 
 
@@ -111,8 +114,8 @@ def _case_item(number: int, case: CaseResult, is_blocked: bool) -> str:
             f' <span class="usage" title="CPU time and peak memory">{wording.usage(case)}</span>'
         )
     remarks = (f'<span class="remark">{_text(wording.labelled(r))}</span>' for r in case.remarks)
-    if case.verdict is not Verdict.ERROR:
-        outcome += f" · {case.score}/{case.max_score}"
+    if case.verdict.has_points:
+        outcome += f" · {wording.points_of(case)}"
     middle = f"<span>{name}\n{''.join(remarks)}</span>"
     return f'<li{anchor}>{sign(case.verdict)}\n{middle}\n<span class="points">{outcome}</span></li>'
 

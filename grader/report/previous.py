@@ -23,6 +23,7 @@ _MARKERS = {
     ".json": b'\n "isolation": "',
     ".xml": b"?>\n<testsuites name=",
     ".csv": b"id,name,score,max_score",
+    ".zip": b"details/0.json",
 }
 
 
@@ -36,6 +37,7 @@ class FolderRecord(Struct, frozen=True):
     suite: str = ""
     suite_digest: str = ""  # of the suite file, by which it is recognised after a move
     adjustments: str = ""
+    marks: str = ""  # the digest of the marks that the reports show
     # The digests that each file may have. It has two while one report replaces another.
     files: dict[str, list[str]] = {}
 

@@ -37,7 +37,7 @@ def rank_causes(grade: Grade) -> list[list[int]]:
 
 def fix_heading(grade: Grade, problem: Problem, is_first: bool = True) -> str:
     """Return the heading that tells a student to fix a problem."""
-    if problem.program or len(problem.cases) < len(grade.cases):
+    if problem.program or len(problem.cases) < len(grade.automatic):
         first = "Fix this first: " if is_first else "Fix this too: "
         title = problem_title(grade, problem)
         return f"{first}{title[0].lower()}{title[1:]}."

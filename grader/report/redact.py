@@ -15,6 +15,7 @@ _HARMLESS_FINDINGS = frozenset(
         FindingKind.BUILD_FAILED,
         FindingKind.SKIPPED,
         FindingKind.ERROR,
+        FindingKind.UNMARKED,
         FindingKind.ALL_OR_NOTHING,
         FindingKind.PARTIAL_CREDIT,
     }
@@ -35,6 +36,7 @@ def student_view(grade: Grade) -> Grade:
         cases=tuple(map(_redacted, cases)),
         problems=tuple(problem for problem in grade.problems if not problem.is_hidden),
         check_by_hand=(),
+        stale_marks=(),
     )
 
 
@@ -58,6 +60,7 @@ def _redacted(case: CaseResult) -> CaseResult:
         findings=findings,
         program=case.program,
         own_label=case.own_label,
+        rubric=None if case.rubric is None else (),
     )
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import asdict
 
-from grader.core.class_results import Change, Cluster, Gradebook, Results
+from grader.core.class_results import Cause, Change, Cluster, Gradebook, Results
+from grader.core.code import Comment
 from grader.core.evidence import Evidence, ExpectedActual, Section, Text, Transcript
 from grader.core.results import CaseResult, Grade, round_points
 from grader.core.text import escape
@@ -30,6 +31,7 @@ def results_json(results: Results) -> Iterator[bytes]:
         "notes": [escape(note) for note in results.notes],
         "submissions": [],
         "clusters": [_cluster(results, cluster) for cluster in results.clusters],
+        "causes": [_cluster(results, cause) for cause in results.causes],
         "suspect_cases": [
             {
                 "name": _case_names(results, [suspect.case])[0],
@@ -72,9 +74,16 @@ def _submission(grade: Grade) -> dict[str, object]:
         **({"build_log": _text(grade.build_log)} if grade.build_log else {}),
         **({"check_by_hand": list(map(escape, grade.check_by_hand))} if grade.needs_a_look else {}),
         **_lateness_and_adjustments(grade),
+        **({"comments": list(map(_comment, grade.comments))} if grade.comments else {}),
+        **({"check_marks": list(map(escape, grade.stale_marks))} if grade.stale_marks else {}),
         **({"programs": [_program(grade, n) for n in grade.programs]} if grade.programs else {}),
         "cases": [_case(case) for case in grade.cases],
     }
+
+
+def _comment(comment: Comment) -> dict[str, object]:
+    place = {"file": escape(comment.file), "line": comment.line} if comment.file else {}
+    return {"text": _text(comment.text), **place}
 
 
 def _program(grade: Grade, name: str) -> dict[str, object]:
@@ -165,7 +174,7 @@ def _sides(pair: Evidence | ExpectedActual) -> dict[str, str | None]:
     return {key: None if text is None else _text(text) for key, text in sides.items()}
 
 
-def _cluster(results: Results, cluster: Cluster) -> dict[str, object]:
+def _cluster(results: Results, cluster: Cluster | Cause) -> dict[str, object]:
     return {
         "summary": escape(cluster.summary),
         "submissions": _ids(results, cluster.members),

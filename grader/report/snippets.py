@@ -3,7 +3,7 @@
 import json
 import textwrap
 
-from grader.core.class_results import Cluster
+from grader.core.class_results import Cause
 from grader.core.encoding import decode
 from grader.core.model import Generation
 from grader.core.yaml_writer import NoFinalNewline, as_yaml
@@ -14,12 +14,12 @@ def _item(keys: dict[str, object]) -> str:
     return textwrap.indent(as_yaml([keys]), "  ").rstrip("\n")
 
 
-def mistake_entry(cluster: Cluster) -> str:
-    """Return an entry for `mistakes:` that matches this cluster, with a placeholder hint.
+def mistake_entry(cause: Cause) -> str:
+    """Return an entry for `mistakes:` that matches this cause, with a placeholder hint.
 
-    The cluster's summary is not used as the hint, because it may quote a hidden case.
+    The cause's summary is not used as the hint, because it may quote a hidden case.
     """
-    return _item({"program": cluster.program, "hint": UNWRITTEN_HINT})
+    return _item({"program": cause.program, "hint": UNWRITTEN_HINT})
 
 
 def case_entry(generated: Generation, stdin: bytes, name: str) -> str:

@@ -16,7 +16,7 @@ from grader.core.results import Details, Grade
 
 
 class EvidenceSpool:
-    """An `EvidenceSpool` holds the evidence and build logs of grades in one temporary file.
+    """An `EvidenceSpool` holds the evidence, logs and files of grades in one temporary file.
 
     The file has no name, and is deleted when the last grade that uses it is freed.
     """
@@ -30,15 +30,10 @@ class EvidenceSpool:
 
         `Grade.with_details` loads them again. If the disk is full, the grade is returned as it is.
         """
-        if grade.build_log or any(case.evidence for case in grade.cases):
-            runs = [(case.evidence, case.counterexample) for case in grade.cases]
+        if grade.build_log or grade.files or any(case.evidence for case in grade.cases):
+            small, details = grade.split()
             with suppress(OSError):
-                load_details = partial(self._read, *self._write(Details(grade.problems, runs)))
-                cases = (replace(case, evidence=None, counterexample=None) for case in grade.cases)
-                problems = tuple(replace(problem, log="") for problem in grade.problems)
-                return replace(
-                    grade, cases=tuple(cases), problems=problems, load_details=load_details
-                )
+                return replace(small, load_details=partial(self._read, *self._write(details)))
         return grade
 
     def _write(self, details: Details) -> tuple[int, int]:

@@ -6,7 +6,7 @@ The summary consists of HTML blocks, so that GitHub does not read a program's te
 import html
 
 from grader.core.class_results import Results
-from grader.core.results import CaseResult, Verdict
+from grader.core.results import CaseResult
 from grader.core.text import count, cut_short, escape
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log
@@ -25,7 +25,7 @@ def step_summary(results: Results, room: int) -> bytes:
     """
     grade = results.grades[0]
     outcome = wording.score_summary(grade)
-    if not grade.complete:
+    if grade.has_fault:
         outcome = wording.not_graded(grade)
     parts = [f"<h2>{_text(results.suite)}</h2>\n"]
     for number, problem in enumerate(grade.build_problems):
@@ -67,7 +67,7 @@ def _join_within(parts: list[bytes], room: int) -> bytes:
 
 
 def _row(case: CaseResult) -> str:
-    points = "" if case.verdict is Verdict.ERROR else f"{case.score}/{case.max_score}"
+    points = wording.points_of(case)
     cells = _text(case.name), f"{wording.SIGNS[case.verdict]} {case.label}", points
     return f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
 

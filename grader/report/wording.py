@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from grader.core.class_results import (
+    Cause,
     Change,
-    Cluster,
     Gradebook,
     GradebookIssue,
     Isolation,
@@ -32,6 +32,7 @@ SIGNS = {
     Verdict.BUILD_FAILED: "B",
     Verdict.SKIPPED: "\N{EN DASH}",
     Verdict.ERROR: "?",
+    Verdict.UNMARKED: "…",
 }
 HIDDEN = "This case is hidden, so its input and output are not shown."
 STAFF_ONLY = "For staff only: "
@@ -73,7 +74,7 @@ def usage(case: CaseResult) -> str:
 def tone(verdict: Verdict) -> str:
     """Return a verdict's tone, which is both a terminal style and a CSS class."""
     tones = {Verdict.PASSED: "good", Verdict.SKIPPED: "quiet", Verdict.ERROR: "warning"}
-    return tones.get(verdict, "bad")
+    return tones.get(verdict, "bad" if verdict.is_failure else "quiet")
 
 
 def language_title(grade: Grade) -> str:
@@ -87,7 +88,7 @@ def problem_title(grade: Grade, problem: Problem) -> str:
     if problem.kind == "missing":
         return f"The program {problem.program} is missing, so it was not run"
     build = f"The build of {problem.program}" if problem.program else "The build"
-    of_program = (case for case in grade.cases if problem.program in ("", case.program))
+    of_program = (case for case in grade.automatic if problem.program in ("", case.program))
     if all(case.name in problem.cases for case in of_program):
         return f"{build} failed, so {'it' if problem.program else 'the program'} was not run"
     names = listing((quote(c.name) for c in grade.cases if c.name in problem.cases), most=4)
@@ -103,7 +104,7 @@ def program_scores(grade: Grade) -> list[tuple[str, str, str]]:
         if part.build_problems and all(map(part.is_blocked, part.cases)):
             state = "missing" if part.build_problems[0].kind == "missing" else "build failed"
         state += f", {part.score} of {count(part.max_score, 'point')}"
-        tone = "good" if part.passed == len(part.cases) else "bad"
+        tone = "good" if part.passes_all else "bad"
         outcome = (state, tone) if part.is_judged else ("not graded", "warning")
         rows.append((name or "the other cases", *outcome))
     return rows
@@ -156,10 +157,18 @@ def suspect_warning(results: Results, suspect: SuspectCase) -> str:
     return f"On {name}, {agree} agree with each other, and not with the expected output."
 
 
-def how_to_hint(cluster: Cluster) -> str:
-    """Return the instruction that comes before a cluster's entry for `mistakes:`."""
-    step = f"{cluster.first_step}, and " if cluster.first_step else ""
-    return f'To give them all a hint, {step}paste this under "mistakes:" in the suite'
+def cases_of(results: Results, cause: Cause) -> str:
+    """Return the words that say where a mistake shows."""
+    first, *others = (results.grades[0].cases[index].name for index in cause.cases)
+    label = f"after {quote(cause.label, 40)}, " if cause.label else ""
+    more = f" and {count(len(others), 'more case')}" if others else ""
+    return f"{label}in {quote(first, 40)}{more}"
+
+
+def how_to_hint(cause: Cause) -> str:
+    """Return the instruction that comes before a cause's entry for `mistakes:`."""
+    step = f"{cause.first_step}, and " if cause.first_step else ""
+    return f'To give a hint for this mistake, {step}paste this under "mistakes:" in the suite'
 
 
 def withheld(hidden: Withheld) -> str:
@@ -168,10 +177,40 @@ def withheld(hidden: Withheld) -> str:
     return f"Your real grade also counts {cases}, worth {points}, which this pack leaves out."
 
 
+def cases_passed(grade: Grade) -> str:
+    """Return the words that say how many of the automatic cases passed."""
+    total = len(grade.automatic)
+    return f"{grade.passed} of {count(total, 'case')} passed" if total else "Nothing is run"
+
+
 def score_summary(grade: Grade) -> str:
     """Return the sentences that give the number of passed cases and the score."""
-    passed = f"{grade.passed} of {count(len(grade.cases), 'case')} passed."
-    return f"{passed} Score: {grade.score} of {grade.max_score}."
+    score = (
+        still_to_mark(grade) if grade.unmarked else f"Score: {grade.score} of {grade.max_score}."
+    )
+    return f"{cases_passed(grade)}. {score}"
+
+
+def still_to_mark(grade: Grade) -> str:
+    """Return the sentences that give the score so far, and say what staff have yet to mark."""
+    waiting = round_points(sum(case.max_score for case in grade.unmarked))
+    so_far = f"Score so far: {grade.case_score} of {round_points(grade.max_score - waiting)}. "
+    names = listing(quote(case.name) for case in grade.unmarked)
+    left = f"Staff will mark {names}, worth {count(waiting, 'point')}."
+    return so_far + left if grade.is_judged and waiting < grade.max_score else left
+
+
+def points_of(case: CaseResult) -> str:
+    """Return a case's points as in "1/2", or "" if it has none yet."""
+    return f"{case.score}/{case.max_score}" if case.verdict.has_points else ""
+
+
+def left_to_mark(results: Results) -> str:
+    """Return the sentences that say how many submissions are left to mark, or "" if none is."""
+    left, total = sum(grade.awaits_marks for grade in results.grades), len(results.grades)
+    verb, whose = ("is", "It gets") if left == 1 else ("are", "They get")
+    amount = f"{left} of {count(total, 'submission')} {verb} left to mark."
+    return f"{amount} {whose} no score until then." if left else ""
 
 
 def why_incomplete(grade: Grade) -> str:
@@ -190,8 +229,9 @@ def who(student: Grade | GradebookIssue | Change | Submission) -> str:
 
 
 def tags(grade: Grade) -> list[str]:
-    """Return the tags to show beside a score: "late", "adjusted", both or neither."""
+    """Return the tags to show beside a score: "late", "adjusted" and "check marks"."""
     labels = ["late"] if grade.is_late else []
+    labels += ["check marks"] if grade.stale_marks else []
     if any(adjustment.kind != "late" for adjustment in grade.adjustments):
         labels.append("adjusted")
     return labels

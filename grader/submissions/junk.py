@@ -15,8 +15,10 @@ _NAMES = frozenset(
 )
 _DOCUMENTS = (".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".png", ".jpg", ".jpeg")
 REPORT_FILES = ("index.html", "results.json", "junit.xml")
-KEPT_REPORTS = "other-suites"
-_CLASS_REPORT_FILES = ("grades.csv", "gradebook.csv", "feedback.zip", "staff", "students")
+KEPT_REPORTS, DEMO_REVIEW = "other-suites", "review"
+MARKS, SAVED_CLASS = "marks.json", ".grader-class.zip"
+SIMILAR_FILES = ("similar.html", "similar.csv")
+_CLASS_REPORT_FILES = ("grades.csv", "gradebook.csv", "feedback.zip", "staff", "students", MARKS)
 ENVIRONMENT_MARK, CACHE_MARK = "pyvenv.cfg", "CACHEDIR.TAG"
 _ENVIRONMENT_PART = re.compile(
     r"lib64|(?:[Ll]ib|[Ii]nclude)/(?:python[\d.]+t?|pypy[\d.]*|site|site-packages)"
@@ -62,11 +64,12 @@ def is_report(folder: Path) -> bool:
 
     A student may write a report beside their program, and that folder is still a submission.
     """
-    if not all(os.path.lexists(folder / name) for name in REPORT_FILES):
+    reports = (REPORT_FILES, SIMILAR_FILES)
+    if not any(all(os.path.lexists(folder / name) for name in names) for names in reports):
         return False
     names = {name for name in os.listdir(folder) if not (is_junk(name) or name.startswith("."))}
     names = {name for name in names if ".edited-" not in name}
-    return names <= {*REPORT_FILES, *_CLASS_REPORT_FILES, KEPT_REPORTS}
+    return names <= {*REPORT_FILES, *_CLASS_REPORT_FILES, *SIMILAR_FILES, KEPT_REPORTS, DEMO_REVIEW}
 
 
 def is_document(path: Path) -> bool:

@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -99,18 +100,22 @@ def prepare_program(
     called: RequiredNames = RequiredNames(),
     withheld: frozenset[Path] = frozenset(),
     starter: Path | None = None,
+    on_copied: Callable[[Path], None] = lambda _target: None,
 ) -> Program:
     """Copy a submission and the suite's files to `target`, and work out how to build them.
 
     Each choice or repair is added to `notes`. Raise `Unrunnable` if no one program can be found.
-    The support and starter files in `withheld` are not copied.
+    The support and starter files in `withheld` are not copied. `on_copied` is called while
+    `target` has only the author's files, even if there is no program among them.
     """
     stager = Stager(submission, target, notes, called.modules)
     given = (*support, *(starter.iterdir() if starter else ()))
     languages = with_built_languages(languages, given)
-    root = copy_sources(stager, languages, given, called)
     lookup = Lookup(called, languages, target, id_of(submission.path))
-    root = lookup.unpack_if_missing(stager, root)
+    try:
+        root = lookup.unpack_if_missing(stager, copy_sources(stager, languages, given, called))
+    finally:
+        on_copied(target)
     if starter:
         replace_untouched_files(root, languages, starter)
     about_notebooks = notes_on_notebooks(root, languages)

@@ -18,6 +18,7 @@ T = TypeVar("T", bound=Struct)
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,9}")
 _DECIMAL = re.compile(r"(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
+_SIGNED = re.compile(f"[-+]{_DECIMAL.pattern}")
 _DESCRIPTIONS: dict[type, str] = {
     inspect.StrType: "text",
     inspect.BoolType: "true or false",
@@ -103,6 +104,8 @@ def _try_convert(node: Node, type_info: inspect.Type, label: str) -> Any:
             return int(node.text)
         case inspect.FloatType(), Scalar() if _DECIMAL.fullmatch(node.text):
             return float(node.text)
+        case inspect.FloatType(ge=float()), Scalar() if _SIGNED.fullmatch(node.text):
+            return float(node.text)  # A number may have a sign only if its type says how low.
         case inspect.LiteralType(), Scalar() if node.text.lower() in type_info.values:
             return node.text.lower()
     return None
@@ -134,6 +137,12 @@ def _fix_for_key(key: str, known: list[str]) -> str:
 def _describe(type_info: inspect.Type) -> str:
     if isinstance(type_info, inspect.LiteralType):
         return listing(map(str, type_info.values), "or")
+    if isinstance(type_info, inspect.FloatType) and type_info.ge is not None:
+        return "a number (such as -1 or 0.5)"
+    if isinstance(type_info, inspect.DictType) and isinstance(
+        type_info.value_type, inspect.FloatType
+    ):
+        return "a map of text to points, as in {Unclear names: -1}"
     if isinstance(type_info, inspect.DictType) and not isinstance(
         type_info.value_type, inspect.StructType
     ):

@@ -62,7 +62,7 @@ def _schema(type_info: inspect.Type, key: str, definitions: Schema) -> Schema:
         case inspect.IntType():
             return {"type": "integer", "minimum": 0}
         case inspect.FloatType():
-            return {"type": "number", "minimum": 0}
+            return {"type": "number", "minimum": type_info.ge or 0}
         case inspect.LiteralType():
             return {"enum": list(type_info.values)}
     return {}

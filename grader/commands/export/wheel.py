@@ -16,8 +16,10 @@ from grader.core.package import PACKAGE_ROOT, own_files
 DISTRIBUTION = "casegrader"
 NAME = f"{DISTRIBUTION}-{grader.__version__}-py3-none-any.whl"
 _INFO = f"{DISTRIBUTION}-{grader.__version__}.dist-info"
-# These read what a class hands in, and are large, so students need not install them.
-_STAFF_REQUIREMENTS = re.compile(r"^Requires-Dist: (py7zr|python-calamine)\b.*\n", re.MULTILINE)
+# These read what a class hands in, or serve it for marking, so students need not install them.
+_STAFF_REQUIREMENTS = re.compile(
+    r"(?im)^Requires-Dist: (flask|py7zr|python-calamine|waitress)\b.*\n"
+)
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 

@@ -23,6 +23,7 @@ class Verifier:
     """A `Verifier` checks a suite in steps, and fills in its inputs and answers on the way."""
 
     def __init__(self, suite: Suite, session: Session) -> None:
+        suite = replace(suite, cases=suite.automatic)
         self._suite, self._session = suite, session
         self._programs = SuitePrograms(suite, session)
         self._has_answers = True

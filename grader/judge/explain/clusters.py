@@ -1,21 +1,19 @@
-"""This module finds the mistakes that many students in a class share."""
+"""This module finds the submissions that fail alike, and the cases on which most of them do."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from grader.core.class_results import Cluster, SuspectCase
-from grader.core.findings import FindingKind
+from grader.core.class_results import Cause, Cluster, SuspectCase
 from grader.core.model import Case
 from grader.core.results import Grade, Verdict
-from grader.core.text import listing, quote
 from grader.judge.explain.signature import fail_alike, signatures_match
 
-_WRONG_VALUES = "wrong values"
 _NOT_RUN = (Verdict.SKIPPED, Verdict.BUILD_FAILED, Verdict.ERROR)
 _MOST_CAUSES = 3
 
 
-def find_clusters(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Cluster, ...]:
+def find_clusters(
+    cases: Sequence[Case], grades: Sequence[Grade], causes: Sequence[Cause]
+) -> tuple[Cluster, ...]:
     """Group the submissions that fail the same cases in the same way, largest group first."""
 
     def key(member: int) -> Hashable:
@@ -29,7 +27,15 @@ def find_clusters(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Clust
         for member, grade in enumerate(grades)
         if grade.is_judged and any(case.signature for case in grade.cases)
     )
-    return tuple(_cluster(members, grades) for members in _grouped(failing, key, are_near))
+    summaries = summaries_by_member(causes)
+    return tuple(
+        Cluster(
+            summaries.get(members[0], ""),
+            tuple(members),
+            tuple(n for n, case in enumerate(grades[members[0]].cases) if case.signature),
+        )
+        for members in _grouped(failing, key, are_near)
+    )
 
 
 def _grouped(
@@ -50,45 +56,13 @@ def _grouped(
     return sorted(all_groups, key=lambda group: (-len(group), group[0]))
 
 
-def _cluster(members: list[int], grades: Sequence[Grade]) -> Cluster:
-    results = grades[members[0]].with_details().cases
-    failed = [index for index, case in enumerate(results) if case.signature]
-    summary = summary_of(grades[members[0]])
-
-    def example_rank(index: int) -> tuple[bool, int]:
-        case = results[index]
-        shows_summary = any(
-            cause.summary and summary.startswith(cause.summary) for cause in case.causes
-        )
-        return not shows_summary, len(case.evidence.stdin) if case.evidence else 0
-
-    failed.sort(key=example_rank)
-    is_known = all(any(case.known_mistakes for case in grades[member].cases) for member in members)
-    return Cluster(summary, tuple(members), tuple(failed), is_known)
-
-
-def summary_of(grade: Grade) -> str:
-    """Return a few words on the most common causes of a grade's failures.
-
-    The grade must have a case that did not pass.
-    """
-    failed = [case for case in grade.cases if case.signature]
-    causes = [
-        (cause.kind, cause.summary or _WRONG_VALUES)
-        for case in failed
-        for cause in case.causes
-        if cause.summary or cause.kind == FindingKind.WRONG_VALUE
-    ]
-    values = {summary for kind, summary in causes if kind == FindingKind.WRONG_VALUE}
-    summaries = Counter(
-        _WRONG_VALUES if kind == FindingKind.WRONG_VALUE and len(values) > 1 else summary
-        for kind, summary in causes
-    )
-    if not failed:
-        return Verdict.BUILD_FAILED.label
-    names = listing((quote(case.name, 30) for case in failed), most=2)
-    phrases = [text for text, _ in summaries.most_common(_MOST_CAUSES)] or [failed[0].label]
-    return f"{phrases[0]} in {names}" if phrases == [_WRONG_VALUES] else "; ".join(phrases)
+def summaries_by_member(causes: Sequence[Cause]) -> dict[int, str]:
+    """Return a few words on each student's mistakes, the commonest first."""
+    summaries: dict[int, dict[str, None]] = {}
+    for cause in causes:
+        for member in cause.members:
+            summaries.setdefault(member, {})[cause.summary] = None
+    return {member: "; ".join([*texts][:_MOST_CAUSES]) for member, texts in summaries.items()}
 
 
 def find_suspects(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[SuspectCase, ...]:

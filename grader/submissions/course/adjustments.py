@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from grader.core.errors import FileLocation, UserError
 from grader.core.text import listing, quote
 from grader.submissions.course.identity import Directory
-from grader.submissions.course.numbers import read_number
+from grader.submissions.course.numbers import read_number, require_plain_numbers
 from grader.submissions.course.table import Row, Table, read_table
 
 T = TypeVar("T")
@@ -87,14 +87,8 @@ def assign(
     """Group the rows by student. The rows that match nobody are under the key None."""
     adjustments: dict[T | None, StudentAdjustments] = {}
     for entry in entries:
-        found = people.with_id(entry.id) or people.with_name(entry.id)
-        if len(found) > 1:
-            cause = f"{quote(entry.id)} may be {listing(map(str, found), 'or')}."
-            raise UserError(
-                cause, "Write an id or a name that only one of them has.", entry.location
-            )
-        if found:
-            adjustments.setdefault(found[0], StudentAdjustments()).add(entry)
+        if (holder := people.only_one(entry.id, entry.location)) is not None:
+            adjustments.setdefault(holder, StudentAdjustments()).add(entry)
         else:
             adjustments.setdefault(None, StudentAdjustments()).entries.append(entry)
     return adjustments
@@ -149,12 +143,7 @@ def _read_row(table: Table, row: Row, indexes: dict[str, int]) -> AdjustmentRow:
     if not 0 <= (days or 0) <= _LONGEST_EXTENSION:
         fix = f"Write a number of days from 0 to {_LONGEST_EXTENSION}."
         raise table.error(row, f"extension_days cannot be {quote(cells['extension_days'])}.", fix)
-    before = row[indexes["comment"] - 1] if indexes.get("comment") else ""
-    is_after_number = any(indexes.get(name) == indexes.get("comment", 0) - 1 for name in _NUMBERS)
-    may_be_split = table.delimiter == "," and not table.is_sheet
-    if may_be_split and is_after_number and before and cells["comment"].isdecimal():
-        cause = f"{before},{cells['comment']} may be one number, or a number and a comment."
-        raise table.error(row, cause, "Write a decimal point, or put words in the comment.")
+    require_plain_numbers(table, row, map(indexes.get, _NUMBERS), indexes.get("comment"))
     comment = cells["comment"].replace("\r\n", "\n")
     return AdjustmentRow(
         table.location(row), cells["id"], points, score, days, comment, cells["roster_id"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.core.class_results import Results
@@ -14,9 +15,19 @@ from grader.submissions.course.adjustments import AdjustmentRow, StudentAdjustme
 from grader.submissions.course.gradebook import fill
 from grader.submissions.course.identity import Directory, Person
 from grader.submissions.course.matching import Matches, match
-from grader.submissions.course.roster import Roster, Student
+from grader.submissions.course.roster import Roster, RosterSource, Student, read_roster
 
 _Holder = str | Student  # a submission's id, or a student who has no submission
+
+
+class CourseInputs(Struct, frozen=True):
+    """`CourseInputs` holds what a `Course` is made from, in a form that can be stored."""
+
+    submissions: tuple[Submission, ...]
+    platform: Platform | None
+    late: Late | None
+    roster: RosterSource | None
+    entries: tuple[AdjustmentRow, ...]
 
 
 class Course:
@@ -35,7 +46,16 @@ class Course:
         no_matches = Matches(list(submissions), students={}, unmatched={}, in_doubt=frozenset())
         self._matches = match(roster, submissions, platform, entries) if roster else no_matches
         self.submissions = self._matches.submissions
-        self._adjustments = assign(entries, self._directory())
+        self.people = self._directory()
+        self._adjustments = assign(entries, self.people)
+        source = roster.source if roster else None
+        self.inputs = CourseInputs(tuple(submissions), platform, late, source, tuple(entries))
+
+    @classmethod
+    def from_inputs(cls, inputs: CourseInputs) -> "Course":
+        """Make the course again. No file is read."""
+        roster = read_roster(*inputs.roster) if inputs.roster else None
+        return cls(inputs.submissions, inputs.platform, inputs.late, roster, inputs.entries)
 
     def _directory(self) -> Directory[_Holder]:
         people: list[tuple[Person, _Holder]] = []

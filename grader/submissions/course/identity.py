@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
+from grader.core.errors import FileLocation, UserError
+from grader.core.text import listing, quote
+
 T = TypeVar("T")
 
 
@@ -79,3 +82,11 @@ class Directory(Generic[T]):
         """Return everyone with this name, in any of its spellings."""
         found = (entry for key in sorted(spellings(name)) for entry in self._by_name.get(key, ()))
         return list(dict.fromkeys(found))
+
+    def only_one(self, key: str, row: FileLocation) -> T | None:
+        """Return whoever a table's row means by this id or name. Refuse it if several fit."""
+        found = self.with_id(key) or self.with_name(key)
+        if len(found) > 1:
+            cause = f"{quote(key)} may be {listing(map(str, found), 'or')}."
+            raise UserError(cause, "Write an id or a name that only one of them has.", row)
+        return found[0] if found else None

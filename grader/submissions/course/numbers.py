@@ -44,6 +44,16 @@ def read_number(text: str, what: str, table: Table, row: Row) -> float:
     return float(digits.replace(",", "."))
 
 
+def require_plain_numbers(
+    table: Table, row: Row, numbers: Iterable[int | None], comment: int | None
+) -> None:
+    """Refuse a row in which a decimal comma may have pushed digits into the comment's column."""
+    may_be_split = table.delimiter == "," and not table.is_sheet and row[comment].isdecimal()
+    if may_be_split and comment and comment - 1 in numbers and row[comment - 1]:
+        cause = f"{row[comment - 1]},{row[comment]} may be one number, or a number and a comment."
+        raise table.error(row, cause, "Write a decimal point, or put words in the comment.")
+
+
 def decimal_mark(table: Table, samples: Iterable[str]) -> str:
     """Return the decimal mark that the samples use, or else the usual one for the delimiter."""
     marks = (re.search(r"[0-9]([.,])[0-9]{1,2}$", text) for text in samples if is_number(text))

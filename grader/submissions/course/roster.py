@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.core.errors import FileLocation, UserError
 from grader.core.submission import Platform
@@ -13,7 +14,7 @@ from grader.submissions.course.identity import Person, words_of
 from grader.submissions.course.layouts import Column, Layout, find_layout, participant_number
 from grader.submissions.course.numbers import decimal_mark, is_number, read_number
 from grader.submissions.course.status import Status, read_status
-from grader.submissions.course.table import Row, Table, heading, read_table
+from grader.submissions.course.table import Row, Table, heading, read_bytes, read_table
 
 _ANY_GRADE = ("score", "grade", "points", "mark", "marks")
 _ABBREVIATIONS = {"hw": "homework", "ps": "pset", "ex": "exercise", "assign": "assignment"}
@@ -40,6 +41,15 @@ class Student:
         return f"{self.id} (line {self.row.line} of the roster)"
 
 
+class RosterSource(NamedTuple):
+    """A `RosterSource` holds the arguments with which `read_roster` reads a roster again."""
+
+    path: Path
+    suite_names: tuple[str, ...]
+    wanted: str | None
+    data: bytes
+
+
 @dataclass(frozen=True)
 class Roster:
     """A `Roster` is a table of students, with the column that the grades go into."""
@@ -50,6 +60,7 @@ class Roster:
     students: tuple[Student, ...]
     decimal_mark: str
     notes: tuple[str, ...]
+    source: RosterSource
 
     @property
     def ids(self) -> frozenset[str]:
@@ -59,12 +70,15 @@ class Roster:
         )
 
 
-def read_roster(path: Path, suite_names: Sequence[str], wanted: str | None) -> Roster:
+def read_roster(
+    path: Path, suite_names: Sequence[str], wanted: str | None, data: bytes | None = None
+) -> Roster:
     """Read a roster, and choose the column for the grades.
 
     That is the column `wanted` if the user named one, and otherwise one named like the suite.
     """
-    table = read_table(path, find_layout)
+    source = RosterSource(path, tuple(suite_names), wanted, data or read_bytes(path))
+    table = read_table(path, find_layout, source.data)
     if not (layout := find_layout(table)):
         raise UserError(
             "no row here is the header of a roster.",
@@ -103,7 +117,9 @@ def read_roster(path: Path, suite_names: Sequence[str], wanted: str | None) -> R
     notes = [*table.notes]
     for row, label in summaries.items():
         notes.append(f"Passed over {path.name}:{row.line}: {quote(label)} is not a student.")
-    return Roster(table, layout, column, students, decimal_mark(table, samples), tuple(notes))
+    return Roster(
+        table, layout, column, students, decimal_mark(table, samples), tuple(notes), source
+    )
 
 
 def _summary_label(row: Row, layout: Layout) -> str:

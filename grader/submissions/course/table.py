@@ -130,9 +130,14 @@ def heading(text: str) -> str:
     return " ".join(re.split(r"[\s_-]+", text.casefold())).strip(" #:*")
 
 
-def read_table(path: Path, is_wanted: Callable[[Table], object] = bool) -> Table:
-    """Read a table from text, or from the one sheet of a workbook that `is_wanted` accepts."""
-    data = _read(path)
+def read_table(
+    path: Path, is_wanted: Callable[[Table], object] = bool, data: bytes | None = None
+) -> Table:
+    """Read a table from text, or from the one sheet of a workbook that `is_wanted` accepts.
+
+    `data` is the file's content, if `read_bytes` has already read it.
+    """
+    data = read_bytes(path) if data is None else data
     if not data.startswith(SIGNATURES):
         return _from_text(path, data)
     sheets, is_binary = read_workbook(path, data)
@@ -186,7 +191,8 @@ def _from_text(path: Path, data: bytes) -> Table:
     return table
 
 
-def _read(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
+    """Return the content of a table's file, unless it is too large."""
     try:
         with path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)

@@ -1,0 +1,1 @@
+"""This package finds pairs of submissions whose code is alike. It runs nothing."""
