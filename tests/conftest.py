@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 from pathlib import Path
 from unittest import mock
@@ -75,3 +76,16 @@ def confinable(session):
     mechanisms = session.sandbox.mechanisms
     if not (mechanisms.namespaces and mechanisms.seccomp and mechanisms.landlock >= 6):
         unavailable("this machine lacks namespaces, seccomp or Landlock 6")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    if not path:
+        unavailable("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, chromium_sandbox=False)

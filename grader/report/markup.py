@@ -16,6 +16,7 @@ from grader.report import invisible_chars, wording
 from grader.report.invisible_chars import Piece
 
 _DIFFERS = '<span aria-hidden="true">≠</span><span class="unseen">differs:</span>'
+_MARKED = '<span class="verdict quiet" aria-hidden="true">✎</span>'
 
 
 @lru_cache(maxsize=128)
@@ -117,7 +118,9 @@ def _case_item(number: int, case: CaseResult, is_blocked: bool) -> str:
     if case.verdict.has_points:
         outcome += f" · {wording.points_of(case)}"
     middle = f"<span>{name}\n{''.join(remarks)}</span>"
-    return f'<li{anchor}>{sign(case.verdict)}\n{middle}\n<span class="points">{outcome}</span></li>'
+    is_marked = case.rubric is not None and case.verdict.has_points  # It may have no points.
+    first = _MARKED if is_marked else sign(case.verdict)
+    return f'<li{anchor}>{first}\n{middle}\n<span class="points">{outcome}</span></li>'
 
 
 def _text(text: str) -> str:

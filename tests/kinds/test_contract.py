@@ -66,7 +66,7 @@ EXAMPLES = {
 }
 
 
-@pytest.fixture(params=KINDS)
+@pytest.fixture(params=sorted(KINDS.keys() - {"manual"}))  # It judges nothing: see test_manual.py.
 def name(request):
     return request.param
 

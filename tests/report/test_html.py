@@ -1,10 +1,9 @@
 """This module tests the HTML pages in Chromium."""
 
-import shutil
-
 import pytest
-from harness import ECHO, Workspace, unavailable
-from playwright.sync_api import expect, sync_playwright
+from harness import ECHO, Workspace, failed_grade, results_of
+from pages import LOWEST_CONTRAST
+from playwright.sync_api import expect
 
 from grader.core.class_results import Isolation, Results
 from grader.core.results import CaseResult, Grade, Verdict
@@ -28,33 +27,6 @@ CLASS = {
     "crash.sh": "kill -SEGV $$",
 }
 PAGES = ["index.html", "students/_i_markup.html", "students/broken.html", "staff/crash.html"]
-LOWEST_CONTRAST = """() => {
-  const luminance = (colour) => {
-    const [r, g, b] = colour.match(/[\\d.]+/g).map((part) => part / 255)
-      .map((c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4));
-    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
-  };
-  const behind = (element) => {
-    const colour = getComputedStyle(element).backgroundColor;
-    const isBar = element.matches(".histogram i");  // Its label stands above it.
-    return colour.startsWith("rgba") || isBar ? behind(element.parentElement) : colour;
-  };
-  return Math.min(...[...document.body.querySelectorAll(":not(script)")]
-    .filter((e) => [...e.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
-    .map((e) => luminance(getComputedStyle(e).color) / luminance(behind(e)))
-    .map((ratio) => Math.max(ratio, 1 / ratio)));
-}"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    if not path:
-        unavailable("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, chromium_sandbox=False)
 
 
 @pytest.fixture(scope="module")
@@ -101,9 +73,9 @@ def test_the_grid_sorts_by_keyboard(visit):
     page.keyboard.press("Space")
     assert names(page)[:2] == ["sample 10", "sample 9 #é"]
     expect(page.locator("[aria-sort=descending]")).to_have_text("Score")
-    page.get_by_role("button", name="closed").press("Enter")
+    page.locator("#grid").get_by_role("button", name="closed").press("Enter")
     assert names(page)[:3] == ["broken", "crash", "<i>markup"]
-    page.get_by_role("button", name="Student").press("Enter")
+    page.locator("#grid").get_by_role("button", name="Student").press("Enter")
     assert names(page)[-2:] == ["sample 9 #é", "sample 10"]
 
 
@@ -153,7 +125,7 @@ def test_cases_that_fail_alike_are_shown_once_and_the_rest_on_request(visit):
 
 def test_a_group_opens_to_its_example_and_the_lines_to_paste(visit):
     page = visit("index.html", viewport={"width": 340, "height": 640})
-    group = page.locator(".clusters > li", has_text="T instead of 10")
+    group = page.locator(".causes > li", has_text="T instead of 10")
     group.locator("summary").first.press("Enter")
     expect(group.locator(".actual mark")).to_have_text("T")
     expect(group.locator(".command")).to_contain_text("- program: '../class/sample 9 #é.py'")
@@ -214,6 +186,51 @@ def large_class(tmp_path_factory):
     page = tmp_path_factory.mktemp("large") / "index.html"
     page.write_text(class_page(results, [f"{number}.html" for number in range(250)]), "utf-8")
     return page.as_uri()
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [("Ron", ["Ron O'Neil"]), ("soren", ["Søren Æbelø"]), ("aebelo so", ["Søren Æbelø"]),
+     ("oneil", ["Ron O'Neil"]), ("wr", ["Aaron Wren"]), ("ren", []), ("明", ["王小明"])],
+)  # fmt: skip
+def test_a_search_matches_the_starts_of_names(browser, tmp_path, query, found):
+    grades = (failed_grade(n, ["x"]) for n in ("Aaron Wren", "Ron O'Neil", "Søren Æbelø", "王小明"))
+    (tmp_path / "index.html").write_text(class_page(results_of(grades), "abcd"), "utf-8")
+    with browser.new_page() as page:
+        page.goto((tmp_path / "index.html").as_uri())
+        page.keyboard.type(f"/{query}")
+        assert names(page) == found
+
+
+def test_a_filter_keeps_the_order_and_both_survive_a_visit(visit):
+    page = visit("index.html")
+    page.locator("#grid").get_by_role("button", name="Score").dblclick()
+    order = names(page)
+    page.locator(".rates").get_by_role("button", name="<i>words</i>").click()
+    assert names(page) == order[1:]
+    for come_back in (page.go_back, page.get_by_role("link", name="The whole class").click):
+        page.locator("#grid").get_by_role("link", name="broken").click()
+        page.wait_for_url("**/staff/*")
+        come_back()
+        expect(page.get_by_role("status")).to_have_text("4 of 5")
+        assert names(page) == order[1:]
+    page.locator(".causes > li", has_text="T instead of 10").get_by_role("button").click()
+    assert names(page) == ["sample 9 #é"]
+    page.keyboard.press("Escape")
+    assert names(page) == order
+
+
+def test_print_keeps_the_staff_warning_every_group_and_all_evidence(visit):
+    page = visit("staff/crash.html")
+    page.emulate_media(media="print")
+    expect(page.get_by_text("This page is for staff")).to_be_visible()
+    expect(page.locator(".failure:visible")).to_have_count(3)
+    page = visit("index.html")
+    page.emulate_media(media="print")
+    expect(page.get_by_text("for staff only: this page")).to_be_visible()
+    assert page.locator(".causes > li").count() > 3
+    for group in page.locator(".causes > li").all():
+        assert "An example" in group.inner_text()
 
 
 def test_a_large_grid_comes_in_pages_and_is_searched_and_sorted_whole(browser, large_class):

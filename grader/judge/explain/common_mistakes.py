@@ -71,7 +71,8 @@ def _is_same_mistake(known: _Mistake, later: _Mistake) -> bool:
     if Scope.PROGRAM in (one.scope, other.scope):
         return False
     if one.scope is Scope.NUMBER and one.slot != other.slot:  # One number may follow from another.
-        return one.case == other.case and known.members.keys() == later.members.keys()
+        needed = len(known.members) * (1 if one.label or other.label else _MOST)
+        return one.case == other.case and shared >= needed
     return one.printed == other.printed or shared >= _MOST * len(known.members)
 
 
