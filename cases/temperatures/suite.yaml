@@ -3,6 +3,10 @@ name: Temperatures
 reference: ../../reference/temperatures/temperatures.py
 languages: [python]
 
+mistakes:
+  - program: ../../reference/temperatures/samples/sample-18
+    hint: The operator // drops the decimals. Use / for an average.
+
 cases:
   - name: the example
     points: 2

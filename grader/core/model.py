@@ -240,6 +240,7 @@ class Suite(Struct, frozen=True, kw_only=True):
     late: Late | None = None
     pack: Pack | None = None
     private: frozenset[Path] = frozenset()  # what no program may read
+    case_files: frozenset[Path] = frozenset()  # that the cases take their text from
     unselected: tuple[Case, ...] = ()  # These are not graded, but the hidden ones stay secret.
     hidden_inputs: frozenset[bytes] = frozenset()  # digests, filled in when it is prepared
 

@@ -68,7 +68,7 @@ def ranked_pairs(
 ) -> list[Pair]:
     """Return the `most` pairs that are most alike. One of each is among the first `current`."""
     runs = list(map(_counted_runs, streams, ignored))
-    holders = _holders(set().union(*map(stream.runs, _SHORT_RUNS)) for stream in streams)
+    holders = _holders(runs)
     total = max(len(streams), _SMALLEST_CLASS)
     weights = {
         run: min(_FULL_WEIGHT, round(_FULL_WEIGHT * (total - number) / (total - 2)))

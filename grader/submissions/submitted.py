@@ -73,13 +73,12 @@ class SubmittedFiles:
         return tuple(files)
 
     def _staff_files(self, names: set[str]) -> list[Path]:
-        """Return the suite's files that have these names. A solution may really be a student's."""
+        """Return the suite's files that have these names."""
         suite = self._suite
         tops = {path for case in suite.cases + suite.unselected for path in case.kind.needs.paths}
-        paths = [*suite.supplied_files(), *suite.private, *tops]
+        paths = [*suite.supplied_files(), *suite.case_files, suite.path, *tops]
         paths += (path for top in tops for path in top.rglob("*"))
-        named = {path for path in paths if path.name in names and os.path.isfile(path)}
-        return list(named - set(suite.solutions)) if named else []
+        return [path for path in paths if path.name in names and os.path.isfile(path)]
 
     def _read(self, copy: Path, path: Path, originals: list[Path]) -> list[SubmittedFile]:
         real = copy / path

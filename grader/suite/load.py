@@ -100,14 +100,15 @@ def load_suite(path: Path) -> Suite:
         pack=read_pack(spec.pack, root.at("pack")),
     )
     suite = withhold_hidden_data(suite, reader.files)
-    suite = replace(suite, private=_private_paths(suite, set().union(*reader.files.values())))
+    suite = replace(suite, case_files=frozenset().union(*reader.files.values()))
+    suite = replace(suite, private=_private_paths(suite))
     for kind in dict.fromkeys(type(kind_of(case)) for case in suite.cases):
         suite = kind.configure(suite)
     check_classpath(replace(suite, languages=languages), root.at("languages"))
     return suite
 
 
-def _private_paths(suite: Suite, case_files: set[Path]) -> frozenset[Path]:
+def _private_paths(suite: Suite) -> frozenset[Path]:
     """Return the paths that no program may read.
 
     Files are listed as well as their folders, because the suite may make a folder readable.
@@ -120,7 +121,7 @@ def _private_paths(suite: Suite, case_files: set[Path]) -> frozenset[Path]:
         os.path.realpath(path) for language in suite.languages for path in paths_named_in(language)
     }
     folders = {folder for folder in folders if os.path.realpath(folder) not in readable}
-    files = {suite.path.resolve(), *programs, *case_files}
+    files = {suite.path.resolve(), *programs, *suite.case_files}
     return frozenset({*files, *folders, *git_folders, *bundled.FOLDERS})
 
 

@@ -6,6 +6,7 @@ import pytest
 from recorded import STORED, assert_facts, assert_wording, read_json, run, wording_of
 
 OLD = STORED / "course/report"
+ADDED = {".grader-class.zip"}
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def test_a_regrade_keeps_the_adjustments_and_changes_nothing(course):
     assert [each["score"] for each in results["submissions"]] == [6, 3.5, 4]
     assert results["changes"] == []
     assert_facts("course-unchanged", results)
-    assert names_in(course / "report") == names_in(OLD)
+    assert names_in(course / "report") == names_in(OLD) | ADDED
     for name in ("grades.csv", "gradebook.csv"):
         assert (course / "report" / name).read_bytes() == (OLD / name).read_bytes()
 
@@ -40,7 +41,7 @@ def test_the_record_keeps_its_keys(course):
     ours, theirs = (read_json(each / ".grader.json") for each in (course / "report", OLD))
     for key in ("format", "suite", "adjustments"):
         assert ours[key] == theirs[key]
-    assert ours["files"].keys() == theirs["files"].keys()
+    assert ours["files"].keys() == theirs["files"].keys() | ADDED
     assert ours["files"]["grades.csv"] == theirs["files"]["grades.csv"]
 
 

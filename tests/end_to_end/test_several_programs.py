@@ -70,7 +70,8 @@ def test_reports_show_each_program_and_its_own_error(work):
     programs = [(each["name"], each["max_score"], "build_log" in each) for each in bob["programs"]]
     assert programs == [("hello.py", 1, True), ("cash", 2, False), ("bye", 1, False)]
     page = work.read("out/students/bob.html")
-    assert page.count("OOPS") == 1 and "The build of hello.py failed" in page
+    assert page.partition('id="code"')[0].count("OOPS") == 1
+    assert "The build of hello.py failed" in page
     assert 'href="staff/cy.html#problem-2"' in work.read("out/index.html")
     assert 'id="problem-2"' in work.read("out/staff/cy.html")
     tests = ElementTree.parse(work.folder / "out/junit.xml").iter("testcase")

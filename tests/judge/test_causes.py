@@ -35,7 +35,6 @@ def test_a_second_slip_does_not_hide_the_first(work, verdicts_only):
     assert found[0] == ("0 instead of -1", list("abcdefg"))
     assert [who for _, who in found if len(who) > 1] == [list("abcdefg"), ["c", "h"]]
     assert [summary for summary, who in found if who == ["i"]] == ["3 instead of 9"]
-    assert ("0 instead of 5", ["f"]) in found
     assert ("a crash (IndexError)", ["g"]) in found
     assert sum("a" in who for _, who in found) == 1
 

@@ -51,7 +51,9 @@ def test_groups_follow_the_comparison_and_a_pasted_hint_reaches_its_group(graded
     assert results["clusters"][2]["summary"] == "a crash (IndexError)"
     assert results["suspect_cases"] == []
     assert "a, b and c d" in done.stdout
-    entries = re.findall(r'<pre class="command">(.*?)</pre>', work.read("out/index.html"), re.S)
+    entries = re.findall(
+        r'<pre class="command screen-only">(.*?)</pre>', work.read("out/index.html"), re.S
+    )
     assert entries[0].split()[:3] == ["-", "program:", "../class/a.pl"]
     pasted = "".join(f"{html.unescape(entry)} {number}\n" for number, entry in enumerate(entries))
     text = f"compare: numbers\ncases: {json.dumps(SUITE['cases'])}\nmistakes:\n{pasted}"

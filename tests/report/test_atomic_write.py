@@ -127,7 +127,7 @@ def test_two_graders_share_a_cache_and_a_report_folder(work):
         one.communicate(), other.communicate()
     assert (one.returncode, other.returncode) == (0, 0)
     assert sum(work.scores().values()) == 7
-    assert len(json.loads(work.read("out/.grader.json"))["files"]) == 2 * 7 + 4
+    assert len(json.loads(work.read("out/.grader.json"))["files"]) == 2 * 7 + 5
 
 
 def test_a_write_error_leaves_the_earlier_reports_unchanged(tmp_path, monkeypatch):

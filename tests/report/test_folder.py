@@ -54,10 +54,11 @@ def graded(tmp_path_factory):
 
 def test_every_report_is_utf8_without_control_characters_and_short(graded):
     files = snapshot(graded.folder / "out")
+    del files[graded.folder / "out/.grader-class.zip"]
     assert len(files) == 5 + 2 * len(CLASS)
     for content in files.values():
         assert content.decode().replace("\r\n", "").replace("\n", "").isprintable()
-        assert len(content) < 50_000
+        assert len(content.partition(b"<script>")[0]) < 50_000  # The script is always the same.
 
 
 def test_results_json(graded):

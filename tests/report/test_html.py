@@ -102,7 +102,7 @@ def test_every_failure_in_the_grid_leads_to_its_reasons(visit):
 def test_the_keyboard_reaches_a_diff_marked_within_the_line(visit):
     page = visit("index.html")
     page.locator("#grid").get_by_role("link", name="<i>markup").focus()
-    for key in ("ArrowDown",) * 4 + ("Tab", "Enter"):
+    for key in ("ArrowDown",) * 3 + ("Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(":target .expected mark")).to_have_text("10")
     expect(page.locator(":target .actual mark")).to_have_text("T")

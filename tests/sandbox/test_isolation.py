@@ -175,7 +175,7 @@ def test_a_kernel_with_fewer_mechanisms_uses_those_and_warns_of_the_gaps(
 @pytest.mark.slow
 @pytest.mark.parametrize("setting", [f"root {NOTHING}", f"ordinary {NOTHING}", "portable"])
 def test_without_any_isolation_only_grade_needs_the_flag(work, setting):
-    refused = work.grade_class({"a.py": OK}, setting=setting)
+    refused = work.grade_class({"a.py": OK, "b.py": OK}, setting=setting)
     assert refused.returncode == 2
     assert "--no-isolation" in refused.stderr
     assert not (work.folder / "out").exists()

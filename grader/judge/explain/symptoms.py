@@ -104,6 +104,8 @@ def _of_output(case: Case, result: CaseResult, index: int) -> Iterator[Symptom]:
         said = re.sub(r" \([^()]*\)(?=\.$)", "", first.message.partition("\n")[0]).rstrip(".")
         summary = first.summary if is_swap else cut_short(said, _WIDTH)
         key = index, re.sub(r"(?i)lines? \d+(?: to \d+)?", "", summary)
+        if result.signature and not (is_swap or '"' in summary):  # It quotes nothing to go by.
+            key = index, result.signature.digest
         slot = "any" if first.kind == FindingKind.WRONG_VALUE else ""
         yield Symptom(key, summary, Scope.CASE, index, slot)
 
@@ -122,9 +124,10 @@ def _wrong_numbers(case: Case, result: CaseResult, index: int) -> Iterator[Sympt
         return
     expected = strip_ignored(evidence.expected, case.compare)
     due = list(re.finditer(NUMBER, expected))[:_MOST_NUMBERS]
-    printed = re.findall(NUMBER, strip_ignored(evidence.actual, case.compare))[:_MOST_NUMBERS]
+    actual = strip_ignored(evidence.actual, case.compare)
+    printed = re.findall(NUMBER, actual)[:_MOST_NUMBERS]
     is_guess, equality = len(due) != len(printed), Equality(case.compare)
-    pairs = _guessed_pairs([m[0] for m in due], printed) if is_guess else enumerate(printed)
+    pairs = _guessed_pairs(due, printed, actual) if is_guess else enumerate(printed)
     wrong = [
         (place, number)
         for place, number in pairs
@@ -132,20 +135,37 @@ def _wrong_numbers(case: Case, result: CaseResult, index: int) -> Iterator[Sympt
         if FindingKind.NUMBER_FORMAT not in kinds or not _is_rounded(due[place][0], number)
     ]
     for place, number in wrong[: _MOST_GUESSES if is_guess else _MOST_WRONG]:
-        line = expected[: due[place].start()].rpartition("\n")[2]
-        label = next((s.strip() for s in re.split(NUMBER, line)[::-1] if re.search(r"\w", s)), "")
+        label = _label_of(due[place])
         slot = label or (str(place) if len(due) <= _MOST_WRONG else "a table")
         key = index, hash(expected), place, str(value(number).normalize())
         summary = cut_short(f"{number} instead of {due[place][0]}", _WIDTH)
         yield Symptom(key, summary, Scope.NUMBER, index, slot, key[-1], is_guess, label)
 
 
-def _guessed_pairs(due: list[str], printed: list[str]) -> Iterator[tuple[int, str]]:
-    """Yield the place of each expected number that is missing, with those that may stand for it."""
-    for change, start, end, first, last in SequenceMatcher(None, due, printed, False).get_opcodes():
+def _label_of(number: re.Match[str]) -> str:
+    """Return the nearest words before a number in its line, or "" if there are none."""
+    before = re.split(NUMBER, number.string[: number.start()].rpartition("\n")[2])
+    return next((text.strip() for text in reversed(before) if re.search(r"\w", text)), "")
+
+
+def _guessed_pairs(
+    due: list[re.Match[str]], printed: list[str], actual: str
+) -> Iterator[tuple[int, str]]:
+    """Yield the place of each expected number, with the printed ones that may stand for it."""
+    labels, placed = list(map(_label_of, due)), set()
+    for place, label in enumerate(labels):
+        found = re.findall(rf"(?i){re.escape(label)}\s*({NUMBER})", actual) if label else []
+        if len(found) == labels.count(label) == 1:
+            placed.add(place)
+            yield place, found[0]
+    matcher = SequenceMatcher(None, [each[0] for each in due], printed, autojunk=False)
+    for change, start, end, first, last in matcher.get_opcodes():
         if change == "replace" and end - start <= _MOST_WRONG:
-            near = printed[first:last][::-1]  # An answer comes after the prompts.
-            yield from ((place, number) for number in near for place in range(start, end))
+            places = [place for place in range(start, end) if place not in placed]
+            near = reversed(printed[first:last])  # An answer comes after the prompts.
+            yield from ((place, number) for number in near for place in places)
+    if len(due) == 1 and printed and not placed:  # The input may be echoed before it.
+        yield 0, printed[-1]
 
 
 def _is_rounded(due: str, printed: str) -> bool:
