@@ -136,7 +136,7 @@ def grade(
         roster=_optional_path(roster),
         column=column,
         adjustments=_optional_path(adjustments),
-        marks=_optional_path(marks),
+        marks=() if marks is None else (_path(marks),),
     )
     with _standard_errors():
         run_options = _run_options(jobs=jobs, cache=cache, isolation=isolation)

@@ -76,7 +76,7 @@ def parser() -> ArgumentParser:
     )
     grade.add_argument("--adjustments", metavar="FILE", type=_path, help=help_text)
     help_text = "take marks from this table: id, a column for each manual case, and comment"
-    grade.add_argument("--marks", metavar="FILE", type=_path, help=help_text)
+    grade.add_argument("--marks", metavar="FILE", type=_path, action="append", help=help_text)
     help_text = "grade on the workers of this Dask scheduler, such as tcp://10.0.0.5:8786"
     grade.add_argument("--cluster", metavar="ADDRESS", type=_address, help=help_text)
     _add_output(grade, "where to write the reports (default: reports/<suite>)")

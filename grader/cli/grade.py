@@ -26,7 +26,7 @@ def run(options: Namespace) -> Status:
         roster=options.roster,
         column=options.column,
         adjustments=options.adjustments,
-        marks=options.marks,
+        marks=tuple(options.marks or ()),
         cluster=options.cluster,
     )
     report = grade_or_regrade(suite, request, run_options_from(options), ON_TERMINAL)

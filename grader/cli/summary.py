@@ -109,6 +109,7 @@ def _show_changes(terminal: Terminal, results: Results) -> None:
     terminal.line(("Since the last grading: ", "strong"), wording.regrade_summary(results))
     for change in results.regrade.changes:
         scores = " to ".join(map(wording.score_or_none, (change.before, change.after)))
+        scores = "no score yet" if change.before == change.after else scores
         why = wording.change_reasons(change, _MAX_GROUPS)
         why = f", because of {why}" if change.kind == "score" else f", {why}"
         terminal.line(f"  {wording.who(change)}: ", (scores, wording.tone_of_change(change)), why)
@@ -142,7 +143,7 @@ def _tags(grade: Grade) -> tuple[str, str]:
 
 
 def show_causes(terminal: Terminal, results: Results, with_advice: bool = True) -> None:
-    """Print the mistakes that several students share, and perhaps how to give a hint for each."""
+    """Print the mistakes that several students share, and perhaps how to give a hint for one."""
     shared = [cause for cause in results.causes if cause.is_shared]
     if shared:
         terminal.line(("Mistakes that several students share", "strong"))
@@ -154,6 +155,7 @@ def show_causes(terminal: Terminal, results: Results, with_advice: bool = True) 
         lines = [listing(results.grades[member].name for member in cause.members)]
         if with_advice and where and not case.known_mistakes:
             lines += [f"{wording.how_to_hint(cause)}:", mistake_entry(cause)]
+            with_advice = False  # The class page has it for every mistake.
         terminal.prose("\n".join(lines), indent=" " * 8)
     if more := len(shared[_MAX_GROUPS:]):
         terminal.line(f"  The class page has {count(more, 'more shared mistake')}.")

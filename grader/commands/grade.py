@@ -27,6 +27,7 @@ from grader.core.errors import FaultCause, GraderFault, UserError
 from grader.core.model import Suite
 from grader.core.results import Grade, Verdict
 from grader.core.submission import Submission
+from grader.core.text import escape
 from grader.grading.cache.store import cache_folder
 from grader.grading.pipeline import grade_class
 from grader.grading.prepare import prepare_suite
@@ -63,7 +64,7 @@ class GradeRequest(NamedTuple):
     roster: Path | None = None
     column: str | None = None
     adjustments: Path | None = None
-    marks: Path | None = None
+    marks: tuple[Path, ...] = ()
     cluster: str | None = None
     is_default_output: bool = False  # The user did not choose `output`, so it may be a mistake.
     leave_out: tuple[Path, ...] = ()  # entries of the class's folder that are not to be graded
@@ -71,7 +72,7 @@ class GradeRequest(NamedTuple):
     @property
     def tables(self) -> list[Path]:
         """Return the tables that were given."""
-        return [path for path in (self.roster, self.adjustments, self.marks) if path]
+        return [path for path in (self.roster, self.adjustments, *self.marks) if path]
 
 
 def grade_or_regrade(
@@ -108,7 +109,11 @@ def grade_or_regrade(
             require_no_other_report(output, suite)
         _require_no_class_wide_fault(graded.results)
     with _marks_in(output, is_changed=bool(rows)) as marks:
-        notes = [*graded.results.notes, *import_rows(rows, graded.results, marks)]
+        notes = list(graded.results.notes)
+        for path, own in rows.items():
+            notes += import_rows(
+                escape(path_from(output or Path(), path)), own, graded.results, marks
+            )
         if marks.students:
             record_rubrics(graded.results, marks)
     regrade = earlier and compare_with(earlier, graded.with_marks(marks).grades)
@@ -144,8 +149,8 @@ def grade_all_submissions(
     session: Session,
     reporter: ProgressReporter,
     notes: list[str],
-) -> tuple[GradedClass, dict[str, MarksRow]]:
-    """Read and grade the class. Return it, and each submission's row in the table of marks."""
+) -> tuple[GradedClass, dict[Path, dict[str, MarksRow]]]:
+    """Read and grade the class. Return it, and each submission's row in each table of marks."""
     source, output, tables = request.source, request.output, request.tables
     if output:
         require_apart_from_students(output, source)
@@ -157,12 +162,12 @@ def grade_all_submissions(
     suite_names = suite.name, short_name(suite.path)
     roster = read_roster(request.roster, suite_names, request.column) if request.roster else None
     adjustments = read_adjustments(request.adjustments, notes) if request.adjustments else []
-    marks_rows = read_marks_table(request.marks, suite, notes) if request.marks else []
+    marks = {path: read_marks_table(path, suite, notes) for path in request.marks}
     with scratch_folder() as scratch:
         ids = roster.ids if roster else frozenset()
         submissions, platform = read_submissions(suite, request, scratch, notes, ids)
         course = Course(submissions, platform, suite.late, roster, adjustments)
-        rows = assign_rows(marks_rows, course, notes)
+        rows = {path: assign_rows(each, course, notes) for path, each in marks.items()}
         student_paths = (path for submission in submissions for path in submission.sources)
         suite = hide_paths(suite, output, source, *tables, *student_paths)
         grades, isolation, warnings = _grade_all(

@@ -14,7 +14,7 @@ from grader.core.errors import FileLocation, UserError
 from grader.core.model import Suite
 from grader.core.similar import Similarities, SimilarPair, Work
 from grader.core.submission import Submission
-from grader.core.text import escape, listing, listings_by_reason
+from grader.core.text import count, escape, listing, listings_by_reason
 from grader.grading.pipeline import stage_submission
 from grader.report import wording
 from grader.report.atomic_write import replace_files
@@ -22,7 +22,7 @@ from grader.report.similar import similar_csv, similar_page
 from grader.sandbox.scratch import scratch_folder
 from grader.similarity.normalize import Stream, stream_of
 from grader.similarity.passages import shared_passages
-from grader.similarity.ranking import ignored_tokens, ranked_pairs
+from grader.similarity.ranking import COMMON, ignored_tokens, ranked_pairs
 from grader.submissions.junk import SIMILAR_FILES
 from grader.submissions.submitted import FROM_STAFF, given_code
 
@@ -56,6 +56,11 @@ def find_similar(suite: Suite, request: SimilarRequest, reporter: ProgressReport
         where = FileLocation(request.source)
         raise UserError("there is no pair to compare.", fix, where, "\n".join(notes))
     ignored, pairs = ignored_tokens(streams, stream_of(given_code(suite))), []
+    if alike := sum(flags.count(COMMON) > 3 * flags.count(0) for flags in ignored[:current]):
+        notes.append(
+            f"In {count(alike, 'submission')}, most of the code is the same as in much of the "
+            "class. That code does not count, so their scores say little."
+        )
     for rank, (score, one, other) in enumerate(
         ranked_pairs(streams, ignored, current, _MOST_PAIRS)
     ):
@@ -97,7 +102,9 @@ def _read(
                 if (stream := stream_of(files)).tokens:
                     yield Work(submission.id, submission.name, files, label), stream
                 else:
-                    left_out.append((who, submission.fault or "No code of their own was found."))
+                    left_out.append(
+                        (who, submission.fault or "No code of their own could be read.")
+                    )
                 advance()
     reasons = listings_by_reason(left_out, most=len(left_out))
     notes += (f"Not compared: {names}. {reason}" for reason, names in reasons.items())

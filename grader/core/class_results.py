@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.core.results import Grade, Withheld
 
@@ -135,3 +136,9 @@ class Results(Struct, frozen=True):
     participants: dict[str, str] = {}  # Moodle's number for each grade's id
     regrade: Regrade | None = None
     withheld: Withheld | None = None
+    full_names: dict[str, str] = {}  # the roster's, by id, where a download has only "doejane"
+
+    def with_full_names(self) -> "Results":
+        """Return the results with the names that people know, for pages and not for tables."""
+        grades = (replace(g, name=self.full_names.get(g.id, g.name)) for g in self.grades)
+        return replace(self, grades=tuple(grades))

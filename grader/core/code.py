@@ -6,7 +6,7 @@ from grader.core.text import escape
 
 
 class SubmittedFile(Struct, frozen=True):
-    """A `SubmittedFile` is a file that a student handed in, or one code cell of a notebook."""
+    """A `SubmittedFile` is a file that a student handed in, or one cell of a notebook."""
 
     name: str  # A cell is named as in "hw1.ipynb, cell 3".
     size: int

@@ -1,4 +1,4 @@
-"""This module reads the code cells of a notebook file. It passes over outputs and text cells."""
+"""This module reads the cells of a notebook file. It passes over their outputs."""
 
 from pathlib import Path
 
@@ -43,6 +43,13 @@ def read_cells(file: Path) -> list[str]:
 
     Raise `Unrunnable` if the file is no Python notebook, or has no code.
     """
+    if code := [source for is_code, source in read_all_cells(file) if is_code]:
+        return code
+    raise Unrunnable(f"The notebook {file.name} has no code. Was it saved?")
+
+
+def read_all_cells(file: Path) -> list[tuple[bool, str]]:
+    """Return each cell that is not empty, after a flag that is True for code and False for text."""
     text = replace_stray_bytes(decode(without_bom(file.read_bytes())))
     try:
         notebook = msgspec.json.decode(text.strip() or "{}", type=_Notebook)
@@ -56,10 +63,8 @@ def read_cells(file: Path) -> list[str]:
             "Only Python notebooks can be graded."
         )
     cells = notebook.cells + [cell for sheet in notebook.worksheets for cell in sheet.cells]
-    sources = ("".join(c.source or c.input or "") for c in cells if c.cell_type == "code")
-    if code := [source for source in sources if source.strip()]:
-        return code
-    raise Unrunnable(f"The notebook {file.name} has no code. Was it saved?")
+    sources = ((c.cell_type == "code", "".join(c.source or c.input or "")) for c in cells)
+    return [(is_code, source) for is_code, source in sources if source.strip()]
 
 
 def _language(metadata: _Metadata) -> str:

@@ -48,7 +48,11 @@ class Tick(_MarkEdit):
         items = [text for text in old.items if text != self.item] + [self.item] * self.on
         if len(items) == len(old.items):
             return mark
-        return Mark(items, old.points) if items or old.points is not None else None
+        if old.points is None:
+            return Mark(items) if items else None
+        # Typed points must not come to hide a surplus, which a higher maximum would bring out.
+        surplus = 0 if self.on else max(0, scheme.total(Mark(items, old.points)) - scheme.maximum)
+        return Mark(items, round_points(old.points - surplus))
 
 
 class SetPoints(_MarkEdit):

@@ -38,13 +38,19 @@ class Mark(Struct, omit_defaults=True, forbid_unknown_fields=True):
     files: str = ""  # the digest of the files that the marker saw
 
 
+class TableRow(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A `TableRow` holds what one table of `--marks` last said about a student."""
+
+    points: dict[str, Points] = {}  # by the case's name
+    comment: str = ""
+
+
 class StudentMarks(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """`StudentMarks` holds all that markers have said about one submission."""
 
     marks: dict[str, Mark] = {}  # by the case's name
     comments: dict[str, Comment] = {}  # by an id that the browser makes up
-    imported: dict[str, Points] = {}  # each mark as `--marks` last gave it
-    imported_comment: str = ""
+    imported: dict[str, TableRow] = {}  # by the table's path from the report folder
 
 
 class Marks(Struct, forbid_unknown_fields=True):

@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from grader.core.class_results import Results
@@ -10,16 +10,15 @@ from grader.core.code import Comment
 from grader.core.errors import FileLocation, UserError, suggest
 from grader.core.model import Suite
 from grader.core.results import Points, round_points
-from grader.core.text import listing, quote
+from grader.core.text import escape, listing, quote
 from grader.marking.edits import SetPoints, Unmark
-from grader.marking.marks import Marks
+from grader.marking.marks import Marks, TableRow
 from grader.marking.scoring import schemes_of
 from grader.submissions.course.course import Course
 from grader.submissions.course.numbers import read_number, require_plain_numbers
 from grader.submissions.course.table import Row, Table, heading, read_table
 
 _IDS, _COMMENTS = ("id", "student id", "studentid"), ("comment", "comments")
-_COMMENT_ID = "table"
 
 
 class MarksRow(NamedTuple):
@@ -51,7 +50,7 @@ def read_marks_table(path: Path, suite: Suite, notes: list[str]) -> list[MarksRo
             if row[column]
         }
         require_plain_numbers(table, row, cases.values(), comment_column)
-        comment = row[comment_column].replace("\r\n", "\n")
+        comment = escape(row[comment_column].replace("\r\n", "\n"), keep="\n\t")
         if points or comment:
             rows.append(MarksRow(table.location(row), row[id_column], points, comment))
     return rows
@@ -122,24 +121,34 @@ def assign_rows(rows: list[MarksRow], course: Course, notes: list[str]) -> dict[
     return assigned
 
 
-def import_rows(rows: Mapping[str, MarksRow], results: Results, marks: Marks) -> Iterator[str]:
-    """Add the cells that have changed since the last import to `marks`, and yield any notes.
+def import_rows(
+    table: str, rows: Mapping[str, MarksRow], results: Results, marks: Marks
+) -> Iterator[str]:
+    """Add the cells that have changed since this table was last given, and yield any notes.
 
-    So the same command can be run again without undoing later work in `grader review`.
+    So the same command can be run again without undoing later work.
     """
-    schemes, overruled = schemes_of(results, marks), {}
+    schemes, replaced, overruled = schemes_of(results, marks), [], []
     for grade in (grade for grade in results.grades if grade.id in rows):
         student, row = marks.of(grade.id), rows[grade.id]
+        last = student.imported.setdefault(table, TableRow())
         for name, points in row.points.items():
-            if student.imported.get(name) != points or name not in student.marks:
-                student.imported[name] = points
+            now = schemes[name].score(student.marks[name]) if name in student.marks else None
+            if now is not None and last.points.get(name) == points:
+                overruled += [grade.name] * (now != points)
+                continue
+            replaced += [grade.name] * (now not in (None, points, last.points.get(name)))
+            last.points[name] = points
+            if now != points:
                 Unmark(grade.id, name, "").apply(marks, schemes)
                 SetPoints(grade.id, name, grade.files_digest, points).apply(marks, schemes)
-            elif schemes[name].score(student.marks[name]) != points:
-                overruled[grade.name] = row.location.path.name
-        if row.comment and row.comment != student.imported_comment:
-            student.imported_comment = row.comment
-            student.comments[_COMMENT_ID] = Comment(row.comment)
-    for file in set(overruled.values()):
-        names = listing(overruled, most=50)
-        yield f"For {names}, the later mark from grader review counts, and not the one in {file}."
+        if row.comment and row.comment != last.comment:
+            last.comment = row.comment
+            student.comments.pop(table, None)
+            if Comment(row.comment) not in student.comments.values():
+                student.comments[table] = Comment(row.comment)
+    name = PurePath(table).name
+    if names := listing(dict.fromkeys(replaced), most=50):
+        yield f"For {names}, the mark in {name} replaces an earlier one."
+    if names := listing(dict.fromkeys(overruled), most=50):
+        yield f"For {names}, the later mark counts, and not the one in {name}."

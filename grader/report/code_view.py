@@ -65,6 +65,11 @@ class CodeView:
             done = match.end()
         return Markup("".join([*parts, html[done:]]))
 
+    def linked_note(self, note: str) -> Markup:
+        """Return a note with links to the first program whose lines it names."""
+        named = (name for name in list(self._names) if any(self._mentions(escape(note), name)))
+        return self.linked(note, next(named, ""))
+
     def lines(self, index: int) -> Markup:
         """Return the HTML of a file's numbered lines, with the messages between them."""
         file, rows = self._grade.files[index], []
@@ -100,6 +105,8 @@ class CodeView:
                 said = re.search(r"\b(?:error|warning)\b[^:]*: (.+)", line)
                 if said and said[1].strip(". ")[:100] not in problem.reason:
                     yield problem.program, line, Message(cut_short(said[0], 300), "The build", card)
+        for program in list(self._names):
+            yield from ((program, note, Message(note, "Note", "notes")) for note in grade.notes)
         for number, case in enumerate(grade.cases, 1):
             for finding in () if grade.is_blocked(case) else case.findings:
                 message = Message(wording.labelled(finding), case.name, f"case-{number}")

@@ -44,9 +44,10 @@ def write_class(
 
 def _class_files(results: Results, suite_name: str, notes: list[str]) -> Iterator[File]:
     pages = page_names(grade.id for grade in results.grades)
+    named = results.with_full_names()
     for_students = Results(results.suite, suite_name, results.isolation, ())
     with closing(FeedbackZip()) as feedback:
-        for grade, page in zip(map(Grade.with_details, results.grades), pages, strict=True):
+        for grade, page in zip(map(Grade.with_details, named.grades), pages, strict=True):
             student_page = submission_page(for_students, for_student_page(grade)).encode()
             yield f"students/{page}", student_page
             link = f"../students/{quote(page)}"
@@ -58,7 +59,7 @@ def _class_files(results: Results, suite_name: str, notes: list[str]) -> Iterato
     if results.gradebook:
         yield "gradebook.csv", results.gradebook.content
     yield "grades.csv", grades_csv(results).encode()
-    yield "index.html", class_page(results, [quote(page) for page in pages]).encode()
+    yield "index.html", class_page(named, [quote(page) for page in pages]).encode()
     yield from _machine_readable_files(results, notes)
 
 

@@ -19,7 +19,9 @@ _MUCH_OF_THE_CLASS, _FEWEST_HOLDERS = 0.4, 4
 _NEARLY_EQUAL = 0.9
 _FULL_WEIGHT = 8
 _SMALLEST_CLASS = 6  # In a smaller one, even what everybody has may be a copy.
-_LEAST_SIZE = 20 * _FULL_WEIGHT  # A tiny program is like many others by chance.
+# A few runs are alike by chance: those of a tiny program, or what is left of a large one.
+_FEWEST_RUNS, _FEWEST_LEFT = 20, 50
+STARTER, COMMON = 1, 2  # why a token is ignored
 
 
 class Pair(NamedTuple):
@@ -31,7 +33,7 @@ class Pair(NamedTuple):
 
 
 def ignored_tokens(streams: Sequence[Stream], given: Stream) -> list[bytes]:
-    """Return a flag for each token of each stream: 1 if it is given or common code, else 0."""
+    """Return a flag for each token of each stream: STARTER, COMMON, or 0 if it counts."""
     votes = _votes(streams)
     holders = Counter(run for stream in streams for run in set(stream.runs(_LONG_RUN)))
     support: defaultdict[int, float] = defaultdict(float)
@@ -42,11 +44,12 @@ def ignored_tokens(streams: Sequence[Stream], given: Stream) -> list[bytes]:
     enough = _MUCH_OF_THE_CLASS * sum(votes)
     common = {run for run, total in support.items() if total > enough}
     flags = [bytearray(len(stream.tokens)) for stream in streams]
-    for length, runs in ((_LONG_RUN, common), (_STARTER_RUN, set(given.runs(_STARTER_RUN)))):
+    starter = set(given.runs(_STARTER_RUN))
+    for flag, length, runs in ((COMMON, _LONG_RUN, common), (STARTER, _STARTER_RUN, starter)):
         for stream, own in zip(streams, flags, strict=True) if runs else ():
             for start, run in enumerate(stream.runs(length)):
                 if run in runs:
-                    own[start : start + length] = b"\1" * length
+                    own[start : start + length] = bytes([flag]) * length
     return list(map(bytes, flags))
 
 
@@ -75,7 +78,12 @@ def ranked_pairs(
         for run, number in holders.items()
     }
     sizes = [sum(map(weights.__getitem__, each)) for each in runs]
-    least = max(_LEAST_SIZE, median(sizes) / 2)
+    typical = int(median(sizes))
+    least = (min(_FEWEST_LEFT, _FEWEST_RUNS + flags.count(COMMON)) for flags in ignored)
+    sizes = [
+        max(size, floor * _FULL_WEIGHT, typical // 2)
+        for size, floor in zip(sizes, least, strict=True)
+    ]
     # As bits of one number for each weight, two sets of runs are compared in a few steps.
     tiers = [
         (weight, _bitsets(runs, (r for r in holders if weights[r] == weight and holders[r] > 1)))
@@ -89,7 +97,7 @@ def ranked_pairs(
                 shared = sum(
                     weight * (mine & bits[other]).bit_count() for weight, mine, bits in own
                 )
-                yield Pair(shared / max(least, min(sizes[one], sizes[other])), one, other)
+                yield Pair(shared / min(sizes[one], sizes[other]), one, other)
 
     # In a tie, two of the same size come before one that is only a part of the other.
     return heapq.nlargest(most, pairs(), lambda p: (p.score, -abs(sizes[p.one] - sizes[p.other])))
@@ -100,7 +108,7 @@ def _counted_runs(stream: Stream, ignored: bytes) -> set[int]:
         run
         for length in _SHORT_RUNS
         for start, run in enumerate(stream.runs(length))
-        if 1 not in ignored[start : start + length]
+        if not any(ignored[start : start + length])
     }
 
 

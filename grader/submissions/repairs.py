@@ -19,6 +19,7 @@ def normalize_source(root: Path, path: Path, notes: list[str]) -> None:
     """
     original = (root / path).read_bytes()
     data = as_unix_text(original)
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     text = decode(data)
     repaired = replace_stray_bytes(text)
     if repaired != text and not _DECLARES_ENCODING.match(data):

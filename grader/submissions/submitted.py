@@ -3,6 +3,8 @@
 import hashlib
 import os
 import posixpath
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +16,7 @@ from grader.core.encoding import as_unix_text, decode, encode, replace_stray_byt
 from grader.core.errors import Unrunnable
 from grader.core.languages.model import NOTEBOOK
 from grader.core.model import Suite
-from grader.core.notebook_file import read_cells
+from grader.core.notebook_file import read_all_cells
 from grader.core.text import escape
 from grader.submissions.junk import is_backup, is_junk
 from grader.submissions.notebooks.module import authors_code, is_module, notebook_of
@@ -35,6 +37,7 @@ class SubmittedFiles:
         self._files: dict[Path, list[SubmittedFile]] = {}  # by the path inside a copy
         self._digests: list[bytes] = []
         self._room, self._shown = _MOST_IN_ALL, 0
+        self._has_notebook = False
 
     @property
     def digest(self) -> str:
@@ -49,6 +52,7 @@ class SubmittedFiles:
             if path not in self._files and not (copy / path).is_symlink()
             if not (any(map(is_junk, path.parts)) or is_backup(copy / path))
         ]
+        self._has_notebook |= any(path.suffix.lower() == NOTEBOOK for path in paths)
         originals = self._staff_files({path.name for path in paths})
         for path in sorted(paths, key=lambda path: not is_code(path, self._suite)):
             self._files[path] = self._read(copy, path, originals)
@@ -86,10 +90,11 @@ class SubmittedFiles:
             escape(path.as_posix()), real.stat().st_size, "", "", is_code(path, self._suite)
         )
         is_staffs = any(_is_same(real, each) for each in originals if each.name == path.name)
-        cells = _cells_of(real)
+        parts = _cells_of(real, file.name)
+        cells = [part.text for part in parts]
         with real.open("rb") as stream:
             text = _text_of(stream.read(_MOST_BYTES * 2))  # UTF-16 takes twice the room.
-            if is_module(text):  # The grader made it from a notebook.
+            if is_module(text) and self._has_notebook:  # The grader made it.
                 return []
             content = hashlib.file_digest(stream, "sha256")
         content = hashlib.sha256() if cells else content
@@ -108,10 +113,7 @@ class SubmittedFiles:
         if length > self._room or self._shown == _MOST_FILES:
             return [_listed(file, "there is no room for it")]
         self._room, self._shown = self._room - length, self._shown + 1
-        return [
-            replace(file, name=f"{file.name}, cell {number}", size=len(cell), text=cell)
-            for number, cell in enumerate(cells, 1)
-        ] or [replace(file, text=text)]
+        return parts or [replace(file, text=text)]
 
     def _recognise(self, program: str, path: Path, inside: Path, text: str) -> None:
         """Record the name that a program uses for a file, which may have been moved or renamed."""
@@ -140,8 +142,8 @@ def given_code(suite: Suite) -> list[SubmittedFile]:
     """Return the starter and support files that are code."""
     files: list[SubmittedFile] = []
     for path in suite.supplied_files():
-        if cells := _cells_of(path):
-            files += (SubmittedFile(f"{path.stem}.py", len(cell), cell) for cell in cells)
+        if cells := _cells_of(path, path.name):
+            files += (cell for cell in cells if cell.is_code)
         elif (size := path.stat().st_size) <= _MOST_BYTES and is_code(path, suite):
             files.append(SubmittedFile(path.name, size, _text_of(path.read_bytes())))
     return files
@@ -157,10 +159,17 @@ def is_code(path: Path, suite: Suite) -> bool:
     return path.name.lower().endswith((*endings, NOTEBOOK))
 
 
-def _cells_of(path: Path) -> list[str]:
+def _cells_of(path: Path, name: str) -> list[SubmittedFile]:
+    """Return a notebook's cells, or [] for any other file. Messages count only the code cells."""
+    cells, numbers = [], Counter[str]()
     with suppress(Unrunnable):
-        return read_cells(path) if path.suffix.lower() == NOTEBOOK else []
-    return []
+        for has_code, text in read_all_cells(path) if path.suffix.lower() == NOTEBOOK else ():
+            numbers[kind := "cell" if has_code else "text"] += 1
+            text = re.sub(r"(?<=;base64,)[\w+/=]{100,}", "…", text)  # a pasted picture
+            cells.append(
+                SubmittedFile(f"{name}, {kind} {numbers[kind]}", len(text), text, "", has_code)
+            )
+    return cells
 
 
 def _listed(file: SubmittedFile, reason: str) -> SubmittedFile:

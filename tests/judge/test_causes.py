@@ -46,8 +46,10 @@ def test_a_compile_error_is_shared_whatever_its_file_line_and_names(work):
         f"{name}.c": "\n" * n + f"int main(void) {{ return {name}_total; }}"
         for n, name in enumerate("abc")
     }
-    found = causes(work, files | {"d.c": "int main(void) { return 0 }"})
-    assert [who for _, who in found] == [["a", "b", "c"], ["d"]]
+    found = causes(
+        work, files | {"d.c": "int main(void) { return 0 }", "e.c": "int a = 1\nint main() {}"}
+    )
+    assert [who for _, who in found] == [["a", "b", "c"], ["d", "e"]]
     assert "undeclared" in found[0][0]
 
 
@@ -64,3 +66,13 @@ def test_wrong_words_and_return_values_are_named(work, verdicts_only):
     found = causes(work, {"a.py": code.format("leap"), "b.py": code.format("common")}, cases)
     assert found[0] == ("The call returns True, but False is expected", ["a", "b"])
     assert found[1:] == [("leap instead of common", ["a"])]
+
+
+@pytest.mark.slow
+def test_a_missing_import_is_not_a_misspelt_variable(work):
+    need("javac")
+    java = "class Main {{ public static void main(String[] a) {{ {} }} }}"
+    bodies = {"a": "Scanner in;", "b": "Scanner s;", "c": "int n = totl;", "d": "int n = cuont;"}
+    found = causes(work, {f"{name}/Main.java": java.format(text) for name, text in bodies.items()})
+    assert [who for _, who in found] == [["a", "b"], ["c", "d"]]
+    assert found[0][0].endswith("cannot find symbol: class Scanner")

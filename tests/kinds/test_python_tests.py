@@ -371,3 +371,9 @@ BOTH = "import pytest\n@pytest.mark.parametrize('n', [1, 2])\ndef test_n(n): ...
 def test_faulty_tests_are_refused(work, files, entries, words):
     work.write(files, "hw/tests")
     assert words in refusal(work, {"cases": [{"tests": "tests", **each} for each in entries]})
+
+
+def test_a_module_gets_its_own_neighbour_and_not_an_old_folders(work):
+    work.write({"test_bank.py": "import bank\ndef test_rate(): assert bank.RATE == 2"}, "hw")
+    files = {"src/bank.py": "from util import *", "src/util.py": "RATE = 2", "old/util.py": "A = 1"}
+    assert work.grade(files, {"cases": [{"tests": "test_bank.py"}]}).score == 1

@@ -164,3 +164,8 @@ def test_a_rule_that_most_of_a_class_breaks_is_not_taken_for_a_wrong_expected_ou
     work.write({f"{name}.py": f"{LOOP}# {name}" for name in "abc"}, "class")
     assert "it uses a loop" in work.grade_here("class").stdout
     assert work.results()["suspect_cases"] == []
+
+
+def test_a_file_with_only_carriage_returns_is_checked(work):
+    case = work.case("# sorts\rprint(sorted([]))\r", source={"forbid": [{"call": "sorted"}]})
+    assert case.findings[0].location == "main.py, line 2"

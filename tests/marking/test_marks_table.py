@@ -120,3 +120,22 @@ def test_the_api_takes_marks_without_a_folder(work, grade):
         (6, True),
         (0, False),
     ]
+
+
+def test_each_marker_may_have_a_table(work, grade):
+    work.write({"a.csv": "id,design,comment\nann,4,From A\n", "b.csv": "id,comment\nann,From B\n"})
+    grade(None, "--marks", "a.csv", "--marks", "b.csv")
+    assert "replaces an earlier one" in grade("id,design\nann,1\n").stdout
+    work.write({"a.csv": work.read("a.csv") + "bob,2,\n"})
+    assert "the later mark counts" in grade(None, "--marks", "a.csv").stdout
+    assert designs(work) == {"ann": 1, "bob": 2, "cy": None}
+    assert work.submissions()["ann"]["comments"] == [{"text": "From A"}, {"text": "From B"}]
+
+
+def test_pages_have_the_rosters_names_and_tables_keep_the_downloads(work, grade):
+    roster = 'Student,ID,Section,hw (5)\nPoints Possible,,,7\n"Sample, Søren",4812,,\n'
+    work.write({"roster.csv": roster, "canvas/samplesren_4812_1_main.py": CLASS["ann.py"]})
+    assert "still to be marked" in work.grade_here("canvas", "--roster", "roster.csv").stdout
+    assert work.submissions()["4812"]["name"] == "samplesren"
+    for page in ("index.html", "students/4812.html"):
+        assert "Sample, Søren" in work.read(f"out/{page}")

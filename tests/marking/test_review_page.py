@@ -132,3 +132,19 @@ def test_names_are_hidden_and_the_page_is_legible(graded, tab):
             assert page.evaluate(LOWEST_CONTRAST) >= 4.5
         page.set_viewport_size({"width": 340, "height": 640})
         assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_a_slip_can_be_undone(graded, tab):
+    with serving(graded) as server:
+        page = tab(server.url)
+        press(page, "1", "p", "3", "Enter", "c", "a", "Enter")
+        expect(page.locator("#total")).to_have_text("Score 5 of 7")
+        press(page, "f", "c", "Control+a", "x", "Escape")
+        page.get_by_label("Points for Unclear names").fill("1")
+        press(page, "Enter")
+        expect(page.get_by_role("alert")).to_contain_text("now adds points")
+        press(page, "z", "z", "z")
+        expect(page.locator("#total")).to_have_text("Score 5 of 7")
+        expect(page.locator("#saved")).to_contain_text("Saved")
+    assert graded.submissions()["ann"]["comments"] == [{"text": "a", "file": "ann.py", "line": 1}]
+    assert "Unclear names (-1)" in graded.read("out/students/ann.html")

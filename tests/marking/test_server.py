@@ -151,3 +151,13 @@ def test_a_folder_that_cannot_be_marked_is_explained(graded, folder, said):
     graded.write({"out/.grader-class.zip": "damaged"})
     done = graded.cli("review", folder)
     assert (done.returncode, said in done.stderr) == (2, True)
+
+
+def test_unticking_leaves_no_points_beyond_the_maximum(graded):
+    with serving(graded) as server:
+        server.edit("Tick", "ann", item="Repeated code", on=True)
+        server.edit("SetPoints", "ann", points=5)
+        server.edit("Tick", "ann", item="Repeated code", on=False)
+    graded.suite(suite_with(name="hw", points=10))
+    graded.grade_here("class")
+    assert designs(graded)["ann"] == 5

@@ -69,8 +69,10 @@ def test_a_message_links_to_its_line_and_stands_beside_it(work, tool, files, lin
 
 def test_a_notebook_is_shown_as_cells(work):
     cells = [{"cell_type": "code", "source": text} for text in ("a = 0", "b = 1\nb / a")]
+    cells.insert(1, {"cell_type": "markdown", "source": "My answer"})
     page = page_of(work.grade({"hw.ipynb": json.dumps({"cells": cells})}))
     assert "hw.ipynb, cell 2, line 2" in beside(page)["b / a"]
+    assert "My answer" in page
     assert "The grader made this file" not in page
 
 
@@ -102,6 +104,15 @@ def test_the_suites_files_never_appear_even_if_they_are_handed_in(work):
     for page in ("out/students/ann.html", "checked/index.html"):
         assert "print" in work.read(page)
         assert "SECRET" not in work.read(page)
+
+
+def test_a_single_file_is_shown_although_no_other_program_may_read_it(work):
+    work.suite(EXPECTS_OK)
+    work.write({"ann.py": "print('ok')  # Mine"}, "class")
+    work.grade_here("class")
+    work.cli("check", "hw", "class/ann.py", "-o", "checked")
+    for page in ("out/students/ann.html", "checked/index.html"):
+        assert "# Mine" in work.read(page)
 
 
 def test_a_hidden_cases_crash_is_beside_its_line_for_staff_only(work):

@@ -131,3 +131,10 @@ def test_a_shared_passage_leads_to_its_partner(work, browser):
             assert page.evaluate(LOWEST_CONTRAST) >= 4.5
         page.set_viewport_size({"width": 340, "height": 640})
         assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_a_line_that_is_left_over_from_common_code_is_no_copy(work):
+    endings = [f"print({number})" for number in range(8)] + ["while x[0] < y: y = abs(x) + 1"] * 2
+    found = scores(work, {f"s{n}.py": LECTURE + text for n, text in enumerate(endings)})
+    assert max(found.values()) < 0.7
+    assert "In 10 submissions, most of the code is the same" in work.read("out/similar.html")

@@ -22,7 +22,10 @@ def state_of(folder: ReviewFolder, student: str) -> dict[str, object]:
         folder.grading(),
         read_marks(folder.path),
     )
-    schemes, grades = schemes_of(graded.results, marks), graded.with_marks(marks).grades
+    schemes, grades = (
+        schemes_of(graded.results, marks),
+        graded.with_marks(marks).with_full_names().grades,
+    )
     shown = next((grade for grade in grades if grade.id == student), None)
     comments = marks.students.get(student, StudentMarks()).comments
     texts = Counter(
@@ -35,7 +38,10 @@ def state_of(folder: ReviewFolder, student: str) -> dict[str, object]:
         "areReportsCurrent": record.marks == marks_digest(marks),
         "reportError": folder.report_error,
         "cases": [_case(name, scheme, marks) for name, scheme in schemes.items()],
-        "students": [_student(g, marks.students.get(g.id, StudentMarks())) for g in grades],
+        "students": [
+            _student(grade, marks.students.get(grade.id, StudentMarks())) | {"alias": plain.name}
+            for grade, plain in zip(grades, graded.results.grades, strict=True)
+        ],
         "commentsOf": student,
         "comments": _comments(shown.with_details(), comments) if shown and comments else [],
         "earlierComments": texts.most_common(_MOST_REUSABLE),
@@ -61,7 +67,12 @@ def _student(grade: Grade, given: StudentMarks) -> dict[str, object]:
         "isUnmarked": grade.awaits_marks,
         "doubts": grade.stale_marks,
         "marks": [
-            {"case": case.name, "score": case.score, "items": given.marks[case.name].items}
+            {
+                "case": case.name,
+                "score": case.score,
+                "items": given.marks[case.name].items,
+                "isTyped": given.marks[case.name].points is not None,
+            }
             for case in marked
         ],
     }

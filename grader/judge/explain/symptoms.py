@@ -26,6 +26,10 @@ _VAGUE = (
     FindingKind.WORD_ORDER,
 )
 _MOVED = (FindingKind.LINE_ORDER, FindingKind.WORD_ORDER)
+# These parts of a compiler's message differ between students who make the same slip.
+_PARTICULARS = re.compile(
+    r"""['"`\u2018]\w+['"`\u2019]|\d+|[\w-]+\.\w+|(?<=variable )\w+| before .*|.,. or """
+)
 _MOST_NUMBERS, _MOST_WRONG, _MOST_GUESSES, _WIDTH = 200, 4, 12, 120
 
 
@@ -78,7 +82,9 @@ def symptoms_of(cases: Sequence[Case], grade: Grade) -> list[Symptom]:
 def _of_problem(problem: Problem, case: int) -> Symptom:
     error = re.sub(r" at [^:]*, line \d+(?=:)", "", problem.reason, count=1)
     summary = cut_short(first_sentence(error), _WIDTH)
-    without_names = re.sub(r"""(['"`\u2018])\w+['"`\u2019]|\d+|[\w-]+\.\w+""", "", summary)
+    if "symbol" in summary and (symbol := re.search(r"(?m)^ +symbol: +(\w+ \w+)", problem.log)):
+        summary += f": {symbol[1]}"  # javac names it on a later line.
+    without_names = _PARTICULARS.sub("", summary)
     summary = f"{problem.program}: {summary}" if problem.program not in summary else summary
     return Symptom((problem.program, without_names), summary, Scope.PROGRAM, case)
 

@@ -82,7 +82,9 @@ def _import_folders(own: list[str], words: set[str]) -> list[str]:
     packages = {at.parent for at in paths if at.name == "__init__.py" and at.parent.name in words}
     folders = {at for path in paths for at in path.parents}
     free = (at for at in folders if packages.isdisjoint((at, *at.parents)))
-    return sorted(map(str, free), key=lambda at: (at != ".", at.count("/"), at))
+    # A module that the tests name must get its own neighbours, and not those of an old folder.
+    named = {str(at.parent) for at in paths if at.stem in words}
+    return sorted(map(str, free), key=lambda at: (at != ".", at not in named, at.count("/"), at))
 
 
 @cache

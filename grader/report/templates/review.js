@@ -26,7 +26,7 @@ function showStatus() {
 }
 
 function masked(text) {
-  const words = areNamesHidden ? student().name.match(/[\p{L}\p{N}]{3,}/gu) : null;
+  const words = areNamesHidden ? `${student().alias} ${student().name}`.match(/[\p{L}\p{N}]{2,}/gu) : null;
   return words ? text.replace(new RegExp(`(?<!\\p{Ll})(?:${words.join("|")})(?!\\p{Ll})`, "giu"), "•••") : text;
 }
 
@@ -71,6 +71,7 @@ async function load(id) {
     [byId("code"), byId("side"), document.documentElement].forEach((pane) => (pane.scrollTop = 0));
     caseCards().forEach((card) => complain(card, ""));
     activeCase = 0;
+    undoable.length = 0;
     message = "";
   }
   history.replaceState(null, "", `#${indexOf(id) + 1}`);
@@ -139,6 +140,12 @@ function toggleNames() {
   goTo(shown.id);
 }
 
+function undo() {
+  if (!undoable.length) return tell("There is nothing to undo for this student.");
+  undoable.pop().forEach(send);
+  showMarks();
+}
+
 const confirmMarks = () => student().doubts.length && state.cases.forEach((manual) => mark("Confirm", manual));
 const KEYS = {
   j: () => moveCursor(1),
@@ -152,6 +159,7 @@ const KEYS = {
   p: () => ["focus", "select"].forEach((method) => caseCards()[activeCase]?.querySelector(".score-box")[method]()),
   m: () => (activate(activeCase + 1), caseCards()[activeCase]?.scrollIntoView({ block: "nearest" })),
   r: () => (document.activeElement === byId("results") ? byId("code") : byId("results")).focus(),
+  z: undo,
   y: confirmMarks,
   n: nextUnmarked,
   h: toggleNames,

@@ -46,6 +46,7 @@ function showComments() {
     element.querySelector(".text").textContent = file && !entry.line ? `${masked(file)}, line ${line} (it has changed since): ${text}` : text;
     element.querySelector(".text").onclick = () => openEditor(entry);
     element.querySelector(".remove").onclick = () => {
+      undoable.push([{ ...entry, type: "WriteComment", student: shown.id, replaces: "" }]);
       send({ type: "WriteComment", student: shown.id, id: entry.id, comment: { text: "" } });
       showComments();
     };
@@ -100,7 +101,9 @@ function openEditor({ id: replaces = "", comment, line }) {
   const box = element.querySelector("textarea");
   const earlier = state.earlierComments;
   let move;
+  const wayBack = [{ type: "WriteComment", student, id: replaces || id, replaces: id, line, comment }];
   const save = () => {
+    if (!undoable.includes(wayBack)) undoable.push(wayBack);
     const text = box.value.toWellFormed?.() ?? box.value;
     send({ type: "WriteComment", student, id, replaces, line, comment: { ...comment, text } });
   };

@@ -8,7 +8,12 @@ const caseCards = () => [...byId("cases").children];
 
 function mark(type, manual, more) {
   if (!manual) return;
-  send({ type, student: shown.id, case: manual.name, files: shown.files, ...more });
+  const target = { student: shown.id, case: manual.name, files: shown.files };
+  const given = student().marks.find((each) => each.case === manual.name);
+  const ticks = [...tickedItems(manual)].map((item) => ({ ...target, type: "Tick", item, on: true }));
+  const start = { ...target, type: given && !given.isTyped && !given.items.length && !ticks.length ? "FullMarks" : "Unmark" };
+  if (type !== "Confirm") undoable.push([start, ...ticks, ...(given?.isTyped ? [{ ...target, type: "SetPoints", points: given.score }] : [])]);
+  send({ type, ...target, ...more });
   showCases();
 }
 
@@ -53,7 +58,13 @@ function saveOnChange(card, box, lowest, highest, save) {
 
 function drawItem(card, manual, item, index) {
   const row = copyOf("item");
-  const setPoints = (points) => send({ type: "SetItem", case: manual.name, item: item.text, points });
+  const setPoints = (points) => {
+    const edit = { type: "SetItem", case: manual.name, item: item.text };
+    const before = state.cases.find(({ name }) => name === manual.name).items[index].points;
+    undoable.push([{ ...edit, points: before }]);
+    send({ ...edit, points });
+    tell(before * points < 0 ? `“${item.text}” now ${points > 0 ? "adds" : "takes off"} points for everyone who has it. To undo that, press z.` : "");
+  };
   row.querySelector("kbd").textContent = index < 9 ? index + 1 : "";
   row.querySelector(".text").textContent = item.text;
   row.querySelector("[type=checkbox]").onclick = () => toggle(manual, item);
@@ -90,6 +101,12 @@ function activate(index) {
   caseCards().forEach((card, at) => card.classList.toggle("active", at === activeCase));
 }
 
+function fill(box, value) {
+  if (box.isEdited || box.value === `${value}`) return;
+  box.value = value;
+  if (document.activeElement === box) box.select(); // The next digit must replace it.
+}
+
 // The cards are drawn again only when a rubric gains or loses an item, so that typing is not disturbed.
 function showCases() {
   const shape = JSON.stringify(state.cases.map(({ name, maximum, items }) => [name, maximum, items.map(({ text }) => text)]));
@@ -97,7 +114,6 @@ function showCases() {
     drawnCases = shape;
     byId("cases").replaceChildren(...state.cases.map(drawCase));
   }
-  const fill = (box, value) => box.isEdited || box.value === `${value}` || (box.value = value);
   const isWaiting = pending().some(([, edit]) => ["SetPoints", "SetItem"].includes(edit.type));
   caseCards().forEach((card, index) => {
     const manual = state.cases[index];

@@ -4,6 +4,7 @@ const classKey = byId("top").dataset.key;
 const PREFIX = `edit ${classKey} `;
 const STOPPED = "The server cannot be reached. Run grader review again, and open the address that it prints in this browser.";
 const unsent = new Map(); // This tab's own edits, in case the browser refuses to store them.
+const undoable = []; // For each change to the student on the screen, the edits that take it back.
 let state = null; // What the server last said about the class.
 let trouble = "";
 let lastTime = 0;

@@ -91,8 +91,17 @@ class Course:
         results = replace(results, grades=grades, notes=notes, participants=self._participants())
         if not self._roster:
             return results
-        gradebook = fill(self._roster, self._matches, self._scores(grades), grades[0].max_score)
-        return replace(results, gradebook=gradebook)
+        students = self._matches.students
+        unmarked = {students.get(g.id) for g in grades if g.awaits_marks and not g.has_fault}
+        scores, maximum = self._scores(grades), grades[0].max_score
+        gradebook = fill(self._roster, self._matches, scores, maximum, unmarked)
+        full_names = {
+            grade.id: name
+            for grade in grades
+            if grade.id in students and " " not in grade.name
+            if (name := students[grade.id].person.name)
+        }
+        return replace(results, gradebook=gradebook, full_names=full_names)
 
     def _scores(self, grades: Sequence[Grade]) -> dict[Student, float | None]:
         scores: dict[Student, float | None] = {

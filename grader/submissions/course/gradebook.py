@@ -1,7 +1,7 @@
 """This module fills in the roster's column, and accounts for every row that gets no number."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from grader.core.class_results import Gradebook, GradebookIssue
 from grader.core.submission import Platform
@@ -20,18 +20,22 @@ _ABOVE_MAXIMUM: dict[Platform | None, str] = {
 
 
 def fill(
-    roster: Roster, matches: Matches, scores: Mapping[Student, float | None], max_score: float
+    roster: Roster,
+    matches: Matches,
+    scores: Mapping[Student, float | None],
+    max_score: float,
+    unmarked: Container[object] = (),
 ) -> Gradebook:
     """Return the roster with the scores filled in, and lists of what staff should check.
 
-    In `scores`, None is an incomplete grade.
+    In `scores`, None is an incomplete grade. For those in `unmarked`, only marks are missing.
     """
     header, column = roster.layout.header, roster.column
     values, missing, left_alone, replaced, above = {}, [], [], [], []
     for student in roster.students:
         score = scores.get(student)
         if student in scores:
-            if reason := _reason_to_skip(roster, student, score):
+            if reason := _reason_to_skip(roster, student, score, student in unmarked):
                 left_alone.append(_issue(student, reason))
             elif score is not None:
                 scaled = _scaled_score(student, score, max_score)
@@ -68,12 +72,16 @@ def fill(
     )
 
 
-def _reason_to_skip(roster: Roster, student: Student, score: float | None) -> str:
+def _reason_to_skip(
+    roster: Roster, student: Student, score: float | None, is_unmarked: bool
+) -> str:
     present = student.row[roster.column.position]
     if not (is_number(present) or _AWAITS_A_GRADE.fullmatch(present)):
         return f"The cell says {quote(present)}."
     if student.row[roster.layout.unlocked].casefold() == "no":
         return "The grade is locked."
+    if is_unmarked:
+        return "The work is still to be marked."
     return "The grade is incomplete." if score is None else ""
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.core.errors import Unrunnable
 from grader.core.languages import built_in
 from grader.core.languages.model import NOTEBOOK, Language
-from grader.core.notebook_file import read_cells
+from grader.core.notebook_file import read_all_cells, read_cells
 from grader.core.text import escape
 from grader.submissions.notebooks.magics import as_python
 from grader.submissions.notebooks.module import as_module, joined, without_names
@@ -66,7 +66,8 @@ def _convert(root: Path, path: Path, cells: list[str]) -> None:
     if not (root / target).exists():
         write_over(root, target, as_module(code).encode(errors="replace"))
     if (root / path).stat().st_size > _LARGE:  # Its outputs would be copied for every run.
-        kept = [{"cell_type": "code", "source": cell} for cell in cells]
+        every = read_all_cells(root / path)
+        kept = [{"cell_type": "code" if code else "markdown", "source": s} for code, s in every]
         (root / path).write_text(json.dumps({"cells": kept}))
 
 
