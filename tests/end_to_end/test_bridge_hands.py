@@ -1,5 +1,7 @@
 """This module tests the demo's verdicts, and that its suite covers each rule of the statement."""
 
+import json
+
 import pytest
 from harness import ROOT, Workspace, need, prepare
 from msgspec.structs import replace
@@ -36,7 +38,16 @@ def demo(tmp_path_factory):
     done = work.cli("demo")
     assert done.returncode == 0
     assert "reports/demo/index.html" in done.stdout
+    check_the_class_to_mark(work)
     return work.submissions("reports/demo")
+
+
+def check_the_class_to_mark(work):
+    results = json.loads(work.read("reports/demo/review/results.json"))
+    shared = [(each["summary"], len(each["submissions"])) for each in results["causes"][:2]]
+    assert shared == [("0 instead of -1", 7), ("The program does not compile: expected ':'", 4)]
+    assert sum(each["complete"] for each in results["submissions"]) == 5
+    assert work.read("reports/demo/review/similar.csv").split()[1].startswith("sample-05,sample-12")
 
 
 def test_the_demo_gives_every_sample_its_verdicts_and_reasons(demo):
