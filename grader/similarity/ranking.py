@@ -71,7 +71,9 @@ def ranked_pairs(
 ) -> list[Pair]:
     """Return the `most` pairs that are most alike. One of each is among the first `current`."""
     runs = list(map(_counted_runs, streams, ignored))
-    holders = _holders(runs)
+    # Common code says who has a run too, or a slight variant of that code would look rare.
+    only_starter = (flags.replace(bytes([COMMON]), b"\0") for flags in ignored)
+    holders = _holders(map(_counted_runs, streams, only_starter))
     total = max(len(streams), _SMALLEST_CLASS)
     weights = {
         run: min(_FULL_WEIGHT, round(_FULL_WEIGHT * (total - number) / (total - 2)))

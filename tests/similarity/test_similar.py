@@ -4,6 +4,7 @@ import csv
 import json
 import random
 import re
+import statistics
 
 import pytest
 from harness import ROOT, snapshot
@@ -39,7 +40,8 @@ def as_files(code):
 
 def assert_only_the_copy_stands_out(found):
     (first, best), (_, second) = list(found.items())[:2]
-    assert (first, best > 0.9, second < 0.7) == (COPIED, True, True)
+    assert (first, best > 0.9, best - second > 0.2) == (COPIED, True, True)
+    assert statistics.median(found.values()) < 0.35
 
 
 def test_a_disguised_copy_stands_out(work):
