@@ -21,7 +21,7 @@ from msgspec.structs import replace
 
 from grader.core.class_results import Results
 from grader.core.errors import FileLocation, UserError
-from grader.core.results import Details
+from grader.core.results import Details, Grade
 from grader.marking.marks import Marks
 from grader.marking.scoring import apply_marks
 from grader.submissions.course.course import Course, CourseInputs
@@ -48,14 +48,15 @@ class GradedClass(Struct, frozen=True):
 
 class _Index(Struct):
     format: int
-    results: Results
+    results: Results  # Each of its grades has a file of its own.
     course: CourseInputs
     suite_name: str
+    size: int  # the number of grades
     zone: str = ""  # of the deadline, whose text keeps only the offset from UTC
 
 
 def saved(graded: GradedClass) -> Iterator[bytes]:
-    """Yield the file's bytes. Only one submission's details are in memory at a time."""
+    """Yield the file's bytes. Only one submission is in memory at a time."""
     with tempfile.SpooledTemporaryFile(_CHUNK) as file:
         with zipfile.ZipFile(file, "w") as archive:
 
@@ -64,14 +65,14 @@ def saved(graded: GradedClass) -> Iterator[bytes]:
                 text = json.dumps(msgspec.to_builtins(value, enc_hook=str))
                 archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED, 1)
 
-            grades = []
             for number, grade in enumerate(graded.results.grades):
                 small, details = grade.split()
                 add(f"details/{number}.json", details)
-                grades.append(small)
-            inputs, results = graded.course.inputs, replace(graded.results, grades=tuple(grades))
+                add(f"grades/{number}.json", small)
+            inputs, results = graded.course.inputs, replace(graded.results, grades=())
             zone = getattr(inputs.late and inputs.late.due.tzinfo, "key", "")
-            add(_INDEX, _Index(FORMAT, results, inputs, graded.suite_name, zone))
+            size = len(graded.results.grades)
+            add(_INDEX, _Index(FORMAT, results, inputs, graded.suite_name, size, zone))
         file.seek(0)
         yield from iter(partial(file.read, _CHUNK), b"")
 
@@ -85,6 +86,7 @@ def load_class(folder: Path) -> GradedClass:
         archive = zipfile.ZipFile(copy)
         weakref.finalize(archive, copy.close)
         index = _read(archive, _INDEX, _Index)
+        grades = tuple(_grade(archive, n) for n in range(index.size))
     except (FileNotFoundError, NotADirectoryError):
         copy.close()
         if not (folder / "grades.csv").exists():
@@ -103,12 +105,13 @@ def load_class(folder: Path) -> GradedClass:
     if inputs.late and index.zone:
         due = inputs.late.due.astimezone(ZoneInfo(index.zone))
         inputs = replace(inputs, late=replace(inputs.late, due=due))
-    grades = (
-        replace(grade, load_details=partial(_read, archive, f"details/{number}.json", Details))
-        for number, grade in enumerate(index.results.grades)
-    )
-    results = replace(index.results, grades=tuple(grades))
+    results = replace(index.results, grades=grades)
     return GradedClass(results, Course.from_inputs(inputs), index.suite_name)
+
+
+def _grade(archive: zipfile.ZipFile, number: int) -> Grade:
+    load_details = partial(_read, archive, f"details/{number}.json", Details)
+    return replace(_read(archive, f"grades/{number}.json", Grade), load_details=load_details)
 
 
 def _read(archive: zipfile.ZipFile, name: str, kind: type[T]) -> T:

@@ -1,7 +1,15 @@
 """This module tests that a class is counted by mistake."""
 
 import pytest
-from harness import need
+from harness import judged, need
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.core.errors import FileLocation
+from grader.core.model import Case
+from grader.core.results import Grade
+from grader.judge.explain.common_mistakes import find_causes
+from grader.kinds.stdio.kind import Stdio
 
 LISTS = ["3 9 4", "-4 -1 -7", "-20 -30", "5"]
 FROM_ZERO = "best = max([0, *numbers])"
@@ -76,3 +84,19 @@ def test_a_missing_import_is_not_a_misspelt_variable(work):
     found = causes(work, {f"{name}/Main.java": java.format(text) for name, text in bodies.items()})
     assert [who for _, who in found] == [["a", "b"], ["c", "d"]]
     assert found[0][0].endswith("cannot find symbol: class Scanner")
+
+
+WORDS = st.sampled_from(["a:", "B", "1", "-2", "2.50", "1e999999999", "9" * 400, "(", "\n"])
+OUTPUTS = st.lists(WORDS, max_size=5).map(" ".join)
+
+
+@given(OUTPUTS, st.lists(OUTPUTS, min_size=1, max_size=4))
+def test_everyone_who_fails_is_counted_and_nobody_else(expected, outputs):
+    case = Case(name="one", location=FileLocation("suite.yaml"), kind=Stdio())
+    results = [judged(expected, output) for output in outputs]
+    found = find_causes([case], [Grade("a", "a", "a", "c", (each,)) for each in results])
+    failing = {member for member, each in enumerate(results) if each.verdict != "passed"}
+    assert {member for cause in found for member in cause.members} == failing
+    sizes = [len(cause.members) for cause in found]
+    assert sizes == sorted(sizes, reverse=True)
+    assert all(cause.summary and cause.example in cause.members for cause in found)

@@ -23,7 +23,9 @@ class _Mistake(NamedTuple):
 
 def find_causes(cases: Sequence[Case], grades: Sequence[Grade]) -> tuple[Cause, ...]:
     """Return the class's mistakes, commonest first."""
-    shown = _with_guesses_settled([symptoms_of(cases, grade.with_details()) for grade in grades])
+    seen: dict[Symptom, Symptom] = {}  # Equal symptoms are held once, to save memory.
+    found = (symptoms_of(cases, grade.with_details()) for grade in grades)
+    shown = _with_guesses_settled([[seen.setdefault(s, s) for s in each] for each in found])
     by_key: dict[Hashable, dict[int, list[Symptom]]] = {}
     for member, symptoms in enumerate(shown):
         for symptom in symptoms:

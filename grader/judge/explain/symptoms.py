@@ -14,7 +14,7 @@ from grader.core.model import Case
 from grader.core.results import CaseResult, Grade, Problem, Verdict
 from grader.core.text import cut_short, first_sentence
 from grader.judge.compare import MODES, forgives, strip_ignored
-from grader.judge.compare.equality import NUMBER, Equality, value
+from grader.judge.compare.equality import NUMBER, Equality
 
 # The summaries of these kinds, such as "extra lines", say too little to name a mistake.
 _VAGUE = (
@@ -143,7 +143,7 @@ def _wrong_numbers(case: Case, result: CaseResult, index: int) -> Iterator[Sympt
     for place, number in wrong[: _MOST_GUESSES if is_guess else _MOST_WRONG]:
         label = _label_of(due[place])
         slot = label or (str(place) if len(due) <= _MOST_WRONG else "a table")
-        key = index, hash(expected), place, str(value(number).normalize())
+        key = index, hash(expected), place, repr(float(number))
         summary = cut_short(f"{number} instead of {due[place][0]}", _WIDTH)
         yield Symptom(key, summary, Scope.NUMBER, index, slot, key[-1], is_guess, label)
 

@@ -1,15 +1,15 @@
 <?xml version="1.0" encoding="utf-8"?>
-<testsuites name="Marked" tests="12" failures="6" errors="0" time="0.185">
-  <testsuite errors="0" failures="0" name="sample_a" skipped="0" tests="4" time="0.102">
-    <testcase name="prints" classname="sample_a" time="0.022" />
-    <testcase name="call" classname="sample_a" time="0.059" />
-    <testcase name="talks" classname="sample_a" time="0.022" />
+<testsuites name="Marked" tests="12" failures="6" errors="0" time="0.150">
+  <testsuite errors="0" failures="0" name="sample_a" skipped="0" tests="4" time="0.085">
+    <testcase name="prints" classname="sample_a" time="0.017" />
+    <testcase name="call" classname="sample_a" time="0.050" />
+    <testcase name="talks" classname="sample_a" time="0.018" />
     <testcase name="design" classname="sample_a" time="0.000">
       <system-out>The marker gave 4.5 of 5 points.</system-out>
     </testcase>
   </testsuite>
-  <testsuite errors="0" failures="3" name="sample_b" skipped="0" tests="4" time="0.083">
-    <testcase name="prints" classname="sample_b" time="0.018">
+  <testsuite errors="0" failures="3" name="sample_b" skipped="0" tests="4" time="0.065">
+    <testcase name="prints" classname="sample_b" time="0.012">
       <failure type="wrong_output" message="Wrong output: On line 1, you print &quot;no&quot; where &quot;ok&quot; is expected.">Wrong output.
 On line 1, you print "no" where "ok" is expected.
 
@@ -25,7 +25,7 @@ Each line must match, except for spaces at its end.
 To repeat this case:
   grader check hw class/sample_b.py --case prints</failure>
     </testcase>
-    <testcase name="call" classname="sample_b" time="0.048">
+    <testcase name="call" classname="sample_b" time="0.033">
       <failure type="wrong_output" message="Wrong output: The call returns 2, but 1 is expected.">Wrong output.
 The call returns 2, but 1 is expected.
 
@@ -39,7 +39,7 @@ Your return value:
 To repeat this case:
   grader check hw class/sample_b.py --case call</failure>
     </testcase>
-    <testcase name="talks" classname="sample_b" time="0.017">
+    <testcase name="talks" classname="sample_b" time="0.019">
       <failure type="wrong_output" message="Wrong output: At step 1, the program should print &quot;ok&quot;, but it ended without doing so.">Wrong output.
 At step 1, the program should print "ok", but it ended without doing so.
 
