@@ -34,7 +34,7 @@ def test_only_the_printed_address_works(graded):
             assert server.request(server.url + path)[0] == 404
         assert server.request(server.url + "edits", b"nonsense")[0] == 400
         assert server.request(server.url + "edits", b'{"key": "other", "edits": []}')[0] == 409
-        connections = psutil.Process(server.process.pid).connections()
+        connections = (each for each in psutil.net_connections() if each.pid == server.process.pid)
         assert {each.laddr.ip for each in connections} == {"127.0.0.1"}
 
 
