@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from typing import NamedTuple
 
 import pytest
@@ -136,4 +137,8 @@ def test_a_hidden_case_shows_students_nothing(work, name):
     seen = {"terminal": done.stdout.encode(), "Gradescope": gradescope_results(grade, 0).encode()}
     for folder in ("checked", "out/students", "pack"):
         seen |= snapshot(work.folder / folder)
+    if WORD in EXAMPLES[name].wrong:  # The page shows students their own code.
+        seen = {
+            at: re.sub(rb"</span><code>.*</code></div>", b"", text) for at, text in seen.items()
+        }
     assert [where for where, text in seen.items() if WORD.encode() in text.lower()] == []
