@@ -12,7 +12,7 @@ from pathlib import Path
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal
 from grader.commands.gradescope import RESULTS, grade_upload, restrict_permissions
-from grader.core.errors import UserError, describe_fault
+from grader.core.errors import describe_error
 from grader.core.results import Grade
 from grader.report.failure import describe_run, quoted_log
 from grader.report.gradescope import gradescope_failure, gradescope_results
@@ -30,7 +30,7 @@ def main(root: Path) -> Status:
         grade = grade_upload(root)
     except Exception as error:  # The message may quote the suite, so students do not get it.
         _write(root, gradescope_failure("The autograder failed. Staff can see why in its log."))
-        terminal.prose(str(error) if isinstance(error, UserError) else describe_fault(error))
+        terminal.prose(describe_error(error))
         return Status.INCOMPLETE
     _write(root, gradescope_results(grade, time.monotonic() - started))
     _show_to_staff(terminal, grade)

@@ -38,9 +38,8 @@ def show_class(terminal: Terminal, results: Results) -> None:
         terminal.line(
             f"  {wording.who(grade):<{width}}  {score:>{score_width}}  ", outcome, _tags(grade)
         )
-        if any(
-            case.score < case.max_score for case in grade.automatic
-        ):  # A note may explain the lost points.
+        # A note may explain the lost points.
+        if any(case.score < case.max_score for case in grade.automatic):
             for note in grade.notes[:_MAX_NOTES]:
                 terminal.prose(note, "warning", indent="      ")
     terminal.line()
@@ -184,7 +183,5 @@ def _outcome(grade: Grade, mistakes: str) -> tuple[str, str]:
         if partial:
             return f"all passed, {partial} with partial credit", "warning"
         return "all passed", "good"
-    return (
-        f"{len(failed)} failed: {cut_short(mistakes or failed[0].label, _MAX_CAUSE_WIDTH)}",
-        "bad",
-    )
+    why = cut_short(mistakes or failed[0].label, _MAX_CAUSE_WIDTH)
+    return f"{len(failed)} failed: {why}", "bad"

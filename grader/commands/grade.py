@@ -104,7 +104,8 @@ def grade_or_regrade(
         read_marks(output)  # A damaged file should stop the command before the long part.
     with session_from_options(run_options, reporter) as session:
         graded, rows = grade_all_submissions(suite, request, session, reporter, notes)
-    if (earlier := read_earlier(output) if output else None) and output:
+    earlier = read_earlier(output) if output else None
+    if output and earlier:
         if read_record(output).suite != record.suite:  # Another grader may have written meanwhile.
             require_no_other_report(output, suite)
         _require_no_class_wide_fault(graded.results)

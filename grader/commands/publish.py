@@ -1,6 +1,6 @@
 """This module writes the reports of a graded class with its marks, and writes them again later."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from grader.marking.graded_class import GradedClass, saved
 from grader.marking.marks import Marks
 from grader.report.atomic_write import File
 from grader.report.folder import write_class
-from grader.report.previous import FolderRecord, digest, read_record
+from grader.report.previous import FolderRecord, digest, read_chunks, read_record
 from grader.submissions.junk import SAVED_CLASS
 
 
@@ -34,7 +34,7 @@ class ClassReport(NamedTuple):
 
     def write(self, folder: Path) -> list[str]:
         """Write the reports, and return notes for the user."""
-        return self._write(folder, iter([(SAVED_CLASS, saved(self.graded))]))
+        return self._write(folder, [(SAVED_CLASS, saved(self.graded))])
 
     def write_again(self, folder: Path) -> list[str]:
         """Write the reports of the folder's own grading again, or else raise `Regraded`."""
@@ -42,12 +42,11 @@ class ClassReport(NamedTuple):
         def same_class() -> Iterator[File]:  # It runs once the folder is locked.
             if grading_of(read_record(folder)) != grading_of(self.record):
                 raise Regraded
-            with (folder / SAVED_CLASS).open("rb") as file:
-                yield SAVED_CLASS, iter(lambda: file.read(1 << 20), b"")
+            yield SAVED_CLASS, read_chunks(folder / SAVED_CLASS)
 
         return self._write(folder, same_class())
 
-    def _write(self, folder: Path, first: Iterator[File]) -> list[str]:
+    def _write(self, folder: Path, first: Iterable[File]) -> list[str]:
         with writing_to(folder):
             return write_class(self.results, self.graded.suite_name, folder, self.record, first)
 

@@ -118,3 +118,8 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(word.casefold(), by_folded, n=1):
         return f'Did you mean "{by_folded[nearest[0]]}"?'
     return f"Use one of: {listing(by_folded.values(), 'or', most=20)}."
+
+
+def describe_error(error: Exception) -> str:
+    """Return any error as text for staff. A `UserError` keeps its place and its fix."""
+    return str(error) if isinstance(error, UserError) else describe_fault(error)

@@ -182,6 +182,11 @@ class Case(Struct, frozen=True, kw_only=True):
     generated: "tuple[Case, ...]" = ()  # one case for each generated input, shortest first
 
     @property
+    def is_manual(self) -> bool:
+        """Return True if a person marks the case."""
+        return self.kind.rubric is not None
+
+    @property
     def instances(self) -> "tuple[Case, ...]":
         """Return the cases that are really run: the generated ones, or else this one."""
         return self.generated or (self,)
@@ -276,7 +281,7 @@ class Suite(Struct, frozen=True, kw_only=True):
     @property
     def automatic(self) -> tuple[Case, ...]:
         """Return the cases that the grader judges. Those that a person marks test no program."""
-        return tuple(case for case in self.cases if case.kind.rubric is None)
+        return tuple(case for case in self.cases if not case.is_manual)
 
     @property
     def program_names(self) -> tuple[str, ...]:
@@ -307,7 +312,7 @@ class Suite(Struct, frozen=True, kw_only=True):
     def required_names(self, program: str = "") -> RequiredNames:
         """Return the names that the cases of one program expect a submission to have."""
         # The cases that are not selected count too, so that a selection runs the same program.
-        every_case = [case for case in self.cases + self.unselected if case.kind.rubric is None]
+        every_case = [case for case in self.cases + self.unselected if not case.is_manual]
         cases = [case for case in every_case if case.program == program]
         others = tuple(sorted({case.program for case in every_case} - {program}))
         needs = [case.kind.needs for case in cases]

@@ -185,4 +185,4 @@ def grade_from_error(grade: Grade, suite: Suite, error: Exception) -> Grade:
 
 
 def _to_be_marked(suite: Suite) -> tuple[CaseResult, ...]:
-    return tuple(unmarked(case) for case in suite.cases if case.kind.rubric is not None)
+    return tuple(unmarked(case) for case in suite.cases if case.is_manual)

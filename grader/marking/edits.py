@@ -129,8 +129,7 @@ class SetItem(Struct, tag=True):
         items = marks.rubrics.setdefault(self.case, {})
         in_suite = items[text].in_suite if text in items else None
         if self.points is None:
-            given = (each.marks.get(self.case, Mark()) for each in marks.students.values())
-            if in_suite is not None or any(text in mark.items for mark in given):
+            if in_suite is not None or text in marks.uses_in(self.case):
                 cause = f"{quote(text)} is in the suite, or a student has it."
                 raise UserError(cause, "To make it count for nothing, give it 0 points.")
             items.pop(text, None)

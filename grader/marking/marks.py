@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -63,6 +64,11 @@ class Marks(Struct, forbid_unknown_fields=True):
     def of(self, student: str) -> StudentMarks:
         """Return a student's entry, which is added if there is none."""
         return self.students.setdefault(student, StudentMarks())
+
+    def uses_in(self, case: str) -> Counter[str]:
+        """Count the students who have each item of a case's rubric."""
+        given = (each.marks[case] for each in self.students.values() if case in each.marks)
+        return Counter(text for mark in given for text in mark.items)
 
     def encoded(self) -> bytes:
         """Return the file's content."""

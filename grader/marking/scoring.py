@@ -49,8 +49,7 @@ def _scheme(case: CaseResult, marks: Marks) -> Scheme:
         is_current = text in stored and stored[text].in_suite == points
         items[text] = stored[text] if is_current else Item(points, in_suite=points)
     # An item that has left the suite stays for as long as anybody has it.
-    given = (student.marks.get(case.name, Mark()) for student in marks.students.values())
-    ticked = {text for mark in given for text in mark.items}
+    ticked = marks.uses_in(case.name)
     items |= {
         text: item
         for text, item in stored.items()
@@ -70,14 +69,13 @@ def apply_marks(results: Results, marks: Marks) -> Results:
     """Return the results with the marks and comments in them, and notes on any that do not fit."""
     schemes = schemes_of(results, marks)
     grades = tuple(
-        marked_grade(grade, marks.students.get(grade.id, StudentMarks()), schemes)
+        _marked_grade(grade, marks.students.get(grade.id, StudentMarks()), schemes)
         for grade in results.grades
     )
     return replace(results, grades=grades, notes=(*results.notes, *_notes(grades, marks, schemes)))
 
 
-def marked_grade(grade: Grade, student: StudentMarks, schemes: dict[str, Scheme]) -> Grade:
-    """Return one grade with its marks and comments."""
+def _marked_grade(grade: Grade, student: StudentMarks, schemes: dict[str, Scheme]) -> Grade:
     given = {name: mark for name, mark in student.marks.items() if name in schemes}
     cases = (
         _marked(case, given[case.name], schemes[case.name]) if case.name in given else case

@@ -34,7 +34,7 @@ def read_marks_table(path: Path, suite: Suite, notes: list[str]) -> list[MarksRo
     """Read and check the rows that have a mark or a comment. Skipped columns go into `notes`."""
     table = read_table(path, _find_header)
     notes += table.notes
-    maxima = {case.name: case.points for case in suite.cases if case.kind.rubric is not None}
+    maxima = {case.name: case.points for case in suite.cases if case.is_manual}
     advice = f"Begin the table with the columns {listing(map(quote, ['id', *maxima, 'comment']))}."
     if not (header := _find_header(table)):
         where = table.location(table.rows[0]) if table.rows else FileLocation(path)

@@ -118,7 +118,7 @@ def _case_item(number: int, case: CaseResult, is_blocked: bool) -> str:
     if case.verdict.has_points:
         outcome += f" · {wording.points_of(case)}"
     middle = f"<span>{name}\n{''.join(remarks)}</span>"
-    is_marked = case.rubric is not None and case.verdict.has_points  # It may have no points.
+    is_marked = case.rubric is not None and case.verdict.has_points  # A tick would suit 0/5 badly.
     first = _MARKED if is_marked else sign(case.verdict)
     return f'<li{anchor}>{first}\n{middle}\n<span class="points">{outcome}</span></li>'
 

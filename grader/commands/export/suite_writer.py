@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from grader.commands.export.assets import AssetCopier
 from grader.commands.export.bundle import OWN_FOLDER, RECORD, Bundle
 from grader.commands.export.settings import (
@@ -159,7 +157,7 @@ def record_mistakes(
     """
     suite = prepared.suite
     yield from suite.pack.mistakes if suite.pack else ()
-    visible = [case for case in replace(suite, cases=tuple(cases)).automatic if not case.hidden]
+    visible = [case for case in cases if not (case.hidden or case.is_manual)]
     for mistake in suite.mistakes:
         if not mistake.hint:
             continue

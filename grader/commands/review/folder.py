@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.commands.output_folder import writing_to
 from grader.commands.publish import ClassReport, Regraded, grading_of, marks_digest
-from grader.core.errors import GraderFault, UserError, describe_fault
+from grader.core.errors import GraderFault, UserError, describe_error
 from grader.core.file_lock import locked
 from grader.marking.edits import Edit
 from grader.marking.graded_class import GradedClass, load_class
@@ -96,7 +96,7 @@ class ReviewFolder:
                 try:
                     self.update_reports()
                 except (UserError, GraderFault, OSError) as error:
-                    self.report_error = describe(error)
+                    self.report_error = describe_error(error)
                 pause += _REST * (time.monotonic() - started)
 
     def _load(self) -> Grading:
@@ -110,8 +110,3 @@ class ReviewFolder:
             status = (self.path / name).stat()
             return f"{status.st_ino}-{status.st_mtime_ns}-{status.st_size}"
         return "none"
-
-
-def describe(error: Exception) -> str:
-    """Return an error as text for the marker."""
-    return str(error) if isinstance(error, UserError) else describe_fault(error)

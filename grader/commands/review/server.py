@@ -17,9 +17,9 @@ import msgspec
 from msgspec import Struct
 from waitress.server import create_server
 
-from grader.commands.review.folder import ReviewFolder, describe
+from grader.commands.review.folder import ReviewFolder
 from grader.commands.review.state import state_of
-from grader.core.errors import GraderFault, UserError
+from grader.core.errors import GraderFault, UserError, describe_error
 from grader.marking.edits import Edit
 from grader.report.html import review_page, review_panes
 
@@ -79,7 +79,7 @@ def _application(folder: ReviewFolder, secret: str) -> flask.Flask:
         return response
 
     for kind in (UserError, GraderFault, OSError):
-        app.register_error_handler(kind, lambda error: _text(describe(error), 503))
+        app.register_error_handler(kind, lambda error: _text(describe_error(error), 503))
 
     @app.get(f"/{secret}/")
     def page() -> str:

@@ -17,15 +17,11 @@ _MOST_REUSABLE = 500
 
 def state_of(folder: ReviewFolder, student: str) -> dict[str, object]:
     """Return every student's marks, and the comments of the one who is on the screen."""
-    version, (graded, record, key), marks = (
-        folder.version,
-        folder.grading(),
-        read_marks(folder.path),
-    )
-    schemes, grades = (
-        schemes_of(graded.results, marks),
-        graded.with_marks(marks).with_full_names().grades,
-    )
+    version = folder.version  # It is read first, so that a change meanwhile is fetched again.
+    graded, record, key = folder.grading()
+    marks = read_marks(folder.path)
+    schemes = schemes_of(graded.results, marks)
+    grades = graded.with_marks(marks).with_full_names().grades
     shown = next((grade for grade in grades if grade.id == student), None)
     comments = marks.students.get(student, StudentMarks()).comments
     texts = Counter(
@@ -49,8 +45,7 @@ def state_of(folder: ReviewFolder, student: str) -> dict[str, object]:
 
 
 def _case(name: str, scheme: Scheme, marks: Marks) -> dict[str, object]:
-    given = (each.marks[name] for each in marks.students.values() if name in each.marks)
-    uses = Counter(text for mark in given for text in mark.items)
+    uses = marks.uses_in(name)
     items = [
         {"text": text, "points": item.points, "uses": uses[text], "inSuite": item.in_suite}
         for text, item in scheme.items.items()

@@ -48,8 +48,8 @@ class Symptom(NamedTuple):
     summary: str
     scope: Scope
     case: int
+    slot: str = ""  # what a wrong number stands for in every case; "any" for another wrong value
     # The rest is for a wrong number.
-    slot: str = ""  # what the number stands for, so that it can be known in another case
     printed: str = ""
     is_guess: bool = False  # The output has other numbers too, so this may not be the answer.
     label: str = ""  # the words before it in the expected line
