@@ -10,15 +10,17 @@ from pygments.token import Token, _TokenType
 
 from grader.core.languages import built_in
 
-_LONGEST_LINE = 2000  # Some lexers take quadratic time on a line, so such a file gets no colours.
 _CELL = re.compile(r"\.ipynb, cell \d+$", re.IGNORECASE)
 
 
-def tokens_of(name: str, text: str) -> list[tuple[_TokenType, str]]:
-    """Return the kind and the text of each token. Together, the texts are the whole file."""
+def tokens_of(name: str, text: str, longest_line: int) -> list[tuple[_TokenType, str]]:
+    """Return the kind and the text of each token. Together, the texts are the whole file.
+
+    Some lexers take quadratic time on a line, so a file with a longer one is a single token.
+    """
     stem, ending = posixpath.splitext(posixpath.basename(_CELL.sub(".py", name)).lower())
     lexer = _lexer_for(ending or stem)
-    if lexer and max(map(len, text.split("\n"))) <= _LONGEST_LINE:
+    if lexer and max(map(len, text.split("\n"))) <= longest_line:
         tokens = [(kind, part) for _, kind, part in lexer.get_tokens_unprocessed(text)]
         if "".join(part for _, part in tokens) == text:  # A lexer may drop what it cannot read.
             return tokens

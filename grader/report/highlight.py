@@ -11,6 +11,7 @@ from pygments.token import Token, _TokenType
 from grader.core.text import reveal
 from grader.core.tokens import tokens_of
 
+_LONGEST_LINE = 2000
 # The first of these that a token belongs to gives its CSS class.
 _CLASSES = {
     Token.Comment.Preproc: "k",
@@ -31,7 +32,7 @@ _CLASSES = {
 def highlighted(name: str, text: str) -> list[Markup]:
     """Return the HTML of each line of a file. Its name decides the language."""
     lines = [""]
-    tokens = tokens_of(name, text.removesuffix("\n") + "\n")
+    tokens = tokens_of(name, text.removesuffix("\n") + "\n", _LONGEST_LINE)
     for css_class, run in groupby(tokens, lambda token: _class_of(token[0])):
         first, *others = ("".join(_html(part, css_class)) for part in _joined(run).split("\n"))
         lines[-1] += first

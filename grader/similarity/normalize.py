@@ -18,8 +18,12 @@ from grader.core.tokens import tokens_of
 
 _NAME = "a name"
 _PIECES = re.compile(r"\w+|[^\w\s{}]")  # Braces are layout too: they can be added at will.
-_IMPORT = re.compile(r"\s*(?:#\s*include|import|from\s+\S+\s+import|package|using\s+namespace)\b")
+# This matches a line that only imports, with no further statement after it.
+_IMPORT = re.compile(
+    r"\s*(?:#\s*include|import|from\s+\S+\s+import|package|using\s+namespace)\b(?!.*;\s*\w)"
+)
 _MOST_TOKENS = 50_000
+_LONGEST_LINE = 20_000  # A copy may have a whole program on one line.
 # The first of these that a token belongs to decides what becomes of it.
 _ROLES = {
     Token.Comment.Preproc: "macro",
@@ -78,7 +82,7 @@ def stream_of(files: Sequence[SubmittedFile]) -> Stream:
 def _words(file: SubmittedFile, index: int) -> Iterator[_Word]:
     imports = {number for number, text in enumerate(file.lines, 1) if _IMPORT.match(text)}
     line = 1
-    for kind, text in tokens_of(file.name, file.text + "\n"):
+    for kind, text in tokens_of(file.name, file.text + "\n", _LONGEST_LINE):
         if (role := _role_of(kind)) != "dropped":
             for number, part in enumerate(text.split("\n"), line):
                 if number not in imports and part.strip():

@@ -70,6 +70,14 @@ def test_names_comments_and_layout_change_no_token(name, names):
     assert one == other
 
 
+def test_a_whole_program_on_one_long_line_is_still_a_copy(work):
+    body = "".join(f"static int f{n}(int a) {{\n return a * {n};\n}}\n" for n in range(100))
+    code = f"import java.util.*;\nclass Main {{\n{body}}}\n"
+    copy = code.replace("\n", " ").replace(" a", " value")
+    assert len(copy) > 3000
+    assert max(scores(work, {"a/Main.java": code, "b/Main.java": copy}).values()) > 0.9
+
+
 def test_starter_code_does_not_count_even_in_a_small_class(work):
     work.write({"starter/main.py": LECTURE}, "hw")
     names = ("sample-01", "sample-02", *COPIED)
