@@ -38,4 +38,5 @@ class Build(Struct, frozen=True):
     main: Path = Path()
     definitions: dict[str, Path] = {}  # the file of each name that the suite calls
     links: dict[str, str] = {}  # the file for each path that the author spells differently
+    log: str = ""  # what the compiler said, if the build was made with further flags
     identity: str = ""  # a digest of all that went into it; empty if its runs are not cached

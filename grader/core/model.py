@@ -243,6 +243,7 @@ class Suite(Struct, frozen=True, kw_only=True):
     limits: Limits = Limits()  # for the build; each case has its own
     packages: Packages = Packages()
     late: Late | None = None
+    gives_advice: bool = True
     pack: Pack | None = None
     private: frozenset[Path] = frozenset()  # what no program may read
     case_files: frozenset[Path] = frozenset()  # that the cases take their text from

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.core.advice import Advice
 from grader.core.code import Comment, SubmittedFile
 from grader.core.errors import FaultCause
 from grader.core.evidence import Evidence
@@ -200,6 +201,7 @@ class Grade(Struct, frozen=True):
     files_digest: str = ""
     comments: tuple[Comment, ...] = ()  # from marking; `comment` is from the adjustments
     stale_marks: tuple[str, ...] = ()  # why a mark needs another look; for staff
+    advice: tuple[Advice, ...] = ()  # the most useful first
     # While this is set, the evidence, build logs and files are on disk. See `with_details`.
     load_details: Callable[[], Details] | None = None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -52,7 +52,16 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
     find_bare_runner: "Callable[[Language], CaseRunner]"
     execute: Execute | None = None  # If set, it replaces the sandbox's usual way to run a job.
     compilations: list[Harness | None] = []  # one item for each time that a compiler really ran
+    _builds: Memo[Build] = field(default_factory=Memo)
     _memo: Memo[Any] = field(default_factory=Memo)
+
+    def for_program(self, program: Program) -> Self:
+        """Return a runner like this one for another program, with nothing built or run yet."""
+        return replace(self, program=program, execute=None, _builds=Memo(), _memo=Memo())
+
+    def executing(self, execute: Execute) -> Self:
+        """Return a runner that shares only the builds, and has its jobs run in another way."""
+        return replace(self, execute=execute, _memo=Memo())
 
     def build_for(self, cases: Iterable[Case]) -> Build | None:
         """Build the program by itself, if any of these cases runs it that way."""
@@ -147,7 +156,7 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
             count = partial(self.compilations.append, harness)
             return self.session.builder.build(program, self.suite, count)
 
-        return self.once((Build, harness), compute)
+        return self._builds.get(harness, compute)
 
     def build_alone(self, harness: Harness, language: Language | None = None) -> Build:
         """Return a harness built with no program, by default in its language. A class shares it."""
@@ -168,7 +177,7 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
             language = replace(self.language, last_flags=flags)
             suite = replace(self.suite, private=self.suite.private | {_SYSTEMS_SYMBOLS})
             program = replace(self.program.copy(), language=language)
-            return replace(self, program=program, suite=suite, execute=None, _memo=Memo())
+            return replace(self.for_program(program), suite=suite)
 
         return self.once((CaseRunner, flags), copy)
 

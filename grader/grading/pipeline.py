@@ -15,6 +15,7 @@ from grader.core.errors import GraderFault, Unrunnable
 from grader.core.model import Suite
 from grader.core.results import CaseResult, Grade
 from grader.core.submission import Submission
+from grader.grading.advice import advise
 from grader.grading.diagnose import diagnose
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.grading.hand_check import reasons_in, reasons_to_check
@@ -135,12 +136,14 @@ def grade_programs(
         with session.cache.claim(f"runs of {' '.join(builds)}") if builds else nullcontext():
             outcomes = run(is_due=lambda case: not (hidden_last and case.hidden))
 
-        # Look into each program's failures. This adds findings, and never changes a verdict.
+        # Look into each program's failures. This adds findings and advice, and never changes a
+        # verdict.
         further_runs = 0
         for name, runner in runners.items():
             own = [each for each in outcomes if each.case.program == name]
             judged = {each.case.name: each.result for each in own}
             diagnose(diagnosis := DiagnosisContext(prepared, runner, own, judged, name))
+            grade = replace(grade, advice=grade.advice + advise(diagnosis))
             results.update(diagnosis.results)
             further_runs += diagnosis.runs
             grade = replace(grade, notes=tuple(dict.fromkeys((*grade.notes, *diagnosis.notes))))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from grader.core.errors import GraderFault, UserError
+from grader.core.memo import Memo
 from grader.core.model import Case, Suite
 from grader.core.results import Verdict
 from grader.core.text import quote
@@ -25,6 +26,7 @@ class PreparedSuite:
     programs: SuitePrograms
     # These say what kept a failure from being looked into further. No score depends on them.
     warnings: set[str] = field(default_factory=set)
+    digests: Memo[str] = field(default_factory=Memo)  # of each program's visible cases
 
 
 def prepare_suite(suite: Suite, session: Session, reveal_hidden: bool) -> PreparedSuite:

@@ -165,6 +165,7 @@ class CaseKind(ABC):
 
     # These traits tell the engine what it may do with a case of this kind.
     runs_program: ClassVar[bool] = False  # It may have stdin, args and so on.
+    tests_behaviour: ClassVar[bool] = False  # It runs the author's code, as a whole or in part.
     uses_checker: ClassVar[bool] = False  # A checker under `compare` applies to it.
     uses_input_validator: ClassVar[bool] = False
     is_repeatable: ClassVar[bool] = False  # If a second run differs, the program is unstable.

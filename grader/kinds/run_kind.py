@@ -31,6 +31,7 @@ class RunKind(CaseKind):
     """
 
     runs_program: ClassVar[bool] = True
+    tests_behaviour: ClassVar[bool] = True
     uses_checker: ClassVar[bool] = True
     uses_input_validator: ClassVar[bool] = True
     is_repeatable: ClassVar[bool] = True

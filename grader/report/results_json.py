@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import asdict
 
+from grader.core.advice import Advice
 from grader.core.class_results import Cause, Change, Cluster, Gradebook, Results
 from grader.core.code import Comment
 from grader.core.evidence import Evidence, ExpectedActual, Section, Text, Transcript
@@ -77,7 +78,18 @@ def _submission(grade: Grade) -> dict[str, object]:
         **({"comments": list(map(_comment, grade.comments))} if grade.comments else {}),
         **({"check_marks": list(map(escape, grade.stale_marks))} if grade.stale_marks else {}),
         **({"programs": [_program(grade, n) for n in grade.programs]} if grade.programs else {}),
+        "advice": [_advice(each) for each in grade.advice],
         "cases": [_case(case) for case in grade.cases],
+    }
+
+
+def _advice(advice: Advice) -> dict[str, object]:
+    return {
+        "kind": advice.kind,
+        **({"program": advice.program} if advice.program else {}),
+        "file": escape(advice.file),
+        "line": advice.line,
+        "message": _text(advice.message),
     }
 
 

@@ -97,6 +97,7 @@ def load_suite(path: Path) -> Suite:
         limits=inherited[""].limits,
         packages=read_packages(spec.packages, root.at("packages")),
         late=read_late(spec.late, root.at("late")),
+        gives_advice=spec.advice,
         pack=read_pack(spec.pack, root.at("pack")),
     )
     suite = withhold_hidden_data(suite, reader.files)

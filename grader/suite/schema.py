@@ -176,6 +176,7 @@ class SuiteSpec(Settings, kw_only=True):
     ] = []
     groups: Annotated[dict[str, GroupSpec], _doc("Groups of cases, by name")] = {}
     mistakes: Annotated[list[MistakeSpec], _doc("Known wrong solutions, with hints")] = []
+    advice: Annotated[bool, _doc("Point students to lines of their code; off for an exam")] = True
     late: Annotated[
         LateSpec | None, _doc("The late policy, for downloads with submission times")
     ] = None

@@ -56,7 +56,8 @@ def add_suite(bundle: Bundle, suite: Suite, cases: list[Case], assets: AssetCopi
     if not keys["program"]:
         for case, entry in zip(cases, entries, strict=True):
             entry.update(_without_empty({"program": case.program}))
-    bundle.add("suite.yaml", suite_text(_without_empty(keys), entries, [_HEADING]))
+    keys = _without_empty(keys) | ({} if suite.gives_advice else {"advice": False})
+    bundle.add("suite.yaml", suite_text(keys, entries, [_HEADING]))
     bundle.files |= files.files
     named = (paths_named_in(each) - set(each.classpath) for each in suite.languages)
     if external := sorted({str(path) for paths in named for path in paths}):

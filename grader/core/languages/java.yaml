@@ -5,7 +5,8 @@ extensions: [.java]
 tools:
   javac: {names: [javac], parts: [conf, release, jmods]}
   java: {names: [java], parts: [conf, release]}
-build: [javac, -J-XX:TieredStopAtLevel=1, -J-XX:+UseSerialGC, -J-XX:-UsePerfData, -encoding, UTF-8, -proc:none, -cp, "{classpath}", "{flags}", -d, ., "{sources}"]
+# With -g, a NullPointerException names the variable that is null.
+build: [javac, -J-XX:TieredStopAtLevel=1, -J-XX:+UseSerialGC, -J-XX:-UsePerfData, -encoding, UTF-8, -proc:none, -g, -cp, "{classpath}", "{flags}", -d, ., "{sources}"]
 # Without -Xms and -Xmx, the JVM sizes its heap by the machine's memory and fills it with garbage.
 # The young generation gets only what {heap_mb} adds to the limit, so one array can fill the limit.
 # With reserved pages, a stack overflow would take five times the stack's size in memory.

@@ -78,8 +78,14 @@ class Builder:
             main=program.main,
             definitions=program.definitions,
             links=program.links,
+            log=decode(outcome.log),
             identity=identity,
         )
+
+    def identity_of(self, program: Program, suite: Suite) -> str:
+        """Return a digest of a program's files, tools and confinement, without building it."""
+        access = self._sandbox.access(self.toolchains.needs(program.language), suite.private)
+        return self._identity(program, list_tree(program.folder), suite, access)
 
     def _identity(self, program: Program, sources: Listing, suite: Suite, access: Access) -> str:
         """Return the cache key of a build, which covers everything that can change its result."""

@@ -32,6 +32,8 @@ from grader.submissions.program import Program, prepare_program
 _MEMORY = 4096 * MEGABYTE
 _PROGRAM = "./a.out"
 _COMMAND_NOT_FOUND = 127
+_LONGEST_LOG = 100_000  # characters
+_NOTHING_TO_BUILD = Run(b"", b"", status=0, cpu=0)
 _MISSING_FILE = re.compile(r"No such file|file not found|No rule to make")
 
 
@@ -39,6 +41,7 @@ class BuildOutcome(Struct, frozen=True):
     """A `BuildOutcome` is the result of a build, in the form that the cache stores."""
 
     program: bytes = b""  # what {program} stands for
+    log: bytes = b""
     delta: Delta = Delta()
     refusal: tuple[bytes, ...] = ()  # the arguments of `Unrunnable`
 
@@ -59,7 +62,7 @@ class Compiler:
 
         Raise `GraderFault` if a failure is the fault of the machine or the suite's flags.
         """
-        language, failure, executable = program.language, None, _PROGRAM
+        language, executable = program.language, _PROGRAM
         limits = build_limits(suite.limits)
         if self._compile_with_headers(program, suite, access, limits):
             return BuildOutcome(encode(executable)), True
@@ -72,47 +75,48 @@ class Compiler:
                 self._toolchains.needs(language) | {wrappers}, suite.private
             )
         before = executables(program.folder) if language.project_files else {}
+        run = self._compile(program, access, limits)
         try:
-            if failure := self._compile(program, access, limits):
-                self._check_toolchain(language, failure, access)
-                raise refusal_for(failure, program, limits)
+            if not run.succeeded:
+                self._check_toolchain(language, run, access)
+                raise refusal_for(run, program, limits)
             if language.project_files and "{program}" in language.run:
                 executable = find_built_program(program.folder, before, program.executable)
         except Unrunnable as error:
-            is_repeatable = failure is None or is_cacheable(failure)
+            is_repeatable = run.succeeded or is_cacheable(run)
             return BuildOutcome(refusal=tuple(map(encode, error.args))), is_repeatable
-        return BuildOutcome(encode(executable)), True
+        log = log_of(run)[:_LONGEST_LOG] if language.last_flags else ""
+        return BuildOutcome(encode(executable), encode(log)), True
 
-    def _compile(self, program: Program, access: Access, limits: Limits) -> Run | None:
-        """Build the program. Return None if that works, or else the failure to report.
+    def _compile(self, program: Program, access: Access, limits: Limits) -> Run:
+        """Build the program, and return the run that worked, or else the failure to report.
 
         The links come in only after a failure, because one could hide a standard header.
         """
-        failure = self._try_sources(replace(program, links={}), access, limits)
-        if failure and not failure.stop and program.links:
+        run = self._try_sources(replace(program, links={}), access, limits)
+        if not (run.succeeded or run.stop) and program.links:
             linked = self._try_sources(program, access, limits)
-            is_missing = _MISSING_FILE.search(log_of(failure))
-            failure = linked if is_missing or not linked else failure
+            run = linked if linked.succeeded or _MISSING_FILE.search(log_of(run)) else run
         language = program.language
         for pattern, flags in language.retry_flags.items():
-            if failure and re.search(pattern, log_of(failure)):
+            if not run.succeeded and re.search(pattern, log_of(run)):
                 language = replace(language, flags=language.flags + flags, retry_flags={})
                 return self._compile(replace(program, language=language), access, limits)
-        return failure
+        return run
 
-    def _try_sources(self, program: Program, access: Access, limits: Limits) -> Run | None:
+    def _try_sources(self, program: Program, access: Access, limits: Limits) -> Run:
         language = program.language
         commands = [expand(language.build, placeholders(program, s)) for s in program.source_sets]
         failures = []
         for command in filter(None, dict.fromkeys(commands)):
             run = self._run(language, command, program.folder, access, limits, program.links)
             if run.succeeded:
-                return None
+                return run
             failures.append(run)
             if run.stop:
                 break
         # With many entries, the last set has only the files that the program really needs.
-        return failures[-1 if language.many_entries else 0] if failures else None
+        return failures[-1 if language.many_entries else 0] if failures else _NOTHING_TO_BUILD
 
     def _compile_with_headers(
         self, program: Program, suite: Suite, access: Access, limits: Limits
@@ -199,8 +203,8 @@ class Compiler:
         with scratch_folder() as home:
             sample = write_echo(language, home / "echo")
             program = prepare_program(sample, (language,), (), home / "copy", [])
-            failure = self._compile(program, access, build_limits(Limits()))
-        return (log_of(failure).strip().split("\n")[0][:1000] or "nothing") if failure else ""
+            run = self._compile(program, access, build_limits(Limits()))
+        return "" if run.succeeded else log_of(run).strip().split("\n")[0][:1000] or "nothing"
 
 
 def write_echo(language: Language, folder: Path) -> Submission:

@@ -1,10 +1,8 @@
 """This module defines the messages between the grader and its workers. Dask sees only bytes."""
 
-import hashlib
 import os
 import pickle
 import zlib
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +11,7 @@ from msgspec.structs import replace
 import grader
 from grader.core.errors import GraderFault, Unrunnable, UserError
 from grader.core.model import Suite
-from grader.core.package import own_files
+from grader.core.package import digest_of_code
 from grader.core.results import Grade
 from grader.grading.cache.trees import Delta, apply, delta_since
 from grader.grading.libraries import Libraries
@@ -78,13 +76,4 @@ def unpack(data: bytes) -> Any:
 
 def code_version() -> str:
     """Return the version and a digest of the code, since two checkouts may share a version."""
-    return f"{grader.__version__} ({_digest_of_code()})"
-
-
-@cache
-def _digest_of_code() -> str:
-    digest = hashlib.sha256()
-    for path in own_files():
-        if path.suffix in (".py", ".yaml"):
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:8]
+    return f"{grader.__version__} ({digest_of_code()})"

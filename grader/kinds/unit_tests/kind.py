@@ -22,6 +22,7 @@ class UnitTest(TestEntry):
     """A unit test is run together with those like it, so that its framework starts only once."""
 
     finding_kinds = tuple(TestFinding)
+    tests_behaviour = True
 
     @classmethod
     def expand(cls, suite: Suite, solutions: Solutions) -> Suite:

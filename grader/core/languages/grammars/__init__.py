@@ -52,6 +52,13 @@ class Grammar(Struct, frozen=True, forbid_unknown_fields=True):
     macros: Queries = ()
     disabled: Queries = ()  # what the compiler skips, apart from the `value`
 
+    # Advice tries small edits within these. Each stands for the part that its `value` selects.
+    conditions: Queries = ()
+    values: Queries = ()  # other expressions that are not within one of the `statements`
+    statements: Queries = ()  # those that hold no others, and declare nothing in a block
+    operations: tuple[str, ...] = ()  # kinds whose children are operands and operators
+    numbers: tuple[str, ...] = ()
+
     # These say how to read a name such as a.b[0].c from its node.
     members: tuple[str, ...] = ()  # kinds whose children are the parts of a name
     wrappers: dict[str, str] = {}  # for a kind, the part that has the name
@@ -77,14 +84,14 @@ class Grammar(Struct, frozen=True, forbid_unknown_fields=True):
 @cache
 def grammar(name: str) -> Grammar:
     """Return the grammar in the file of this name."""
-    return msgspec.convert(_read(name), Grammar)
+    return msgspec.convert(read_extended(Path(__file__).with_name(f"{name}.yaml")), Grammar)
 
 
-def _read(name: str) -> dict[str, Any]:
+def read_extended(path: Path) -> dict[str, Any]:
     """Read a file. Its lists and maps are added to those of the file that it `extends`."""
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    own = yaml.load(Path(__file__).with_name(f"{name}.yaml").read_bytes(), loader)
-    merged = _read(own.pop("extends")) if "extends" in own else {}
+    own = yaml.load(path.read_bytes(), loader)
+    merged = read_extended(path.with_stem(own.pop("extends"))) if "extends" in own else {}
     for key, value in own.items():
         if isinstance(value, list):
             value = merged.get(key, []) + value

@@ -54,3 +54,18 @@ ignored: [comment]
 literals: [string_literal]
 open_scopes: true
 pattern_contexts: ["void f() { %s; }", "void f() { %s }"]
+conditions:
+  - {kind: [if_statement, while_statement, do_statement], value: condition value|condition 0}
+  - {kind: for_statement, value: condition}
+values:
+  - kind: init_declarator
+    where:
+      inside: {kind: declaration, not: {regex: ^(static|const|constexpr)\b}, inside: {stopBy: end, kind: compound_statement}}
+      has: {field: value, not: {regex: '^[{"]'}}
+      not: {has: {kind: argument_list}}
+    value: value
+  - {kind: assignment_expression, where: {inside: {kind: for_statement}}, value: right}
+statements:
+  - {kind: [expression_statement, return_statement, break_statement, continue_statement], where: {inside: {stopBy: end, kind: compound_statement}}, value: .}
+operations: [binary_expression, assignment_expression, update_expression, unary_expression]
+numbers: [number_literal]

@@ -54,3 +54,17 @@ library_methods: [add, remove, get, set, put, contains, containsKey, size, lengt
 vague_types: [var]
 open_scopes: true
 pattern_contexts: ["class A { void f() { %s; } }", "class A { %s }"]
+conditions:
+  - {kind: [if_statement, while_statement, do_statement], value: condition 0}
+  - {kind: for_statement, value: condition}
+values:
+  - kind: variable_declarator
+    where:
+      inside: {kind: local_variable_declaration, not: {regex: ^(final|var)\b}}
+      not: {has: {kind: array_initializer}}
+    value: value
+  - {kind: assignment_expression, where: {inside: {kind: for_statement}}, value: right}
+statements:
+  - {kind: [expression_statement, return_statement, break_statement, continue_statement], where: {not: {inside: {kind: switch_rule}}}, value: .}
+operations: [binary_expression, assignment_expression, update_expression, unary_expression]
+numbers: [decimal_integer_literal, decimal_floating_point_literal]

@@ -62,3 +62,11 @@ constructors: [__init__]
 loaders: [__import__, import_module]
 built_in_types: [list, str, dict, set, tuple, int, float]
 library_methods: [append, extend, insert, add, remove, discard, pop, clear, get, update, keys, values, items, count, index, find, copy, sort, reverse, split, join, replace]
+conditions:
+  - {kind: [if_statement, elif_clause, while_statement], value: condition}
+values:
+  - {kind: for_statement, value: right}
+statements:
+  - {kind: [expression_statement, return_statement, break_statement, continue_statement], value: .}
+operations: [binary_operator, comparison_operator, boolean_operator, not_operator, unary_operator, assignment, augmented_assignment]
+numbers: [integer, float]

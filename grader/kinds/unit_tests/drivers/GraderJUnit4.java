@@ -15,7 +15,7 @@ public final class GraderJUnit4 extends RunListener {
             GraderReport.open();
             for (Map.Entry<String, String> each : GraderReport.CLASSES.entrySet()) {
                 GraderReport.start(GraderReport.idOf(each.getValue(), each.getKey(), ""), false);
-                Class<?> type = Class.forName(each.getKey(), false, ClassLoader.getSystemClassLoader());
+                Class<?> type = Class.forName(each.getKey(), false, GraderJUnit4.class.getClassLoader());
                 if (hasTests(type)) new GraderJUnit4().run(type, each.getValue());
                 GraderReport.end("");
             }

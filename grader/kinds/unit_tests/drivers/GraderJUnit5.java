@@ -42,7 +42,7 @@ public final class GraderJUnit5 implements TestExecutionListener {
     }
 
     private void run(Launcher launcher, String className, String file) throws ClassNotFoundException {
-        Class<?> type = Class.forName(className, false, ClassLoader.getSystemClassLoader());
+        Class<?> type = Class.forName(className, false, GraderJUnit5.class.getClassLoader());
         List<DiscoverySelector> classes = new ArrayList<>(List.of(DiscoverySelectors.selectClass(type)));
         for (Class<?> inner : type.getDeclaredClasses()) classes.add(DiscoverySelectors.selectClass(inner));
         TestPlan plan = launcher.discover(request(classes));
