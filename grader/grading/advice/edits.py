@@ -147,7 +147,7 @@ class _Proposer:
                         groups.setdefault(key, []).append(replacing(node, _BOUNDARIES[text]))
         for changes in dict.fromkeys(map(tuple, groups.values())):
             if len(changes) > 1:
-                yield Rank.COMMON, "the comparisons", changes
+                yield Rank.USUAL, "the comparisons", changes
 
     def _is_loops(self, site: Site) -> bool:
         statement = next(each for each in site.node.ancestors() if "statement" in each.kind())
@@ -190,6 +190,8 @@ class _Proposer:
             yield Rank.COMMON, "the order of the values", (replacing(node, swapped),)
         if text == "/" and not self._is_python:
             yield Rank.USUAL, "the division", (replacing(operator, "* 1.0 /"),)
+        for operand in (left, right) if text in "*//%" and not has_text else ():
+            yield from self._off_by_one(operand, subject)
         for kept in () if has_text else (left, right):
             yield Rank.RARE, subject, (replacing(node, kept.text()),)
         # The brackets are missing in a + b / 2.

@@ -107,7 +107,7 @@ class Probe(ABC):
                 is_cut_short = bool(run.stop) or run.status == OUT_OF_STEPS
                 if not is_cut_short and (key := fingerprint_of(run)) not in known:
                     known[key] = self.passes(case, _giving(run))
-                extra = costs.budget // 4 if run.stop else steps // costs.steps * is_cut_short
+                extra = costs.budget // 8 if run.stop else steps // costs.steps * is_cut_short
                 yield Trial(
                     edit, not is_cut_short and known[key], is_cut_short, cost + start + extra
                 )

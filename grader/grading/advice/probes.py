@@ -42,6 +42,10 @@ _JAVAC_FLAGS = (
     "-XDstringConcat=inline",
     "-XDshould-stop.ifError=FLOW",
 )
+_QUICK_JVM = (
+    *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions"),
+    *("-XX:TieredStopAtLevel=1", "-XX:-BytecodeVerificationRemote"),
+)
 _JAVA_EXIT = re.compile(rb"\bSystem\s*\.\s*exit\b|\bRuntime\.getRuntime\(\)\.halt\b")
 
 
@@ -172,7 +176,7 @@ def _blamed(log: str, owners: dict[str, list[switches.Owner]]) -> set[switches.O
 class CProbe(_SwitchedProbe):
     """A C program starts quickly, so each edit gets a process of its own."""
 
-    costs = Costs(budget=500, start=0, build=25, unit_test=1, steps=200_000, batch=32, seconds=0.5)
+    costs = Costs(budget=500, start=0, build=25, unit_test=1, steps=20_000, batch=32, seconds=0.5)
     dialect = switches.C
 
     def with_driver(self, program: Program) -> Program:
@@ -197,7 +201,7 @@ class CppProbe(CProbe):
 class JavaProbe(_SwitchedProbe):
     """The driver loads the program's classes anew for each edit, in one JVM."""
 
-    costs = Costs(budget=600, start=30, build=120, unit_test=3, steps=100_000, batch=300, seconds=8)
+    costs = Costs(budget=600, start=30, build=120, unit_test=3, steps=2000, batch=300, seconds=8)
     dialect = switches.JAVA
 
     @cached_property
@@ -228,8 +232,7 @@ class JavaProbe(_SwitchedProbe):
 
     def repeating(self, job: Job, case: Case) -> Job:
         """Start the driver in place of the main class. Most of each run is loading its classes."""
-        options = "-XX:TieredStopAtLevel=1", "-XX:-BytecodeVerificationRemote"
-        return before_script(job, case, *options, "grader_probe.Probe")
+        return before_script(job, case, *_QUICK_JVM, "grader_probe.Probe")
 
 
 def _without_exit(code: bytes) -> bytes:

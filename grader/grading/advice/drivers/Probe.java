@@ -14,7 +14,9 @@ public final class Probe {
     private static final long[] counts = new long[SITES];
     private static final boolean[] reached = new boolean[SITES];
     private static final Map<String, byte[]> classFiles = new HashMap<>();
-    private static long steps, window = 64;
+    private static final long LONGEST_MILLISECONDS = 1000;
+    private static volatile long steps;
+    private static long window = 64;
     private static volatile Trial trial;
 
     public static boolean at(int site) {
@@ -78,6 +80,8 @@ public final class Probe {
             Thread thread = new Thread(trial, trial, "main");
             thread.setContextClassLoader(new FreshClasses());
             thread.start();
+            thread.join(LONGEST_MILLISECONDS);
+            steps = MOST_STEPS; // If its few steps are slow, the next one ends it.
             thread.join();
             List<byte[]> outputs = new ArrayList<>(List.of(out.toByteArray(), err.toByteArray()));
             for (String name : collected) outputs.add(read(name));

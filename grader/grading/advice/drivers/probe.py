@@ -23,9 +23,10 @@ from typing import Any, NoReturn
 FOLDER, OUT_OF_STEPS = ".grader-probe", 113
 _HERE = os.getcwd()
 _WINDOW, _PAUSE = 20_000, 0.1  # Tracing is slow, so it counts some steps, and then rests.
+_SPARE_SECONDS, _SECONDS_A_STEP = 0.15, 5e-6
 _MOST_EXCEPTIONS, _MOST_VALUES = 50, 5
 _PLAIN = (bool, int, float, str, list, tuple, dict, set, type(None))
-_exit, _compiled = os._exit, lru_cache(maxsize=2)(compile)
+_exit, _settrace, _compiled = os._exit, sys.settrace, lru_cache(maxsize=2)(compile)
 
 
 def _path(name: str) -> str:
@@ -42,6 +43,12 @@ def _write(name: str, content: bytes) -> None:
         file.write(content)
 
 
+def _set_timer(handler: Any, seconds: float) -> None:
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPROF, handler)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
 class _Tracer:
     """This counts the steps of the author's own code. A subclass acts on each."""
 
@@ -54,7 +61,7 @@ class _Tracer:
 
     def start(self, frame: FrameType | None = None) -> None:
         """Trace new calls, and this frame and those that called it."""
-        sys.settrace(self._on_call)
+        _settrace(self._on_call)
         while frame:
             frame.f_trace, frame = self._on_call(frame), frame.f_back
 
@@ -90,7 +97,7 @@ class _Watcher(_Tracer):
         return self.on_event
 
     def _rest(self) -> None:
-        sys.settrace(None)
+        _settrace(None)
         self._report("window", self.steps)
         for place, count in self._counts.items():
             self._report("ran", *self._named(place), count)
@@ -140,12 +147,19 @@ class _Limiter(_Tracer):
         self.most_steps, self._is_alone = most_steps, is_alone
 
     def on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if not (self.steps or self._is_alone):
+            _set_timer(self.on_time, _SPARE_SECONDS + self.most_steps * _SECONDS_A_STEP)
         self.steps += 1
         if self.steps > self.most_steps:
             if self._is_alone:
                 _exit(OUT_OF_STEPS)
             raise _OutOfSteps(self)
         return self.on_event
+
+    def on_time(self, _number: int, _frame: FrameType | None) -> None:
+        """End a run whose few steps take for ever, as a huge power does."""
+        self.steps = self.most_steps + 1
+        raise _OutOfSteps(self)
 
 
 class _OutOfSteps(BaseException):
@@ -168,7 +182,7 @@ def _watch(own: list[str]) -> None:
     try:
         _run_script()
     except BaseException as error:
-        sys.settrace(None)
+        _settrace(None)
         cause = error.__context__ if isinstance(error, SystemExit) else error
         watcher.report_values(cause.__traceback__ if cause else None)
         raise
@@ -194,7 +208,8 @@ def _status_of_run(limiter: _Limiter) -> int:
         code = error.code if isinstance(error, SystemExit) else 1
         status = code if isinstance(code, int) else int(code is not None)
         status, limiter.steps = OUT_OF_STEPS if limiter.steps > limiter.most_steps else status, 0
-    sys.settrace(None)
+    _settrace(None)
+    _set_timer(signal.SIG_IGN, 0)
     status, limiter.steps = OUT_OF_STEPS if limiter.steps > limiter.most_steps else status, 0
     for stream in streams:
         stream.close()
@@ -244,6 +259,7 @@ def _apply(name: str, start: int, end: int, text: str) -> bytes:
 
 def _main() -> None:
     del sys.argv[0]
+    sys.settrace = lambda _function: None  # The driver of unit tests would put its own in place.
     request = json.loads(_read(f"{FOLDER}/edits"))
     most_steps = int(os.environ["GRADER_STEPS"])
     is_alone = not os.path.exists(f"{FOLDER}/request")
