@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.core.build import Harness
-from grader.core.languages import built_in
+from grader.core.languages import built_in, languages_built_by
 from grader.core.languages.model import Language
 from grader.sandbox.scratch import remove
 from grader.submissions.entry import is_leftover
@@ -25,9 +25,7 @@ def parts_of(program: Program) -> list[Path]:
 
     Those that define what the cases call come first, and the suite's own last.
     """
-    language = program.language
-    names = (*language.builds, *(("c",) if ".c" in language.links else ()))
-    languages = (language, *(built_in()[name] for name in names))
+    languages = languages_built_by(program.language)
     files = source_files(program.folder, languages)
     chosen, own = {*program.definitions.values(), program.main}, set(program.own_files)
     paths = [

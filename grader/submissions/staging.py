@@ -6,8 +6,9 @@ from collections.abc import Container, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from grader.core.errors import Unrunnable
+from grader.core.errors import GraderFault, Unrunnable
 from grader.core.submission import Submission
+from grader.core.text import escape
 from grader.sandbox.scratch import is_real_folder, remove, scratch_folder
 from grader.submissions.archive_formats import UnreadableArchive, archive_suffix
 from grader.submissions.archives import unpack
@@ -49,6 +50,22 @@ class Stager:
         self._target.mkdir()
         if self._refusal:
             raise Unrunnable(self._refusal)
+        try:
+            self._copy_all()
+        except PermissionError as error:
+            name = self._name_of(Path(error.filename or self._source))
+            raise GraderFault(
+                f"{name} could not be read: {error.strerror}. "
+                "Make it and its folder readable, then run this again."
+            ) from None
+        return _program_folder(self._target, self._packages)
+
+    def _name_of(self, path: Path) -> str:
+        """Return a path as the student knows it, without the folders of this machine."""
+        is_inside = self._source in path.parents
+        return escape(path.relative_to(self._source).as_posix() if is_inside else path.name)
+
+    def _copy_all(self) -> None:
         if self._parts:
             for part in self._parts:
                 self._copy_part(part.source.resolve(), self._target / part.name)
@@ -61,7 +78,6 @@ class Stager:
             self._unpack(self._source, self._target)
         else:
             self._copy_file(self._source, self._target / self._name)
-        return _program_folder(self._target, self._packages)
 
     def unpack_inner_archives(self) -> Path | None:
         """Unpack the next level of archives, and return the program's folder as `copy` does.

@@ -19,3 +19,9 @@ def built_in() -> dict[str, Language]:
         )
         for path in sorted(Path(__file__).parent.glob("*.yaml"))
     }
+
+
+def languages_built_by(language: Language) -> tuple[Language, ...]:
+    """Return the language, and the others whose sources its build takes, as C++ takes C."""
+    names = (*language.builds, *(("c",) if ".c" in language.links else ()))
+    return (language, *(built_in()[name] for name in names))

@@ -37,6 +37,25 @@ symptoms:
   build_error:
     - '^(?P<file>[^:\n]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)'
     - '(?P<text>(?:undefined reference to|multiple definition of) [^;\n]*)'
+  # C++ and Makefiles use the next three too.
+  unknown_name:
+    - '^(\S+): No such file'
+    - '^\W(\S+)\W (?:file not found|undeclared|was not declared|has not been declared|does not name a type)'
+    - '(?:undefined reference to|declaration of function|undeclared (?:function|identifier)|unknown type name) \W(\w+)'
+  wrong_declaration: 'conflicting (?:types|declaration)|multiple definition|redefinition|(?:few|many) arguments|no member named|no matching function|incomplete type|storage size|within this context'
+  windows_only:
+    '(?i:conio\.h)': Remove the line that includes it, and read with getchar() or scanf().
+    '(?i:windows|dos|direct|io|process|tchar|crtdbg)\.h': Remove the line that includes it, and use only the standard library.
+    '(?i:stdafx\.h)': Remove the line that includes it, and include the standard headers that you need.
+    '_?getche?': Use getchar(). If it only keeps the window open, remove it.
+    '_?kbhit|clrscr|gotoxy|Sleep|SetConsole\w+': Remove it, since the grader does not need it.
+    'gets_s': Use fgets().
+    'fopen_s': Use fopen(), which returns the file.
+    '([fs]?scanf|(?:f|s|sn)?printf|str(?:n?cpy|n?cat|tok|nlen)|mem(?:cpy|move))_s': Use \1(), and leave out the arguments that only \g<0> takes.
+    '_?(?:stricmp|strcmpi)': Use strcasecmp() from <strings.h>.
+    '_?(?:strrev|strlwr|strupr)': Write a loop that does the same.
+    '_?itoa(?:_s)?': Use sprintf().
+    '__int64': Use long long.
   exception:
     - '^\S+: .+:\d+: .*: (?P<text>Assertion `.*) failed\.$'
   frame: '^\S+: (?P<file>.+?):(?P<line>\d+): .*Assertion'

@@ -24,6 +24,7 @@ syntax:
   spare_entry: 'func _('
 symptoms:
   build_error: ['^(?P<file>[^:\n]+\.go):(?P<line>\d+):\d+: (?P<text>.*)']
+  wrong_declaration: 'undefined|redeclared|arguments in call|cannot use|assignment mismatch'
   exception: ['^(?P<name>panic|fatal error): (?:runtime error: )?(?P<text>.*)']
   frame: '^\t(?P<file>.+\.go):(?P<line>\d+)'
   meanings: {index: out of range, division: divide by zero, "null": nil (pointer|map), recursion: stack overflow}

@@ -28,7 +28,8 @@ syntax:
   file_name: '\bpublic\s+(?:(?:final|abstract|sealed|strictfp)\s+)*(?:class|interface|enum|record)\s+([\w$]+)'
   defines: '(?:^(?:(?:public|final|abstract)\s+)*(?:class|interface|enum|record)\s+|\bstatic\s[^;{}()=]{0,200}\s(?!main\b)(?=\w+\s*\())(\w+)'
 symptoms:
-  build_error: ['^(?P<file>[^:\n]+):(?P<line>\d+): error: (?P<text>.*)']
+  build_error: ['^(?P<file>[^:\n]+):(?P<line>\d+): error: (?P<text>.*)(?:\n.*\n.*\n +symbol: +(?P<name>.*))?']
+  wrong_declaration: 'cannot find symbol|cannot access|duplicate class|does not exist|cannot be applied|no suitable|has \w+ access|is not public|non-static|incompatible types|unreported exception|type not allowed|does not take parameters'
   exception: ['^(?:Exception in thread "[^"]*"|Caused by:) (?:[\w$]+\.)*(?P<name>[\w$]+)(?:: (?P<text>.*))?']
   frame: '^\s+at [^/(\s]+\((?P<file>[^:()]+):(?P<line>\d+)\)'
   meanings:

@@ -60,7 +60,11 @@ class Symptoms(Struct, frozen=True, forbid_unknown_fields=True):
     out_of_memory: str = ""
     missing_tool: str = ""
     no_login: str = ""  # in the text of an exception
-    build_error: tuple[str, ...] = ()  # each captures `text`, and may capture `file` and `line`
+    # Each captures `text`, and may capture `file`, `line` and a `name` that the text leaves out.
+    build_error: tuple[str, ...] = ()
+    unknown_name: tuple[str, ...] = ()  # each captures it, in the text of a build error
+    wrong_declaration: str = ""  # finds any other build error about a name or its declaration
+    windows_only: dict[str, str] = {}  # for a pattern of unknown names, what to do instead
     exception: tuple[str, ...] = ()  # each captures `name`, `text` or both
     frame: str = ""  # captures the `file` and `line` of a call
     # For each key of `judge.explain.crashes.CRASH_CAUSES`, the pattern that finds it in an

@@ -19,6 +19,7 @@ syntax:
   imports: '\bmod\s+(\w+)\s*;'
 symptoms:
   build_error: ['^error(?:\[\w+\])?: (?P<text>.*)(?:\n +--> (?P<file>.+):(?P<line>\d+):\d+)?']
+  wrong_declaration: 'cannot find|unresolved import|is private|no (?:method|field|function)|function takes|mismatched types'
   # Before 1.73, the message came first.
   exception:
     - '^thread .* (?P<name>panic)ked at [^''\n]*:\n(?P<text>.*)'

@@ -6,7 +6,7 @@ from grader.core.encoding import decode
 from grader.core.errors import Unrunnable
 from grader.core.model import Limits
 from grader.core.text import clip
-from grader.judge.explain.builds import first_error
+from grader.judge.explain.builds import BuildError, first_error, is_about_a_name, windows_advice
 from grader.judge.explain.limits import explain_refusal, explain_stopped_build
 from grader.sandbox.environment import strip_folder
 from grader.sandbox.protocol import Run
@@ -23,15 +23,22 @@ def refusal_for(failure: Run, program: Program, limits: Limits) -> Unrunnable:
     elif refused := explain_refusal(failure, limits):
         reason = f"The build failed. {refused[0].message}"
     else:
-        advice = program.advice or "Fix the first error, then try again."
-        if program.is_driven and not program.advice and program.main.name in log:
-            advice = (
-                f"{program.main} comes with the suite, and uses your code. If the error is about "
-                "one of your names, spell and declare it exactly as the task does, and do not put "
-                "it in a package."
-            )
-        reason = f"The program does not compile{error}. {advice}"
+        reason = f"{error.sentence} {_advice(error, program)}"
     return Unrunnable(reason, clip(log, 60, 6000, sum(failure.left_out)), log[:_LONGEST_LOG])
+
+
+def _advice(error: BuildError, program: Program) -> str:
+    language = program.language
+    if advice := windows_advice(error.text, language) or program.advice:
+        return advice
+    is_in_driver = program.is_driven and program.main.name in error.as_logged
+    if is_in_driver and is_about_a_name(error.text, language):
+        no_package = ", and do not put it in a package" if language.syntax.package else ""
+        return (
+            f"{program.main} comes with the suite, and uses your code. Spell and declare "
+            f"each name exactly as the task does{no_package}."
+        )
+    return "Fix the first error, then try again."
 
 
 def log_of(run: Run) -> str:

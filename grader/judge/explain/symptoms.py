@@ -82,8 +82,6 @@ def symptoms_of(cases: Sequence[Case], grade: Grade) -> list[Symptom]:
 def _of_problem(problem: Problem, case: int) -> Symptom:
     error = re.sub(r" at [^:]*, line \d+(?=:)", "", problem.reason, count=1)
     summary = cut_short(first_sentence(error), _WIDTH)
-    if "symbol" in summary and (symbol := re.search(r"(?m)^ +symbol: +(\w+ \w+)", problem.log)):
-        summary += f": {symbol[1]}"  # javac names it on a later line.
     without_names = _PARTICULARS.sub("", summary)
     summary = f"{problem.program}: {summary}" if problem.program not in summary else summary
     return Symptom((problem.program, without_names), summary, Scope.PROGRAM, case)

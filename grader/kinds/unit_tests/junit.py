@@ -115,7 +115,7 @@ def _blame_missing_libraries(errors: list[_Error], target: Target) -> None:
 def _refusal_for(errors: list[_Error], target: Target) -> Unrunnable:
     log = "".join(each.log for each in errors)
     first, log = first_error(log, target.language.symptoms, list(target.sources()))
-    reason = f"The program does not compile{first}. Fix the first error, then try again."
+    reason = f"{first.sentence} Fix the first error, then try again."
     return Unrunnable(reason, clip(log, 60, 6000))
 
 
