@@ -93,6 +93,8 @@ class Evidence(Struct, frozen=True):
     output_files: tuple[ExpectedActual, ...] = ()  # The key of each is the file's name.
     has_checker: bool = False  # What is expected is then only one of the right answers.
     sections: tuple[Section, ...] = ()  # what the kind of case adds
+    is_pattern: bool = False  # What is expected of the output and the files is a pattern.
+    example: str = ""  # what the reference prints, where the case expects a pattern
 
     @property
     def transcript(self) -> Transcript | None:

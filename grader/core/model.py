@@ -86,6 +86,7 @@ class RecordedMistake(Struct, frozen=True):
 
     hint: str
     failures: dict[str, FailureSignature | None]  # by case name; None if the case was not run
+    wrong_lines: dict[str, tuple[str, ...]] = {}  # by case name, digests of the lines it gets wrong
 
 
 class Pack(Struct, frozen=True):
@@ -94,6 +95,7 @@ class Pack(Struct, frozen=True):
     withheld: Withheld | None = None
     mistakes: tuple[RecordedMistake, ...] = ()
     folder: Path | None = None  # where the pack's own files are
+    examples: dict[str, str] = {}  # by case name, a correct output where a pattern is expected
 
 
 class Generation(Struct, frozen=True):

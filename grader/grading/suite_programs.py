@@ -23,14 +23,16 @@ from grader.core.languages.model import Language
 from grader.core.memo import Memo
 from grader.core.model import TOOL_LIMITS, Case, Mistake, Suite, SuiteProgram
 from grader.core.results import CaseResult, Verdict
-from grader.core.text import quote
+from grader.core.text import clip, quote
 from grader.grading.cache.entries import Cache, key_of
 from grader.grading.case_runner import CaseRunner
 from grader.grading.session import Session
 from grader.grading.solutions import stage_solution
+from grader.judge.transcript import turns_of
 from grader.judge.verdict import not_run
 from grader.kinds.base import kind_of
 from grader.kinds.registry import DEFAULT_KIND
+from grader.kinds.run_kind import run_kind_of
 from grader.submissions.program import Program, prepare_program
 from grader.submissions.single import one_submission
 from grader.submissions.staging import copy_support_files, files_under
@@ -55,6 +57,7 @@ class SuitePrograms:
         self._answers = Memo[bytes | None](lambda output: len(output or b"") < _SMALL)
         self._validity = Memo[bool]()
         self._mistakes = Memo[CaseResult]()
+        self._examples = Memo[str]()
 
     def runner_for(self, program: Program) -> CaseRunner:
         """Return a runner that grades any program with this suite's checkers and interactors."""
@@ -173,6 +176,26 @@ class SuitePrograms:
         settings = case.args, case.files, case.stderr, case.exit, case.compare, case.limits
         solution = case.reference and identity_of(case.reference)
         return self._answers.get((solution, kind_of(case), settings, _digest(case.stdin)), compute)
+
+    def example(self, case: Case) -> str:
+        """Return what the reference prints for a case that expects a pattern, or else "".
+
+        A pack has no reference, so it brings the examples with it.
+        """
+        kind, own = run_kind_of(case), case.reference
+        if not (kind and kind.expects_pattern(case)) or case.generated:
+            return ""
+        if own is None:
+            return self._suite.pack.examples.get(case.name, "") if self._suite.pack else ""
+
+        def compute() -> str:
+            reference = self.runner(own)
+            with kind.run(case, reference) as run:
+                if kind.judge(case, run, reference).verdict is not Verdict.PASSED:
+                    return ""
+                return clip("".join(turn.text for turn in turns_of(run) if turn.kind != "aside"))
+
+        return self._examples.get((case.name, _digest(case.stdin)), compute)
 
     def refusal(self, validator: SuiteProgram, stdin: bytes) -> CaseResult | None:
         """Return the failed run of an input validator, or None if it accepts the input."""

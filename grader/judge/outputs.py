@@ -94,7 +94,8 @@ def _explain_file(name: str, difference: Difference, case: Case, run: Run) -> li
     if run.files[name] == dict(case.files).get(name):
         message = f"The file {name} is just as it was given, but it must be changed."
         return [Finding(FindingKind.NO_OUTPUT, message, "an unchanged file")]
-    findings = explain_difference(difference, OutputContext(decode(case.stdin[:_CONTEXT_BYTES])))
+    context = OutputContext(decode(case.stdin[:_CONTEXT_BYTES]), is_file=True)
+    findings = explain_difference(difference, context)
     return [replace(each, message=f"In the file {name}: {each.message}") for each in findings]
 
 

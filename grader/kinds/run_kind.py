@@ -14,6 +14,7 @@ from grader.core.evidence import OUTPUT, file_stream
 from grader.core.findings import Finding, FindingKind
 from grader.core.model import Case, Needs
 from grader.core.results import CaseResult, Verdict
+from grader.judge.compare import MODES
 from grader.judge.validators import ValidatorResult
 from grader.judge.verdict import Assessment, decide, exits_as_expected
 from grader.kinds import memcheck
@@ -123,6 +124,10 @@ class RunKind(CaseKind):
         if self.is_interactive:  # Its output was not held in a buffer.
             return [each for each in findings if each.kind != FindingKind.LOST_OUTPUT]
         return findings
+
+    def expects_pattern(self, case: Case) -> bool:
+        """Return True if what the program must print is stated as a pattern."""
+        return bool(case.stdout) and MODES[case.compare.mode].takes_pattern and not case.checker
 
     def needs_reference(self, case: Case) -> bool:
         """Return True if the case leaves an expected result for the reference to supply."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from grader.core.evidence import OUTPUT, Evidence, ExpectedActual, Text, Transcript
 from grader.core.text import count
+from grader.judge.explain.pattern_words import pattern_in_words
 
 
 class Block(NamedTuple):
@@ -56,24 +57,39 @@ def output_pairs(evidence: Evidence, actual_label: str = "Your") -> Iterator[Blo
     `actual_label` starts the title of the program's side, as in "Your output".
     """
 
-    def pair(stream: str, expected: str | None, actual: str | None, is_checked: bool) -> BlockPair:
-        title = f"One correct {stream}" if is_checked else f"Expected {stream}"
-        sides = [] if expected is None else [Block(title, expected)]
+    def pair(stream: str, expected: Block | None, actual: str | None) -> BlockPair:
         placeholder = "there is none" if actual is None else "empty"
-        return BlockPair(
-            stream, [*sides, Block(f"{actual_label} {stream}", actual or "", placeholder)]
-        )
+        produced = Block(f"{actual_label} {stream}", actual or "", placeholder)
+        return BlockPair(stream, [expected, produced] if expected else [produced])
 
     values = [section for section in evidence.sections if isinstance(section, ExpectedActual)]
     for value in values:
-        yield pair(value.title, value.expected, value.actual, is_checked=False)
+        due = None if value.expected is None else Block(f"Expected {value.title}", value.expected)
+        yield pair(value.title, due, value.actual)
     for file in evidence.output_files:
-        yield pair(file.title, file.expected, file.actual, is_checked=evidence.has_checker)
+        yield pair(file.title, _expected(file.title, file.expected, evidence), file.actual)
+    if evidence.transcript and evidence.example:
+        yield BlockPair("example", [Block("An example of a correct run", evidence.example)])
     if evidence.actual is None or (evidence.transcript and not evidence.diff):
         return  # Nothing was run, or the transcript shows the output already.
-    if evidence.expected or evidence.actual or not (values or evidence.output_files):
-        is_checked = evidence.has_checker and bool(evidence.expected)
-        yield pair(OUTPUT, evidence.expected, evidence.actual, is_checked)
+    if evidence.example and not evidence.transcript:
+        yield pair(
+            OUTPUT, Block("An example of a correct output", evidence.example), evidence.actual
+        )
+    elif evidence.expected or evidence.actual or not (values or evidence.output_files):
+        yield pair(OUTPUT, _expected(OUTPUT, evidence.expected, evidence), evidence.actual)
+
+
+def _expected(stream: str, text: str | None, evidence: Evidence) -> Block | None:
+    """Return the block for what is expected, with a title that says how it is to be read."""
+    if text is None:
+        return None
+    if evidence.is_pattern and text.strip():
+        if words := pattern_in_words(text):
+            return Block(f"A description of what the {stream} must contain", words)
+        return Block(f"A pattern (regular expression) that the {stream} must match", text)
+    is_one_of_many = evidence.has_checker and bool(text)
+    return Block(f"One correct {stream}" if is_one_of_many else f"Expected {stream}", text)
 
 
 def failed_step(transcript: Transcript) -> str:

@@ -35,13 +35,17 @@ class PackRecord(msgspec.Struct, frozen=True):
     withheld: Withheld | None = None
     mistakes: tuple[RecordedMistake, ...] = ()
     files: dict[str, str] = {}  # the digest of each file that the export wrote
+    examples: dict[str, str] = {}
 
 
 def encode_record(
-    withheld: Withheld | None, mistakes: Iterable[RecordedMistake], files: dict[str, str]
+    withheld: Withheld | None,
+    mistakes: Iterable[RecordedMistake],
+    files: dict[str, str],
+    examples: dict[str, str],
 ) -> bytes:
     """Return the bytes of pack.json."""
-    record = msgspec.to_builtins(PackRecord(FORMAT, withheld, tuple(mistakes), files))
+    record = msgspec.to_builtins(PackRecord(FORMAT, withheld, tuple(mistakes), files, examples))
     return json.dumps(record, indent=1).encode() + b"\n"
 
 
@@ -63,4 +67,4 @@ def read_pack(name: str | None, node: Node) -> Pack | None:
     if record.format != FORMAT:
         cause = f"this grader reads packs of format {FORMAT}, not {record.format}."
         raise node.error(cause, "Install the grader that came with the pack.")
-    return Pack(record.withheld, record.mistakes, path.parent)
+    return Pack(record.withheld, record.mistakes, path.parent, record.examples)

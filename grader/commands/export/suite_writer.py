@@ -26,6 +26,7 @@ from grader.core.text import listing
 from grader.core.yaml_writer import Keys, OneLine
 from grader.grading.prepare import PreparedSuite
 from grader.grading.session import Session
+from grader.judge.explain.signature import wrong_lines
 from grader.kinds.base import kind_of
 from grader.kinds.run_kind import run_kind_of
 from grader.suite.load import FORMAT
@@ -169,5 +170,7 @@ def record_mistakes(
             raise GraderFault(f"{mistake.program} cannot be run. {broken.findings[0].message}")
         if failed:
             yield RecordedMistake(
-                mistake.hint, {result.name: result.signature for result in failed}
+                mistake.hint,
+                {result.name: result.signature for result in failed},
+                {result.name: lines for result in failed if (lines := wrong_lines(result))},
             )

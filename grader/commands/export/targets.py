@@ -80,5 +80,10 @@ def _add_record(
     withheld = withheld or (suite.pack.withheld if suite.pack else None)
     digests = {name: digest(content) for name, content in bundle.files.items()}
     mistakes = record_mistakes(prepared, cases, session)
-    bundle.add(RECORD, encode_record(withheld, mistakes, digests))
+    examples = {
+        case.name: example
+        for case in cases
+        if not case.hidden and (example := prepared.programs.example(case))
+    }
+    bundle.add(RECORD, encode_record(withheld, mistakes, digests, examples))
     return withheld

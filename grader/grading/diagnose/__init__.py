@@ -25,6 +25,7 @@ def diagnose(context: DiagnosisContext) -> None:
         look_with_sanitizers,
         find_smallest,
         _join_substitutions,
+        _add_examples,
     )
     for step in (report_skipped_cells, *(on_failures if context.failures() else ())):
         try:
@@ -41,6 +42,15 @@ def _hints_in_place(case: CaseResult) -> tuple[Finding, ...]:
     rest = [each for each in case.findings if each.message not in hints]
     index = int(bool(rest) and rest[0].kind != FindingKind.WRONG_VALUE)
     return (*rest[:index], *case.known_mistakes, *rest[index:])
+
+
+def _add_examples(context: DiagnosisContext) -> None:
+    """Show a correct output for each failed case that expects a pattern."""
+    for case in (each.case for each in context.failures() if not each.result.generated):
+        result = context.results[case.name]
+        if result.evidence and (example := context.prepared.programs.example(case)):
+            evidence = replace(result.evidence, example=example)
+            context.results[case.name] = replace(result, evidence=evidence)
 
 
 def _join_substitutions(context: DiagnosisContext) -> None:

@@ -9,6 +9,7 @@ from grader.core.findings import Finding, FindingKind
 from grader.core.results import CaseResult, Verdict
 from grader.grading.case_runner import CaseRunner
 from grader.grading.diagnose.context import DiagnosisContext
+from grader.judge.compare import MODES, forgives
 from grader.judge.explain.output.phrases import is_about_format
 from grader.judge.explain.signature import signatures_match
 from grader.kinds.base import CaseOutcome, kind_of
@@ -52,12 +53,22 @@ def check_stability(context: DiagnosisContext) -> None:
         context.runs += attempts
         # Whether a limit is passed can depend on the machine.
         is_fair = again.verdict in (Verdict.PASSED, Verdict.WRONG_OUTPUT, Verdict.CRASHED)
-        if is_fair and not signatures_match(
-            each.result.signature, again.signature, each.case.compare
-        ):
+        if is_fair and _fails_otherwise(each, again):
             what = "passed" if again.verdict is Verdict.PASSED else "did something else"
             observed = f"The output varies between runs: given the same input again, it {what}"
             context.put_first(each.case, unstable(observed))
+
+
+def _fails_otherwise(earlier: CaseOutcome, again: CaseResult) -> bool:
+    """Return True if a second run differs from the first in something that the case checks.
+
+    Where a case leaves a part of the output open, the task may call for random numbers.
+    """
+    case, first = earlier.case, earlier.result
+    if signatures_match(first.signature, again.signature, case.compare):
+        return False
+    is_searched = MODES[case.compare.mode].takes_pattern or forgives(case.compare, "a", "a b")
+    return not (case.stdout is None or is_searched) or first.causes != again.causes
 
 
 def _rerun(runner: CaseRunner, earlier: CaseOutcome, number: int) -> tuple[CaseResult, int]:

@@ -9,7 +9,6 @@ from grader.core.results import CaseResult
 from grader.core.text import split_lines
 
 _VALUE_KINDS = {FindingKind.WRONG_VALUE, FindingKind.SUBSTITUTION}
-_AS_IN_OTHER_CASES = "You print {} on line {}, as you do in other cases."
 
 
 def group_by_cause(cases: Sequence[CaseResult]) -> list[list[int]]:
@@ -79,7 +78,7 @@ def with_known_substitutions(
         replace(
             finding,
             kind=FindingKind.SUBSTITUTION,
-            message=_AS_IN_OTHER_CASES.format(finding.summary, finding.line),
+            message=f"{finding.message} You print {finding.summary} in other cases too.",
         )
         if finding.kind == FindingKind.WRONG_VALUE and finding.summary in swaps
         else finding

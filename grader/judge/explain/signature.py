@@ -8,14 +8,16 @@ from collections.abc import Sequence
 from itertools import chain, islice, repeat
 
 from grader.core.encoding import decode, encode
+from grader.core.evidence import OUTPUT
 from grader.core.model import Case, Comparison
-from grader.core.results import CaseResult, FailureSignature
+from grader.core.results import CaseResult, FailureSignature, Verdict
 from grader.judge.compare import MODES, forgives, strip_ignored
 from grader.judge.compare.equality import Equality, split_numbers
 from grader.judge.explain.crashes import may_share_cause
 
 _MOST_UNITS = 200_000  # Longer outputs match only if their bytes are equal.
 _MOST_NUMBERS = 64
+_MOST_LINES = 16
 
 
 def signature_of(
@@ -86,6 +88,32 @@ def signatures_match(
     same = Equality(comparison).same_number
     ends_alike = one.digest == other.digest and may_share_cause(one.ending, other.ending)
     return ends_alike and all(map(same, one.numbers, other.numbers))
+
+
+def wrong_lines(result: CaseResult) -> tuple[str, ...]:
+    """Return a digest of each printed line that is not expected, unless there are many."""
+    evidence = result.evidence
+    if not (result.verdict is Verdict.WRONG_OUTPUT and evidence and evidence.diff):
+        return ()
+    expected, actual = (
+        {" ".join(line.split()) for line in (text or "").split("\n")}
+        for text in (evidence.expected, evidence.actual)
+    )
+    lines = sorted(actual - expected - {""})
+    if evidence.diff.stream != OUTPUT or len(lines) > _MOST_LINES:
+        return ()
+    texts = (encode(f"{evidence.stdin}\0{line}") for line in lines)
+    return tuple(hashlib.blake2b(text, digest_size=6).hexdigest() for text in texts)
+
+
+def includes_failure(
+    result: CaseResult, other: FailureSignature, other_lines: Sequence[str], comparison: Comparison
+) -> bool:
+    """Return True if a run has every wrong number or wrong line of another, and maybe more."""
+    if not (other.numbers and result.signature):
+        return bool(other_lines) and set(other_lines) <= set(wrong_lines(result))
+    same, rest = Equality(comparison).same_number, iter(result.signature.numbers)
+    return all(any(same(number, ours) for ours in rest) for number in other.numbers)
 
 
 def fail_alike(

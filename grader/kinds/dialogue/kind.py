@@ -86,7 +86,7 @@ class Dialogue(RunKind):
         step = self.steps[progress.done]
         if not run.left_out[0]:  # Otherwise the step's text may be in the part that was cut.
             transcript = replace(transcript, step=progress.done + 1, due=describe_step(step))
-        explain = partial(explain_step, step, progress, case, run, target.language)
+        explain = partial(explain_step, self.steps, progress, case, run, target.language)
         wrong = WrongOutput("dialogue", b"", encode(progress.rest), explain)
         return replace(assessment, mismatches=(wrong,), skips_outputs=True, sections=(transcript,))
 
@@ -98,6 +98,11 @@ class Dialogue(RunKind):
             if run.saw_end_of_input and run.stop is Stop.OUTPUT
             else findings
         )
+
+    def expects_pattern(self, case: Case) -> bool:
+        """Return True if a step or the whole output is stated as a pattern."""
+        is_in_a_step = any(step.kind == "expect_regex" for step in self.steps)
+        return is_in_a_step or super().expects_pattern(case)
 
     def _progress(self, case: Case, run: Run) -> Progress:
         if run.saw_end_of_input:  # The input is ended only once every step is done.

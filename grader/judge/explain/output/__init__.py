@@ -22,6 +22,7 @@ from grader.judge.explain.output.edits import (
     merge_unpaired_values,
 )
 from grader.judge.explain.output.phrases import Observation, as_findings
+from grader.judge.explain.output.prompts import explain_repeated_prompt
 from grader.judge.explain.output.tokens import Excerpt, Shape, Token, Tokens
 from grader.judge.explain.output.whitespace import WhitespaceExplainer
 from grader.judge.explain.output.whole_output import (
@@ -38,7 +39,9 @@ def explain_difference(difference: Difference, context: OutputContext) -> list[F
     """Return at least one finding that says how the output is wrong, the most useful first."""
     findings = explain_as_a_whole(difference, context)
     findings = (
-        findings or _explain_in_detail(difference, context) or [explain_first_mismatch(difference)]
+        findings
+        or _explain_in_detail(difference, context)
+        or [explain_first_mismatch(difference, context.line_noun)]
     )
     if not context.is_error_output:
         return findings
@@ -51,21 +54,24 @@ def explain_difference(difference: Difference, context: OutputContext) -> list[F
 
 
 def _explain_in_detail(difference: Difference, context: OutputContext) -> list[Finding]:
-    comparison = difference.comparison
+    comparison, noun = difference.comparison, context.line_noun
     if difference.mode.takes_pattern:
         return []
     if forgives(comparison, "a 1", "b 1"):  # Only numbers are compared.
-        return explain_number_count(difference) or _explain_values(difference)
+        return explain_number_count(difference, noun) or _explain_values(difference, noun)
     if forgives(comparison, "a", "a b"):  # The expected text may be anywhere in the output.
         sides = scope.near_occurrence(difference)
         return _explain_excerpts(difference, *sides, context, by_line=False) if sides else []
+    is_printed = not (context.is_file or context.is_error_output)
+    if is_printed and (repeated := explain_repeated_prompt(difference, context)):
+        return repeated
     wanted, found = scope.around_mismatch(difference)
     return _explain_excerpts(
         difference, wanted, found, context, by_line=not forgives(comparison, "a\nb", "a b")
     )
 
 
-def _explain_values(difference: Difference) -> list[Finding]:
+def _explain_values(difference: Difference, noun: str) -> list[Finding]:
     wanted, found = scope.compared_values(difference)
     if len(wanted.tokens) != len(found.tokens):
         return []
@@ -89,15 +95,16 @@ def _explain_values(difference: Difference) -> list[Finding]:
         edits = [moved]
     assign_lines(edits, found)
     return as_findings(
-        ContentExplainer(wanted, found, by_line=False).observations(edits),
+        ContentExplainer(wanted, found, by_line=False, noun=noun).observations(edits),
         saw_all=not found.is_truncated,
+        noun=noun,
     )
 
 
 def _explain_excerpts(
     difference: Difference, wanted: Excerpt, found: Excerpt, context: OutputContext, by_line: bool
 ) -> list[Finding]:
-    comparison = difference.comparison
+    comparison, noun = difference.comparison, context.line_noun
     observations: list[Observation] = []
     equality = Equality(comparison)
     expected_lines, actual_lines = wanted.lines(), found.lines()
@@ -114,7 +121,7 @@ def _explain_excerpts(
         moved := align.pair_moved_lines(expected_lines, actual_lines)
     ):
         pairs = moved
-        observations.append(lines.line_order(moved, wanted))
+        observations.append(lines.line_order(moved, wanted, noun))
     else:
         pairs = align.pair_lines(expected_lines, actual_lines)
     classifier = Classifier(wanted, found, equality, context.stdin)
@@ -124,10 +131,13 @@ def _explain_excerpts(
     assign_lines(edits, found)
     merge_unpaired_values(edits)
     observations += _wrong_stream_lines(edits, wanted, found, context)
-    observations += lines.missing_and_extra_lines(edits, wanted, found, ordered)
-    observations += ContentExplainer(wanted, found, by_line).observations(edits)
-    observations += WhitespaceExplainer(wanted, found, comparison, ordered).observations(edits)
-    return as_findings(observations, saw_all=not (wanted.is_truncated or found.is_truncated))
+    observations += lines.missing_and_extra_lines(edits, wanted, found, ordered, noun)
+    observations += ContentExplainer(wanted, found, by_line, noun).observations(edits)
+    observations += WhitespaceExplainer(wanted, found, comparison, ordered, noun).observations(
+        edits
+    )
+    saw_all = not (wanted.is_truncated or found.is_truncated)
+    return as_findings(observations, saw_all, noun)
 
 
 def _equate_near_lines(wanted: Excerpt, found: Excerpt, equality: Equality, reach: int) -> None:

@@ -11,6 +11,7 @@ from grader.judge.compare.mode import SPACE, WORD
 from grader.judge.explain.output.align import is_prompt
 from grader.judge.explain.output.edits import Edit, EditKind, joined_tokens
 from grader.judge.explain.output.phrases import Observation, contrast
+from grader.judge.explain.output.prompts import OTHER_WORDING, reworded_labels
 from grader.judge.explain.output.tokens import Excerpt, Shape, Tokens, is_prose, keys
 
 _SHORT_LINE = 50
@@ -19,20 +20,25 @@ _SHORT_LINE = 50
 class ContentExplainer:
     """A `ContentExplainer` describes the edits within lines, apart from their white space."""
 
-    def __init__(self, wanted: Excerpt, found: Excerpt, by_line: bool) -> None:
+    def __init__(self, wanted: Excerpt, found: Excerpt, by_line: bool, noun: str) -> None:
         self._wanted, self._found, self._by_line = wanted, found, by_line
+        self._noun = noun
 
     def observations(self, edits: list[Edit]) -> Iterator[Observation]:
         """Yield the substitutions, then the first wrong value, then every other difference."""
         swapped = self._consistent_swaps(edits)
         for swap, occurrences in swapped.items():
             if len(occurrences) > 1:
-                yield _substitution(*swap, occurrences[0].line)
+                yield _substitution(*swap, occurrences[0].line, self._noun)
         explained = {
             edit for occurrences in swapped.values() if len(occurrences) > 1 for edit in occurrences
         }
         wrong = [edit for edit in edits if edit.kind is EditKind.WRONG and edit not in explained]
-        if wrong:
+        if wrong and (reworded := self._reworded(wrong)):
+            yield reworded
+            told = {id(edit.line_pair) for edit in wrong}
+            edits = [edit for edit in edits if id(edit.line_pair) not in told]
+        elif wrong:
             single_swaps = [swap for swap, occurrences in swapped.items() if occurrences == wrong]
             yield self._wrong_value(
                 wrong, edits, _swap_summary(*single_swaps[0]) if single_swaps else ""
@@ -63,6 +69,18 @@ class ContentExplainer:
             and (self._found.is_whole or not occurs(swap[0], self._found.text))
         }
 
+    def _reworded(self, wrong: list[Edit]) -> Observation | None:
+        """Describe the wrong words as other wording, if all of them are in prompts or labels."""
+        labels = [
+            reworded_labels(self._wanted.text_of(one), self._found.text_of(other))
+            for one, other in {id(edit.line_pair): edit.line_pair for edit in wrong}.values()
+        ]
+        if not (labels[0] and all(labels)):
+            return None
+        line = wrong[0].line
+        sentence = f"On {self._noun} {line}, the wording differs: {contrast(*labels[0])}"
+        return Observation(FindingKind.WRONG_VALUE, line, sentence, OTHER_WORDING)
+
     def _wrong_value(self, wrong: list[Edit], edits: list[Edit], summary: str) -> Observation:
         first = wrong[0]
         in_line = [
@@ -91,8 +109,8 @@ class ContentExplainer:
         others = {edit.line for edit in wrong if edit not in in_line[: end + 1]}
         more = " (there are more differences after that)" if others else ""
         if len(others) == 1 and first.line not in others:
-            more = f" (line {min(others)} differs too)"
-        sentence = f"On line {first.line}, {contrast(wanted, found)}{more}"
+            more = f" ({self._noun} {min(others)} differs too)"
+        sentence = f"On {self._noun} {first.line}, {contrast(wanted, found)}{more}"
         return Observation(FindingKind.WRONG_VALUE, first.line, sentence, summary)
 
     def _describe(self, edit: Edit) -> Observation | None:
@@ -101,33 +119,33 @@ class ContentExplainer:
         match edit.kind:
             case EditKind.LETTER_CASE:
                 kind, summary = FindingKind.LETTER_CASE, "wrong capital or small letters"
-                opening = f"Line {line} differs in capital and small letters"
+                opening = f"{self._noun} {line} differs in capital and small letters"
             case EditKind.NUMBER_FORMAT:
                 kind, summary = FindingKind.NUMBER_FORMAT, "numbers in the wrong format"
-                opening = f"Line {line} writes a number in a different format"
+                opening = f"{self._noun} {line} writes a number in a different format"
             case EditKind.SPELLING:
                 kind = FindingKind.SPELLING
                 summary = f"{quote(actual)} instead of {quote(expected)}"
-                opening = f"Line {line} spells a word differently"
+                opening = f"{self._noun} {line} spells a word differently"
             case EditKind.RESPACED if ("\n" in expected) != ("\n" in actual) and self._by_line:
                 kind, summary = FindingKind.LINE_BREAKS, "wrong line breaks"
-                opening = f"Line {line} has a line break in a different place"
+                opening = f"{self._noun} {line} has a line break in a different place"
             case EditKind.RESPACED:
                 kind, summary = FindingKind.SPACING, "wrong spacing"
-                opening = f"Line {line} is spaced differently"
+                opening = f"{self._noun} {line} is spaced differently"
                 if not self._by_line:
                     expected, actual = (" ".join(text.split()) for text in (expected, actual))
                 if any(gap.strip(SPACE) for gap in map(self._found.gap_after, edit.found[:-1])):
                     return None  # An invisible character splits it, and has its own finding.
             case EditKind.COLLECTION:
                 kind, summary = FindingKind.EXTRA_TEXT, "a whole list in place of its items"
-                opening = f"Line {line} shows a whole list or tuple in place of its items"
+                opening = f"{self._noun} {line} shows a whole list or tuple in place of its items"
             case EditKind.PUNCTUATION:
                 return self._punctuation(edit, line)
             case EditKind.ORDER:
                 return self._order(edit)
             case EditKind.PROMPT | EditKind.EXTRA:
-                return extra_text(actual, edit.found, line)
+                return extra_text(actual, edit.found, line, self._noun)
             case EditKind.MISSING:
                 return self._missing(edit, line)
             case _:
@@ -151,18 +169,20 @@ class ContentExplainer:
             detail = f"{position}, {contrast(expected, actual)}"
             summary = f"{quote(actual)} instead of {quote(expected)}"
         return Observation(
-            FindingKind.SPELLING, line, f"Line {line} is punctuated differently: {detail}", summary
+            FindingKind.SPELLING,
+            line,
+            f"{self._noun} {line} is punctuated differently: {detail}",
+            summary,
         )
 
     def _missing(self, edit: Edit, line: int) -> Observation:
         text = quote(self._wanted.text_of(edit.wanted))
         continues_invisibly = any(token.line == line for token in self._found.invisible)
         if edit.follows and edit.follows.closes_line and self._by_line and not continues_invisibly:
-            sentence = (
-                f"Line {line} stops {_position_in_line(edit)}, but {text} is expected to follow"
-            )
+            sentence = f"{self._noun} {line} stops {_position_in_line(edit)}, "
+            sentence += f"but {text} is expected to follow"
             return Observation(FindingKind.MISSING_TEXT, line, sentence, "a line that stops early")
-        sentence = f"Line {line} is missing {text} {_position_in_line(edit)}"
+        sentence = f"{self._noun} {line} is missing {text} {_position_in_line(edit)}"
         summary = f"a missing {text}" if is_prose(edit.wanted) else "a missing value"
         return Observation(FindingKind.MISSING_TEXT, line, sentence, summary)
 
@@ -179,14 +199,18 @@ class ContentExplainer:
         )
         order = "reverse" if is_reversed else "another"
         line = other[differing[0]].line
-        noun = "words" if self._by_line or is_prose(one) else "values"
-        noun = "numbers" if all(token.shape is Shape.NUMBER for token in one) else noun
+        items = "words" if self._by_line or is_prose(one) else "values"
+        items = "numbers" if all(token.shape is Shape.NUMBER for token in one) else items
         if self._by_line and other[0].line == other[-1].line:
             texts = self._wanted.text_of(one[moved]), self._found.text_of(other[moved])
-            sentence = f"Line {line} has the right {noun} in {order} order: {contrast(*texts)}"
+            sentence = (
+                f"{self._noun} {line} has the right {items} in {order} order: {contrast(*texts)}"
+            )
         else:
             first = contrast(one[differing[0]].text, other[differing[0]].text)
-            sentence = f"You print the right {noun} in {order} order: on line {line}, {first}"
+            sentence = (
+                f"You print the right {items} in {order} order: on {self._noun} {line}, {first}"
+            )
         return Observation(FindingKind.WORD_ORDER, line, sentence, "words in another order")
 
 
@@ -196,9 +220,9 @@ def is_labelled(tokens: Tokens) -> bool:
     return is_named or is_prose(tokens)
 
 
-def extra_text(text: str, tokens: Tokens, line: int) -> Observation:
+def extra_text(text: str, tokens: Tokens, line: int, noun: str) -> Observation:
     """Describe text that is not expected, with advice if it looks like a prompt or a heading."""
-    sentence = f"On line {line}, {quote(text)} is not part of the expected output"
+    sentence = f"On {noun} {line}, {quote(text)} is not part of the expected output"
     if not is_labelled(tokens):
         return Observation(FindingKind.EXTRA_TEXT, line, sentence, "extra values")
     runs = groupby(tokens, lambda token: token.shape)
@@ -230,9 +254,9 @@ def _quote_unless_plain(text: str) -> str:
     return text if text.isascii() and text.isalnum() and len(text) <= 20 else quote(text)
 
 
-def _substitution(expected: str, actual: str, line: int) -> Observation:
+def _substitution(expected: str, actual: str, line: int, noun: str) -> Observation:
     wanted, found = _quote_unless_plain(expected), _quote_unless_plain(actual)
-    sentence = f"You print {found} wherever {wanted} is expected, as on line {line}"
+    sentence = f"You print {found} wherever {wanted} is expected, as on {noun} {line}"
     return Observation(FindingKind.SUBSTITUTION, line, sentence, _swap_summary(expected, actual))
 
 

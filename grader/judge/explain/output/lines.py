@@ -8,11 +8,11 @@ from grader.core.text import count, quote
 from grader.judge.explain.output.align import Pair, is_prompt
 from grader.judge.explain.output.content import extra_text, is_labelled, occurs
 from grader.judge.explain.output.edits import Edit, EditKind
-from grader.judge.explain.output.phrases import Observation
+from grader.judge.explain.output.phrases import Observation, capitalized
 from grader.judge.explain.output.tokens import Excerpt, Tokens, is_prose, keys
 
 
-def line_order(pairs: list[Pair], wanted: Excerpt) -> Observation:
+def line_order(pairs: list[Pair], wanted: Excerpt, noun: str) -> Observation:
     """Describe lines that come in the wrong order. `pairs` must be in the actual order."""
     in_order = sorted((one for one, _ in pairs), key=lambda line: line[0].start)
     printed_keys = [keys(one) for one, _ in pairs]
@@ -25,22 +25,22 @@ def line_order(pairs: list[Pair], wanted: Excerpt) -> Observation:
     )
     line = printed[0].line
     sentence = (
-        f"Your lines come {order}: line {line} should be {quote(wanted.text_of(expected_line))}"
+        f"Your lines come {order}: {noun} {line} should be {quote(wanted.text_of(expected_line))}"
     )
     return Observation(FindingKind.LINE_ORDER, line, sentence, "lines in another order")
 
 
 def missing_and_extra_lines(
-    edits: list[Edit], wanted: Excerpt, found: Excerpt, ordered: bool
+    edits: list[Edit], wanted: Excerpt, found: Excerpt, ordered: bool, noun: str
 ) -> Iterator[Observation]:
     """Describe the first run of each kind of missing or extra lines. The diff shows the rest."""
-    reported = set()
+    reported: set[str] = set()
     for kind, grouped in groupby(edits, lambda edit: edit.kind):
         run = list(grouped)
         is_last = ordered and run[-1] is edits[-1]
         if kind is EditKind.MISSING_LINES:
             observation = _missing(
-                [token for edit in run for token in edit.wanted], wanted, is_last
+                [token for edit in run for token in edit.wanted], wanted, is_last, noun
             )
             observation = observation._replace(line=run[0].line)
         elif kind is EditKind.EXTRA_LINES:
@@ -52,9 +52,15 @@ def missing_and_extra_lines(
                 edit.kind is EditKind.WRONG and is_prose(edit.wanted) for edit in neighbours
             )
             prompt = (
-                _prompt_or_debug_line(tokens, wanted, found, is_last) if may_be_prompt else None
+                _prompt_or_debug_line(tokens, wanted, found, is_last, noun)
+                if may_be_prompt
+                else None
             )
-            observation = prompt or _extra(tokens, found, is_last, ordered)
+            observation = prompt or _extra(tokens, found, is_last, ordered, noun)
+            if not (prompt or reported) and (due := _replaced_line(edits, wanted)):
+                lead = f"{quote(due)} is expected, but you print other lines in its place"
+                sentence = f"{lead}. {capitalized(observation.sentence)}"
+                observation = observation._replace(sentence=sentence)
         else:
             continue
         if observation.summary not in reported:
@@ -62,10 +68,17 @@ def missing_and_extra_lines(
             yield observation
 
 
-def _missing(tokens: Tokens, wanted: Excerpt, is_last: bool) -> Observation:
+def _replaced_line(edits: list[Edit], wanted: Excerpt) -> str:
+    """Return the first wrong expected line if the line in its place has none of its words."""
+    one, other = next((edit.line_pair for edit in edits if edit.kind is EditKind.WRONG), ([], []))
+    words = {token.key for token in one if is_prose([token])}
+    return wanted.line_around(one[0].start).lstrip() if words and not words & {*keys(other)} else ""
+
+
+def _missing(tokens: Tokens, wanted: Excerpt, is_last: bool, noun: str) -> Observation:
     first, lines = tokens[0].line, len({token.line for token in tokens})
     text = quote(wanted.line_around(tokens[0].start).lstrip())
-    what = f"{text} (expected line {first})"
+    what = f"{text} (expected {noun} {first})"
     if wanted.is_truncated and is_last:
         what += " and all that follows it"
     elif lines > 1:
@@ -79,7 +92,7 @@ def _missing(tokens: Tokens, wanted: Excerpt, is_last: bool) -> Observation:
 
 
 def _prompt_or_debug_line(
-    tokens: Tokens, wanted: Excerpt, found: Excerpt, is_last: bool
+    tokens: Tokens, wanted: Excerpt, found: Excerpt, is_last: bool, noun: str
 ) -> Observation | None:
     """Describe a prompt, a heading or a debugging line. Return None if it is more of the answer."""
     opening = [token for token in tokens if token.line == tokens[0].line]
@@ -89,14 +102,14 @@ def _prompt_or_debug_line(
         return None
     if is_last and not is_prompt(opening) and "debug" not in text.lower():
         return None
-    return extra_text(text, opening, tokens[0].line)
+    return extra_text(text, opening, tokens[0].line, noun)
 
 
-def _extra(tokens: Tokens, found: Excerpt, is_last: bool, ordered: bool) -> Observation:
+def _extra(tokens: Tokens, found: Excerpt, is_last: bool, ordered: bool, noun: str) -> Observation:
     first, last = tokens[0].line, tokens[-1].line
     text = found.line_around(tokens[0].start).lstrip()
     is_last = is_last and (found.reaches_end or found.is_truncated)
-    lines = f"Line {first}" if first == last or not ordered else f"Lines {first} to {last}"
+    lines = f"{noun} {first}" if first == last or not ordered else f"{noun}s {first} to {last}"
     index = found.tokens.index(tokens[0])
     earlier = found.tokens[max(0, index - len(tokens)) : index]
     if keys(earlier) == keys(tokens) and earlier[0].opens_line and is_prose(tokens):
@@ -104,9 +117,11 @@ def _extra(tokens: Tokens, found: Excerpt, is_last: bool, ordered: bool) -> Obse
         sentence = f"{lines} {verb} what you printed just before"
         return Observation(FindingKind.EXTRA_LINES, first, sentence, "repeated lines")
     if is_last:
-        sentence = f"From line {first}, you print more than is expected: {quote(text)}"
+        sentence = f"From {noun} {first}, you print more than is expected: {quote(text)}"
         return Observation(FindingKind.EXTRA_LINES, first, sentence, "extra lines at the end")
-    start = " is not expected:" if lines == f"Line {first}" else " are not expected, starting with"
+    start = (
+        " is not expected:" if lines == f"{noun} {first}" else " are not expected, starting with"
+    )
     return Observation(
         FindingKind.EXTRA_LINES, first, f"{lines}{start} {quote(text)}", "extra lines"
     )

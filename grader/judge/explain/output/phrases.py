@@ -32,6 +32,7 @@ _ORDER = (
     *_FORMAT_KINDS,
     FindingKind.WRONG_VALUE,
 )
+_IN_A_LINE = (FindingKind.MISSING_TEXT, *_FORMAT_KINDS)
 _MOST_LISTED_LINES = 3
 _MOST_OF_A_KIND = 2
 
@@ -41,14 +42,15 @@ class Observation(NamedTuple):
 
     kind: FindingKind
     line: int
-    sentence: str  # without its full stop
+    sentence: str  # without its full stop; its first letter may be small
     summary: str
 
 
-def as_findings(observations: Iterable[Observation], saw_all: bool) -> list[Finding]:
+def as_findings(observations: Iterable[Observation], saw_all: bool, noun: str) -> list[Finding]:
     """Merge observations of the same cause into one finding that lists the other lines.
 
     `saw_all` is False if only a part of the output was examined.
+    `noun` is what a line is called.
     """
     by_cause: dict[tuple[FindingKind, str], list[Observation]] = {}
     for observation in observations:
@@ -58,9 +60,16 @@ def as_findings(observations: Iterable[Observation], saw_all: bool) -> list[Find
         causes = [group for (cause_kind, _), group in by_cause.items() if cause_kind == kind]
         for first, *repeats in causes[:_MOST_OF_A_KIND]:
             others = sorted({observation.line for observation in repeats} - {first.line})
-            message = f"{first.sentence}{_other_lines(others, saw_all)}."
+            message = f"{capitalized(first.sentence)}{_other_lines(others, saw_all, noun)}."
             findings.append(Finding(kind, message, first.summary, line=first.line))
-    return findings
+    return _with_wrong_value_in_place(findings)
+
+
+def _with_wrong_value_in_place(findings: list[Finding]) -> list[Finding]:
+    """Move a wrong value in front of the differences within later lines, which it may cause."""
+    if not findings or (wrong := findings[-1]).kind != FindingKind.WRONG_VALUE:
+        return findings
+    return sorted(findings, key=lambda each: each.kind in _IN_A_LINE and each.line > wrong.line)
 
 
 def is_about_format(findings: Iterable[Finding]) -> bool:
@@ -68,15 +77,20 @@ def is_about_format(findings: Iterable[Finding]) -> bool:
     return all(finding.kind in (*_FORMAT_KINDS, FindingKind.WRONG_STREAM) for finding in findings)
 
 
-def _other_lines(lines: list[int], saw_all: bool) -> str:
+def _other_lines(lines: list[int], saw_all: bool, noun: str) -> str:
     if not lines:
         return ""
     if not saw_all:
-        return " (the same happens on later lines)"
+        return f" (the same happens on later {noun}s)"
     if len(lines) > _MOST_LISTED_LINES:
-        return f" (the same happens on {count(len(lines), 'more line')})"
-    noun = "lines" if len(lines) > 1 else "line"
+        return f" (the same happens on {count(len(lines), f'more {noun}')})"
+    noun += "s" if len(lines) > 1 else ""
     return f" (the same happens on {noun} {listing(map(str, lines))})"
+
+
+def capitalized(sentence: str) -> str:
+    """Return the sentence with a capital first letter, and the rest unchanged."""
+    return sentence[:1].upper() + sentence[1:]
 
 
 def contrast(expected: str, actual: str) -> str:

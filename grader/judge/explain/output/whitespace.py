@@ -25,10 +25,10 @@ class WhitespaceExplainer:
     """A `WhitespaceExplainer` compares the gaps between the aligned tokens of two excerpts."""
 
     def __init__(
-        self, wanted: Excerpt, found: Excerpt, comparison: Comparison, ordered: bool
+        self, wanted: Excerpt, found: Excerpt, comparison: Comparison, ordered: bool, noun: str
     ) -> None:
         self._wanted, self._found, self._comparison = wanted, found, comparison
-        self._ordered = ordered
+        self._ordered, self._noun = ordered, noun
 
     def observations(self, edits: list[Edit]) -> Iterator[Observation]:
         """Yield the differences in invisible characters and in white space that is compared."""
@@ -51,7 +51,7 @@ class WhitespaceExplainer:
             pair for pair in pairs if not (pair[0] and pair[1] and pair[0].text == pair[1].text)
         ):
             side, token = (self._found, other) if other else (self._wanted, one)
-            whose = "Line" if other else "Expected line"
+            whose = self._noun if other else f"Expected {self._noun}"
             line = side.line_around(token.start)
             skip = max(0, line.find(token.text) - 30)
             shown = quote(f"…{line[skip:]}" if skip else line)
@@ -83,27 +83,28 @@ class WhitespaceExplainer:
             if self._matters(expected, actual) and breaks:
                 yield self._line_break(other.before, other, actual)
             elif self._matters(expected, actual) and all(map(_keeps_its_width, (edit, previous))):
-                yield _spacing(other.before, other, expected, actual)
+                yield _spacing(other.before, other, expected, actual, self._noun)
 
     def _line_break(self, left: Token, right: Token, actual: str) -> Observation:
         between = f"between {quote(left.text)} and {quote(right.text)}"
         if actual == "\r":
-            sentence = (
-                f"Line {left.line} has a carriage return (\\r) instead of a newline {between}"
-            )
+            sentence = f"{self._noun} {left.line} has a carriage return (\\r) "
+            sentence += f"instead of a newline {between}"
             return Observation(FindingKind.LINE_ENDINGS, left.line, sentence, "wrong line endings")
         if right.opens_line:
-            sentence = f"Line {left.line} ends too soon: no line break is expected {between}"
+            sentence = (
+                f"{self._noun} {left.line} ends too soon: no line break is expected {between}"
+            )
             return Observation(FindingKind.LINE_BREAKS, left.line, sentence, "an extra line break")
         if forgives(self._comparison, "a\nb", "a b"):
-            return _spacing(left, right, " ", actual)
-        sentence = f"On line {left.line}, a line break is missing {between}"
+            return _spacing(left, right, " ", actual, self._noun)
+        sentence = f"On {self._noun} {left.line}, a line break is missing {between}"
         return Observation(FindingKind.LINE_BREAKS, left.line, sentence, "a missing line break")
 
     def _indent(self, expected: str, actual: str, line: int) -> Iterator[Observation]:
         expected, actual = expected.rpartition("\n")[2], actual.rpartition("\n")[2]
         if self._matters(expected, actual, "a\n{}b"):
-            sentence = f"Line {line} starts with {_contrast_gaps(expected, actual)}"
+            sentence = f"{self._noun} {line} starts with {_contrast_gaps(expected, actual)}"
             yield Observation(FindingKind.SPACING, line, sentence, "wrong indentation")
 
     def _blank_lines(self, expected: str, actual: str, below: Token) -> Iterator[Observation]:
@@ -113,7 +114,7 @@ class WhitespaceExplainer:
         wanted, found = (gap.split("\n")[first:-1] for gap in (expected, actual))
         if len(wanted) != len(found):
             if self._matters("\n", "\n\n"):
-                position = f"before line {below.line}"
+                position = f"before {self._noun} {below.line}"
                 yield _blank_line_count(len(found) - len(wanted), position, below.line)
             return
         for line, texts in enumerate(zip(wanted, found, strict=True), below.line - len(found)):
@@ -135,13 +136,13 @@ class WhitespaceExplainer:
                 "a Windows line ending (\\r\\n)" if is_windows else "a plain newline"
                 for is_windows in windows
             ]
-            sentence = f"Line {line} has {endings[1]} where {endings[0]} is expected"
+            sentence = f"{self._noun} {line} has {endings[1]} where {endings[0]} is expected"
             yield Observation(FindingKind.LINE_ENDINGS, line, sentence, "wrong line endings")
         expected, actual = (
             text.removesuffix("\r\n").removesuffix("\n") for text in (expected, actual)
         )
         if self._matters(expected, actual, "a{}\nb"):
-            sentence = f"Line {line} ends with {_contrast_gaps(expected, actual)}"
+            sentence = f"{self._noun} {line} ends with {_contrast_gaps(expected, actual)}"
             yield Observation(
                 FindingKind.TRAILING_SPACE, line, sentence, "wrong spaces at the end of a line"
             )
@@ -162,7 +163,7 @@ class WhitespaceExplainer:
         line = self._found.tokens[-1].line if self._found.tokens else 1
         if edits and bool(wanted) != bool(found):
             must, summary = ("must", "no") if wanted else ("must not", "a")
-            sentence = f"The last line, line {line}, {must} end with a newline"
+            sentence = f"The last line, {self._noun} {line}, {must} end with a newline"
             yield Observation(
                 FindingKind.FINAL_NEWLINE, line, sentence, f"{summary} newline at the end"
             )
@@ -187,16 +188,16 @@ def _keeps_its_width(edit: Edit) -> bool:
     return is_single and is_value and len(one.text) == len(other.text)
 
 
-def _spacing(left: Token, right: Token, expected: str, actual: str) -> Observation:
+def _spacing(left: Token, right: Token, expected: str, actual: str, noun: str) -> Observation:
     between = f"between {quote(left.text)} and {quote(right.text)}"
-    sentence = f"On line {right.line}, there is {_contrast_gaps(expected, actual)} {between}"
+    sentence = f"On {noun} {right.line}, there is {_contrast_gaps(expected, actual)} {between}"
     if len(expected) > 1 or len(actual) > 1:
         texts = (left.text + gap + right.text for gap in (expected, actual))
-        sentence = f"Line {right.line} is spaced differently: {contrast(*texts)}"
+        sentence = f"{noun} {right.line} is spaced differently: {contrast(*texts)}"
     elif not actual:
-        sentence = f"On line {right.line}, {_name_of_gap(expected)} is missing {between}"
+        sentence = f"On {noun} {right.line}, {_name_of_gap(expected)} is missing {between}"
     elif not expected:
-        sentence = f"On line {right.line}, there must be no space {between}"
+        sentence = f"On {noun} {right.line}, there must be no space {between}"
     return Observation(FindingKind.SPACING, right.line, sentence, "wrong spacing")
 
 

@@ -16,6 +16,7 @@ from grader.judge.compare.streams import VALUE
 from grader.judge.explain.output.phrases import contrast
 from grader.judge.explain.output.scope import WINDOW
 from grader.judge.explain.output.tokens import COLOUR
+from grader.judge.explain.pattern_words import describe_pattern
 
 _MOST_SORTED = 1 << 20  # characters
 _MOST_EXTRA_NUMBERS = 20
@@ -31,6 +32,15 @@ class OutputContext(NamedTuple):
     other_stream: str = ""  # what the other stream has; empty if it is checked and right
     other_stream_expected: str = ""  # what the other stream should have
     is_error_output: bool = False  # whether the difference is in stderr
+    is_file: bool = False
+
+    @property
+    def line_noun(self) -> str:
+        """Return what to call a line, so that nobody takes it for a line of their code.
+
+        A message about a file or the error output names that at its start.
+        """
+        return "line" if self.is_file or self.is_error_output else "output line"
 
     @property
     def stream_names(self) -> list[str]:
@@ -68,14 +78,14 @@ def explain_as_a_whole(difference: Difference, context: OutputContext) -> list[F
         where = " to standard output, which is where the answer must go" if used_stderr else ""
         return [Finding(FindingKind.NO_OUTPUT, f"The program printed {what}{where}.", "no output")]
     if difference.mode.takes_pattern and passes(actual, how=replace(comparison, ignore_case=True)):
-        message = "Your output would match the pattern, except for capital and small letters."
+        message = "Your output would match, except for capital and small letters."
         return [Finding(FindingKind.LETTER_CASE, message, "wrong capital or small letters")]
     code = None if difference.mode.lines or len(actual) > _MOST_SORTED else COLOUR.search(actual)
     if code and passes(COLOUR.sub("", actual)):
-        line = line_number(actual, code.start())
-        message = f"Line {line} has an invisible terminal code: {quote(code[0])}."
+        line = f"{context.line_noun.capitalize()} {line_number(actual, code.start())}"
+        message = f"{line} has an invisible terminal code: {quote(code[0])}."
         return [Finding(FindingKind.INVISIBLE_BYTES, message, "invisible characters")]
-    return _long_reordering(difference)
+    return _long_reordering(difference, context.line_noun)
 
 
 def _shares_a_line(expected: str, other: str) -> bool:
@@ -83,7 +93,7 @@ def _shares_a_line(expected: str, other: str) -> bool:
     return bool(one & two - {""})
 
 
-def _long_reordering(difference: Difference) -> list[Finding]:
+def _long_reordering(difference: Difference, noun: str) -> list[Finding]:
     """Notice reordered lines or words in a long output, which a window on it would miss."""
     texts, found = (difference.expected, difference.actual), difference.mismatch.actual
     is_ordered = not forgives(difference.comparison, "a\nb", "b\na")
@@ -99,12 +109,12 @@ def _long_reordering(difference: Difference) -> list[Finding]:
         ):
             order = "reverse" if expected_items == actual_items[::-1] else "another"
             line = line_number(difference.actual, found.start)
-            message = f"You print the right {unit}s in {order} order, from line {line} on."
+            message = f"You print the right {unit}s in {order} order, from {noun} {line} on."
             return [Finding(kind, message, f"{unit}s in another order")]
     return []
 
 
-def explain_number_count(difference: Difference) -> list[Finding]:
+def explain_number_count(difference: Difference, noun: str) -> list[Finding]:
     """Return a finding if the output has too few numbers, or more after the expected ones."""
     wanted = list(matches(VALUE, difference.expected[: WINDOW + 1]))
     if not wanted or len(difference.expected) > WINDOW:
@@ -126,41 +136,43 @@ def explain_number_count(difference: Difference) -> list[Finding]:
         if is_deliberate and all(same(one.key, other.key) for one, other in pairs):
             line = line_number(actual, skip + found[end].start)
             message = (
-                f"On line {line}, you go on to print {quote(found[end].key)}, "
+                f"On {noun} {line}, you go on to print {quote(found[end].key)}, "
                 "but no number may follow the expected ones."
             )
             return [Finding(FindingKind.EXTRA_TEXT, message, "numbers after the answer")]
     return []
 
 
-def explain_first_mismatch(difference: Difference) -> Finding:
+def explain_first_mismatch(difference: Difference, noun: str) -> Finding:
     """Describe the comparison's first mismatch. It is the fallback when nothing else applies."""
     expected, actual = difference.expected, difference.actual
     wanted, found, _ = difference.mismatch
     if found and not found.key.strip(SPACE) and not (wanted and not wanted.key.strip(SPACE)):
-        message = f"Line {line_number(actual, found.start)} is blank, which is not expected."
+        line = line_number(actual, found.start)
+        message = f"{noun.capitalize()} {line} is blank, which is not expected."
         return Finding(FindingKind.BLANK_LINES, message, "an extra blank line")
     if wanted and not wanted.key.strip(SPACE) and not (found and not found.key.strip(SPACE)):
         line = line_number(expected, wanted.start)
-        message = f"Your output is missing a blank line (expected line {line})."
+        message = f"Your output is missing a blank line (expected {noun} {line})."
         return Finding(FindingKind.BLANK_LINES, message, "a missing blank line")
     if wanted and found:
         pair = contrast(wanted.key.removesuffix("\n"), found.key.removesuffix("\n"))
         return Finding(
-            FindingKind.WRONG_VALUE, f"On line {line_number(actual, found.start)}, {pair}."
+            FindingKind.WRONG_VALUE, f"On {noun} {line_number(actual, found.start)}, {pair}."
         )
     if wanted:
         line = line_number(expected, wanted.start)
         text = _next_line(expected, wanted.start)
-        message = f"Your output is missing {text} (expected line {line})."
+        message = f"Your output is missing {text} (expected {noun} {line})."
         return Finding(FindingKind.MISSING_LINES, message, "missing lines")
     if found:
         line = line_number(actual, found.start)
-        message = f"Line {line} is not expected: {_next_line(actual, found.start)}."
+        message = f"{noun.capitalize()} {line} is not expected: {_next_line(actual, found.start)}."
         return Finding(FindingKind.EXTRA_LINES, message, "extra lines")
-    verb = "matches the pattern" if difference.mode.takes_pattern else "matches"
+    if difference.mode.takes_pattern:
+        return Finding(FindingKind.WRONG_VALUE, f"Your output has no {describe_pattern(expected)}.")
     return Finding(
-        FindingKind.WRONG_VALUE, f"No part of your output {verb} {quote(expected.rstrip())}."
+        FindingKind.WRONG_VALUE, f"No part of your output matches {quote(expected.rstrip())}."
     )
 
 
