@@ -6,9 +6,11 @@ Students keep old packs, so you may add fields, but never rename or remove one.
 import json
 import re
 from collections.abc import Iterable
+from itertools import chain, repeat
 from pathlib import PurePath
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.core.encoding import without_bom
 from grader.core.model import Pack, RecordedMistake
@@ -36,6 +38,8 @@ class PackRecord(msgspec.Struct, frozen=True):
     mistakes: tuple[RecordedMistake, ...] = ()
     files: dict[str, str] = {}  # the digest of each file that the export wrote
     examples: dict[str, str] = {}
+    # This has the `wrong_lines` of each mistake, so that the form of `mistakes` never changes.
+    wrong_lines: tuple[dict[str, tuple[str, ...]], ...] = ()
 
 
 def encode_record(
@@ -46,6 +50,7 @@ def encode_record(
 ) -> bytes:
     """Return the bytes of pack.json."""
     record = msgspec.to_builtins(PackRecord(FORMAT, withheld, tuple(mistakes), files, examples))
+    record["wrong_lines"] = [mistake.pop("wrong_lines") for mistake in record["mistakes"]]
     return json.dumps(record, indent=1).encode() + b"\n"
 
 
@@ -67,4 +72,6 @@ def read_pack(name: str | None, node: Node) -> Pack | None:
     if record.format != FORMAT:
         cause = f"this grader reads packs of format {FORMAT}, not {record.format}."
         raise node.error(cause, "Install the grader that came with the pack.")
-    return Pack(record.withheld, record.mistakes, path.parent, record.examples)
+    lines = chain(record.wrong_lines, repeat({}))
+    mistakes = tuple(replace(each, wrong_lines=next(lines)) for each in record.mistakes)
+    return Pack(record.withheld, mistakes, path.parent, record.examples)

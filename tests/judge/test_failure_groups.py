@@ -98,7 +98,7 @@ def test_many_cases_that_fail_the_same_way_are_explained_once(work):
     assert shown.count("To repeat") == 2
     assert "8 more cases fail in the same way" in shown
     assert "Hint 1." in shown
-    assert work.read("out/junit.xml").count('message="Wrong output: Line 1 spells') == 9
+    assert work.read("out/junit.xml").count('message="Wrong output: Output line 1 spells') == 9
 
 
 OPTIONS = {

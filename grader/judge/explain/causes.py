@@ -78,7 +78,7 @@ def with_known_substitutions(
         replace(
             finding,
             kind=FindingKind.SUBSTITUTION,
-            message=f"{finding.message} You print {finding.summary} in other cases too.",
+            message=f"You print {finding.summary}, as you do in other cases. {finding.message}",
         )
         if finding.kind == FindingKind.WRONG_VALUE and finding.summary in swaps
         else finding

@@ -57,7 +57,7 @@ def missing_and_extra_lines(
                 else None
             )
             observation = prompt or _extra(tokens, found, is_last, ordered, noun)
-            if not (prompt or reported) and (due := _replaced_line(edits, wanted)):
+            if not (prompt or reported) and (due := _replaced_line(edits, wanted, found)):
                 lead = f"{quote(due)} is expected, but you print other lines in its place"
                 sentence = f"{lead}. {capitalized(observation.sentence)}"
                 observation = observation._replace(sentence=sentence)
@@ -68,11 +68,12 @@ def missing_and_extra_lines(
             yield observation
 
 
-def _replaced_line(edits: list[Edit], wanted: Excerpt) -> str:
-    """Return the first wrong expected line if the line in its place has none of its words."""
-    one, other = next((edit.line_pair for edit in edits if edit.kind is EditKind.WRONG), ([], []))
-    words = {token.key for token in one if is_prose([token])}
-    return wanted.line_around(one[0].start).lstrip() if words and not words & {*keys(other)} else ""
+def _replaced_line(edits: list[Edit], wanted: Excerpt, found: Excerpt) -> str:
+    """Return the first expected line that is printed wrongly, if none of its words is printed."""
+    line = next((edit.line_pair[0] for edit in edits if edit.kind is EditKind.WRONG), [])
+    words = {token.key for token in line if is_prose([token])}
+    is_absent = words and words.isdisjoint(keys(found.tokens))
+    return wanted.line_around(line[0].start).lstrip() if is_absent else ""
 
 
 def _missing(tokens: Tokens, wanted: Excerpt, is_last: bool, noun: str) -> Observation:
