@@ -175,3 +175,10 @@ def test_the_references_output_is_the_example_for_a_pattern(work, suite):
     assert re.search(r"An example of a correct run:\s+\| It is 42\n", text)
     assert not any(b"SECRET" in content for content in snapshot(work.folder / "pack").values())
     assert "SECRET" not in text
+
+
+def test_a_wrong_last_word_of_a_step_is_quoted(work):
+    case = work.case(
+        "print('The sum of the two is 71')", dialogue=[{"expect": "The sum of the two is 5"}]
+    )
+    assert 'you print "The sum of the two is 71" where' in said(case)

@@ -125,6 +125,9 @@ def _likely_cause(step: Step, rest: str, case: Case, run: Run) -> Finding | None
     if not (near and rest.strip(SPACE)):
         return None
     nearest = _whole_words(rest, near.dest_start, near.dest_end)
+    if len(nearest.split()) < len(expected.split()) and rest[near.dest_end - 1] == " ":
+        # The likeness stops short of a last word that is quite different.
+        nearest = _whole_words(rest, near.dest_start, min(near.dest_end + 1, len(rest)))
     if is_pattern and not expected[-1].isalnum():  # What follows may differ in each run.
         nearest = "".join(nearest.rpartition(expected[-1])[:2]) or nearest
     mode = "lines" if case.compare.mode in ("contains", "regex", "numbers") else case.compare.mode
