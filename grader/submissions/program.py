@@ -73,6 +73,7 @@ class Program(Struct, frozen=True):
     executable: str = ""  # the name to prefer among the programs that a project builds
     foreign: tuple[Path, ...] = ()  # the files of the other programs that this one does not use
     support_files: tuple[Path, ...] = ()
+    has_built: bool = False  # It has built before a change, so a failure is not the toolchain's.
 
     @property
     def is_driven(self) -> bool:

@@ -70,7 +70,8 @@ def _visible_part(diagnosis: DiagnosisContext) -> AdviceContext | None:
     # The advice is cached as a whole, so its many runs are not. Nor do they count as grading's.
     session = dataclasses.replace(runner.session, cache=Cache())
     visible = replace(suite, cases=cases, unselected=())
-    runner = replace(runner, session=session, suite=visible, compilations=[])
+    program = replace(runner.program, has_built=True)
+    runner = replace(runner, session=session, suite=visible, program=program, compilations=[])
     instances = [each for case in cases for each in case.instances if not each.hidden]
     has_all = not any(map(is_usable, suite.unselected)) and Verdict.BUILD_FAILED not in verdicts
     return AdviceContext(runner, instances, failures, has_all)

@@ -155,6 +155,7 @@ class _Proposer:
 
     def _operation(self, node: SgNode) -> Iterator[Proposal]:
         operands = self._file.children(node)
+        parent_kind = (node.parent() or node).kind()
         has_text = any("string" in each.kind() for each in operands)
         for operator in (each for each in node.children() if not each.is_named()):
             text = operator.text()
@@ -175,7 +176,8 @@ class _Proposer:
                     (replacing(operator, "in" if text != "in" else "not in"),),
                 )
             elif text in _REPLACEMENTS and not (text in ("<<", ">>") and self._is_stream(node)):
-                if not has_text or text in ("=", "+="):
+                is_chain = text == "=" and "assignment" in (operands[-1].kind(), parent_kind)
+                if (not has_text or text in ("=", "+=")) and not is_chain:
                     yield from self._other_tokens(operator)
                 if len(operands) == 2 and not text.endswith("="):
                     yield from self._operands(node, operator, operands[0], operands[1], has_text)

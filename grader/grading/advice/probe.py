@@ -101,7 +101,7 @@ class Probe(ABC):
             return
         job, cost = self.job_of(case), 1 if kind else costs.unit_test
         while job and edits:
-            batch = edits[: max(costs.batch // cost, 4)]
+            batch = edits[: max(costs.batch // cost, 20)]
             runs, start = self.run_all(job, case, batch, steps), costs.start
             for edit, run in zip(batch, runs, strict=False):
                 is_cut_short = bool(run.stop) or run.status == OUT_OF_STEPS
@@ -141,7 +141,7 @@ class Probe(ABC):
                 bounds=replace(batch.bounds, output=64 * MEGABYTE),
             )
         )
-        runs = list(_read_runs(whole.files.get(_RUNS, b""), job.collect))[: len(edits)]
+        runs = list(_read_runs(whole, job.collect))[: len(edits)]
         # The next edit has ended the process, or is stuck.
         return runs if len(runs) == len(edits) else [*runs, replace(whole, stop=Stop.CPU)]
 
@@ -219,14 +219,13 @@ def _giving(run: Run) -> Callable[[Job], AbstractContextManager[Run]]:
     return lambda _job: nullcontext(run)
 
 
-def _read_runs(data: bytes, collected: tuple[str, ...]) -> Iterator[Run]:
-    stream = io.BytesIO(data)
+def _read_runs(whole: Run, collected: tuple[str, ...]) -> Iterator[Run]:
+    stream = io.BytesIO(whole.files.get(_RUNS, b""))
     while re.fullmatch(
         rb"-?\d{1,9}(?: -?\d{1,9}){%d}\n" % (2 + len(collected)), header := stream.readline()
     ):
         status, *sizes = map(int, header.split())
         stdout, stderr, *contents = (stream.read(max(size, 0)) for size in sizes)
         found = zip(collected, contents, sizes[2:], strict=True)
-        yield Run(
-            stdout, stderr, status, 0, files={name: text for name, text, size in found if size >= 0}
-        )
+        kept = {name: text for name, text, size in found if size >= 0}
+        yield Run(stdout, stderr, status, cpu=0, folder=whole.folder, files=kept)

@@ -58,7 +58,7 @@ def edited_file(context: AdviceContext, edit: Edit) -> bytes:
 class PythonProbe(Probe):
     """The driver makes each edit in the file itself, and counts steps by tracing."""
 
-    costs = Costs(budget=1600, start=30, build=60, unit_test=60, steps=1500, batch=64, seconds=2)
+    costs = Costs(budget=1600, start=30, build=60, unit_test=40, steps=1500, batch=64, seconds=4)
     sees_values = True
 
     def prepared(self, job: Job, case: Case, edits: list[Edit], steps: int) -> Job:

@@ -78,7 +78,8 @@ class Compiler:
         run = self._compile(program, access, limits)
         try:
             if not run.succeeded:
-                self._check_toolchain(language, run, access)
+                if not program.has_built:
+                    self._check_toolchain(language, run, access)
                 raise refusal_for(run, program, limits)
             if language.project_files and "{program}" in language.run:
                 executable = find_built_program(program.folder, before, program.executable)

@@ -58,6 +58,12 @@ class _Tracer:
         self.is_own = lru_cache(maxsize=None)(
             lambda file: os.path.normpath(_path(file)) in paths or ".ipynb, cell " in file
         )
+        sys.addaudithook(self._on_audit)
+
+    def _on_audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        # A test framework does much before it gets to the author's code, and need not be traced.
+        if event == "exec" and self.is_own(getattr(arguments[0], "co_filename", "")):
+            self.start()
 
     def start(self, frame: FrameType | None = None) -> None:
         """Trace new calls, and this frame and those that called it."""
@@ -178,7 +184,6 @@ def _run_script() -> None:
 
 def _watch(own: list[str]) -> None:
     watcher = _Watcher(own)
-    watcher.start()
     try:
         _run_script()
     except BaseException as error:
@@ -201,7 +206,6 @@ def _status_of_run(limiter: _Limiter) -> int:
         for number, mode in enumerate("rww")
     ]
     sys.stdin, sys.stdout, sys.stderr = streams
-    limiter.start()
     try:
         _run_script()
     except BaseException as error:
@@ -263,12 +267,12 @@ def _main() -> None:
     request = json.loads(_read(f"{FOLDER}/edits"))
     most_steps = int(os.environ["GRADER_STEPS"])
     is_alone = not os.path.exists(f"{FOLDER}/request")
-    limiter = _Limiter(request["own"], most_steps, is_alone)
     if not most_steps:
         _watch(request["own"])
-    elif is_alone:
+        return
+    limiter = _Limiter(request["own"], most_steps, is_alone)
+    if is_alone:
         _apply(*request["edits"][os.environ["GRADER_EDIT"]])
-        limiter.start()
         _run_script()
     else:
         _repeat(limiter, request["edits"])
