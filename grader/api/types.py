@@ -179,6 +179,8 @@ def _case(case: results.CaseResult, grade: results.Grade, suite_argument: str) -
             Finding(kind=str(finding.kind), message=escape(finding.message, keep="\n\t"))
             for finding in case.findings
         ),
-        explanation="" if is_passed else failure_text(case, command, grade.log_of(case)),
+        explanation=""
+        if is_passed
+        else failure_text(case, command, grade.log_of(case), grade.advice),
         program=case.program,
     )

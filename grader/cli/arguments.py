@@ -59,6 +59,7 @@ def parser() -> ArgumentParser:
     check.add_argument(
         "--case", metavar="NAME", action="append", help="run only this case; may be repeated"
     )
+    check.add_argument("--all", action="store_true", help="show every case, and every failure")
     check.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
     _add_output(check, "also write index.html, results.json and junit.xml to DIR")
     _add_run_options(check)

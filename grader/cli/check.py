@@ -5,6 +5,7 @@ from argparse import Namespace
 from functools import partial
 
 from grader.cli.one_grade import show_grade
+from grader.cli.one_screen import show_one_screen
 from grader.cli.options import ON_TERMINAL, run_options_from
 from grader.cli.status import Status
 from grader.cli.terminal import Terminal, warn
@@ -41,7 +42,10 @@ def _check(options: Namespace) -> Status:
     with session_from_options(run_options_from(options), ON_TERMINAL) as session:
         results = check_submission(suite, request, session, ON_TERMINAL)
     terminal = Terminal()
-    show_grade(terminal, results, show_all=bool(options.case) or not terminal.is_interactive)
+    if options.all or options.case:
+        show_grade(terminal, results)
+    else:
+        show_one_screen(terminal, results, spare_rows=bool(options.output) + options.watch)
     if is_in_actions() and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _add_to_summary(results, summary)
     if options.output:

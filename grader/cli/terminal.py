@@ -4,7 +4,7 @@ import os
 import sys
 import textwrap
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
@@ -35,6 +35,8 @@ class Terminal:
     def __init__(self) -> None:
         self.is_interactive = sys.stdout.isatty()
         self._console = _colour_console(sys.stdout)
+        # Prose is wrapped at this column. With 0, it is not wrapped.
+        self.width = min(self._console.width, _MAX_PROSE_WIDTH) if self._console else 0
 
     def line(self, *parts: TonedText) -> None:
         """Print the parts as one line, without wrapping it."""
@@ -59,21 +61,21 @@ class Terminal:
             self._console.clear()
 
     def prose(self, text: str, tone: str = "", indent: str = "") -> None:
-        """Print text, wrapped to fit a colour terminal. Indented lines are not wrapped."""
+        """Print text, wrapped to `width`. Indented lines are not wrapped."""
         for paragraph in text.split("\n"):
             for row in self._wrapped(paragraph, len(indent)):
                 self.line(indent, (row, tone))
 
     def _wrapped(self, paragraph: str, indent: int) -> list[str]:
-        if not self._console or paragraph.startswith(" "):  # Keep commands whole, for copying.
+        if not self.width or paragraph.startswith(" "):  # Keep commands whole, for copying.
             return [paragraph]
-        width = max(20, min(self._console.width, _MAX_PROSE_WIDTH) - indent)
+        width = max(20, self.width - indent)
         rows = textwrap.wrap(
             escape(paragraph), width, break_on_hyphens=False, break_long_words=False
         )
         return rows or [""]
 
-    def failure(self, lines: list[Line], indent: str = "  ") -> None:
+    def failure(self, lines: Sequence[Line], indent: str = "  ") -> None:
         """Print lines from `grader.report.failure`, with the differences highlighted."""
         for line in lines:
             if isinstance(line, Quoted) and self._console:

@@ -24,7 +24,6 @@ class Advice(Struct, frozen=True):
     file: str  # A notebook's cell is named as in "hw1.ipynb, cell 3".
     line: int
     message: str
-    code: str  # the text of the line
     program: str = ""
     cases: tuple[str, ...] = ()  # the failed visible cases that it seems to explain
     replaces: str = ""  # a pattern for the findings of those cases that would mislead

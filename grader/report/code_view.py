@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
+from grader.core.advice import AdviceKind
 from grader.core.code import Comment
 from grader.core.results import Grade
 from grader.core.text import cut_short
@@ -17,6 +18,7 @@ from grader.core.text import escape as escape_controls
 from grader.report import wording
 from grader.report.highlight import highlighted
 from grader.report.markup import problem_anchor
+from grader.report.priority import CodeLine
 
 Place = tuple[int, int]  # the index of a file, and the number of a line
 # This follows a file's name, as in main.c:7, main.c, line 7 and "main.py", line 7.
@@ -79,6 +81,16 @@ class CodeView:
             rows += map(_message, messages)
         return Markup("\n".join(rows))
 
+    def excerpt(self, code: CodeLine | None) -> Markup:
+        """Return the HTML of one line of code, between the lines before and after it."""
+        if code is None:
+            return Markup()
+        file = self._grade.files[code.file]
+        lines = list(enumerate(highlighted(file.name, file.text), 1))
+        near = lines[max(code.number - 2, 0) : code.number + 1]
+        rows = (code_line("", n, html, "noted" * (n == code.number)) for n, html in near)
+        return Markup(f'<div class="code excerpt">{"".join(rows)}</div>')
+
     def where(self, comment: Comment, place: Place | None) -> Markup:
         """Return the words that say which line a comment is on, as a link if it is still there."""
         if place is None:
@@ -98,6 +110,11 @@ class CodeView:
     def _all_messages(self) -> Iterator[tuple[str, str, Message]]:
         """Yield each message with its program, and the text in which it may name a line."""
         grade = self._grade
+        for each in grade.advice:
+            yield each.program, each.location, Message(each.message, "Advice", "advice")
+        advised = {
+            each.location for each in grade.advice if each.replaces or each.kind == AdviceKind.CRASH
+        }
         for problem in grade.build_problems:
             card = problem_anchor(grade, min(problem.cases))
             yield problem.program, problem.reason, Message(problem.reason, "The build", card)
@@ -110,7 +127,8 @@ class CodeView:
         for number, case in enumerate(grade.cases, 1):
             for finding in () if grade.is_blocked(case) else case.findings:
                 message = Message(wording.labelled(finding), case.name, f"case-{number}")
-                yield case.program, f"{finding.location} {finding.message}", message
+                if finding.location not in advised:
+                    yield case.program, f"{finding.location} {finding.message}", message
 
 
 def anchor(place: Place) -> str:

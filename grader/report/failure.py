@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from grader.core.advice import Advice
 from grader.core.evidence import ERROR_OUTPUT, Diff, DiffLine, Evidence, Transcript
 from grader.core.findings import Finding
 from grader.core.results import CaseResult, Verdict
 from grader.core.text import escape
 from grader.report import sections
 from grader.report.invisible_chars import Piece, diff_line, legend, text_lines, transcript_lines
-from grader.report.wording import HIDDEN, SMALLER, labelled
+from grader.report.wording import HIDDEN, SMALLER, advice_sentence, labelled
 
 _ROWS_AFTER_FIRST_DIFFERENCE = 5
 _VERDICTS_OF_RUNS = frozenset(Verdict) - {Verdict.BUILD_FAILED, Verdict.SKIPPED}
@@ -28,6 +29,7 @@ class Quoted(NamedTuple):
 
     pieces: Sequence[Piece]
     number: str = ""
+    is_key: bool = False  # If its block must be cut short, this row stays.
 
     @property
     def gutter(self) -> str:
@@ -52,9 +54,16 @@ def describe_failure(case: CaseResult, command: str) -> list[Line]:
     return [*lines, "", Heading("To repeat this case:"), f"  {escape(command)}"]
 
 
-def failure_text(case: CaseResult, command: str, build_log: str) -> str:
-    """Return the verdict and whole explanation of a case that did not pass, as plain text."""
-    lines = describe_failure(case, command) + quoted_log(build_log)
+def failure_text(
+    case: CaseResult, command: str, build_log: str, advice: Sequence[Advice] = ()
+) -> str:
+    """Return the verdict and whole explanation of a case that did not pass, as plain text.
+
+    Of a grade's `advice`, it adds what is about this case and is not among its findings.
+    """
+    said = {finding.location for finding in case.findings}
+    own = (each for each in advice if case.name in each.cases and each.location not in said)
+    lines = [*map(advice_sentence, own), *describe_failure(case, command), *quoted_log(build_log)]
     if case.is_redacted and case.verdict in _VERDICTS_OF_RUNS:
         lines.append(HIDDEN)
     return "\n".join([f"{case.label.capitalize()}.", *map(plain, lines)])
@@ -78,9 +87,10 @@ def sentence(finding: Finding) -> str:
     return escape(labelled(finding), keep="\n")
 
 
-def quoted_log(log: str) -> list[Line]:
-    """Return a compiler's or runtime's message as quoted lines. Tabs become spaces."""
-    lines = escape(log.rstrip().replace("\r\n", "\n").expandtabs(), keep="\n").split("\n")
+def quoted_log(log: str) -> list[Quoted]:
+    """Return a compiler's or runtime's message as quoted lines."""
+    # javac puts its ^ as if a tab were one space.
+    lines = escape(log.rstrip().replace("\r\n", "\n").replace("\t", " "), keep="\n").split("\n")
     return [Quoted([Piece(line)]) for line in lines] if log.strip() else []
 
 
@@ -108,7 +118,8 @@ def _evidence(evidence: Evidence, generated: bool) -> Iterator[Line]:
                 yield from block(side.title, side.text, side.placeholder)
     if evidence.stderr.strip() and not is_about_errors:
         yield Heading("Your error output:")
-        yield from quoted_log(evidence.stderr)
+        *earlier, last = quoted_log(evidence.stderr)
+        yield from (*earlier, last._replace(is_key=True))
     if diff:
         yield diff.rule
 
@@ -129,7 +140,7 @@ def _transcript(transcript: Transcript) -> Iterator[Line]:
         for is_typed, run in groupby(line, lambda piece: piece.role == "typed"):
             group = list(run)
             pieces += [Piece("«"), *group, Piece("»")] if is_typed else group
-        yield Quoted(pieces)
+        yield Quoted(pieces, is_key=line is lines[-1])
     if step := sections.failed_step(transcript):
         yield f"    ✗ {step}"
 
@@ -150,18 +161,21 @@ def _both_sides(diff: Diff) -> Iterator[Line]:
         if diff.continues or any(line for line, _ in side[shown:]):
             yield Quoted([Piece("…")])
         elif not is_empty and not side[-1][0]:
-            yield Quoted([Piece("(it ends here)")])
+            yield Quoted([Piece("(it ends here)")], is_key=True)
 
 
 def _numbered_line(line: DiffLine, differs: bool) -> Iterator[Line]:
     pieces = diff_line(line, differs)
-    yield Quoted(pieces or [Piece("(blank line)" if differs else "")], str(line.number))
+    yield Quoted(pieces or [Piece("(blank line)" if differs else "")], str(line.number), differs)
     if any(piece.marked for piece in pieces):
-        carets = "".join(("^" if piece.marked else " ") * _width(piece.text) for piece in pieces)
+        carets = "".join(
+            ("^" if piece.marked else " ") * text_width(piece.text) for piece in pieces
+        )
         yield Quoted([Piece(carets.rstrip())])
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
+    """Return the number of columns that text takes on a terminal."""
     if text.isascii():
         return len(text)
     return sum(map(_char_width, text))

@@ -11,7 +11,7 @@ from grader.core.results import CaseResult, Grade, Verdict
 from grader.core.text import clip, escape
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log, sentence
-from grader.report.priority import first_to_fix, fix_heading
+from grader.report.priority import first_to_fix, fix_heading, further_advice
 from grader.report.redact import repeat_command, student_view
 
 _PACK = "PACK"  # stands for the suite in a command that repeats a case
@@ -56,8 +56,9 @@ def _summary(grade: Grade) -> list[str]:
         is_first = problem == grade.build_problems[0]
         lines += [fix_heading(visible, shown, is_first), problem.reason]
         lines += map(plain, quoted_log(problem.log))
-    if not grade.build_problems and (advice := first_to_fix(visible)):
-        lines += [advice.heading, *advice.lines]
+    first = None if grade.build_problems else first_to_fix(visible)
+    lines += [first.heading, *first.lines] if first else []
+    lines += [f"Advice: {wording.advice_sentence(each)}" for each in further_advice(grade, first)]
     if visible_cases and not grade.has_fault:
         lines += [f"{name}: {outcome}." for name, outcome, _ in wording.program_scores(visible)]
         prefix = "" if visible_cases == grade.cases else "Not counting the hidden cases: "

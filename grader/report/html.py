@@ -9,7 +9,7 @@ from grader.core.results import Grade, Verdict
 from grader.core.text import escape
 from grader.report import statistics, wording
 from grader.report.code_view import CodeView
-from grader.report.priority import first_to_fix, rank_causes
+from grader.report.priority import first_to_fix, further_advice, rank_causes
 from grader.report.templating import environment, inline_script
 
 _MAX_CELLS, _ROWS_PER_PAGE = 12_000, 100  # A browser takes too long to lay out a larger table.
@@ -27,15 +27,14 @@ def submission_page(results: Results, grade: Grade, student_link: str = "") -> s
     With `student_link`, it is the staff's page, and links to the student's.
     """
     template = environment().get_template("submission.html")
-    causes = rank_causes(grade)
-    needs_advice = len(causes) > 1 and not (student_link or grade.build_problems)
-    advice = first_to_fix(grade) if needs_advice else None
+    first = None if grade.build_problems else first_to_fix(grade)
     return template.render(
         results=results,
         grade=grade,
         code=CodeView(grade),
-        causes=causes,
-        advice=advice,
+        causes=rank_causes(grade),
+        first=first,
+        advice=further_advice(grade, first),
         student_link=student_link,
     )
 

@@ -139,9 +139,8 @@ def _case(results: Results, grade: Grade, case: CaseResult, classname: str) -> T
         return test
     label = case.label.capitalize()
     message = f"{label}: {sentence(case.findings[0])}" if case.findings else f"{label}."
-    body = failure_text(
-        case, repeat_command(results.suite_argument, grade, case), grade.log_of(case)
-    )
+    command = repeat_command(results.suite_argument, grade, case)
+    body = failure_text(case, command, grade.log_of(case), grade.advice)
     if case.verdict in (Verdict.SKIPPED, Verdict.UNMARKED):
         test.add_skipped_info(message, body)
     elif case.verdict is Verdict.ERROR:

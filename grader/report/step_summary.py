@@ -10,7 +10,7 @@ from grader.core.results import CaseResult
 from grader.core.text import count, cut_short, escape
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log
-from grader.report.priority import first_to_fix, fix_heading, rank_causes
+from grader.report.priority import first_to_fix, fix_heading, further_advice, rank_causes
 from grader.report.redact import repeat_command
 
 MAX_BYTES = 1 << 20  # GitHub shows nothing of a larger summary.
@@ -33,8 +33,10 @@ def step_summary(results: Results, room: int) -> bytes:
         parts.append(_paragraph(problem.reason))
         if problem.log:
             parts.append(_quoted("\n".join(map(plain, quoted_log(problem.log)))))
-    if not grade.build_problems and (advice := first_to_fix(grade)):
-        parts += [f"<h3>{_text(advice.heading)}</h3>\n", *map(_paragraph, advice.lines)]
+    if first := None if grade.build_problems else first_to_fix(grade):
+        parts += [f"<h3>{_text(first.heading)}</h3>\n", *map(_paragraph, first.lines)]
+    advice = map(wording.advice_sentence, further_advice(grade, first))
+    parts += (_paragraph(f"Advice: {each}") for each in advice)
     parts += map(_paragraph, (outcome, *(f"Note: {note}" for note in grade.notes)))
     if results.withheld:
         parts.append(_paragraph(wording.withheld(results.withheld)))

@@ -13,6 +13,7 @@ from grader.core.findings import HINTS
 from grader.core.results import Verdict
 from grader.core.text import count, escape, size
 from grader.report import invisible_chars, markup, sections, wording
+from grader.report.priority import code_at
 from grader.report.redact import repeat_command
 from grader.report.snippets import mistake_entry
 
@@ -38,6 +39,7 @@ def environment() -> jinja2.Environment:
         wording=wording,
         repeat_command=repeat_command,
         sections=sections,
+        code_at=code_at,
         mistake_entry=mistake_entry,
         count=count,
         size=size,

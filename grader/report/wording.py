@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from grader.core.advice import Advice, AdviceKind
 from grader.core.class_results import (
     Cause,
     Change,
@@ -17,7 +18,7 @@ from grader.core.languages import built_in
 from grader.core.model import MEGABYTE
 from grader.core.results import CaseResult, Grade, Problem, Verdict, Withheld, round_points
 from grader.core.submission import Submission
-from grader.core.text import count, listing, quote
+from grader.core.text import count, escape, listing, quote
 
 WHY_BY_HAND = "These students may have lost points because of how the grader read their files."
 
@@ -115,6 +116,12 @@ def labelled(finding: Finding) -> str:
     if finding.kind in HINTS:
         return f"Hint: {finding.message}"
     return STAFF_ONLY + finding.message if finding.kind == FOR_STAFF else finding.message
+
+
+def advice_sentence(advice: Advice) -> str:
+    """Return advice with its place in front, unless it names that itself."""
+    is_placed = advice.kind in (AdviceKind.SUSPECT_LINE, AdviceKind.ENDLESS_LOOP, AdviceKind.CRASH)
+    return escape(advice.message if is_placed else f"{advice.location}: {advice.message}")
 
 
 def also_failed(first: CaseResult, others: int) -> str:

@@ -10,7 +10,6 @@ from grader.core.encoding import decode
 from grader.core.languages.grammars import grammar
 from grader.core.languages.model import Language
 from grader.core.model import Case
-from grader.core.text import cut_short
 from grader.grading.case_runner import CaseRunner
 from grader.judge.explain.locations import student_location
 from grader.kinds.base import CaseOutcome
@@ -18,7 +17,6 @@ from grader.kinds.source.outline import Outline
 from grader.submissions.notebooks.module import cell_at, notebook_of
 
 _LARGEST_FILE = 100_000  # bytes
-_LONGEST_LINE = 300  # characters
 
 
 class Place(NamedTuple):
@@ -83,6 +81,5 @@ class AdviceContext:
         self, kind: AdviceKind, place: Place, message: str, explains: list[CaseOutcome]
     ) -> Advice:
         """Return advice about a line, which seems to be the cause of these failures."""
-        code = cut_short(self.code_at(place).strip(), _LONGEST_LINE)
         cases = tuple(each.case.name for each in explains)
-        return Advice(kind, *self.name_of(place), message, code, cases=cases)
+        return Advice(kind, *self.name_of(place), message, cases=cases)

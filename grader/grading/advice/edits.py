@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
-from grader.core.syntax_tree import span_of
+from grader.core.syntax_tree import Span, span_of
+from grader.core.text import line_number
 from grader.grading.advice.sites import Role, Site
 from grader.kinds.source.outline import Outline, Variable
 
@@ -71,6 +72,13 @@ _REPLACEMENTS = {
 }
 _ONLY_PYTHONS = ("**", "//", "//=")
 _UNEVEN = ("-", "/", "//", "%", "**", "+")  # The order of the operands matters, for + with text.
+# Each of these reads one word, and has the code that reads a whole line.
+_ONE_WORD = {
+    r'scanf\s*\(\s*"\s*(?P<word>%(\d*)s)"': r"%\2[^\\n]",
+    r"\.(?P<word>next)\s*\(\)": "nextLine",
+    r"^(?P<word>((?:std::)?)cin\s*>>\s*(\w+));": r"\2getline(\2cin, \3)",
+}
+_MOST_LINES = 6  # To name more would be to name none.
 _LISTS = ("argument_list", "tuple", "subscript", "expression_list", "slice")
 
 
@@ -124,7 +132,12 @@ class _Proposer:
                 yield from self._off_by_one(self._file.children(node)[-1])
             elif node.is_leaf() and node.text()[:1].isalpha() and "string" not in kind:
                 yield from self._other_tokens(node)
-                yield from self._other_variables(node) if kind == "identifier" else ()
+                yield from self._other_variables(node, site) if kind == "identifier" else ()
+        for pattern, whole_line in _ONE_WORD.items():
+            for found in re.finditer(pattern, site.node.text()):
+                start, end = (site.span.start + offset for offset in found.span("word"))
+                change = Change(start, end, found.expand(whole_line))
+                yield Rank.USUAL, "how the input is read", (change,)
         if site.role is Role.CONDITION:
             negation = "not" if self._is_python else "!"
             yield (
@@ -145,9 +158,11 @@ class _Proposer:
                     )
                     for key in (site.span, (function, text), (function,)):
                         groups.setdefault(key, []).append(replacing(node, _BOUNDARIES[text]))
-        for changes in dict.fromkeys(map(tuple, groups.values())):
-            if len(changes) > 1:
-                yield Rank.USUAL, "the comparisons", changes
+        for group, changes in groups.items():
+            lines = {line_number(self._file.text, each.start) for each in changes}
+            if len(changes) > 1 and len(lines) <= _MOST_LINES:
+                rank = Rank.USUAL if isinstance(group, Span) else Rank.COMMON
+                yield rank, "the comparisons", tuple(changes)
 
     def _is_loops(self, site: Site) -> bool:
         statement = next(each for each in site.node.ancestors() if "statement" in each.kind())
@@ -240,7 +255,7 @@ class _Proposer:
             if self._is_python or other not in _ONLY_PYTHONS:
                 yield Rank.COMMON if number else Rank.USUAL, subject, (replacing(node, other),)
 
-    def _other_variables(self, node: SgNode) -> Iterator[Proposal]:
+    def _other_variables(self, node: SgNode, site: Site) -> Iterator[Proposal]:
         span, parent = span_of(node), node.parent()
         if parent and parent.kind() in self._grammar.members and span_of(parent).start < span.start:
             return
@@ -250,10 +265,12 @@ class _Proposer:
             if each.scope.span.holds(span) and len(each.name) == 1
             if self._is_python or each.span.start < span.start
         }
+        # In a condition, another variable often works only by being always true, or always false.
+        subject = "the condition" if site.role is Role.CONDITION else "the variables"
         if used := visible.get(node.text()):
             for name, other in visible.items():
                 if other is not used and self._are_alike(used, other):
-                    yield Rank.COMMON, "the variables", (replacing(node, name),)
+                    yield Rank.COMMON, subject, (replacing(node, name),)
 
     def _are_alike(self, one: Variable, other: Variable) -> bool:
         """Return True if one variable can stand for the other. Python declares no types."""

@@ -47,6 +47,7 @@ class Costs(NamedTuple):
 class Trace:
     """A `Trace` says which of the author's lines a run has been through."""
 
+    passes: bool = False
     reached: set[Place] = field(default_factory=set)
     steps: int = 0  # roughly; 0 for a short run
     latest: dict[Place, int] = field(default_factory=dict)  # how often each line ran near the end
@@ -74,9 +75,14 @@ class Probe(ABC):
         self.runner = context.runner
         self.sandbox = context.runner.session.sandbox
 
-    def needs_build(self, edit: Edit) -> bool:
-        """Return True if the edit can be tried only by building the program with it."""
-        return False
+    def can_try(self, edit: Edit) -> bool:
+        """Return True if the probe can try the edit without a build."""
+        return edit in self.numbers
+
+    def cost_of(self, case: Case) -> int:
+        """Return the least that a trial on this case counts as."""
+        kind = run_kind_of(case)
+        return 1 + self.costs.start * kind.is_interactive if kind else self.costs.unit_test
 
     def watch(self, case: Case) -> Trace:
         """Run the unchanged program on a case, within the case's own limits."""
@@ -90,8 +96,9 @@ class Probe(ABC):
                 texts.append(decode(run.files.get(_TRACE, b"")))
                 yield run
 
-        self.passes(case, execute)
-        return self._read_trace("".join(texts[:1]))
+        trace = Trace(passes=self.passes(case, execute))
+        self._read_trace("".join(texts[:1]), trace)
+        return trace
 
     def trials(self, case: Case, edits: list[Edit], steps: int) -> Iterator[Trial]:
         """Yield how each edit does on a case, if it may take so many steps."""
@@ -99,19 +106,18 @@ class Probe(ABC):
         if kind and kind.is_interactive:
             yield from (self._trial_alone(case, edit, steps) for edit in edits)
             return
-        job, cost = self.job_of(case), 1 if kind else costs.unit_test
+        job = self.job_of(case)
         while job and edits:
-            batch = edits[: max(costs.batch // cost, 20)]
-            runs, start = self.run_all(job, case, batch, steps), costs.start
-            for edit, run in zip(batch, runs, strict=False):
-                is_cut_short = bool(run.stop) or run.status == OUT_OF_STEPS
-                if not is_cut_short and (key := fingerprint_of(run)) not in known:
+            runs = self.run_all(job, case, edits[: costs.batch], steps)
+            for number, (edit, run) in enumerate(zip(edits, runs, strict=False)):
+                cost = self.cost_of(case) + (0 if number else costs.start)
+                if run.stop or run.status == OUT_OF_STEPS:
+                    cost += costs.budget // 8 if run.stop else steps // costs.steps
+                    yield Trial(edit, passes=False, is_cut_short=True, cost=cost)
+                    continue
+                if (key := fingerprint_of(run)) not in known:
                     known[key] = self.passes(case, _giving(run))
-                extra = costs.budget // 8 if run.stop else steps // costs.steps * is_cut_short
-                yield Trial(
-                    edit, not is_cut_short and known[key], is_cut_short, cost + start + extra
-                )
-                start = 0
+                yield Trial(edit, passes=known[key], is_cut_short=False, cost=cost)
             edits = edits[len(runs) :]
 
     def _trial_alone(self, case: Case, edit: Edit, steps: int) -> Trial:
@@ -124,7 +130,7 @@ class Probe(ABC):
         passes = self.passes(case, execute)
         # The other side of an interaction is another process to start.
         peers = sum(bool(job.peer) for job in jobs) * self.costs.budget // 50
-        return Trial(edit, passes, False, 1 + self.costs.start + peers)
+        return Trial(edit, passes, False, self.cost_of(case) + peers)
 
     def run_all(self, job: Job, case: Case, edits: list[Edit], steps: int) -> list[Run]:
         """Run the job with the first edit and as many of the next as can be, in one process."""
@@ -187,9 +193,8 @@ class Probe(ABC):
     def places_at(self, file: str, line: int) -> list[Place]:
         """Return the lines that the driver means, first to last."""
 
-    def _read_trace(self, text: str) -> Trace:
+    def _read_trace(self, text: str, trace: Trace) -> None:
         """Read a trace. The student's code can reach that file, so trust nothing in it."""
-        trace = Trace()
         for event, *fields in (line.split("\t", 3) for line in text.split("\n")[:-1]):
             if event == "window" and fields and fields[0].isdecimal():
                 trace.steps, trace.latest = int(fields[0][:12]), {}
@@ -201,7 +206,6 @@ class Probe(ABC):
                         trace.values[place] = rest
                     elif rest.isdecimal():
                         trace.latest[place] = max(int(rest[:12]), trace.latest.get(place, 0))
-        return trace
 
 
 def driver(name: str) -> bytes:

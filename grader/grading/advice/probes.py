@@ -58,8 +58,13 @@ def edited_file(context: AdviceContext, edit: Edit) -> bytes:
 class PythonProbe(Probe):
     """The driver makes each edit in the file itself, and counts steps by tracing."""
 
-    costs = Costs(budget=1600, start=30, build=60, unit_test=40, steps=1500, batch=64, seconds=4)
+    costs = Costs(budget=1600, start=30, build=60, unit_test=50, steps=1500, batch=64, seconds=4)
     sees_values = True
+
+    def can_try(self, edit: Edit) -> bool:
+        """Return True, since no edit needs a build."""
+        self.numbers.setdefault(edit, len(self.numbers) + 1)
+        return True
 
     def prepared(self, job: Job, case: Case, edits: list[Edit], steps: int) -> Job:
         """Put the driver before the script, and give it the edits."""
@@ -111,10 +116,7 @@ class _SwitchedProbe(Probe):
     dialect: ClassVar[switches.Dialect]
 
     def __init__(self, context: AdviceContext, sites: list[Site], edits: list[Edit]) -> None:
-        sites = sites[:_MOST_SITES]
-        within = [edit for edit in edits if any(switches.touches(edit, site) for site in sites)]
-        super().__init__(context, sites, within[: self.costs.budget])
-        self._outside = set(edits) - set(within)
+        super().__init__(context, sites[:_MOST_SITES], edits[: self.costs.budget])
         self._numbered = dict(enumerate(self.sites))
         for _ in range(_MOST_BUILDS):
             program, owners = context.runner.program.copy(), {}
@@ -130,10 +132,6 @@ class _SwitchedProbe(Probe):
                 return
             self._leave_out(_blamed("\n".join(logs), owners))
         raise Unrunnable("The program does not build with its edits.")
-
-    def needs_build(self, edit: Edit) -> bool:
-        """Return True if the edit lies outside the sites."""
-        return edit in self._outside
 
     def _leave_out(self, blamed: set[switches.Owner]) -> None:
         if blamed <= {None}:
@@ -182,7 +180,7 @@ class CProbe(_SwitchedProbe):
     def with_driver(self, program: Program) -> Program:
         """Have the compiler read the driver before each source."""
         write_over(program.folder, Path(FOLDER, "probe.h"), driver("probe.h"))
-        flags = "-w", "-include", f"{FOLDER}/probe.h"
+        flags = *program.language.last_flags, "-O0", "-w", "-include", f"{FOLDER}/probe.h"
         return replace(program, language=replace(program.language, last_flags=flags))
 
     def run_all(self, job: Job, case: Case, edits: list[Edit], steps: int) -> list[Run]:
@@ -201,7 +199,7 @@ class CppProbe(CProbe):
 class JavaProbe(_SwitchedProbe):
     """The driver loads the program's classes anew for each edit, in one JVM."""
 
-    costs = Costs(budget=600, start=30, build=120, unit_test=3, steps=2000, batch=300, seconds=8)
+    costs = Costs(budget=600, start=40, build=250, unit_test=5, steps=2000, batch=300, seconds=8)
     dialect = switches.JAVA
 
     @cached_property

@@ -12,9 +12,10 @@ from grader.core.model import Case
 from grader.core.results import Verdict
 from grader.core.text import line_number, listing
 from grader.grading.advice.context import AdviceContext, Place
-from grader.grading.advice.edits import Edit
+from grader.grading.advice.edits import Edit, in_order
 from grader.grading.advice.probe import Probe, Trace
 from grader.grading.advice.probes import edited_file
+from grader.grading.advice.structure import structural_edits
 from grader.grading.advice.switches import touches
 from grader.judge.explain.output.phrases import is_about_format
 from grader.sandbox.scratch import remove
@@ -27,31 +28,29 @@ _FIRST_CASE_SHARE = 0.7  # of the budget
 _STEPS_IN_FIRST_CASE, _STEPS_IN_OTHERS = 4, 20  # in runs; see `Costs.steps`
 
 
-def is_worth_a_search(context: AdviceContext) -> bool:
-    """Return True if an edit could fix every failure, and passing would then mean something."""
-    texts = [
-        each
-        for each in context.failures
-        if is_about_format(each.result.causes)
-        and all(cause.kind != FindingKind.NUMBER_FORMAT for cause in each.result.causes)
-    ]
-    is_stable = all(
-        cause.kind != FindingKind.UNSTABLE_OUTPUT
-        for each in context.failures
-        for cause in each.result.causes
+def is_worth_a_search(context: AdviceContext, is_steadied: bool) -> bool:
+    """Return True if an edit could fix every failure, and passing would then mean something.
+
+    `is_steadied` says that the variables which the program never sets now get a fixed value.
+    """
+    kinds = [{each.kind for each in failed.result.causes} for failed in context.failures]
+    is_about_text = any(
+        is_about_format(failed.result.causes) and FindingKind.NUMBER_FORMAT not in own
+        for failed, own in zip(context.failures, kinds, strict=True)
     )
+    varies = any(FindingKind.UNSTABLE_OUTPUT in own for own in kinds) and not is_steadied
     has_cases = context.has_all_cases and len(context.cases) >= _FEWEST_CASES
-    return bool(context.failures) and has_cases and is_stable and not texts
+    return bool(context.failures) and has_cases and not (varies or is_about_text)
 
 
 class Search:
     """A `Search` tries the edits of one program, within the budget of its language."""
 
-    def __init__(self, probe: Probe, edits: list[Edit], trace: Trace) -> None:
-        """Take all the edits, likeliest first, and the trace of the first failure."""
+    def __init__(self, probe: Probe, trace: Trace) -> None:
+        """Take the trace of the first failure."""
         self._probe, self._context, self._costs = probe, probe.context, probe.costs
         self._trace, self._left = trace, probe.costs.budget
-        self._edits = list(filter(self._is_reached, edits))
+        self._reached_sites = [site for site in probe.sites if site.places & trace.reached]
         failed = [each.case for each in self._context.failures]
         others = sorted(
             (case for case in self._context.cases if case not in failed), key=lambda c: len(c.stdin)
@@ -61,26 +60,33 @@ class Search:
 
     def advice(self) -> list[Advice]:
         """Return advice on the line of the likeliest edit that works, if there is one."""
-        quick = self._screened([each for each in self._edits if each in self._probe.numbers])
-        slow = [each for each in self._edits if self._probe.needs_build(each)]
-        checks = _MOST_CHECKS
-        for edit in (each for each in self._edits if each in quick or each in slow):
-            if edit in slow and self._left < self._costs.build:
-                continue
-            if edit in quick and not checks:
-                continue
-            self._left -= self._costs.build * (edit in slow)
-            checks -= edit in quick
-            if not (failed := self._first_failure(edit)):
-                return [self._advice_on(edit)]
-            if edit in quick:
-                quick = self._passing(failed, quick[quick.index(edit) + 1 :])
+        probe, reached = self._probe, self._trace.reached
+        if self._trace.passes or not reached:  # The failure did not happen again.
+            return []
+        structural = [
+            edit
+            for path, file in self._context.files.items()
+            for edit in structural_edits(file, [s for s in probe.sites if s.path == path], reached)
+        ]
+        edits = in_order([*filter(self._is_reached, probe.numbers), *structural])
+        slow = [each for each in edits if not probe.can_try(each)]
+        quick = self._screened([each for each in edits if probe.can_try(each)])
+        # Whatever the screening has used, there is room for the likeliest edit that needs a build.
+        builds, checks = max(self._left // self._costs.build, 1), _MOST_CHECKS
+        for edit in in_order([*quick, *slow[:builds]]):
+            if edit in slow or (edit in quick and checks):
+                if not (failed := self._first_failure(edit)):
+                    return [self._advice_on(edit)]
+                if edit in quick:
+                    quick, checks = (
+                        self._passing(failed, quick[quick.index(edit) + 1 :]),
+                        checks - 1,
+                    )
         return []
 
     def _is_reached(self, edit: Edit) -> bool:
         """Return False if the first failure never gets to the edit, which so cannot fix it."""
-        sites = [site for site in self._probe.sites if touches(edit, site)]
-        return not sites or any(site.places & self._trace.reached for site in sites)
+        return any(touches(edit, site) for site in self._reached_sites)
 
     def _screened(self, edits: list[Edit]) -> list[Edit]:
         """Return the edits that pass the first cases, as far as the budget lets them be tried."""
@@ -90,7 +96,8 @@ class Search:
             _STEPS_IN_FIRST_CASE * self._costs.steps, 4 * self._trace.steps * (not is_endless)
         )
         passing = []
-        for trial in self._probe.trials(first, edits, steps):
+        affordable = int(self._left * _FIRST_CASE_SHARE) // self._probe.cost_of(first)
+        for trial in self._probe.trials(first, edits[:affordable], steps):
             self._left -= trial.cost
             passing += [trial.edit] * trial.passes
             if self._left < self._costs.budget * (1 - _FIRST_CASE_SHARE):

@@ -1,11 +1,12 @@
 """This module lists the small edits that lie outside any site: of keywords, types and layout."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ast_grep_py import SgNode
 
 from grader.core.syntax_tree import span_of
+from grader.grading.advice.context import Place
 from grader.grading.advice.edits import Change, Edit, Proposal, Rank, other_numbers, replacing
 from grader.grading.advice.sites import Site
 from grader.kinds.source.outline import Outline
@@ -13,40 +14,60 @@ from grader.kinds.source.outline import Outline
 _WIDER_TYPES = {"char": ("int",), "int": ("double", "long"), "float": ("double",)}
 _BLOCKS = ("block", "compound_statement", "module", "program", "translation_unit")
 _CHOICE = 'the "if" and "else"'
+_Ran = Callable[[SgNode | None], bool]
 
 
-def structural_edits(file: Outline, sites: list[Site]) -> Iterator[Edit]:
-    """Yield the edits of a file that change more than an expression."""
-    is_python = file.grammar.parser == "python"
-    proposals = [*_choices(file, is_python), *_constants(file, sites)]
-    proposals += _indentations(file) if is_python else (*_loops(file), *_types(file))
+def structural_edits(file: Outline, sites: list[Site], reached: set[Place]) -> Iterator[Edit]:
+    """Yield the edits that could change a run which reached these lines. Each may need a build."""
+
+    def ran(node: SgNode | None) -> bool:
+        inside = (site for site in sites if node and span_of(node).holds(site.span))
+        return any(site.places & reached for site in inside)
+
+    proposals = [*_joins(file, ran), *_partings(file, ran), *_constants(file, sites)]
+    if file.grammar.parser == "python":
+        proposals += _indentations(file)
+    else:
+        proposals += *_loops(file, ran), *_types(file)
     return (Edit(rank, subject, file.path, changes) for rank, subject, changes in proposals)
 
 
-def _choices(file: Outline, is_python: bool) -> Iterator[Proposal]:
-    """Yield the edits that join an "if" to the one before it, and those that part the two."""
-    joins: dict[object, list[Change]] = {}
-    for node in file.matching(
-        {"kind": "if_statement", "follows": _after({"kind": "if_statement"})}
-    ):
-        change = replacing(node.children()[0], "elif" if is_python else "else if")
+def _joins(file: Outline, ran: _Ran) -> Iterator[Proposal]:
+    """Yield the edits that make an "if" the "else" of the one before it."""
+    by_block: dict[object, list[tuple[Change, bool]]] = {}
+    keyword = "elif" if file.grammar.parser == "python" else "else if"
+    choice: dict[str, object] = {"kind": "if_statement"}
+    for node in file.matching(choice | {"follows": _after(choice)}):
         before = next(each for each in node.prev_all() if each.kind() == "if_statement")
         if _is_open(before):
-            joins.setdefault(span_of(node.parent() or node), []).append(change)
-    parts: dict[object, list[Change]] = {}
-    rule = (
-        {"regex": "^elif$"} if is_python else {"regex": "^else$", "precedes": {"regex": r"^if\b"}}
-    )
+            join = replacing(node.children()[0], keyword), ran(before.field("consequence"))
+            by_block.setdefault(span_of(node.parent() or node), []).append(join)
+    return _alone_and_together(by_block.values())
+
+
+def _partings(file: Outline, ran: _Ran) -> Iterator[Proposal]:
+    """Yield the edits that make an "else if" an "if" of its own."""
+    by_block: dict[object, list[tuple[Change, bool]]] = {}
+    rule = {"any": [{"regex": "^elif$"}, {"regex": "^else$", "precedes": {"regex": r"^if\b"}}]}
     for node in file.matching(rule):
         block = next(each for each in node.ancestors() if each.kind() in _BLOCKS)
-        parts.setdefault(span_of(block), []).append(replacing(node, "if" if is_python else ""))
-    for changes in (*joins.values(), *parts.values()):
-        yield from ((Rank.USUAL, _CHOICE, (change,)) for change in changes)
-        if len(changes) > 1:
-            yield Rank.COMMON, _CHOICE, tuple(changes)
+        parting = (
+            replacing(node, "if" * (node.text() == "elif")),
+            ran(block) and not ran(node.next()),
+        )
+        by_block.setdefault(span_of(block), []).append(parting)
+    return _alone_and_together(by_block.values())
 
 
-def _after(rule: dict[str, str]) -> dict[str, object]:
+def _alone_and_together(groups: Iterable[list[tuple[Change, bool]]]) -> Iterator[Proposal]:
+    """Yield each change that would matter, and then all the changes of its group at once."""
+    for group in groups:
+        yield from ((Rank.USUAL, _CHOICE, (change,)) for change, matters in group if matters)
+        if len(group) > 1 and any(matters for _, matters in group):
+            yield Rank.USUAL, _CHOICE, tuple(change for change, _ in group)
+
+
+def _after(rule: dict[str, object]) -> dict[str, object]:
     """Return the relation to the statement just before, with only comments in between."""
     return {**rule, "stopBy": {"not": {"regex": r"^(?:#|//|/\*)"}}}
 
@@ -68,16 +89,16 @@ def _constants(file: Outline, sites: list[Site]) -> Iterator[Proposal]:
     for node in file.matching({"any": [{"kind": kind} for kind in kinds]}):
         span, is_size = span_of(node), file.text[: span_of(node).start].endswith("[")
         if not (is_size or any(site.span.holds(span) for site in sites)):
-            yield from other_numbers(node)
+            yield from ((Rank.RARE, what, changes) for _, what, changes in other_numbers(node))
 
 
-def _loops(file: Outline) -> Iterator[Proposal]:
+def _loops(file: Outline, ran: _Ran) -> Iterator[Proposal]:
     """Yield the edits that make a while loop run its body before its first test."""
     for node in file.matching({"kind": "while_statement"}):
         condition, body = node.field("condition"), node.field("body")
-        if condition and body:
+        if condition and body and ran(condition) and not ran(body):
             text = f"do {body.text()} while {condition.text()};"
-            yield Rank.COMMON, "when the loop tests its condition", (replacing(node, text),)
+            yield Rank.USUAL, "when the loop tests its condition", (replacing(node, text),)
 
 
 def _types(file: Outline) -> Iterator[Proposal]:

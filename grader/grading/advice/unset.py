@@ -16,6 +16,7 @@ from grader.core.errors import GraderFault, Unrunnable
 from grader.core.model import MEGABYTE, Case
 from grader.core.syntax_tree import Span
 from grader.grading.advice.context import AdviceContext, Place
+from grader.grading.advice.stopped import RUNAWAY
 from grader.grading.advice.warnings import CompilerWarning
 from grader.grading.case_runner import CaseRunner
 from grader.judge.explain.output.phrases import is_about_format
@@ -58,7 +59,9 @@ def find_unset(
     cases = [case for case in context.cases if run_kind_of(case)]
     lucky = None if context.failures else _first_to_fail(filled, cases[:_MOST_FILLED_RUNS])
     case = failed[0].case if failed else lucky or next(iter(cases if warned else ()), None)
-    used = _ask_valgrind(context, case) if case else []
+    # Under valgrind, an endless loop would only use up the time.
+    is_endless = bool(failed) and failed[0].result.verdict in RUNAWAY and not warned
+    used = _ask_valgrind(context, case) if case and not is_endless else []
     if used is None:
         suspects = [each for each in warned if failed or lucky or each[1]["always"]]
     elif not used:

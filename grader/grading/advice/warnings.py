@@ -12,7 +12,7 @@ from grader.kinds.run_kind import run_kind_of
 # The compiler follows values only when it optimises. With more than -O1, it names later lines.
 _FLAGS = ("-O1", "-Wall", "-Wextra", "-Wno-error", "-fdiagnostics-color=never")
 # This fills variables that are never set with other bytes than usual. It needs gcc 12 or clang.
-_FILL = "-ftrivial-auto-var-init=pattern"
+FILL = "-ftrivial-auto-var-init=pattern"
 _WARNING = re.compile(r"^([^:\n]+):(\d+):(?:\d+:)? warning: (.*)", re.MULTILINE)
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019", "''")
 
@@ -29,7 +29,7 @@ def build_with_warnings(context: AdviceContext) -> tuple[CaseRunner | None, list
     if not context.language.sanitizers:
         return None, []
     case = next((case for case in context.cases if run_kind_of(case)), None)
-    for flags in ((*_FLAGS, _FILL), _FLAGS):
+    for flags in ((*_FLAGS, FILL), _FLAGS):
         runner = context.runner.with_flags(flags)
         try:
             kind = case and run_kind_of(case)

@@ -18,7 +18,7 @@ jobs:
           sh checks/toolchains.sh . >> "$GITHUB_PATH"
           pip install --quiet @INSTALL@
       - name: Check the program
-        run: grader check . . -o reports
+        run: grader check . . --all -o reports
       - name: Publish the JUnit results and the page
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v6

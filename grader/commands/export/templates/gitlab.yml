@@ -6,7 +6,7 @@ check:
     - export PATH="$tools:$PATH"
     - |
       pip install --quiet @INSTALL@
-    - grader check . . -o reports
+    - grader check . . --all -o reports
   artifacts:
     when: always
     expose_as: Report
