@@ -4,6 +4,7 @@ import signal
 from pathlib import Path
 from unittest import mock
 
+import launch
 import pytest
 from harness import ROOT, Workspace, unavailable
 from hypothesis import settings
@@ -20,6 +21,12 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.fixture(scope="session", autouse=True)
 def no_cache_of_the_users(tmp_path_factory):
     with mock.patch.dict(os.environ, GRADER_CACHE=str(tmp_path_factory.mktemp("cache"))):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def advice_on_request():
+    with launch.advice_on_request():
         yield
 
 

@@ -11,11 +11,11 @@ from grader.core.class_results import Results
 from grader.core.results import Grade
 from grader.core.text import count, escape, quote
 from grader.report.cropping import cropped
-from grader.report.failure import Heading, Line, describe_run, quoted_log, sentence
+from grader.report.failure import Heading, Line, describe_run, quoted_log, sentence, text_width
 from grader.report.priority import FirstFix, first_to_fix, further_advice, quoted_code
 
 _WIDTH, _HEIGHT = 80, 24
-_INDENT = "  "
+_INDENT, _PAD = "  ", "\0"
 _FIXED_ROWS = 4  # the title, two blank lines and the shell's next prompt
 _FEWEST_ROWS = 10  # for the thing to fix, however much else there is to say
 # The rows for each quoted block and for each sentence. The first pair that fits is used.
@@ -94,8 +94,9 @@ def _fitted(lines: list[Line], room: int) -> list[Line]:
 
 
 def _wrapped(text: str, width: int, most: int = 4) -> list[str]:
-    paragraphs = escape(text, keep="\n").split("\n")
-    rows = [
-        row for each in paragraphs for row in textwrap.wrap(each, width, break_on_hyphens=False)
-    ]
-    return rows if len(rows) <= most else [*rows[: most - 1], f"{rows[most - 1][: width - 1]}…"]
+    """Wrap text into at most so many rows. A wide letter takes two columns."""
+    padded = "".join(each + _PAD * (text_width(each) - 1) for each in escape(text, keep="\n"))
+    wrap = textwrap.TextWrapper(width - (_PAD in padded), break_on_hyphens=False).wrap
+    rows = [row for paragraph in padded.split("\n") for row in wrap(paragraph)]
+    rows = rows if len(rows) <= most else [*rows[: most - 1], f"{rows[most - 1][: width - 2]}…"]
+    return [row.replace(_PAD, "") for row in rows]

@@ -25,7 +25,7 @@ from unittest import mock
 
 from grader import cli
 from grader.core import bundled
-from grader.grading import pipeline, session
+from grader.grading import advice, pipeline, session
 from grader.sandbox.linux import seccomp, syscalls
 from grader.sandbox.linux.syscalls import libc
 from grader.sandbox.protocol import Mechanisms
@@ -96,7 +96,18 @@ def override_sandbox(**arguments):
     mock.patch.object(session, "Sandbox", make_sandbox).start()
 
 
+def advice_on_request():
+    """Return a patch by which only a suite that has the key `advice` gets any, since it is slow."""
+
+    def advise(diagnosis, real=advice.advise):
+        path = diagnosis.prepared.suite.path
+        return real(diagnosis) if path.exists() and b"advice" in path.read_bytes() else ()
+
+    return mock.patch.object(pipeline, "advise", advise)
+
+
 def main(setting, folder):
+    advice_on_request().start()
     if "ordinary" in setting:
         become_ordinary(folder)
     if "container" in setting:

@@ -15,7 +15,7 @@ from grader.core.model import Case
 from grader.core.package import digest_of_code
 from grader.core.results import Verdict
 from grader.grading.advice.context import AdviceContext
-from grader.grading.advice.gather import gather
+from grader.grading.advice.gather import gather_advice
 from grader.grading.advice.unset import valgrind
 from grader.grading.cache.entries import Cache, key_of
 from grader.grading.diagnose.context import DiagnosisContext
@@ -33,7 +33,9 @@ def advise(diagnosis: DiagnosisContext) -> tuple[Advice, ...]:
         with cache.claim(key):
             advice = cache.get(key, tuple[Advice, ...])
             if advice is None:
-                advice = tuple(replace(each, program=diagnosis.program) for each in gather(context))
+                advice = tuple(
+                    replace(each, program=diagnosis.program) for each in gather_advice(context)
+                )
                 cache.put(key, advice)
     except Exception as error:  # The grade stands without it.
         diagnosis.give_up("a student gets no advice on the code", error)
@@ -85,7 +87,7 @@ def _key(diagnosis: DiagnosisContext, context: AdviceContext) -> str:
         digest_of_code(),
         runner.session.builder.identity_of(runner.program, runner.suite),
         valgrind(),
-        diagnosis.prepared.digests.get(diagnosis.program, lambda: key_of(repr(context.cases))),
+        diagnosis.prepared.digests.get(diagnosis.program, lambda: _digest(context.cases)),
         [runner.staff_build(each).identity for each in judges],
         context.has_all_cases,
         [
@@ -93,6 +95,12 @@ def _key(diagnosis: DiagnosisContext, context: AdviceContext) -> str:
             for each in context.failures
         ],
     )
+
+
+def _digest(cases: list[Case]) -> str:
+    """Return a digest of what the cases run and expect, so that new points or hints change none."""
+    unused = dict.fromkeys(("location", "points", "hint", "group", "reference", "input_validator"))
+    return key_of([repr(replace(case, **unused)) for case in cases])
 
 
 def _reworded(finding: Finding, advice: Advice) -> Finding:

@@ -22,7 +22,7 @@ from grader.kinds.base import CaseOutcome
 _MOST = 5
 
 
-def gather(context: AdviceContext) -> list[Advice]:
+def gather_advice(context: AdviceContext) -> list[Advice]:
     """Return the advice on a program, the most useful first."""
     if not context.files:
         return []

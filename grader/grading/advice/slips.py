@@ -22,13 +22,14 @@ _Match = tuple[Place, Mapping[str, str]]  # the line, and the values for the mes
 
 def find_slips(context: AdviceContext, warnings: list[CompilerWarning]) -> list[Advice]:
     """Return advice on each slip. Those that explain a finding come first, then the certain."""
-    found = []
+    found, told = [], set[Place]()
     for slip in slips_of(context.language.grammar).values():
         matches = _warned(slip, warnings) if slip.warning else _in_tree(slip, context)
         harmless = re.compile(slip.unless_code or "(?!)")
         kept = {at: values for at, values in matches if not harmless.search(context.code_at(at))}
-        for place, values in list(kept.items())[:_MOST_OF_A_SLIP]:
-            if advice := _advice(context, slip, place, values):
+        for place in [each for each in kept if each not in told][:_MOST_OF_A_SLIP]:
+            if advice := _advice(context, slip, place, kept[place]):
+                told.add(place)
                 found.append((not advice.replaces, not slip.is_certain, advice))
     return [advice for *_, advice in sorted(found, key=lambda each: each[:2])]
 

@@ -7,6 +7,7 @@ a program that passes gets it only if the compiler or a build that fills such va
 import re
 import shutil
 from contextlib import AbstractContextManager, suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -41,6 +42,12 @@ _SECONDS, _MEMORY = 5, 1024 * MEGABYTE
 _LUCK = "The program passes here only by luck, and may fail on another computer."
 
 
+class _Suspect(NamedTuple):
+    place: Place
+    name: str
+    is_certain: bool
+
+
 def valgrind() -> str | None:
     """Return the path of valgrind, if it is installed."""
     return shutil.which("valgrind")
@@ -50,7 +57,9 @@ def find_unset(
     context: AdviceContext, filled: CaseRunner, warnings: list[CompilerWarning]
 ) -> list[Advice]:
     """Return advice on the first such variable. `filled` runs the build that fills them."""
-    warned = [(place, found) for place, text in warnings if (found := _WARNED.search(text))]
+    warned = [
+        _suspect(context, at, found) for at, text in warnings if (found := _WARNED.search(text))
+    ]
     failed = [
         each
         for each in context.failures
@@ -62,21 +71,31 @@ def find_unset(
     # Under valgrind, an endless loop would only use up the time.
     is_endless = bool(failed) and failed[0].result.verdict in RUNAWAY and not warned
     used = _ask_valgrind(context, case) if case and not is_endless else []
-    if used is None:
-        suspects = [each for each in warned if failed or lucky or each[1]["always"]]
-    elif not used:
-        suspects, failed = [each for each in warned if each[1]["always"]], []
-    else:
+    if used:
         # Valgrind names the line where the value first matters, which may be much later.
-        named = [each for each in warned if each[1]["name"] in _unset_at(context, used[0])]
-        if not (suspects := named or warned):
-            names = _unset_at(context, used[0])
-            name = names[0] if len(names) == 1 else ""
-            return [context.advice(_KIND, used[0], _message(context, used[0], name), failed)]
+        names = _unset_at(context, used[0])
+        unwarned = _Suspect(used[0], names[0] if len(names) == 1 else "", is_certain=True)
+        suspects = [each for each in warned if each.name in names] or warned or [unwarned]
+    elif used is None and (failed or lucky):
+        suspects = warned
+    else:
+        suspects, failed = [each for each in warned if each.is_certain], []
     return [
-        context.advice(_KIND, place, _message(context, place, found["name"]), failed)
-        for place, found in suspects[:1]
+        context.advice(_KIND, each.place, _message(context, each), failed) for each in suspects[:1]
     ]
+
+
+def _suspect(context: AdviceContext, place: Place, warning: re.Match[str]) -> _Suspect:
+    """Return what a warning is about. A first use such as sum += n is the line to name."""
+    name = warning["name"]
+    declared = _declarations(context, place).get(name, place.line)
+    lines = (each.span.line for each in context.files[place.path].uses_of(name))
+    first = Place(place.path, next((line for line in lines if line > declared), place.line))
+    word = re.escape(name)
+    update = rf"\b{word}\s*(?:[-+*/%]=|\+\+|--|=(?!=)[^;]*\b{word}\b)|(?:\+\+|--){word}\b"
+    if first <= place and re.search(update, context.code_at(first)):
+        return _Suspect(first, name, is_certain=True)
+    return _Suspect(place, name, bool(warning["always"]))
 
 
 def _first_to_fail(filled: CaseRunner, cases: list[Case]) -> Case | None:
@@ -133,7 +152,8 @@ def _unset_at(context: AdviceContext, place: Place) -> list[str]:
     return [name for name in names if not re.search(rf"(?:&|>>)\s*{name}\b", text)] or names
 
 
-def _message(context: AdviceContext, place: Place, name: str) -> str:
+def _message(context: AdviceContext, suspect: _Suspect) -> str:
+    place, name, _ = suspect
     declared = _declarations(context, place).get(name)
     what = name if name.isidentifier() else "A variable"
     message = f"{what} is used here before it has been given a value, so it can hold anything."

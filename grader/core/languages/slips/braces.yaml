@@ -10,14 +10,14 @@ semicolon after a loop:
     kind: for_statement
     regex: '\)[ \t]*;$'
     has: {field: body, regex: '^;$'}
-    precedes: {regex: '^\{'}
+    precedes: {regex: '^\{', stopBy: {not: {regex: '^/[/*]'}}}
   message: The ";" after this "for" ends the loop, so the block below it runs only once. Remove the ";".
 semicolon after while:
   rule:
     kind: while_statement
     regex: '\)[ \t]*;$'
     has: {field: body, regex: '^;$'}
-    precedes: {regex: '^\{'}
+    precedes: {regex: '^\{', stopBy: {not: {regex: '^/[/*]'}}}
   message: The ";" after this "while" ends the loop, so the block below it is not repeated. Remove the ";".
 increment that is lost:
   rule: {any: [{pattern: $X = $X++}, {pattern: $X = $X--}]}

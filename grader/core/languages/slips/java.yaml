@@ -50,7 +50,8 @@ Scanner in a method that is called again:
           has: {field: name, pattern: $METHOD}
           any:
             - inside: {stopBy: end, any: [{kind: for_statement}, {kind: while_statement}, {kind: do_statement}]}
-            - inside: {stopBy: end, follows: {stopBy: end, any: [{pattern: $METHOD($$$)}, {has: {stopBy: end, pattern: $METHOD($$$)}}]}}
+            - follows: &earlier-call {stopBy: end, any: [{pattern: $METHOD($$$)}, {has: {stopBy: end, pattern: $METHOD($$$)}}]}
+            - inside: {stopBy: end, follows: *earlier-call}
   is_certain: false
   replaces: ^end_of_input
   message: *one-scanner
@@ -93,8 +94,8 @@ field hidden by a parameter:
 missing break:
   rule:
     kind: switch_block_statement_group
-    has: {kind: expression_statement, pattern: $HERE, nthChild: {position: 1, reverse: true}}
+    has: {kind: expression_statement, pattern: $HERE, nthChild: {position: 1, reverse: true, ofRule: {not: {regex: '^/[/*]'}}}}
     not: {regex: 'System\.exit'}
-    precedes: {kind: switch_block_statement_group}
+    precedes: {kind: switch_block_statement_group, stopBy: end}
   is_certain: false
   message: There is no "break" after this, so the program goes on into the next "case" as well.

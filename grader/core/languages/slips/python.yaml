@@ -21,18 +21,16 @@ constant after or:
 method that is not called:
   rule:
     kind: attribute
-    has:
-      field: attribute
-      pattern: $METHOD
-      regex: '^(?:lower|upper|strip|split|title|capitalize|isdigit|isalpha|isalnum|isupper|islower|isspace|isnumeric|sort|readline|readlines)$'
-    not:
-      any:
-        - inside: {kind: call, field: function}
-        - inside: {any: [{kind: argument_list}, {kind: keyword_argument}, {kind: pair}]}
-        - inside: {kind: assignment, field: left}
-        - has: {field: object, regex: '^(?:str|self|list|sys\.stdin(?:\.buffer)?|stdin|args)$'}
-        # The program has a field of that name.
-        - inside: {stopBy: end, kind: module, has: {stopBy: end, kind: assignment, has: {field: left, kind: attribute, has: {field: attribute, pattern: $METHOD}}}}
+    all:
+      - has:
+          field: attribute
+          pattern: $METHOD
+          regex: '^(?:lower|upper|strip|split|title|capitalize|isdigit|isalpha|isalnum|isupper|islower|isspace|isnumeric|sort|readlines?)$'
+      - not: {inside: {kind: call, field: function}}
+      - not: {inside: {any: [{kind: argument_list}, {kind: keyword_argument}, {kind: pair}]}}
+      - not: {has: {field: object, regex: '^(?:str|self|list|sys\.stdin(?:\.buffer)?|stdin|args)$'}}
+      # The program has no field of that name.
+      - not: {inside: {stopBy: end, kind: module, has: {stopBy: end, kind: assignment, has: {field: left, kind: attribute, has: {field: attribute, pattern: $METHOD}}}}}
   message: Without (), .$METHOD is not called, and stands for the method itself. Write .$METHOD().
 input that is not called:
   rule: {kind: assignment, has: {field: right, regex: ^input$}}
@@ -47,21 +45,15 @@ minus after equals:
 result of sort:
   rule:
     kind: call
-    has:
-      field: function
-      kind: attribute
-      has: {field: attribute, pattern: $METHOD, regex: '^(?:sort|reverse|append|extend|shuffle)$'}
-      not: {has: {field: object, regex: '^(?:np|numpy|torch|self|super\(\))(?:\.|$)|^(?:df|pd)'}}
-    inside:
-      any:
-        - {kind: assignment}
-        - {kind: return_statement}
-        - {kind: argument_list}
-        - {kind: for_statement}
-        - {kind: comparison_operator}
-        - {kind: subscript}
-        - {kind: binary_operator}
-    not: {inside: {stopBy: end, kind: module, has: {stopBy: end, kind: function_definition, has: {field: name, pattern: $METHOD}}}}
+    all:
+      - has:
+          field: function
+          kind: attribute
+          has: {field: attribute, pattern: $METHOD, regex: '^(?:sort|reverse|append|extend|shuffle)$'}
+          not: {has: {field: object, regex: '^(?:np|numpy|torch|pd|df\w*|self|super\(\))$'}}
+      - inside: {any: [{kind: assignment}, {kind: return_statement}, {kind: argument_list}, {kind: for_statement}, {kind: comparison_operator}, {kind: subscript}]}
+      # The program has no method of that name.
+      - not: {inside: {stopBy: end, kind: module, has: {stopBy: end, kind: class_definition, has: {has: {has: {field: name, pattern: $METHOD}}}}}}
   replaces: '^no_return|^crash: .*NoneType'
   message: $METHOD() changes the list in place, and returns None. Call it on a line of its own, and then use the list.
 loop that returns at once:
@@ -105,9 +97,10 @@ list changed in its own loop:
 input compared with a number:
   rule:
     kind: comparison_operator
-    any: [{pattern: $NAME == $NUMBER}, {pattern: $NAME != $NUMBER}]
-    inside: {stopBy: end, follows: {stopBy: end, has: {pattern: $NAME = input($$$)}}}
-    not: {inside: {stopBy: end, kind: module, has: {stopBy: end, kind: assignment, all: [{has: {field: left, pattern: $NAME}}, {not: {has: {field: right, pattern: input($$$)}}}]}}}
+    all:
+      - any: [{pattern: $NAME == $NUMBER}, {pattern: $NAME != $NUMBER}]
+      - inside: {stopBy: end, follows: {stopBy: end, has: {pattern: $NAME = input($$$)}}}
+      - not: {inside: {stopBy: end, kind: module, has: {stopBy: end, kind: assignment, all: [{has: {field: left, pattern: $NAME}}, {not: {has: {field: right, pattern: input($$$)}}}]}}}
   constraints: {NUMBER: {kind: integer}}
   message: input() gives text, and text never equals a number. Convert $NAME with int(), or compare it with "$NUMBER".
 caret as a power:
