@@ -44,13 +44,13 @@ constant after or:
     LEFT: {regex: '[=!]='}
     RIGHT: {any: [{kind: char_literal}, {kind: string_literal}, {kind: number_literal, not: {regex: ^0$}}]}
   message: 'On its own, $RIGHT is always true, and so is this whole condition. Repeat the comparison on each side of "||".'
-text compared by address:
-  warning: 'comparison (?:with|against a) string literal|comparison between two arrays|array comparison always'
-  message: '"==" compares where two texts are stored, and not their letters. Use strcmp(a, b) == 0.'
 character compared with text:
   warning: 'comparison between pointer and integer'
   unless_code: 'NULL'
   message: This compares a character or a number with a text or a pointer. One character is written 'a', and a text "a".
+text compared by address:
+  warning: 'comparison (?:with|against a) string literal|comparison between two arrays|array comparison always'
+  message: '"==" compares where two texts are stored, and not their letters. Use strcmp(a, b) == 0.'
 several characters in single quotes:
   warning: 'multi-character character constant|character constant too long'
   message: Single quotes can hold only one character. A text needs double quotes, and a newline is '\n'.
