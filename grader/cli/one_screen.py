@@ -26,14 +26,15 @@ def show_one_screen(terminal: Terminal, results: Results, spare_rows: int = 0) -
     """Print the first thing to fix and the score. `spare_rows` are left for the caller."""
     grade = results.grades[0]
     first = first_to_fix(grade)
-    ending = [(row, tone) for text, tone in totals(results) for row in _wrapped(text, _WIDTH)]
+    ending = totals(results)
     rest = _wrapped(_what_is_left(grade, first), _WIDTH)
     heading = _wrapped(first.heading, _WIDTH) if first else []
-    room = _HEIGHT - _FIXED_ROWS - spare_rows - len(heading) - len(rest) - len(ending)
+    ending_rows = sum(len(_wrapped(text, _WIDTH, _HEIGHT)) for text, _ in ending)
+    room = _HEIGHT - _FIXED_ROWS - spare_rows - len(heading) - len(rest) - ending_rows
     notes = sum(len(_wrapped(f"Note: {note}", _WIDTH)) for note in grade.notes)
     lines = _card(grade, first) if first else list(_remarks(grade))
     body = _fitted(lines, max(room - notes, min(room, _FEWEST_ROWS), 4))
-    terminal.width = _WIDTH
+    own_width, terminal.width = terminal.width, _WIDTH
     show_title(terminal, results)
     terminal.line()
     for row in heading:
@@ -41,8 +42,11 @@ def show_one_screen(terminal: Terminal, results: Results, spare_rows: int = 0) -
     terminal.failure(body, _INDENT)
     if body:
         terminal.line()
-    for row, tone in (*((row, "quiet") for row in rest), *ending):
-        terminal.line((row, tone))
+    for row in rest:
+        terminal.line((row, "quiet"))
+    terminal.width = own_width  # Scripts read the score, and people copy commands from here.
+    for text, tone in ending:
+        terminal.prose(text, tone)
 
 
 def _card(grade: Grade, first: FirstFix) -> list[Line]:

@@ -35,7 +35,7 @@ def test_a_failure_shows_its_input_and_a_command_that_repeats_it(work, name):
     ]
     work.suite({"groups": groups, "cases": cases})
     work.write({"my work.py": ECHO})
-    done = work.cli("check", "hw", "my work.py")
+    done = work.cli("check", "--all", "hw", "my work.py")
     assert done.returncode == 1
     assert "Input:\n        | given\\x1b[2J\n" in done.stdout
     assert "\x1b" not in done.stdout
@@ -93,13 +93,13 @@ def on_a_terminal(work, *arguments, **env):
 
 
 @pytest.mark.slow
-def test_a_terminal_gets_colour_progress_and_the_first_failures(work):
+def test_a_terminal_gets_colour_progress_and_the_first_failure(work):
     work.suite({"cases": [{"stdout": f"is {number}"} for number in range(5)]})
     work.write({"a.py": "print('[red]x[/red]')"})
     shown = on_a_terminal(work, "check", "hw", "a.py")
     assert "\x1b[31m" in shown
     assert "Checking" in shown
     assert "[red]x[/red]" in shown
-    assert shown.count("To repeat") == 3
-    assert "2 more cases failed" in shown
+    assert "Add --all to see every case." in shown
+    assert on_a_terminal(work, "check", "hw", "a.py", "--all").count("To repeat") == 5
     assert "\x1b" not in on_a_terminal(work, "check", "hw", "a.py", NO_COLOR="1")

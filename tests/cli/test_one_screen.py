@@ -62,7 +62,7 @@ def test_the_screen_has_the_line_the_smallest_input_and_the_score(work):
     ("code", "case", "shown"),
     [
         ("print(open(0).read().replace('d 37', 'd 73'))", {"stdin": LONG, "stdout": LONG}, "d 73"),
-        ("print('字' * 99)", {"stdout": "字" * 98 + "x", "hint": "Think. " * 99}, "字x"),
+        ("print('字 ' * 98 + '字')", {"stdout": "字 " * 98 + "x", "hint": "Think. " * 99}, "字 x"),
         ("def f(): f()\nf()", {"stdin": LONG, "stdout": LONG, "args": [LONG]}, "def f(): f()"),
         (f"x = {'1 + ' * 50}= 2", {"stdout": "1"}, "+ = 2"),
         (

@@ -35,7 +35,7 @@ def save(work, name, text):
 def test_watch_checks_again_on_each_save_and_not_on_its_own_reports(work):
     work.write({"suite.yaml": "cases: [stdout: ok]", "main.sh": "echo no"})
     with watching(work, ".", "-o", "reports") as process:
-        assert "wrong output" in printed_in(work, 1)
+        assert "Fix this first" in printed_in(work, 1)
         save(work, "main.sh", "echo ok")
         assert "passed" in printed_in(work, 2)
         assert "wrong output" not in printed_in(work, 2)
@@ -55,7 +55,7 @@ def test_each_check_sees_the_data_and_tools_as_they_are_now(work, monkeypatch, c
     shell = {"reads": ["../data"]} if changed == "data/word" else {"run": "say"}
     work.suite({"languages": {"shell": shell}, "cases": [{"stdout": "ok"}]})
     with watching(work, "hw", "ann"):
-        assert "wrong output" in printed_in(work, 1)
+        assert "Fix this first" in printed_in(work, 1)
         work.write({changed: "#!/bin/sh\necho ok"})
         save(work, "ann/main.sh", code)
         assert "passed" in printed_in(work, 2)

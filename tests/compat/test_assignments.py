@@ -61,6 +61,6 @@ def test_the_wording_of_check(graded, monkeypatch):
     texts = []
     for sample, *flags in ASSIGNMENTS[name][1]:
         status = 0 if sample.startswith("right") else 1
-        said = run(folder / "samples", "check", name, sample, *flags, status=status)
+        said = run(folder / "samples", "check", name, sample, "--all", *flags, status=status)
         texts.append(f"==> {sample} <==\n{said}")
     assert_wording(f"{name}.check", "\n".join(texts))

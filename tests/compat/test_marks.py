@@ -27,7 +27,7 @@ def test_marking_goes_on_without_a_regrade(course):
     with serving(course) as server:
         assert server.edit("FullMarks", "sample_c") == []
     assert designs(course) == {"sample_a": 4.5, "sample_b": 3, "sample_c": 5}
-    assert course.submissions()["sample_b"] == before["sample_b"]
+    assert course.submissions()["sample_b"] == before["sample_b"] | {"advice": []}
     assert_all_is_kept(course)
 
 

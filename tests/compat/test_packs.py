@@ -62,7 +62,9 @@ def test_a_stored_signal_matches_only_the_exceptions_that_share_its_cause(tmp_pa
 def test_the_wording_of_check(tmp_path):
     shutil.copytree(STORED / "pack-2", tmp_path / "pack")
     shutil.copy(SOURCES["pack-2"] / "samples/wrong_values.py", tmp_path)
-    assert_wording("pack-2.check", run(tmp_path, "check", "pack", "wrong_values.py", status=1))
+    assert_wording(
+        "pack-2.check", run(tmp_path, "check", "pack", "wrong_values.py", "--all", status=1)
+    )
 
 
 @pytest.mark.slow

@@ -80,7 +80,7 @@ def test_reports_show_each_program_and_its_own_error(work):
 
     summary = work.folder / "summary.html"
     env = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary)}
-    done = work.cli("check", "hw", "class/cy", env=env)
+    done = work.cli("check", "--all", "hw", "class/cy", env=env)
     for text in (done.stdout, summary.read_text()):
         assert text.count("BROKEN") == 1 and "cash: missing, 0 of 2 points" in text
 
@@ -104,10 +104,10 @@ def test_pack_has_the_starter_and_keeps_edits_to_it(work):
     work.write({"hello.py": HELLO, "cash.py": COURSE["cash_rounds.py"]}, "pack")
     work.write({"start/hello.py": "print('to do')\n"}, "hw")
     assert "Kept the edits to hello.py" in work.cli(*export).stdout
-    said = work.cli("check", ".", cwd="pack").stdout
+    said = work.cli("check", "--all", ".", cwd="pack").stdout
     assert "hello.py: 1 of 1 case passed" in said and "Round down." in said
     (work.folder / "pack/hello.py").unlink()
-    assert "to do" in work.cli("check", ".", cwd="pack").stdout
+    assert "to do" in work.cli("check", "--all", ".", cwd="pack").stdout
 
     work.write({"start/hello.py": HELLO + "\r\n"}, "hw")
     done = work.cli(*export)

@@ -106,7 +106,7 @@ def test_every_report_shows_the_counterexample_but_none_of_a_hidden_case(work):
     secret = {"name": "secret", "hidden": True, "generate": {"program": "secret.pl", "count": 2}}
     cases = secret, {"hidden": True, "stdin": "777777 13"}, LISTED
     work.grade_class({"a.pl": SKIPS_13}, suite(*cases))
-    done = work.cli("check", "hw", "class/a.pl", "-o", "mine")
+    done = work.cli("check", "--all", "hw", "class/a.pl", "-o", "mine")
     found = work.submissions("mine")["a"]["cases"]
     assert [case.get("counterexample") for case in found] == [
         None,

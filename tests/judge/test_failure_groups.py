@@ -91,7 +91,7 @@ def test_many_cases_that_fail_the_same_way_are_explained_once(work):
     cases = [{"stdin": str(n), "stdout": f"Total {n}", "hint": f"Hint {n // 8}."} for n in range(9)]
     work.suite({"cases": [*cases, {"name": "other", "stdin": "1", "stdout": "Totl 2"}]})
     work.write({"a.pl": "print 'Totl ', <STDIN>"})
-    shown = work.cli("check", "hw", "a.pl", "-o", "out").stdout
+    shown = work.cli("check", "--all", "hw", "a.pl", "-o", "out").stdout
     advice, _, shown = shown.partition("✗")
     assert "and 8 more cases like it" in advice
     assert shown.count("spells a word") == 1

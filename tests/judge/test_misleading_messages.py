@@ -170,7 +170,7 @@ def test_the_references_output_is_the_example_for_a_pattern(work, suite):
     work.suite({"reference": "right.py", "cases": cases})
     work.write({"hw/right.py": "import sys; print('It is 42', *sys.argv[1:])", "a.py": "print(1)"})
     assert work.cli("export", "student", "hw", "-o", "pack").returncode == 0
-    text = work.cli("check", suite, "a.py").stdout
+    text = work.cli("check", suite, "a.py", "--all").stdout
     assert re.search(r"An example of a correct output:\s+\| It is 42\n", text)
     assert re.search(r"An example of a correct run:\s+\| It is 42\n", text)
     assert not any(b"SECRET" in content for content in snapshot(work.folder / "pack").values())

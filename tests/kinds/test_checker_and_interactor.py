@@ -119,7 +119,7 @@ def test_messages_go_only_to_their_readers(work, junit_schema):
     work.grade_class(
         {"sample.py": "print(5)"}, {"compare": {"checker": "check.py"}, "cases": cases}
     )
-    done = work.cli("check", "hw", "class/sample.py", "-o", "own")
+    done = work.cli("check", "--all", "hw", "class/sample.py", "-o", "own")
     own = (work.read(f"own/{name}") for name in ("index.html", "results.json", "junit.xml"))
     for text in (done.stdout, work.read("out/students/sample.html"), *own):
         assert "5 does not divide 12" in text

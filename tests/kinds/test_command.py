@@ -130,7 +130,7 @@ def test_an_export_carries_the_files_that_a_command_names(work):
     work.suite({"cases": [{"command": command} for command in commands]})
     assert work.cli("export", "student", "hw", "-o", "pack").returncode == 0
     work.write({"a.py": "print('x')"})
-    printed = work.cli("check", "pack", "a.py").stdout
+    printed = work.cli("check", "--all", "pack", "a.py").stdout
     assert "T201" in printed
     assert "has x" in printed
 

@@ -33,7 +33,7 @@ def test_an_unmarked_class_has_no_scores_and_no_failure(work, junit_schema):
 def test_check_passes_over_it(work):
     work.suite(suite_with())
     work.write(CLASS)
-    right, wrong = (work.cli("check", "hw", name) for name in ("ann.py", "cy.py"))
+    right, wrong = (work.cli("check", "hw", name, "--all") for name in ("ann.py", "cy.py"))
     assert (right.returncode, wrong.returncode) == (0, 1)
     said = '1 of 1 case passed. Score so far: 2 of 2. Staff will mark "design", worth 5 points.'
     assert said in right.stdout

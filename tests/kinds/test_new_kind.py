@@ -116,7 +116,7 @@ def test_it_earns_its_points_when_the_build_fails(work, command):
 
 
 def test_its_failure_is_shown_beside_a_failed_build(work, command, junit_schema):
-    _, printed = command("check", "hw", "class/broken_and_silent.py", "-o", "out")
+    _, printed = command("check", "--all", "hw", "class/broken_and_silent.py", "-o", "out")
     for text in (printed, work.read("out/index.html"), work.read("out/junit.xml")):
         assert "does not compile" in text
         assert "The source lacks a word." in text

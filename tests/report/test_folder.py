@@ -75,6 +75,7 @@ def test_results_json(graded):
         "max_score": 2.5,
         "complete": True,
         "notes": [],
+        "advice": [],
         "cases": [
             {"name": "<open>", "verdict": "passed", "score": 0.5, "max_score": 0.5, "findings": []}
         ],
@@ -123,7 +124,7 @@ def test_students_get_nothing_of_a_hidden_case_but_staff_do(graded):
 def test_check_gives_nothing_of_a_hidden_case(work, program, choice):
     work.suite(SUITE)
     work.write(CLASS)
-    done = work.cli("check", "hw", program, "-o", "out", *choice)
+    done = work.cli("check", "--all", "hw", program, "-o", "out", *choice)
     written = snapshot(work.folder / "out")
     assert {path.name for path in written} == {"index.html", "results.json", "junit.xml"}
     for text in (done.stdout + done.stderr, *map(bytes.decode, written.values())):
