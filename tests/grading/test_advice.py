@@ -255,7 +255,7 @@ def test_a_crash_in_python_gets_the_values_on_its_line(work, case):
     code += "if __name__ == '__main__':\n    last([4, 5])\n"
     (advice,) = advice_on(work, {"a.py": code}, [case])
     assert (advice.kind, advice.line) == ("crash", 3)
-    assert advice.message.endswith("At that moment, xs = [4, 5], i = 2.")
+    assert "At that moment, xs = [4, 5], i = 2. The mistake may be on" in advice.message
 
 
 @pytest.mark.slow
@@ -306,6 +306,22 @@ def test_a_variable_that_is_never_set_is_named(work, monkeypatch, has_valgrind, 
     assert advice.message.startswith("sum is used here before")
     assert "line 3 of a.c" in advice.message
     assert ("only by luck" in advice.message) == (expected == "1\n")
+
+
+@pytest.mark.slow
+def test_a_read_past_the_filled_part_of_an_array_is_told_where_to_stop(work):
+    need("valgrind")
+    code = """#include <stdio.h>
+int main(void) {
+    char word[20]; int n = 0;
+    fgets(word, 20, stdin);
+    for (int i = 0; i < 20; i++)
+        if (word[i] == 'a') n++;
+    printf("%d\\n", n + 50);
+}"""
+    advice = advice_on(work, {"a.c": code}, [{"stdin": "aa\n", "stdout": "2\n"}])[0]
+    assert advice.line == 6
+    assert "Stop at the end of what was filled" in advice.message
 
 
 @pytest.mark.slow

@@ -116,6 +116,8 @@ int down(int n) { return n * down(n - 1); }  // ! never ends
 int main(int argc, char **argv) {
     int n = 0, unused, c; long big = argc; double x = 1; char word[20]; unsigned u = argc;
     scanf("%d", n);  // ! "&" is missing
+    scanf("&d", n);  // ! starts with "%"
+    if ((n = 19) || (c = getchar()) == 9) n++;  // ! A single "="
     scanf("%f", &x);  // ! type float *, but it is given one of type double *
     scanf("%19s", &word);
     printf("%d", x);  // ! type int, but it is given one of type double

@@ -71,6 +71,8 @@ def describe_crash(context: AdviceContext, failed: CaseOutcome, trace: Trace) ->
     message = fault.message
     if values := trace.values.get(place):
         message += f" At that moment, {cut_short(values, 200)}."
+    if fault.kind == FindingKind.CRASH:
+        message += " The mistake may be on a line that ran before."
     alike = [
         e for e in context.failures if (f := fault_of(context, e)) and f.location == fault.location
     ]

@@ -157,7 +157,12 @@ def _message(context: AdviceContext, suspect: _Suspect) -> str:
     declared = _declarations(context, place).get(name)
     what = name if name.isidentifier() else "A variable"
     message = f"{what} is used here before it has been given a value, so it can hold anything."
-    if declared and declared != place.line:
+    if name.isidentifier() and re.search(rf"\b{name}\s*\[", context.code_at(place)):
+        message = (
+            f"An element of {name} is used here that has no value yet, so it can hold anything. "
+            "Stop at the end of what was filled, or fill all of it first."
+        )
+    elif declared and declared != place.line:
         file = context.name_of(place)[0]
         message += (
             f" Set it where it is declared, on line {declared} of {file}, or in every branch."

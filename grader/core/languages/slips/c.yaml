@@ -17,6 +17,10 @@ whole number of another size:
 format without a value:
   warning: "expects a matching|more '%' conversions than data"
   message: The format has more % places than there are values after it.
+ampersand in a format:
+  warning: 'too many arguments for format|data argument not used by format'
+  unless_code: '^(?!.*"[^"]*&l?[dfcsi][^"]*",)'
+  message: 'A place in a format starts with "%", as in "%d". The "&" goes before the variable that scanf fills.'
 value without a format:
   warning: 'too many arguments for format|data argument not used by format'
   is_certain: false
@@ -24,6 +28,12 @@ value without a format:
 assignment as a condition:
   warning: 'assignment used as truth value|result of an assignment as a condition'
   unless_code: '[^=!<>]=\s*(?:\*|[\w.>:-]+\s*\(|\w+->)'
+  message: A single "=" stores a value, and compares nothing. To compare, write "==".
+assignment as a part of a condition:  # The brackets keep the compiler quiet.
+  rule:
+    kind: assignment_expression
+    all: [{has: {field: operator, regex: '^=$'}}, {has: {field: right, any: [{kind: number_literal}, {kind: char_literal}]}}]
+    inside: {kind: parenthesized_expression, inside: {kind: binary_expression, has: {field: operator, regex: '^(?:&&|\|\|)$'}}}
   message: A single "=" stores a value, and compares nothing. To compare, write "==".
 comparison as a statement:
   warning: 'statement has no effect|statement with no effect|value computed is not used|(?:comparison|expression) result unused'
