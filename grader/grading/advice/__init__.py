@@ -24,8 +24,7 @@ from grader.kinds.base import kind_of
 
 def advise(diagnosis: DiagnosisContext) -> tuple[Advice, ...]:
     """Return the advice on one program, and reword the findings that it shows to be misleading."""
-    context = _visible_part(diagnosis)
-    if not (diagnosis.prepared.suite.gives_advice and context):
+    if not (diagnosis.prepared.suite.gives_advice and (context := _visible_part(diagnosis))):
         return ()
     cache = diagnosis.runner.session.cache
     try:
@@ -57,12 +56,9 @@ def _visible_part(diagnosis: DiagnosisContext) -> AdviceContext | None:
         return is_ours and not case.hidden
 
     cases = tuple(filter(is_usable, suite.cases))
-    verdicts = [
-        each.result.verdict
-        for each in diagnosis.outcomes
-        if each.case.name in {c.name for c in cases}
-    ]
-    if not set(verdicts) - {Verdict.BUILD_FAILED} or Verdict.ERROR in verdicts:
+    names = {case.name for case in cases}
+    verdicts = {each.result.verdict for each in diagnosis.outcomes if each.case.name in names}
+    if not verdicts - {Verdict.BUILD_FAILED} or Verdict.ERROR in verdicts:
         return None
     failures = [
         each._replace(result=diagnosis.results[each.case.name])
