@@ -20,6 +20,7 @@ def program_job(build: Build, case: Case) -> Job:
     return replace(
         _bare_job(build, case.limits, case.args),
         stdin=case.stdin,
+        fresh=case.repeat != 0,
         files=dict(case.files),
         collect=tuple(name for name, _ in case.output_files),
     )

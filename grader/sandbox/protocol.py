@@ -95,6 +95,7 @@ class Job(Struct, frozen=True):
     approval: int | None = None
     # Further paths for files of the copy. Both sides are relative to the working folder.
     links: dict[str, str] = {}
+    fresh: bool = False  # The program must not be a fork, since forks share their addresses.
 
 
 class Run(Struct, frozen=True):

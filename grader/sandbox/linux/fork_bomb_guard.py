@@ -1,7 +1,7 @@
 """This module keeps a fork bomb from starving the supervisor that must count and end it."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
@@ -15,7 +15,8 @@ _LOWEST_PRIORITY = 19
 class ForkBombGuard:
     """A `ForkBombGuard` gives a program the lowest priority once it has very many processes."""
 
-    def __init__(self) -> None:
+    def __init__(self, spared: Container[int]) -> None:
+        self._spared = spared
         self.group = 0  # the program's process group
         self._tasks_before = proc.tasks_on_machine()
 
@@ -42,6 +43,7 @@ class ForkBombGuard:
         try:
             # The supervisor is process 1 in a namespace, and otherwise leads its session.
             own_pid = os.getpid()
-            return pid != own_pid and (own_pid == 1 or os.getsid(pid) == own_pid)
+            is_program = pid != own_pid and pid not in self._spared
+            return is_program and (own_pid == 1 or os.getsid(pid) == own_pid)
         except OSError:
             return False

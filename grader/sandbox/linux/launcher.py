@@ -8,8 +8,6 @@ import errno
 import resource
 import subprocess
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +16,7 @@ from grader.core.build import Access
 from grader.sandbox.environment import environment
 from grader.sandbox.linux import broker, identity, landlock, mounts, policy, proc, seccomp
 from grader.sandbox.linux.dedicated_thread import DedicatedThread
+from grader.sandbox.linux.tree import ProcessTree
 from grader.sandbox.protocol import UNCONFINED, Job, Mechanisms
 from grader.sandbox.workspace import WORKING_FOLDER, Workspace
 
@@ -39,8 +38,10 @@ class KernelFeatures(NamedTuple):
 class ConfinedLauncher:
     """A `ConfinedLauncher` starts programs that have the same access, one after another."""
 
-    def __init__(self, folder: Path, access: Access, features: KernelFeatures) -> None:
-        self._access, self._features = access, features
+    def __init__(
+        self, folder: Path, access: Access, features: KernelFeatures, tree: ProcessTree
+    ) -> None:
+        self._access, self._features, self._tree = access, features, tree
         scratch, has_namespaces = folder / "scratch", features.mechanisms.namespaces
         self.workspace = Workspace(
             mounts.make_tmpfs(scratch) if has_namespaces else scratch,
@@ -66,8 +67,11 @@ class ConfinedLauncher:
             landlock.restrict(mechanisms.landlock, readable, hidden, writable)
         identity.drop_capabilities(but=self._features.capability)
         if mechanisms.seccomp:
-            return seccomp.install(policy.rules(mechanisms, self._features.has_broker))
+            return seccomp.install(self._rules())
         return None
+
+    def _rules(self) -> list[seccomp.Rule]:
+        return policy.rules(self._features.mechanisms, self._features.has_broker)
 
     def fill(self, job: Job) -> None:
         """Put the job's files in the workspace, and cap the workspace's size if possible."""
@@ -84,6 +88,11 @@ class ConfinedLauncher:
 
     def start(self, job: Job, stdin: int, stdout: int, stderr: int) -> int:
         """Start the job's program with these streams, and return its process id."""
+        return self._spawn(job, stdin, stdout, stderr)
+
+    def _spawn(
+        self, job: Job, stdin: int, stdout: int, stderr: int, others: tuple[int, ...] = ()
+    ) -> int:
         start = partial(
             subprocess.Popen,
             job.command,
@@ -92,37 +101,43 @@ class ConfinedLauncher:
             stdin=stdin,
             stdout=stdout,
             stderr=stderr,
+            pass_fds=others,
             process_group=0,
         )
-        with _resource_limits(job, self._features):
+        try:
+            _set_limits(self._resource_limits(job))  # The program inherits them.
             process = self._thread.call(start) if self._thread else start()
+        finally:
+            _set_limits(_usual_limits())
         process.returncode = 0  # `ProcessTree` reaps the process, so Popen must not.
         return process.pid
 
+    def _resource_limits(self, job: Job) -> dict[int, tuple[int, int]]:
+        """Return the soft and hard resource limits of the job's program.
 
-@contextmanager
-def _resource_limits(job: Job, features: KernelFeatures) -> Iterator[None]:
-    """Set the resource limits that a program inherits.
+        Those that the meter watches are one above the job's bound, so that it sees the excess.
+        """
+        if self._features.other_tasks is not None:
+            others = threading.active_count() + len(self._tree.servers) + self._features.other_tasks
+        else:
+            others = proc.tasks_on_machine() + _ROOM_FOR_OTHERS
+        wanted = {
+            resource.RLIMIT_FSIZE: job.bounds.disk + 1,
+            resource.RLIMIT_NPROC: job.bounds.processes + others + 1,
+            resource.RLIMIT_STACK: job.bounds.stack,
+        }
+        return {
+            limit: (
+                wanted[limit] if hard == resource.RLIM_INFINITY else min(wanted[limit], hard),
+                hard,
+            )
+            for limit, (_, hard) in _usual_limits().items()
+        }
 
-    Those that the meter watches are one above the job's bound, so that it sees the excess.
-    """
-    if features.other_tasks is not None:
-        others = threading.active_count() + features.other_tasks
-    else:
-        others = proc.tasks_on_machine() + _ROOM_FOR_OTHERS
-    wanted = {
-        resource.RLIMIT_FSIZE: job.bounds.disk + 1,
-        resource.RLIMIT_NPROC: job.bounds.processes + others + 1,
-        resource.RLIMIT_STACK: job.bounds.stack,
-    }
-    try:
-        for limit, (_, hard) in _usual_limits().items():
-            soft = wanted[limit] if hard == resource.RLIM_INFINITY else min(wanted[limit], hard)
-            resource.setrlimit(limit, (soft, hard))
-        yield
-    finally:
-        for limit, values in _usual_limits().items():
-            resource.setrlimit(limit, values)
+
+def _set_limits(limits: dict[int, tuple[int, int]]) -> None:
+    for limit, values in limits.items():
+        resource.setrlimit(limit, values)
 
 
 @cache

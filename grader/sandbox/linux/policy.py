@@ -23,6 +23,7 @@ _NEW_NAMESPACES = 0x7E020000
 _TERMINAL_REQUESTS, _TIOCSTI, _TIOCLINUX, _TIOCSETD = 0x5400, 0x5412, 0x541C, 0x5423
 _F_SETOWN, _F_SETOWN_EX, _F_SETLEASE, _F_NOTIFY = 8, 15, 1024, 1026
 _REFUSED, _ABSENT = fail(EPERM), fail(ENOSYS)
+NO_TRACING = Rule("ptrace process_vm_readv process_vm_writev", _REFUSED)
 
 
 def rules(mechanisms: Mechanisms, has_broker: bool) -> list[Rule]:
@@ -40,7 +41,7 @@ def rules(mechanisms: Mechanisms, has_broker: bool) -> list[Rule]:
             Rule("openat", ASK, (Condition(2, as_tmpfile, mask=as_tmpfile | os.O_ACCMODE),))
         )
     if not mechanisms.landlock:
-        found.append(Rule("ptrace process_vm_readv process_vm_writev", _REFUSED))
+        found.append(NO_TRACING)
     elif mechanisms.landlock < landlock.COVERS_TRUNCATION:
         found += _truncation()
     if mechanisms.landlock < landlock.COVERS_SIGNALS and has_broker:

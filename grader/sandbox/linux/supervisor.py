@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from grader.core.build import Access
 from grader.core.errors import GraderFault, fault_cause
-from grader.sandbox.linux import identity, landlock, namespaces, seccomp, syscalls
+from grader.sandbox.linux import identity, landlock, namespaces, python_server, seccomp, syscalls
 from grader.sandbox.linux.channel import receive, send
 from grader.sandbox.linux.execution import Execution
 from grader.sandbox.linux.launcher import ConfinedLauncher, KernelFeatures
@@ -93,20 +93,30 @@ def _serve(
     os.set_blocking(notify, False)
     signal.set_wakeup_fd(notify, warn_on_full_buffer=False)
     signal.signal(signal.SIGCHLD, lambda *_: None)
-    launchers: dict[Access, ConfinedLauncher] = {}
+    launchers: dict[tuple[Access, type], ConfinedLauncher] = {}
     processes = ProcessTree()
 
     def run(job: Job, link: socket.socket | None) -> Run | NotStarted:
+        if python_server.can_fork(job, link, features.mechanisms):
+            reply = run_with(python_server.ForkingLauncher, job, link)
+            if python_server.is_final(job, reply):
+                return reply
+        return run_with(ConfinedLauncher, job, link)
+
+    def run_with(
+        kind: type[ConfinedLauncher], job: Job, link: socket.socket | None
+    ) -> Run | NotStarted:
         try:
-            if job.access not in launchers:
+            if not (launcher := launchers.pop((job.access, kind), None)):
                 parent = folder / "inside" if in_namespaces else None
-                launcher_folder = Path(tempfile.mkdtemp(dir=parent))
-                launchers[job.access] = ConfinedLauncher(launcher_folder, job.access, features)
+                launcher = kind(Path(tempfile.mkdtemp(dir=parent)), job.access, features, processes)
         except OSError as error:
             return NotStarted(f"it cannot be confined ({error.strerror})", fault_cause(error))
         with suppress(OSError):
             os.write(peak_reset_fd, b"5")
-        return Execution(job, launchers[job.access], processes, child_ended).run(link)
+        reply = Execution(job, launcher, processes, child_ended).run(link)
+        launchers[job.access, kind] = launcher  # After an error, its workspace may not be clear.
+        return reply
 
     with suppress(EOFError, BrokenPipeError):
         send(sys.stdout.buffer, features.mechanisms)
@@ -119,7 +129,6 @@ def _serve(
                     runs = (run(replace(job, access=access), link) for job in jobs)
                     send(sys.stdout.buffer, _collect_batch(runs))
                 except (OSError, GraderFault) as error:
-                    launchers.pop(access, None)  # Its workspace may not have been cleared.
                     send(sys.stdout.buffer, error)
 
 

@@ -20,7 +20,8 @@ class ProcessTree:
 
     def __init__(self) -> None:
         self._outsiders: dict[int, int] = {}
-        self._guard = ForkBombGuard()
+        self.servers: set[int] = set()  # children of the supervisor that belong to no program
+        self._guard = ForkBombGuard(spared=self.servers)
         self.begin(0)
 
     def begin(self, first: int) -> None:
@@ -35,13 +36,14 @@ class ProcessTree:
         self._cpu_seen: dict[tuple[int, int], float] = {}
 
     def members(self) -> list[Process]:
-        """Return a snapshot of every process below the supervisor."""
+        """Return a snapshot of every process below the supervisor, except the servers."""
         listed, own_pid = proc.list_processes(), os.getpid()
         outsiders = {
             pid: inode for pid, inode in listed.items() if self._outsiders.get(pid) == inode
         }
         children: dict[int, list[Process]] = {}
-        for pid in self._guard.check_between(listed.keys() - outsiders.keys() - {own_pid}):
+        unknown = listed.keys() - outsiders.keys() - self.servers - {own_pid}
+        for pid in self._guard.check_between(unknown):
             if process := proc.read_process(pid):
                 children.setdefault(process.parent, []).append(process)
         found = _descendants([own_pid], children)
@@ -109,8 +111,13 @@ class ProcessTree:
                 self._is_empty = True
                 return False
             if not pid:
-                return True
+                # A child stays listed until it is reaped, so the scan cannot miss the last one.
+                self._is_empty = bool(self.servers) and not self.members()
+                return not self._is_empty
             if os.WIFSTOPPED(status):  # The process asked us to trace it.
+                continue
+            if pid in self.servers:
+                self.servers.remove(pid)
                 continue
             self.cpu_of_reaped += usage.ru_utime + usage.ru_stime
             self.largest_reaped = max(self.largest_reaped, usage.ru_maxrss * 1024)
