@@ -20,7 +20,7 @@ def program_job(build: Build, case: Case) -> Job:
     return replace(
         _bare_job(build, case.limits, case.args),
         stdin=case.stdin,
-        fresh=case.repeat != 0,
+        fresh=case.repeat != 0,  # Forks share their addresses, so they vary less.
         files=dict(case.files),
         collect=tuple(name for name, _ in case.output_files),
     )

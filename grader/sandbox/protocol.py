@@ -95,7 +95,7 @@ class Job(Struct, frozen=True):
     approval: int | None = None
     # Further paths for files of the copy. Both sides are relative to the working folder.
     links: dict[str, str] = {}
-    fresh: bool = False  # The program must not be a fork, since forks share their addresses.
+    fresh: bool = False  # Start the program anew, not as a fork of a running interpreter.
 
 
 class Run(Struct, frozen=True):

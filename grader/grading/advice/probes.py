@@ -76,7 +76,10 @@ class PythonProbe(Probe):
             f"{FOLDER}/edits": json.dumps(request).encode(),
             f"{FOLDER}/probe.py": driver("probe.py"),
         }
-        job = replace(super().prepared(job, case, edits, steps), files=job.files | added)
+        # Each of these jobs has an environment of its own, so a fork would save nothing.
+        job = replace(
+            super().prepared(job, case, edits, steps), files=job.files | added, fresh=True
+        )
         return before_script(job, case, f"./{FOLDER}/probe.py")
 
     def _splice(self, edit: Edit) -> tuple[str, int, int, str]:

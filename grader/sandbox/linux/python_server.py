@@ -25,7 +25,7 @@ _MAIN = Path(python_server_main.__file__).read_bytes()  # A confined supervisor 
 _COMMAND = re.compile(r"/.*/python3(\.\d+)?\0[^-\0][^\0]*\.py")
 # A fork collects its garbage at other moments, and has another command line. These could show that.
 _LOOKS_INSIDE = re.compile(rb"__del__|\bgc\b|weakref|atexit\._|/proc\b|psutil")
-_MOST_SERVERS = 4
+_MOST_SERVERS = 6
 _TIMEOUT = 5
 # A fork does not count the pages that only Python's start has used. They are far less than this.
 _MEMORY_MARGIN = 32 << 20
