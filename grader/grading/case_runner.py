@@ -51,6 +51,7 @@ class CaseRunner(Struct, frozen=True, kw_only=True):
     find_staff_build: Callable[[SuiteProgram], Build]
     find_bare_runner: "Callable[[Language], CaseRunner]"
     execute: Execute | None = None  # If set, it replaces the sandbox's usual way to run a job.
+    explains: bool = True
     compilations: list[Harness | None] = []  # one item for each time that a compiler really ran
     _builds: Memo[Build] = field(default_factory=Memo)
     _memo: Memo[Any] = field(default_factory=Memo)

@@ -56,9 +56,17 @@ class Assessment(Struct, frozen=True, kw_only=True):
 
 
 def decide(
-    case: Case, run: Run, assessment: Assessment, language: Language, sources: Sequence[Path] = ()
+    case: Case,
+    run: Run,
+    assessment: Assessment,
+    language: Language,
+    sources: Sequence[Path] = (),
+    explains: bool = True,
 ) -> CaseResult:
-    """Return the result of a run. A limit outranks a crash, which outranks wrong output."""
+    """Return the result of a run. A limit outranks a crash, which outranks wrong output.
+
+    Without `explains`, a failure has only its verdict, which is many times quicker.
+    """
     validations = list(assessment.validations.values())
     if broken := next((each for each in validations if each.error), None):
         reason = f"The suite's {broken.role} {broken.error}. The suite's author must fix it."
@@ -67,7 +75,7 @@ def decide(
     stop, crashed = _how_it_ended(case, run, assessment, language)
     wrong = [] if stop or assessment.unfinished else _all_wrong_outputs(case, run, assessment)
     if stop or crashed or wrong:
-        result = _Failure(
+        failure = _Failure(
             case=case,
             run=run,
             assessment=assessment,
@@ -76,7 +84,8 @@ def decide(
             stop=stop,
             crashed=crashed,
             wrong=wrong,
-        ).result()
+        )
+        result = failure.result() if explains else result_of(case, failure.verdict)
     else:
         score, findings = validators.credit(case, validations)
         result = result_of(case, Verdict.PASSED, *findings, score=score)
@@ -161,48 +170,52 @@ class _Failure(Struct, frozen=True, kw_only=True):
     crashed: bool
     wrong: list[WrongOutput]
 
+    @property
+    def verdict(self) -> Verdict:
+        if self.stop:
+            return STOP_VERDICTS[self.stop]
+        return Verdict.CRASHED if self.crashed else Verdict.WRONG_OUTPUT
+
     def result(self) -> CaseResult:
         case, run, assessment = self.case, self.run, self.assessment
         crash = None
         if not (self.stop or run.stop or assessment.ended_by_grader):
             crash = read_crash(run.status, decode(run.stderr), self.language.symptoms, self.sources)
-        verdict, findings = self._explain(crash)
+        findings = self._explain(crash)
         if assessment.unfinished:
             findings += assessment.unfinished(bool(self.stop or crash))
         findings = assessment.reword(findings) + hint_of(case)
         shown = self.wrong if run.stdout or not self.crashed else []
         return replace(
-            result_of(case, verdict, *findings),
+            result_of(case, self.verdict, *findings),
             evidence=evidence_of(case, run, shown, assessment.sections, assessment.judges_stdout),
-            signature=self._signature(verdict, crash),
+            signature=self._signature(crash),
         )
 
-    def _explain(self, crash: Crash | None) -> tuple[Verdict, list[Finding]]:
+    def _explain(self, crash: Crash | None) -> list[Finding]:
         case, run, assessment, language = self.case, self.run, self.assessment, self.language
         if self.stop:
-            verdict = STOP_VERDICTS[self.stop]
-            return verdict, termination.explain_stop(self.stop, case, run, language)
+            return termination.explain_stop(self.stop, case, run, language)
         if assessment.unfinished and not crash:
-            return Verdict.CRASHED, []
+            return []
         if self.crashed:
             was_compared = assessment.judges_stdout and not (case.checker or assessment.unfinished)
             is_right = was_compared and not self.wrong
             findings = termination.explain_crash(crash, case, run, language, is_right)
-            return Verdict.CRASHED, findings if crash else findings + self._explain_outputs()
+            return findings if crash else findings + self._explain_outputs()
         # If the case accepts any exit status, an exception is still why the output is wrong.
         findings = [crash.finding()] if crash else []
-        findings += self._explain_outputs() + termination.explain_early_end(run)
-        return Verdict.WRONG_OUTPUT, findings
+        return findings + self._explain_outputs() + termination.explain_early_end(run)
 
     def _explain_outputs(self) -> list[Finding]:
         explanation = self.assessment.explanation
         return [explanation] if explanation else explain_outputs(self.wrong)
 
-    def _signature(self, verdict: Verdict, crash: Crash | None) -> FailureSignature:
+    def _signature(self, crash: Crash | None) -> FailureSignature:
         """Return the digest that packs store. The text that is hashed must never change."""
         # How much of its output a crash leaves depends on the language, so none of it counts.
         is_cut_short = bool(self.stop or (self.crashed and crash))
         status = self.run.status if self.crashed and not is_cut_short else ""
-        outcome = f"{verdict} {status} {self.assessment.steps_done} {self.assessment.stage}"
+        outcome = f"{self.verdict} {status} {self.assessment.steps_done} {self.assessment.stage}"
         printed = [] if is_cut_short else [(each.expected, each.actual) for each in self.wrong]
         return signature_of(self.case, outcome, printed, crash.cause_id if crash else "")

@@ -76,6 +76,10 @@ class Target(Protocol):
     def cases(self) -> tuple[Case, ...]:
         """Return all the suite's cases, whether they are selected or not."""
 
+    @property
+    def explains(self) -> bool:
+        """Return False if nobody will read why a case failed, so that only its verdict matters."""
+
     def parts(self) -> Mapping[Path, bytes]:
         """Return the sources and headers that a harness may use, with the suite's own last."""
 

@@ -69,7 +69,8 @@ class RunKind(CaseKind):
             validations={**assessment.validations, **dict(self._ask_checker(case, run, target))},
             reword=partial(self.reword, case, run),
         )
-        return decide(case, run, assessment, target.language, self.build(case, target).sources)
+        sources = self.build(case, target).sources
+        return decide(case, run, assessment, target.language, sources, target.explains)
 
     def complete(self, case: Case, reference: Target) -> Case | CaseResult:
         """Run the reference, and fill in its results if it passes all that the case states."""

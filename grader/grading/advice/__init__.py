@@ -69,7 +69,9 @@ def _visible_part(diagnosis: DiagnosisContext) -> AdviceContext | None:
     session = dataclasses.replace(runner.session, cache=Cache())
     visible = replace(suite, cases=cases, unselected=())
     program = replace(runner.program, has_built=True)
-    runner = replace(runner, session=session, suite=visible, program=program, compilations=[])
+    runner = replace(
+        runner, session=session, suite=visible, program=program, compilations=[], explains=False
+    )
     instances = [each for case in cases for each in case.instances if not each.hidden]
     has_all = not any(map(is_usable, suite.unselected)) and Verdict.BUILD_FAILED not in verdicts
     return AdviceContext(runner, instances, failures, has_all)
