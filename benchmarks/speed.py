@@ -1,5 +1,6 @@
 """This benchmark times the grader against other ways to grade. See benchmarks/README.md."""
 
+import subprocess
 import sys
 import tempfile
 from argparse import ArgumentParser
@@ -7,22 +8,37 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import contenders
 import peers
 from contenders import GRADER, JOBS, Contender, Outcome, measure, timed
 from platformdirs import user_cache_path
-from workload import Workload, write_class, write_suite
+from workload import ROOT, Workload, write_class, write_suite
 
-# For each: its language, its size, whether its headers are mixed, its rounds, and the target.
+
+class Row(NamedTuple):
+    """A `Row` describes one class that is timed against the shell loop."""
+
+    language: str
+    size: int
+    rounds: int
+    target: float | None = None
+    mixed_headers: bool = False
+    advice: bool = True
+
+
 CLASSES = {
-    "C, 40": ("c", 40, False, 15, 0.8),
-    "C, 200": ("c", 200, False, 3, None),
-    "C++, 20": ("cpp", 20, False, 5, 0.75),
-    "C++, 20, mixed headers": ("cpp", 20, True, 3, None),
-    "Java, 10": ("java", 10, False, 3, 0.9),
-    "Python, 20": ("python", 20, False, 9, 1.0),
+    "C, 40": Row("c", 40, rounds=15, target=0.7),
+    "C, 40, no advice": Row("c", 40, rounds=15, advice=False),
+    "C, 200": Row("c", 200, rounds=3),
+    "C++, 20": Row("cpp", 20, rounds=5, target=0.75),
+    "C++, 20, no advice": Row("cpp", 20, rounds=5, advice=False),
+    "C++, 20, mixed headers": Row("cpp", 20, rounds=3, mixed_headers=True),
+    "Java, 10": Row("java", 10, rounds=3, target=0.8),
+    "Python, 20": Row("python", 20, rounds=9, target=0.4),
 }
+_FIRST_RELEASE = "fd14821"
 _RULES = (
     {"in": "main", "forbid": ["recursion"]},
     {"require": ["loops"]},
@@ -91,8 +107,9 @@ def classes(folder: Path, suite: Path, most_rounds: int, others: dict[str, Conte
     """Print the time that each contender takes on each of `CLASSES`."""
     print(f"| Class | Loop | Floor | grader | Target |{''.join(f' {name} |' for name in others)}")
     print("| --- " * (5 + len(others)) + "|")
-    for title, (language, size, is_mixed, rounds, target) in CLASSES.items():
-        workload = write_class(folder / title, suite, language, size, mixed_headers=is_mixed)
+    suites = {True: suite, False: write_suite(folder / "suite-no-advice", advice=False)}
+    for title, (language, size, rounds, target, is_mixed, advice) in CLASSES.items():
+        workload = write_class(folder / title, suites[advice], language, size, False, is_mixed)
         loop, floor, ours = time_in_turns(
             min(rounds, most_rounds), *(timer(name, workload) for name in OURS)
         )
@@ -104,12 +121,15 @@ def classes(folder: Path, suite: Path, most_rounds: int, others: dict[str, Conte
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def failing(folder: Path, suite: Path, rounds: int) -> None:
-    """Print how much longer a class takes when a third of it fails.
+def failing(folder: Path, rounds: int) -> None:
+    """Print how much longer a class takes when a third of it fails, with advice off.
 
     Python tools are measured too, since bridge-hands has its reference and validator in Python.
     """
-    suites = {"C": suite, "Python": write_suite(folder / "suite-python", tools="python")}
+    suites = {
+        tools: write_suite(folder / f"tools-{tools}", tools=tools.lower(), advice=False)
+        for tools in ("C", "Python")
+    }
     rows = [("C", "c", 40, "C"), ("C", "c", 40, "Python"), ("Python", "python", 20, "Python")]
     for title, language, size, tools in rows:
         right, mixed = (
@@ -119,6 +139,23 @@ def failing(folder: Path, suite: Path, rounds: int) -> None:
         base, times = time_in_turns(rounds, timer("grader", right), timer("grader", mixed))
         what = f"A third of {size} in {title} fail; reference and validator in {tools}"
         print_row(what, "None failing", times, base, 2)
+
+
+def demo(folder: Path, rounds: int) -> None:
+    """Print the time of `grader demo` with an empty cache, against the first release's."""
+    (release := folder / "release").mkdir()
+    archive = subprocess.check_output(["git", "archive", _FIRST_RELEASE], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=release, check=True)
+    subprocess.run([sys.executable, "-m", "compileall", "-qq", release / "grader"], check=False)
+
+    def seconds(source: Path) -> float:
+        with tempfile.TemporaryDirectory() as name:
+            command = [sys.executable, "-m", "grader", "demo", f"-j{JOBS}"]
+            time, output = timed(command, Path(name), PYTHONPATH=source, GRADER_CACHE=f"{name}/c")
+        return time if "5 with full marks" in output else sys.exit(f"The demo failed:\n{output}")
+
+    times = time_in_turns(rounds, partial(seconds, ROOT), partial(seconds, release))
+    print_row("`grader demo`", f"That of `{_FIRST_RELEASE}`", *times, 0.4)
 
 
 def rules(folder: Path, suite: Path, rounds: int) -> None:
@@ -195,7 +232,7 @@ def print_row(
 
 def main() -> None:
     """Run the parts that the command line selects."""
-    parts = ["classes", "failing", "commands", "regrade", "sharing", "rules"]
+    parts = ["classes", "failing", "demo", "commands", "regrade", "sharing", "rules"]
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--rounds", type=int, default=15, help="at most")
@@ -216,7 +253,8 @@ def main() -> None:
         for part, run in {
             "commands": partial(commands, folder, suite, options.rounds),
             "regrade": partial(regrade, folder, suite, few),
-            "failing": partial(failing, folder, suite, few),
+            "failing": partial(failing, folder, few),
+            "demo": partial(demo, folder, few),
             "sharing": partial(sharing, folder, few),
             "rules": partial(rules, folder, suite, options.rounds),
         }.items():

@@ -66,7 +66,9 @@ class Workload(NamedTuple):
         return sorted(path.name for path in self.students.iterdir())
 
 
-def write_suite(folder: Path, cases: int = 30, tools: str = "c", sources: tuple = ()) -> Path:
+def write_suite(
+    folder: Path, cases: int = 30, tools: str = "c", sources: tuple = (), advice: bool = True
+) -> Path:
     """Write a suite of random cases, and return its folder.
 
     `tools` is the language of the reference and the validator, which run when an input is shrunk.
@@ -90,6 +92,7 @@ def write_suite(folder: Path, cases: int = 30, tools: str = "c", sources: tuple 
     listed = [{"name": n, "stdin_file": f"{n}.in", "stdout_file": f"{n}.ans"} for n in names]
     listed += [{"source": source} for source in sources]
     suite = dict(zip(("reference", "validator"), own, strict=True), name="Bridge", cases=listed)
+    suite |= {} if advice else {"advice": False}
     (folder / "suite.yaml").write_text(json.dumps(suite, indent=1))
     return folder
 

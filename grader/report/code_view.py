@@ -101,8 +101,10 @@ class CodeView:
     def _mentions(self, html: str, program: str) -> Iterator[tuple[re.Match[str], Place]]:
         names = self._names[program]
         spellings = {spell(name) for name in names for spell in (escape, escape_html)}
+        if not any(each in html for each in spellings):  # This is far quicker than the pattern.
+            return
         choices = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
-        for match in re.finditer(rf"(?<![\w./\\-])(?:\./)?({choices or '(?!)'}){_LINE}", html):
+        for match in re.finditer(rf"(?<![\w./\\-])(?:\./)?({choices}){_LINE}", html):
             index, line = names[unescape(match[1])], int(match[2])
             if 1 <= line <= len(self._grade.files[index].lines):
                 yield match, (index, line)
