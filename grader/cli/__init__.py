@@ -16,6 +16,7 @@ from types import ModuleType
 
 from grader.cli.arguments import parser
 from grader.cli.status import Status
+from grader.core import student_install
 from grader.core.github_actions import escape_workflow_commands
 
 
@@ -68,6 +69,7 @@ def _import_command(command: str) -> ModuleType:
 def _prepare_process() -> None:
     if sys.getfilesystemencoding() != "utf-8":  # File names must decode the same on every host.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    student_install.activate()
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:  # The caller closed it.
             setattr(sys, name, io.StringIO())

@@ -47,17 +47,20 @@ def parser() -> ArgumentParser:
     demo.set_defaults(no_cache=False, no_isolation=False)
 
     check = command("check", "check one submission, and say why each case fails")
-    check.add_argument("suite", metavar="SUITE", help=_SUITE_HELP)
+    help_text = f"{_SUITE_HELP} (default: this folder)"
+    check.add_argument("suite", metavar="SUITE", nargs="?", help=help_text)
     check.add_argument(
         "submission",
         metavar="SUBMISSION",
         type=_path,
         nargs="?",
-        default=".",
         help="a source file, a folder or an archive (default: this folder)",
     )
     check.add_argument(
-        "--case", metavar="NAME", action="append", help="run only this case; may be repeated"
+        "--case",
+        metavar="NAME",
+        action="append",
+        help="run only this case; may be repeated",
     )
     check.add_argument("--all", action="store_true", help="show every case, and every failure")
     check.add_argument("--watch", action="store_true", help="check again whenever a file is saved")

@@ -24,6 +24,7 @@ from grader.core.class_results import Results
 from grader.core.languages import built_in
 from grader.core.model import Suite
 from grader.core.results import Grade
+from grader.core.shell import command_line
 from grader.core.text import as_argument, count, listing
 from grader.grading.session import Session
 from grader.marking.marks import read_marks
@@ -95,7 +96,7 @@ def _show_review(suite: Suite, request: GradeRequest, session: Session, output: 
     terminal.line("Its class page is ", (str(output / "index.html"), "strong"), ".")
     terminal.line("A copied pair is first in ", (str(output / SIMILAR_FILES[0]), "strong"), ".")
     terminal.line("To read the code and finish the marking:")
-    terminal.line(f"  {_as_typed(shlex.join(['grader', 'review', as_argument(output)]))}")
+    terminal.line(f"  {_as_typed(command_line('review', as_argument(output)))}")
 
 
 def _suggest_a_check(results: Results) -> None:

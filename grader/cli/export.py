@@ -1,6 +1,5 @@
 """`grader export` writes a student pack, a pack with a CI pipeline, or a Gradescope autograder."""
 
-import shlex
 from argparse import Namespace
 from pathlib import Path
 
@@ -17,13 +16,14 @@ from grader.commands.output_folder import require_writable, writing_to
 from grader.commands.suites import open_suite, require_listed
 from grader.core.errors import UserError
 from grader.core.results import Withheld
-from grader.core.text import count
+from grader.core.shell import command_line
+from grader.core.text import as_argument, count
 from grader.report.atomic_write import replace_files
 from grader.suite.load import find_suite
 
 _ZIP = "autograder.zip"
 _NEXT_STEP = {
-    "student": "Hand out the folder. Its CHECKING.md tells students what to do.",
+    "student": "Hand out the folder.",
     "github": "Commit everything, including .github, at the top of the template repository.",
     "gitlab": "Commit everything, including .gitlab-ci.yml, at the top of the starter repository.",
     "gradescope": "Upload it under Configure Autograder. Keep it private: it has the hidden cases.",
@@ -63,7 +63,7 @@ def run(options: Namespace) -> Status:
         terminal.prose(note, indent="  ")
     terminal.prose(_NEXT_STEP[target])
     if is_pack:
-        terminal.line(f"To try it: {shlex.join(['grader', 'check', str(folder), 'SUBMISSION'])}")
+        terminal.line(f"To try it: {command_line('check', as_argument(folder), 'SUBMISSION')}")
     return Status.OK
 
 

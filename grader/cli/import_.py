@@ -1,6 +1,5 @@
 """`grader import` turns another tool's tests into a suite."""
 
-import shlex
 from argparse import Namespace
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from grader.cli.terminal import Terminal
 from grader.commands.importers import import_from
 from grader.commands.importers.draft import SUITE_FILE
 from grader.commands.output_folder import require_no_suite, require_writable, write_new_suite
+from grader.core.shell import command_line
 from grader.core.text import as_argument, count
 
 _MAX_OMISSION_LENGTH = 700  # Longer ones are cut here; the suite file has them in full.
@@ -38,5 +38,5 @@ def run(options: Namespace) -> Status:
         terminal.prose(omission.replace("\n", " "), indent="  ")
     suite = as_argument(folder)
     arguments = ["verify", suite] if "reference" in draft.keys else ["check", suite, "SUBMISSION"]
-    terminal.line(f"To try it: {shlex.join(['grader', *arguments])}")
+    terminal.line(f"To try it: {command_line(*arguments)}")
     return Status.OK

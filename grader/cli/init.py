@@ -1,6 +1,5 @@
 """`grader init` creates a small assignment to start from."""
 
-import shlex
 from argparse import Namespace
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from grader.cli.status import Status
 from grader.cli.terminal import Terminal
 from grader.commands.output_folder import write_new_suite
 from grader.core import bundled
+from grader.core.shell import command_line
 from grader.core.text import as_argument
 from grader.suite.json_schema import json_schema
 
@@ -48,7 +48,7 @@ def run(options: Namespace) -> Status:
         ["check", suite, as_argument(folder / "samples" / wrong)],
         ["grade", suite, as_argument(folder / "samples")],
     ):
-        terminal.line(f"  {shlex.join(['grader', *arguments])}")
+        terminal.line(f"  {command_line(*arguments)}")
     return Status.OK
 
 

@@ -24,7 +24,7 @@ def run(options: Namespace) -> Status:
     """Serve the class until Ctrl-C, then bring the reports up to date."""
     if not (find_spec("flask") and find_spec("waitress")):
         cause = "this copy of grader came with a student pack, and has no web server."
-        raise UserError(cause, "Run pip install flask waitress.")
+        raise UserError(cause, "Install grader from its source.")
     from grader.commands.review.server import serve
 
     path: Path = options.folder

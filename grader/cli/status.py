@@ -10,3 +10,4 @@ class Status(IntEnum):
     FAILED = 1  # A case failed, or the suite has a flaw.
     USAGE_ERROR = 2  # The command line or an input file is wrong.
     INCOMPLETE = 3  # A fault that is not a student's left a grade incomplete.
+    INTERRUPTED = 130  # 128 + SIGINT: the user pressed Ctrl-C.

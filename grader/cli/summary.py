@@ -1,12 +1,12 @@
 """This module prints the summary of a class for `grader grade`."""
 
-import shlex
 from pathlib import Path
 
 from grader.cli.terminal import Terminal
 from grader.core.class_results import Gradebook, Results
 from grader.core.findings import FOR_STAFF
 from grader.core.results import Grade, Verdict
+from grader.core.shell import command_line
 from grader.core.text import (
     as_argument,
     count,
@@ -93,7 +93,7 @@ def show_files(terminal: Terminal, results: Results, output: Path, notes: list[s
     if left := wording.left_to_mark(results):
         terminal.line()
         terminal.prose(f"{left} To mark, run:", "warning")
-        terminal.line(f"  {shlex.join(['grader', 'review', as_argument(output)])}")
+        terminal.line(f"  {command_line('review', as_argument(output))}")
 
 
 def _score(grade: Grade) -> str:

@@ -1,7 +1,7 @@
 """This module checks one submission, and returns only what a student may see."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +15,14 @@ from grader.commands.suites import require_listed
 from grader.core.class_results import Results
 from grader.core.errors import UserError, suggest
 from grader.core.model import Suite
-from grader.core.results import Grade
+from grader.core.results import CaseResult, Grade
+from grader.core.shell import case_id
 from grader.core.submission import Submission
 from grader.core.text import listing, quote
 from grader.grading.pipeline import grade_submission
 from grader.grading.prepare import prepare_suite
 from grader.grading.session import Session
-from grader.report.redact import student_view
+from grader.report.redact import redacted, student_view
 from grader.submissions.single import one_submission
 from grader.suite.pack import STATEMENT_FOLDER
 
@@ -39,9 +40,16 @@ class CheckRequest(NamedTuple):
 
 
 def check_submission(
-    suite: Suite, request: CheckRequest, session: Session, reporter: ProgressReporter
+    suite: Suite,
+    request: CheckRequest,
+    session: Session,
+    reporter: ProgressReporter,
+    on_judged: Callable[[CaseResult], None] = lambda _result: None,
 ) -> Results:
-    """Grade one submission, and return its results with the hidden cases redacted."""
+    """Grade one submission, and return its results with the hidden cases redacted.
+
+    `on_judged` gets each case's result, also redacted, as soon as there is one.
+    """
     submission = _exclude_suite_files(one_submission(request.submission), suite)
     if request.output:
         require_writable(request.output)
@@ -51,8 +59,13 @@ def check_submission(
         probe_isolation(suite, session, reporter) as isolation,
         reporter.progress("Checking", len(suite.cases)) as advance,
     ):
+
+        def report(result: CaseResult) -> None:
+            advance()
+            on_judged(redacted(result))
+
         prepared = prepare_suite(suite, session, reveal_hidden=False)
-        grade = student_view(grade_submission(prepared, submission, session, advance))
+        grade = student_view(grade_submission(prepared, submission, session, report))
     grade = _with_note_on_neighbours(grade, submission.path)
     withheld = suite.pack.withheld if suite.pack else None
     return Results(
@@ -73,8 +86,10 @@ def write_report(results: Results, output: Path) -> None:
 
 
 def only_cases(suite: Suite, names: Collection[str]) -> Suite:
-    """Return the suite with only the named cases. They run even if their groups need others."""
+    """Return the suite with only the cases of these names or ids, and with no group's `needs`."""
     known = [case.name for case in suite.cases]
+    by_id = {case_id(name): name for name in known}
+    names = [name if name in known else by_id.get(name, name) for name in names]
     for name in names:
         if name not in known:
             require_listed(suite)

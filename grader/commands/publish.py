@@ -48,7 +48,7 @@ class ClassReport(NamedTuple):
 
     def _write(self, folder: Path, first: Iterable[File]) -> list[str]:
         with writing_to(folder):
-            return write_class(self.results, self.graded.suite_name, folder, self.record, first)
+            return write_class(self.results, folder, self.record, first)
 
 
 def marks_digest(marks: Marks) -> str:

@@ -87,6 +87,10 @@ def describe_fault(error: Exception) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"A file could not be read or written: {error.strerror}."
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        from grader.core.student_install import describe_missing
+
+        return describe_missing(error.name.partition(".")[0])
     import traceback
 
     origin = traceback.extract_tb(error.__traceback__)[-1]

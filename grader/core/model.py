@@ -131,6 +131,7 @@ class Needs(NamedTuple):
     paths: tuple[Path, ...] = ()  # further files of the staff's, which are never a student's work
     modules: tuple[str, ...] = ()  # the submission's modules or packages that the case imports
     pip: tuple[str, ...] = ()  # packages of the grader's own that programs borrow
+    syntax_trees: bool = False  # The case parses the submission's code.
 
 
 class Kind(Protocol):

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 from enum import StrEnum
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -47,10 +47,3 @@ class Submission(Struct, frozen=True):
     def sources(self) -> tuple[Path, ...]:
         """Return the files and folders that make up the submission."""
         return tuple(part.source for part in self.parts) or (self.path,)
-
-    @property
-    def own_name(self) -> str:
-        """Return the path that the student would type for it in a command."""
-        if not self.parts:
-            return PurePath(self.origin).name
-        return (len(self.parts) == 1 and self.parts[0].name) or "."

@@ -44,7 +44,7 @@ def grade_submission(
     prepared: PreparedSuite,
     submission: Submission,
     session: Session,
-    on_judged: Callable[[], None] = lambda: None,
+    on_judged: Callable[[CaseResult], None] = lambda _result: None,
     hidden_last: bool = False,
 ) -> Grade:
     """Grade one submission. Errors become `build_failed` or `error` results, and are not raised."""
@@ -109,7 +109,7 @@ def grade_programs(
     grade: Grade,
     programs: dict[str, Program],
     session: Session,
-    on_judged: Callable[[], None] = lambda: None,
+    on_judged: Callable[[CaseResult], None] = lambda _result: None,
     hidden_last: bool = False,
 ) -> Grade:
     """Build the staged programs, run their cases and fill in the grade. Workers call this too.
@@ -176,7 +176,6 @@ def empty_grade(submission: Submission) -> Grade:
         language=None,
         cases=(),
         notes=submission.notes,
-        own_name=submission.own_name,
     )
 
 

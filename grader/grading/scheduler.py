@@ -31,7 +31,7 @@ def run_cases(
     suite: Suite,
     results: dict[str, CaseResult],
     is_due: Callable[[Case], bool],
-    on_judged: Callable[[], None],
+    on_judged: Callable[[CaseResult], None],
 ) -> list[CaseOutcome]:
     """Grade the cases that are due, each group after those it needs, and add them to `results`.
 
@@ -48,7 +48,7 @@ def run_cases(
             for outcome in _evaluate_all(runner, [case for case in due if case.program == name]):
                 results[outcome.result.name] = outcome.result
                 outcomes.append(outcome)
-                on_judged()
+                on_judged(outcome.result)
     return outcomes
 
 

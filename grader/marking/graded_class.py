@@ -39,7 +39,7 @@ class GradedClass(Struct, frozen=True):
 
     results: Results
     course: Course
-    suite_name: str  # names the suite on students' pages, without the staff's path
+    suite_name: str  # unused, but earlier releases need it to read a saved class
 
     def with_marks(self, marks: Marks) -> Results:
         """Return the final results."""

@@ -15,7 +15,7 @@ from grader.report.html import class_page, submission_page
 from grader.report.junit import junit_xml
 from grader.report.names import page_names
 from grader.report.previous import FolderRecord
-from grader.report.redact import for_student_page
+from grader.report.redact import HERE, for_student_page
 from grader.report.results_json import results_json
 
 
@@ -27,25 +27,21 @@ def write_check(results: Results, folder: Path) -> None:
 
 def write_class(
     results: Results,
-    suite_name: str,
     folder: Path,
     record: FolderRecord,
     more_files: Iterable[File] = (),
 ) -> list[str]:
-    """Write the report of a class together with `more_files`, and return notes for the user.
-
-    Students' pages name the suite by `suite_name`, so that they show none of the staff's paths.
-    """
+    """Write the report of a class together with `more_files`, and return notes for the user."""
     notes: list[str] = []
-    files = chain(more_files, _class_files(results, suite_name, notes))
+    files = chain(more_files, _class_files(results, notes))
     file_notes = replace_report(folder, files, record)
     return notes + file_notes
 
 
-def _class_files(results: Results, suite_name: str, notes: list[str]) -> Iterator[File]:
+def _class_files(results: Results, notes: list[str]) -> Iterator[File]:
     pages = page_names(grade.id for grade in results.grades)
     named = results.with_full_names()
-    for_students = Results(results.suite, suite_name, results.isolation, ())
+    for_students = Results(results.suite, HERE, results.isolation, ())
     with closing(FeedbackZip()) as feedback:
         for grade, page in zip(map(Grade.with_details, named.grades), pages, strict=True):
             student_page = submission_page(for_students, for_student_page(grade)).encode()

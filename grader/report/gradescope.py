@@ -12,9 +12,8 @@ from grader.core.text import clip, escape
 from grader.report import wording
 from grader.report.failure import failure_text, plain, quoted_log, sentence
 from grader.report.priority import first_to_fix, fix_heading, further_advice
-from grader.report.redact import repeat_command, student_view
+from grader.report.redact import HERE, for_student_page, repeat_command
 
-_PACK = "PACK"  # stands for the suite in a command that repeats a case
 _TEXT_FORMATS = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
 _NOT_GRADED = (
     "NOT GRADED, through no fault of yours: this score does not count. Tell your course staff."
@@ -23,7 +22,7 @@ _NOT_GRADED = (
 
 def gradescope_results(grade: Grade, seconds: float) -> str:
     """Return the JSON for a graded upload, with hidden cases redacted. Grading took `seconds`."""
-    grade = student_view(grade)
+    grade = for_student_page(grade)
     document = {
         "score": grade.score,
         "execution_time": round(seconds),
@@ -67,7 +66,7 @@ def _summary(grade: Grade) -> list[str]:
         lines.append(f"Hidden cases, shown when grades are published: {hidden}.")
     lines += [f"Note: {note}" for note in grade.notes]
     if any(case.evidence for case in visible_cases):
-        lines.append(f"In the commands below, {_PACK} is your student pack, if you were given one.")
+        lines.append(wording.WHERE_TO_REPEAT)
     return [escape(line, keep="\n") for line in lines]
 
 
@@ -75,7 +74,7 @@ def _test(grade: Grade, case: CaseResult) -> dict[str, object]:
     is_passed = case.verdict is Verdict.PASSED
     output = "\n".join(map(sentence, case.findings))
     if not is_passed:
-        output = failure_text(case, repeat_command(_PACK, grade, case), build_log="")
+        output = failure_text(case, repeat_command(HERE, grade, case), build_log="")
     return {
         "name": case.name,
         **({"score": case.score} if case.verdict.has_points else {}),

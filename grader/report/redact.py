@@ -1,13 +1,13 @@
 """This module removes what a student may not see, before any report format gets a grade."""
 
-import shlex
-
 from msgspec.structs import replace
 
 from grader.core.findings import FOR_STAFF, HINTS, Finding, FindingKind
 from grader.core.results import CaseResult, Grade
+from grader.core.shell import case_argument, command_line
 from grader.core.text import as_argument
 
+HERE = "."  # A student's pack and program are in the folder where the student types.
 # These findings quote only the suite or the build, never a case's input or output.
 _HARMLESS_FINDINGS = frozenset(
     {
@@ -33,7 +33,7 @@ def student_view(grade: Grade) -> Grade:
     cases = (replace(c, findings=(_NOT_BUILT,)) if c.name in secret else c for c in grade.cases)
     return replace(
         grade,
-        cases=tuple(map(_redacted, cases)),
+        cases=tuple(map(redacted, cases)),
         problems=tuple(problem for problem in grade.problems if not problem.is_hidden),
         check_by_hand=(),
         stale_marks=(),
@@ -41,11 +41,12 @@ def student_view(grade: Grade) -> Grade:
 
 
 def for_student_page(grade: Grade) -> Grade:
-    """Return the student's view, with the student's own file name in place of the staff's path."""
-    return replace(student_view(grade), origin=grade.own_name)
+    """Return the student's view, with commands for the student's own folder and not the staff's."""
+    return replace(student_view(grade), origin=HERE)
 
 
-def _redacted(case: CaseResult) -> CaseResult:
+def redacted(case: CaseResult) -> CaseResult:
+    """Return the result of one case, without what a student may not see."""
     if not case.hidden:
         return replace(case, findings=tuple(f for f in case.findings if f.kind != FOR_STAFF))
     findings = tuple(finding for finding in case.findings if finding.kind in _HARMLESS_FINDINGS)
@@ -66,6 +67,12 @@ def _redacted(case: CaseResult) -> CaseResult:
 
 def repeat_command(suite_argument: str, grade: Grade, case: CaseResult) -> str:
     """Return the shell command that runs this one case again on this submission."""
-    paths = map(as_argument, (suite_argument, grade.origin))
-    case_option = [f"--case={case.name}"] if case.name.startswith("-") else ["--case", case.name]
-    return shlex.join(["grader", "check", *paths, *case_option])
+    return case_command(suite_argument, grade.origin, case.name)
+
+
+def case_command(suite_argument: str, submission: str, name: str) -> str:
+    """Return the command that checks one case. It leaves out the paths that are the default."""
+    paths = [suite_argument, submission]
+    while paths[-1:] == [HERE]:
+        paths.pop()
+    return command_line("check", *map(as_argument, paths), "--case", case_argument(name))

@@ -35,6 +35,7 @@ SIGNS = {
     Verdict.ERROR: "?",
     Verdict.UNMARKED: "…",
 }
+WHERE_TO_REPEAT = "To repeat a case, run its command in the assignment's folder, with your program."
 HIDDEN = "This case is hidden, so its input and output are not shown."
 STAFF_ONLY = "For staff only: "
 SMALLER = "A smaller input that fails in the same way:"

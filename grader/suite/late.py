@@ -50,7 +50,9 @@ def _read_zone(name: str, node: Node) -> tzinfo:
 
     with suppress(KeyError, ValueError, OSError):
         return ZoneInfo(name)
-    fix = suggest(name, sorted(available_timezones()))
+    if not (zones := available_timezones()):  # Windows has none, and a student pack adds none.
+        raise ModuleNotFoundError(name="tzdata")
+    fix = suggest(name, sorted(zones))
     if not fix.startswith("Did you mean"):
         fix = "Name a region and a city, such as America/Chicago or Europe/Berlin, or write UTC."
     raise node.error(f"unknown time zone {quote(name)}.", fix)

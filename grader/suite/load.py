@@ -33,15 +33,17 @@ from grader.suite.support import read_starter, withhold_hidden_data
 FORMAT = 1
 MOST_CASES = 10_000
 FILE_NAMES = ("suite.yaml", "suite.yml")
-_SUITE_FIRST = "Name the suite first, and then the submission or class: grader check . mine.py"
+_SUITE_FIRST = (
+    "Name the suite first, and then the submission or class: grader check hw1 mine.py. "
+    "To check a program, you can also go to the assignment's folder, which has suite.yaml."
+)
 _ADD_A_CASE = 'Write "cases:" and under it a list, such as: - {name: first, stdin: 1, stdout: 2}'
 
 
 def find_suite(argument: str) -> Path:
     """Return the suite file, given its path, its folder or a bundled assignment's name."""
     path = Path(argument)
-    is_source = any(path.suffix.lower() in language.extensions for language in built_in().values())
-    if (is_source or path.suffix.lower() == NOTEBOOK) and not os.path.isdir(path):
+    if is_program(path):
         raise UserError(f"{quote(argument, 200)} is a program, not a suite.", _SUITE_FIRST)
     for candidate in (path, *(path / name for name in FILE_NAMES)):
         if os.path.isfile(candidate):
@@ -53,11 +55,19 @@ def find_suite(argument: str) -> Path:
         cause = f"the folder {quote(argument, 200)} has no suite.yaml."
         raise UserError(cause, _SUITE_FIRST)
     fix = suggest(argument, names)
-    if not names:
+    if any(map(os.path.isfile, FILE_NAMES)) and not fix.startswith("Did you mean"):
+        fix = f"To use the suite in this folder, write a dot in place of {quote(argument, 200)}."
+    elif not names:
         fix = "Give a YAML file, or a folder with a suite.yaml."
     elif not fix.startswith("Did you mean"):
         fix = f"Give a YAML file, a folder with a suite.yaml, or one of: {listing(names, 'or')}."
     raise UserError(f"there is no suite {quote(argument, 200)}.", fix)
+
+
+def is_program(path: Path) -> bool:
+    """Return True if the path has the suffix of a built-in language or a notebook."""
+    is_source = any(path.suffix.lower() in language.extensions for language in built_in().values())
+    return (is_source or path.suffix.lower() == NOTEBOOK) and not os.path.isdir(path)
 
 
 def short_name(path: Path) -> str:

@@ -17,6 +17,7 @@ def started_afresh(work):
     ("call", "words"),
     [
         ("", "required"),
+        ("check", "this folder has no suite.yaml"),
         ("check bridge-hand", 'Did you mean "bridge-hands"'),
         ("check class hw", "Name the suite first"),
         ("check class/a/a.py", "is a program, not a suite"),

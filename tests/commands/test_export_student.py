@@ -19,7 +19,7 @@ def test_a_pack_holds_no_secret_and_gives_the_suites_verdicts_and_hints(work):
     output = export(work).stdout
     assert "Left out 1 hidden case, worth 4 points." in output
     assert "the checker check.sh, because the pack needs it" in output
-    assert work.read("pack/README.md") == course.FILES["README.md"]
+    assert work.read("pack/README.md").startswith(course.FILES["README.md"])
     for path, content in snapshot(work.folder / "pack").items():
         if path.suffix == ".whl":
             assert not [n for n in zipfile.ZipFile(path).namelist() if "assignments/" in n]

@@ -9,7 +9,7 @@ from recorded import STORED, assert_facts, assert_wording, hints, read_json, run
 
 SOURCES = {"pack-2": STORED / "sources/kinds", "pack-3": STORED / "sources/crashes"}
 TOOLS = {"pack-2": [], "pack-3": ["gcc"]}
-# The address is only written into CHECKING.md. It keeps the wheel out of the pack.
+# The address is only written into checks/install. It keeps the wheel out of the pack.
 NO_WHEEL = ["--install-from", "https://example.invalid/grader.whl"]
 
 
@@ -77,7 +77,7 @@ def test_an_export_of_the_same_suite_gives_the_same_pack(tmp_path, pack):
     assert ours["format"] == theirs["format"]
     assert ours["withheld"] == theirs["withheld"]
     assert ours["mistakes"] == theirs["mistakes"]
-    assert ours["files"].keys() == theirs["files"].keys()
+    assert ours["files"].keys() == theirs["files"].keys() | {"checks/install"}
     # The comment in suite.yaml and the text of CHECKING.md are wording.
     for name in theirs["files"].keys() - {"suite.yaml", "CHECKING.md"}:
         assert ours["files"][name] == theirs["files"][name]

@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 import pytest
+import student
 from harness import snapshot
 
 from grader.core.results import Verdict
@@ -106,6 +107,20 @@ def test_an_export_reads_back_equal_and_grades_alike(work, name):
     assert type(kind_of(load_suite(work.folder / "pack/suite.yaml").cases[0])) is KINDS[name]
     assert work.cli("check", "pack", "class/right.py").returncode == 0
     assert work.cli("check", "pack", "class/wrong.py").returncode == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("advice", [True, False], ids=["advice", "no advice"])
+def test_a_students_libraries_give_the_same_check(work, name, advice):
+    work.suite(suite_for(work, name) | {"advice": advice})
+    work.cli("export", "student", "hw", "-o", "pack")
+    arguments = "check", "../class/wrong.py", "--all", "-o", "out"
+    done = student.run(work.folder / "pack", *arguments)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert done.stdout == work.cli(*arguments, cwd="pack").stdout
+    required = student.required_by(work.folder / "pack")
+    assert ("pytest" in required) == (name == "tests")
+    assert ("ast-grep-py" in required) == (advice or name == "source")
 
 
 @pytest.mark.slow

@@ -131,7 +131,7 @@ def test_two_graders_share_a_cache_and_a_report_folder(work):
 
 
 def test_a_write_error_leaves_the_earlier_reports_unchanged(tmp_path, monkeypatch):
-    write_class(results_with("old"), "hw", tmp_path, FolderRecord())
+    write_class(results_with("old"), tmp_path, FolderRecord())
     before = snapshot(tmp_path)
 
     def fill_up(*_arguments):
@@ -140,5 +140,5 @@ def test_a_write_error_leaves_the_earlier_reports_unchanged(tmp_path, monkeypatc
 
     monkeypatch.setattr("grader.report.folder.junit_xml", fill_up)
     with pytest.raises(OSError, match="No space"):
-        write_class(results_with("new"), "hw", tmp_path, FolderRecord())
+        write_class(results_with("new"), tmp_path, FolderRecord())
     assert snapshot(tmp_path) == before

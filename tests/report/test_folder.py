@@ -98,7 +98,7 @@ def test_junit(graded, junit_schema):
     failure = root.find("testsuite[@name='noise']/testcase/failure")
     assert "\\xff\\x00\\x1b[1m]]>\\r<i>x</i>&amp;" in failure.get("message")
     assert failure.get("message").partition(": ")[2] in failure.text
-    assert "grader check hw class/noise.py --case '<open>'" in failure.text
+    assert "grader check hw class/noise.py --case id-" in failure.text
     assert "SyntaxError" in root.find("testsuite[@name='a.b#c?']/testcase/failure").text
 
 

@@ -85,7 +85,7 @@ def test_a_file_of_the_users_own_is_kept_when_a_report_takes_its_name(work):
 
 @pytest.mark.parametrize("can_map", [True, False])
 def test_earlier_results_are_read_in_any_layout_unless_damaged(tmp_path, monkeypatch, can_map):
-    write_class(results_of([failed_grade("a", ["x"])]), "hw", tmp_path, FolderRecord())
+    write_class(results_of([failed_grade("a", ["x"])]), tmp_path, FolderRecord())
     if not can_map:
         monkeypatch.setattr("mmap.mmap", Mock(side_effect=OSError))
     path, earlier = tmp_path / "results.json", read_earlier(tmp_path)

@@ -20,7 +20,7 @@ def test_outputs_are_on_disk_from_grading_until_the_last_report(tmp_path):
         tracemalloc.start()
         outputs = ([f"{n} {case}" + "x" * 4000 for case in range(20)] for n in range(size))
         results = results_of(spool.store(failed_grade(f"s{n}", o)) for n, o in enumerate(outputs))
-        write_class(results, "hw", tmp_path, FolderRecord())
+        write_class(results, tmp_path, FolderRecord())
         assert len(read_earlier(tmp_path).submissions) == size
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()

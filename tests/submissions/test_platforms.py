@@ -73,7 +73,7 @@ def test_canvas(work):
     assert "Did not submit: Sample, Cy (5002).\n" in output
     assert "Not in the gradebook: dropped (6000)." in output
     assert 'Sample, Bo (5001). The cell says "EX".' in output
-    assert "grader check hw main.sh" in work.read("out/students/4907.html")
+    assert "grader check --case" in work.read("out/students/4907.html")
     assert "Sample, Cy" not in work.read("out/students/4907.html")
     assert not (work.folder / "out/feedback.zip").exists()
 

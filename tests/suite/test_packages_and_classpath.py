@@ -65,8 +65,8 @@ def test_exports_install_the_packages_and_the_tools_that_the_suites_files_need(w
     keys = {"languages": ["c"], "support": ["Makefile", "helper.rb"], "packages": packages}
     work.suite(keys | CASES)
     assert work.cli("export", "github", "hw", "-o", "repo").returncode == 0
-    for name in ("CHECKING.md", ".github/workflows/grader.yml"):
-        assert '.whl numpy "pandas>=2"\n' in work.read(f"repo/{name}")
+    assert '.whl numpy "pandas>=2"\n' in work.read("repo/.github/workflows/grader.yml")
+    assert '"numpy",\n  "pandas>=2"' in work.read("repo/checks/install")
     assert "apt-get install valgrind\n" in work.read("repo/CHECKING.md")
     exported = load_suite(work.folder / "repo/suite.yaml").packages
     assert exported == load_suite(work.folder / "hw/suite.yaml").packages

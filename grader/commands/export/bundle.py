@@ -1,5 +1,6 @@
 """This module defines `Bundle`, which holds an export in memory until it is written."""
 
+import re
 from dataclasses import dataclass, field
 from importlib.resources import files
 
@@ -25,8 +26,12 @@ class Bundle:
             self.executable.add(name)
 
     def add_template(self, name: str, template: str, **values: str) -> None:
-        """Add a file made from a template. Each @NAME@ gets its value with no escaping."""
-        text = (files("grader.commands.export") / "templates" / template).read_text("utf-8")
-        for key, value in values.items():
-            text = text.replace(f"@{key.upper()}@", value)
+        """Add a file made from a template."""
+        text = fill_template(template, **values)
         self.add(name, text.encode(), is_executable=text.startswith("#!"))
+
+
+def fill_template(template: str, **values: str) -> str:
+    """Return a template's text. Each @NAME@ gets its value with no escaping."""
+    text = (files("grader.commands.export") / "templates" / template).read_text("utf-8")
+    return re.sub("@([A-Z]+)@", lambda name: values[name[1].lower()], text)

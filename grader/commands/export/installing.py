@@ -1,10 +1,13 @@
 """This module adds what an export needs to install the grader elsewhere."""
 
+import json
 import re
+from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from grader.commands.export import wheel
 from grader.commands.export.bundle import OWN_FOLDER, Bundle
+from grader.core import student_install
 from grader.core.errors import UserError
 from grader.core.model import Packages
 from grader.core.text import quote
@@ -25,20 +28,23 @@ def check_url(url: str) -> None:
         raise UserError("the URL holds a password, which students would see.", "Use a public one.")
 
 
-def apt_advice(packages: Packages) -> str:
-    """Return the paragraph of CHECKING.md on the system's packages, or "" if there are none."""
-    if not packages.apt:
-        return ""
-    return (
-        "\nThis assignment also needs the packages below. On Debian or Ubuntu, run this command.\n"
-        "On another system, install them in its usual way.\n\n"
-        f"```sh\nsudo apt-get update && sudo apt-get install {' '.join(packages.apt)}\n```\n"
-    )
-
-
-def add_grader(bundle: Bundle, url: str | None, for_students: bool) -> str:
+def add_grader(bundle: Bundle, url: str | None, unneeded: Sequence[str]) -> str:
     """Add the grader's wheel unless there is a URL, and return the argument for `pip install`."""
     if url:
         return f'"{wheel.DISTRIBUTION} @ {url}"'
-    bundle.add(f"{OWN_FOLDER}/{wheel.NAME}", wheel.build_wheel(for_students))
+    bundle.add(f"{OWN_FOLDER}/{wheel.NAME}", wheel.build_wheel(unneeded))
     return f"./{OWN_FOLDER}/{wheel.NAME}"
+
+
+def add_install_script(
+    bundle: Bundle, url: str | None, unneeded: Sequence[str], packages: Packages
+) -> None:
+    """Add the script that installs the grader on a student's computer."""
+    settings = {
+        "url": url and f"{wheel.DISTRIBUTION} @ {url}",
+        "wheel": wheel.NAME,
+        "skip": unneeded,
+        "packages": packages.pip,
+        "mark": student_install.MARK,
+    }
+    bundle.add_template(student_install.SCRIPT, "install", settings=json.dumps(settings, indent=1))

@@ -1,6 +1,7 @@
 """This module puts the starter files where a student edits them: at the top of a pack."""
 
 from grader.commands.export.bundle import OWN_FOLDER, STARTER_FOLDER, Bundle
+from grader.commands.export.instructions import statement_in
 from grader.core.errors import Unrunnable, UserError
 from grader.core.text import listing
 from grader.grading.prepare import PreparedSuite
@@ -16,7 +17,7 @@ def add_editable_starter(bundle: Bundle, prepared: PreparedSuite) -> None:
     for source in [name for name in bundle.files if name.startswith(f"{STARTER_FOLDER}/")]:
         name = source.removeprefix(f"{STARTER_FOLDER}/")
         if name.casefold() in taken or name.casefold().startswith(f"{OWN_FOLDER}/"):
-            clashes += [name] if bundle.files.get(name) != bundle.files[source] else []
+            clashes += [name] if not _is_same(bundle, name, source) else []
             continue
         bundle.add(name, bundle.files[source], source in bundle.executable)
         bundle.editable.add(name)
@@ -25,6 +26,11 @@ def add_editable_starter(bundle: Bundle, prepared: PreparedSuite) -> None:
     if clashes:
         where = f"is only in {STARTER_FOLDER}, because the pack needs that name"
         bundle.notes.append(f"The starter's {listing(clashes)} {where}.")
+
+
+def _is_same(bundle: Bundle, name: str, source: str) -> bool:
+    """Return True if two files of the bundle differ only in the instructions that one has."""
+    return statement_in(bundle.files.get(name, b"")) == statement_in(bundle.files[source])
 
 
 def _refuse_solved_starter(prepared: PreparedSuite) -> None:

@@ -7,6 +7,8 @@ from grader.commands.export.assets import AssetCopier
 from grader.commands.export.autograder import add_autograder
 from grader.commands.export.bundle import OWN_FOLDER, RECORD, Bundle
 from grader.commands.export.destination import digest
+from grader.commands.export.instructions import add_instructions
+from grader.commands.export.requirements import unneeded_requirements
 from grader.commands.export.round_trip import require_same_cases
 from grader.commands.export.starter import add_editable_starter
 from grader.commands.export.statement import add_statement
@@ -35,7 +37,8 @@ def build_bundle(
     runners = [
         prepared.programs.runner(program) for case in cases for program in case.grading_programs
     ]
-    install = installing.add_grader(bundle, url, for_students)
+    unneeded = unneeded_requirements(suite, cases) if for_students else []
+    install = installing.add_grader(bundle, url, unneeded)
     if for_students:  # Their programs run in the Python that has the grader.
         install = f"{install} {suite.packages.pip_arguments}".rstrip()
     if target != "student":
@@ -45,9 +48,8 @@ def build_bundle(
             bundle.add_template(_PIPELINES[target], f"{target}.yml", install=install, python=python)
     if for_students:
         add_statement(bundle, suite, assets)
-        bundle.add_template(
-            "CHECKING.md", "CHECKING.md", install=install, apt=installing.apt_advice(suite.packages)
-        )
+        add_instructions(bundle, cases, suite.packages)
+        installing.add_install_script(bundle, url, unneeded, suite.packages)
         bundle.add(f"{OWN_FOLDER}/.gitattributes", b"* -text\n")  # Git must change no line ending.
         add_editable_starter(bundle, prepared)
     else:

@@ -5,6 +5,7 @@ import csv
 import hashlib
 import io
 import re
+from collections.abc import Collection
 from importlib import metadata
 
 import grader
@@ -16,22 +17,19 @@ from grader.core.package import PACKAGE_ROOT, own_files
 DISTRIBUTION = "casegrader"
 NAME = f"{DISTRIBUTION}-{grader.__version__}-py3-none-any.whl"
 _INFO = f"{DISTRIBUTION}-{grader.__version__}.dist-info"
-# These read what a class hands in, or serve it for marking, so students need not install them.
-_STAFF_REQUIREMENTS = re.compile(
-    r"(?im)^Requires-Dist: (flask|py7zr|python-calamine|waitress)\b.*\n"
-)
+_REQUIREMENT = re.compile(r"(?m)^Requires-Dist: ([\w.-]+).*\n")
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def build_wheel(for_students: bool) -> bytes:
-    """Return the bytes of a wheel that installs this grader."""
+def build_wheel(unneeded: Collection[str]) -> bytes:
+    """Return the bytes of a wheel that installs this grader, without these requirements."""
     bundle = Bundle()
     # `own_files` leaves out the bundled assignments. A course may use them, and they have
     # solutions and hidden cases.
     for path in own_files():
         bundle.add(f"grader/{path.relative_to(PACKAGE_ROOT).as_posix()}", path.read_bytes())
     for name, text in _installed_metadata().items():
-        kept = _STAFF_REQUIREMENTS.sub("", text) if for_students else text
+        kept = _REQUIREMENT.sub(lambda line: "" if line[1].lower() in unneeded else line[0], text)
         bundle.add(f"{_INFO}/{name}", kept.encode())
     bundle.add(f"{_INFO}/WHEEL", _WHEEL)
     record = io.StringIO()

@@ -6,6 +6,7 @@ none, so each source speaks only where it has evidence, and the best evidence co
 
 import dataclasses
 import re
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -14,18 +15,20 @@ from grader.core.findings import Finding
 from grader.core.model import Case
 from grader.core.package import digest_of_code
 from grader.core.results import Verdict
-from grader.grading.advice.context import AdviceContext
-from grader.grading.advice.gather import gather_advice
-from grader.grading.advice.unset import valgrind
 from grader.grading.cache.entries import Cache, key_of
 from grader.grading.diagnose.context import DiagnosisContext
 from grader.kinds.base import kind_of
+
+if TYPE_CHECKING:  # Advice needs ast-grep, which the pack of a suite without advice leaves out.
+    from grader.grading.advice.context import AdviceContext
 
 
 def advise(diagnosis: DiagnosisContext) -> tuple[Advice, ...]:
     """Return the advice on one program, and reword the findings that it shows to be misleading."""
     if not (diagnosis.prepared.suite.gives_advice and (context := _visible_part(diagnosis))):
         return ()
+    from grader.grading.advice.gather import gather_advice
+
     cache = diagnosis.runner.session.cache
     try:
         key = _key(diagnosis, context) if cache.is_on else ""
@@ -47,8 +50,10 @@ def advise(diagnosis: DiagnosisContext) -> tuple[Advice, ...]:
     return advice
 
 
-def _visible_part(diagnosis: DiagnosisContext) -> AdviceContext | None:
+def _visible_part(diagnosis: DiagnosisContext) -> "AdviceContext | None":
     """Return what advice may know, or None if the program did not run on a visible case."""
+    from grader.grading.advice.context import AdviceContext
+
     suite, runner = diagnosis.prepared.suite, diagnosis.runner
 
     def is_usable(case: Case) -> bool:
@@ -75,8 +80,10 @@ def _visible_part(diagnosis: DiagnosisContext) -> AdviceContext | None:
     return AdviceContext(runner, instances, failures, has_all)
 
 
-def _key(diagnosis: DiagnosisContext, context: AdviceContext) -> str:
+def _key(diagnosis: DiagnosisContext, context: "AdviceContext") -> str:
     """Return the cache key, which covers the code, the tools, the cases and how they failed."""
+    from grader.grading.advice.unset import valgrind
+
     runner = diagnosis.runner
     judges = dict.fromkeys(each for case in context.cases for each in case.grading_programs)
     return key_of(

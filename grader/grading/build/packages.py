@@ -16,6 +16,7 @@ from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.core.memo import Memo
 from grader.core.model import TOOL_LIMITS, Packages, Suite
+from grader.core.student_install import how_to_install, is_student_install
 from grader.core.text import listing
 from grader.grading.build.toolchains import Toolchains
 from grader.sandbox.bounds import bounds_for
@@ -130,6 +131,8 @@ def _is_allowed(version: str, specifier: str) -> bool:
 
 
 def _how_to_install(python: str, name: str, installed: _Installed, packages: str) -> str:
+    if is_student_install() and not os.path.isabs(name):
+        return how_to_install()
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     if installed.is_open and os.access(installed.folder, os.W_OK) and installed.has_pip:
         # With -I, pip does not count what only your own account can see as installed.

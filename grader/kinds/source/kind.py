@@ -15,7 +15,7 @@ from grader.core.evidence import Text
 from grader.core.findings import Finding
 from grader.core.languages import built_in
 from grader.core.languages.model import Language
-from grader.core.model import Case, Suite
+from grader.core.model import Case, Needs, Suite
 from grader.core.text import listing, quote, size
 from grader.core.yaml_reader.nodes import Node
 from grader.core.yaml_writer import Keys, OneLine
@@ -119,6 +119,11 @@ class Source(CaseKind):
             "forbid": list(map(_dump_rule, self.forbidden)),
         }
         return {"source": OneLine({key: value for key, value in keys.items() if value})}
+
+    @property
+    def needs(self) -> Needs:
+        """Say that the case parses the code."""
+        return super().needs._replace(syntax_trees=True)
 
     def supports(self, language: Language) -> bool:
         """Return True if every rule can be checked in this language."""

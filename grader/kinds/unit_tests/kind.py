@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -14,7 +15,7 @@ from grader.kinds.unit_tests.entry import TestEntry, entry_of, framework_of, lan
 from grader.kinds.unit_tests.explain import TestFinding, judge
 from grader.kinds.unit_tests.listing import list_cases
 from grader.kinds.unit_tests.model import Request, file_of
-from grader.kinds.unit_tests.running import Ending, run_tests
+from grader.kinds.unit_tests.running import Progress, run_more
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,19 @@ class UnitTest(TestEntry):
             written = f"the program is written in {target.language.title}"
             raise Unrunnable(f"This case tests {title} code, but {written}.")
 
-        def run_batch() -> dict[str, Ending | Unrunnable]:
+        def whole_batch() -> Request:
             tests = (each for each in target.cases if isinstance(each.kind, UnitTest))
             ids = [entry_of(each).id for each in tests if _batch_of(each) == _batch_of(case)]
             test_files = tuple(dict.fromkeys(map(file_of, ids)))
-            request = Request(self.files, test_files, case.limits, tuple(dict.fromkeys(ids)))
-            return run_tests(target, case, request)
+            return Request(self.files, test_files, case.limits, tuple(dict.fromkeys(ids)))
 
-        ending = target.once((_batch_of(case), case.repeat), run_batch)[self.id]
+        # A test waits only for its own process, so that `check` can report timeouts early.
+        key, progress = (_batch_of(case), case.repeat), Progress({})
+        request = target.once(key, whole_batch)
+        while self.id not in progress.endings:
+            more = partial(run_more, target, case, request, progress)
+            progress = target.once((*key, len(progress.endings)), more)
+        ending = progress.endings[self.id]
         if isinstance(ending, Unrunnable):
             raise ending.with_traceback(None)
         return CaseOutcome(case, judge(case, self.id, self.files, ending, target), ending.runs)

@@ -9,7 +9,9 @@ from pathlib import Path, PurePosixPath
 
 from grader.core.build import Build, Harness
 from grader.core.encoding import decode
+from grader.core.errors import GraderFault
 from grader.core.languages import built_in
+from grader.core.student_install import describe_missing, is_student_install
 from grader.kinds.base import Target
 from grader.kinds.unit_tests.harness import LOADING_SECONDS, driver_files, files_for, misplaced
 from grader.kinds.unit_tests.model import FOLDER, FileSet, Request, file_of
@@ -90,5 +92,7 @@ def _import_folders(own: list[str], words: set[str]) -> list[str]:
 @cache
 def _own_pytest() -> dict[str, Path]:
     """Return where the grader's own pytest is, and the packages that it needs."""
+    if is_student_install() and not importlib.util.find_spec("pytest"):
+        raise GraderFault(describe_missing("pytest"))
     specs = filter(None, map(importlib.util.find_spec, _PYTEST))
     return {spec.name: Path(spec.origin) for spec in specs if spec.origin}

@@ -41,6 +41,13 @@ class Ending(NamedTuple):
     runs: int = 0
 
 
+class Progress(NamedTuple):
+    """`Progress` holds the endings so far, and how many tests' time the next process may use."""
+
+    endings: dict[str, Ending | Unrunnable]
+    time_limits: int = _MOST_TIME_LIMITS
+
+
 def attempt(target: Target, case: Case, request: Request, time_limits: int = 1) -> Attempt:
     """Start the framework once. Raise `GraderFault` if it is missing or cannot start."""
     prepare = junit.prepare if target.language.name == "java" else python.prepare
@@ -72,22 +79,29 @@ def _has_started(run: Run) -> bool:
 
 def run_tests(target: Target, case: Case, request: Request) -> dict[str, Ending | Unrunnable]:
     """Return how each of the request's tests ends, or why it cannot be built."""
-    endings: dict[str, Ending | Unrunnable] = {}
-    time_limits = _MOST_TIME_LIMITS
+    progress = Progress({})
+    while any(id not in progress.endings for id in request.ids):
+        progress = run_more(target, case, request, progress)
+    return progress.endings
+
+
+def run_more(target: Target, case: Case, request: Request, progress: Progress) -> Progress:
+    """Run the tests that have no ending yet in one process. At least one of them gets one."""
+    endings, time_limits = dict(progress.endings), progress.time_limits
+    ids = tuple(id for id in request.ids if id not in endings)
     try:
-        while ids := tuple(id for id in request.ids if id not in endings):
-            done = attempt(target, case, request._replace(ids=ids), min(time_limits, len(ids)))
-            endings |= (found := _endings_in(done, ids))
-            first = next(iter(found))
-            endings[first] = found[first]._replace(runs=done.run.attempts)
-            time_limits = 1 if done.run.stop is Stop.CPU else time_limits
+        done = attempt(target, case, request._replace(ids=ids), min(time_limits, len(ids)))
     except Unrunnable as error:
         if len(request.test_files) == 1:
-            return dict.fromkeys(request.ids, error)
+            return Progress(dict.fromkeys(request.ids, error))
         for name in request.test_files:  # Some files may not need the class that is broken.
             ids = tuple(id for id in request.ids if file_of(id) == name)
             endings |= run_tests(target, case, request._replace(test_files=(name,), ids=ids))
-    return endings
+        return Progress(endings)
+    endings |= (found := _endings_in(done, ids))
+    first = next(iter(found))
+    endings[first] = found[first]._replace(runs=done.run.attempts)
+    return Progress(endings, 1 if done.run.stop is Stop.CPU else time_limits)
 
 
 def _endings_in(done: Attempt, ids: tuple[str, ...]) -> dict[str, Ending]:

@@ -36,7 +36,7 @@ def read_workbook(path: Path, data: bytes) -> Workbook:
         from python_calamine import CalamineWorkbook, PasswordError, SheetVisibleEnum
     except ImportError:
         cause = "reading a workbook needs the package python-calamine, which is not installed."
-        fix = "Run pip install python-calamine, or save the sheet as CSV."
+        fix = "Install grader from its source, or save the sheet as CSV."
         raise UserError(cause, fix, FileLocation(path)) from None
     try:
         parts = _unpack(path, data) if data.startswith(SIGNATURES[0]) else {}
