@@ -29,7 +29,7 @@ def _quoted(word: str) -> str:
     if sys.platform != "win32":
         return shlex.quote(word)
     if "PROMPT" in os.environ:  # cmd sets this, and PowerShell does not.
-        return '"' + word.replace("%", '"^%"') + '"'
+        return f'"{word}"'
     return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word) + "'"
 
 

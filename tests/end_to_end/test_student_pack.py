@@ -59,6 +59,7 @@ def test_the_commands_of_the_page_work_as_typed(work):
     installed = {path.name.split("-")[0] for path in home.glob(".casegrader/env/lib/*/*/*-info")}
     assert {"casegrader", "msgspec"} <= installed
     assert not installed & {"pip", "userpath", "pytest", "flask", "ast_grep_py", "tzdata"}
+    assert "cannot be handed on" in typed("grader export student . -o ../again").stderr
 
     # The next assignment needs a package, and names the command that installs it.
     export(work, {"cases": cases, "advice": False, "packages": {"pip": ["course-tools"]}})

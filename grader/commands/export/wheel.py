@@ -13,6 +13,7 @@ from grader.commands.export.bundle import Bundle
 from grader.commands.export.zipping import zipped
 from grader.core.errors import UserError
 from grader.core.package import PACKAGE_ROOT, own_files
+from grader.core.student_install import is_student_install
 
 DISTRIBUTION = "casegrader"
 NAME = f"{DISTRIBUTION}-{grader.__version__}-py3-none-any.whl"
@@ -40,6 +41,9 @@ def build_wheel(unneeded: Collection[str]) -> bytes:
 
 
 def _installed_metadata() -> dict[str, str]:
+    if is_student_install():  # Its list of requirements may have gaps.
+        cause = "this copy of grader came with a student pack, so it cannot be handed on."
+        raise UserError(cause, "Install grader from its source.")
     found = next(iter(metadata.distributions(name=DISTRIBUTION)), None)
     if found is None or found.version != grader.__version__:
         cause = "this grader was not installed with pip, so it cannot make a wheel of itself."
