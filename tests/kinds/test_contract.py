@@ -110,13 +110,16 @@ def test_an_export_reads_back_equal_and_grades_alike(work, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("advice", [True, False], ids=["advice", "no advice"])
-def test_a_students_libraries_give_the_same_check(work, name, advice):
+def test_a_students_libraries_give_the_same_check(work, name, monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "0")  # One example expects a set.
+    advice = name == "stdio"  # Without advice, a pack has the fewest libraries.
     work.suite(suite_for(work, name) | {"advice": advice})
     work.cli("export", "student", "hw", "-o", "pack")
     arguments = "check", "../class/wrong.py", "--all", "-o", "out"
     done = student.run(work.folder / "pack", *arguments)
     assert (done.returncode, done.stderr) == (1, "")
+    assert ("Advice:" in done.stdout) == advice
+    work.forks = False
     assert done.stdout == work.cli(*arguments, cwd="pack").stdout
     required = student.required_by(work.folder / "pack")
     assert ("pytest" in required) == (name == "tests")
