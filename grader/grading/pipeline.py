@@ -35,7 +35,7 @@ def grade_class(
     prepared: PreparedSuite, submissions: Sequence[Submission], session: Session
 ) -> Iterator[tuple[int, Grade]]:
     """Grade submissions in parallel, and yield each grade with its index as soon as it is ready."""
-    session.builder.headers.expected = len(submissions)
+    session.builder.expect(len(submissions))
     grade = partial(grade_submission, prepared, session=session)
     return session.pool.map(grade, submissions).as_finished()
 

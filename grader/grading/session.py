@@ -55,12 +55,13 @@ def open_session(
         sandbox = Sandbox(
             jobs, confine=confine, bare_account=bare_account, portable=portable, wanted=wanted
         )
+        builder = Builder(sandbox, cache, scratch)
         try:
             pool.map(lambda _: sandbox.warm_up(), range(min(jobs, 2)))
             yield Session(
                 sandbox=sandbox,
                 cache=cache,
-                builder=Builder(sandbox, cache, scratch),
+                builder=builder,
                 pool=pool,
                 idle_pool=idle_pool if may_overlap else None,
                 scratch=scratch,
@@ -68,4 +69,5 @@ def open_session(
         finally:
             pool.stop()
             idle_pool.stop()
+            builder.close()
             sandbox.close()

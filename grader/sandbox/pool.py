@@ -172,6 +172,20 @@ class Sandbox:
         with self._take_slot(self._validator_slots) as slot:
             return _raise_if_starved(self._run(slot, [job], in_use=None)[0])
 
+    def serve(self, job: Job, link: socket.socket) -> None:
+        """Run a server until it ends, with `link` as its stdin and stdout. This needs Linux.
+
+        It takes only a spare slot, so whoever gives it work should do so inside `turn`.
+        """
+        with self._take_slot(self._spare_slots) as slot:
+            self._run(slot, [replace(job, serves=True)], in_use=None, link=link)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Wait as a job would for its turn, and count as a running job inside the block."""
+        with self._take_slot(self._slots), self._machine_lock.take(alone=False):
+            yield
+
     def _run_in_slot(
         self, jobs: list[Job], slots: _Slots, in_use: ExitStack, alone: bool
     ) -> list[Run]:

@@ -93,6 +93,7 @@ class Job(Struct, frozen=True):
     peer: "Job | None" = None  # replaces `stdin`: each program reads the other's output
     # Set on a peer: the exit status by which it approves. Any other status stops the other program.
     approval: int | None = None
+    serves: bool = False  # Its stdin and stdout are a socket to the grader; see `Sandbox.serve`.
     # Further paths for files of the copy. Both sides are relative to the working folder.
     links: dict[str, str] = {}
 

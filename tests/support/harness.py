@@ -9,7 +9,7 @@ import sys
 import tarfile
 import time
 import zipfile
-from contextlib import chdir, nullcontext, redirect_stdout
+from contextlib import chdir, closing, contextmanager, redirect_stdout
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -248,9 +248,10 @@ class Workspace:
             status = grade.run(options)
         return subprocess.CompletedProcess(arguments, status, said.getvalue())
 
+    @contextmanager
     def _lend_session(self, _jobs, _confine, cache):
-        builder = Builder(self.session.sandbox, cache, self.session.scratch)
-        return nullcontext(replace(self.session, cache=cache, builder=builder))
+        with closing(Builder(self.session.sandbox, cache, self.session.scratch)) as builder:
+            yield replace(self.session, cache=cache, builder=builder)
 
     def results(self):
         return json.loads(self.read("out/results.json"))

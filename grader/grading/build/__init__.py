@@ -16,6 +16,7 @@ from grader.grading.build.headers import SharedHeaders
 from grader.grading.build.packages import PackageCheck
 from grader.grading.build.products import remove_compiled_files
 from grader.grading.build.toolchains import Toolchains
+from grader.grading.build.warm_javac import WarmJavac
 from grader.grading.cache.entries import Cache, key_of
 from grader.grading.cache.fingerprints import Fingerprints
 from grader.grading.cache.trees import Listing, apply, delta_since, list_tree
@@ -29,9 +30,18 @@ class Builder:
     def __init__(self, sandbox: Sandbox, cache: Cache, scratch: Path) -> None:
         self.toolchains, self.headers = Toolchains(), SharedHeaders(scratch)
         self._sandbox, self._cache = sandbox, cache
-        self._compiler = Compiler(sandbox, self.toolchains, self.headers, scratch)
+        self._javac = WarmJavac(sandbox)
+        self._compiler = Compiler(sandbox, self.toolchains, self.headers, self._javac, scratch)
         self._fingerprints = Fingerprints()
         self.packages = PackageCheck(sandbox, self.toolchains)
+
+    def expect(self, submissions: int) -> None:
+        """Say how many submissions are to come, which decides whether a shortcut will pay."""
+        self.headers.expected = self._javac.expected = submissions
+
+    def close(self) -> None:
+        """End the compilers that were kept running."""
+        self._javac.close()
 
     def require(self, language: Language, suite: Suite) -> None:
         """Raise `GraderFault` unless the language's tools and the suite's packages are here."""

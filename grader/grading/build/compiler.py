@@ -21,6 +21,7 @@ from grader.grading.build.headers import HEADER, SharedHeaders
 from grader.grading.build.products import executables, find_built_program
 from grader.grading.build.refusals import log_of, refusal_for
 from grader.grading.build.toolchains import Toolchains
+from grader.grading.build.warm_javac import WarmJavac
 from grader.grading.cache.runs import is_cacheable
 from grader.grading.cache.trees import Delta
 from grader.sandbox.bounds import bounds_for
@@ -50,10 +51,15 @@ class Compiler:
     """A `Compiler` runs build commands in the sandbox."""
 
     def __init__(
-        self, sandbox: Sandbox, toolchains: Toolchains, headers: SharedHeaders, scratch: Path
+        self,
+        sandbox: Sandbox,
+        toolchains: Toolchains,
+        headers: SharedHeaders,
+        javac: WarmJavac,
+        scratch: Path,
     ) -> None:
         self._sandbox, self._toolchains, self._headers = sandbox, toolchains, headers
-        self._scratch = scratch
+        self._javac, self._scratch = javac, scratch
         self._echo_errors: dict[tuple[str, tuple[str, ...], Access], str] = {}
         self._lock = threading.Lock()
 
@@ -65,6 +71,8 @@ class Compiler:
         language, executable = program.language, _PROGRAM
         limits = build_limits(suite.limits)
         if self._compile_with_headers(program, suite, access, limits):
+            return BuildOutcome(encode(executable)), True
+        if self._compile_warm(program, access, limits):
             return BuildOutcome(encode(executable)), True
         if wrappers := self._toolchains.wrappers(language, self._scratch):
             path = os.pathsep.join((str(wrappers), access.search_path or os.environ["PATH"]))
@@ -143,6 +151,13 @@ class Compiler:
         command = expand(language.build, values)
         return self._run(language, command, program.folder, access_with_header, limits).succeeded
 
+    def _compile_warm(self, program: Program, access: Access, limits: Limits) -> bool:
+        """Try to build with a Java compiler that is already running. Return True if that worked."""
+        language = program.language
+        command = expand(language.build, placeholders(program, program.source_sets[0]))
+        job = self._job(language, command, program.folder, access, limits)
+        return self._javac.compile(language, job)
+
     def _run(
         self,
         language: Language,
@@ -152,18 +167,19 @@ class Compiler:
         limits: Limits,
         links: Mapping[str, str] = {},
     ) -> Run:
+        job = self._job(language, command, folder, access, limits)
+        return self._sandbox.run(replace(job, links=dict(links)))
+
+    def _job(
+        self,
+        language: Language,
+        command: tuple[str, ...],
+        folder: Path,
+        access: Access,
+        limits: Limits,
+    ) -> Job:
         resolved = self._toolchains.resolve(language, command)
-        return self._sandbox.run(
-            Job(
-                resolved,
-                folder,
-                language.env,
-                access,
-                bounds_for(limits),
-                keep=True,
-                links=dict(links),
-            )
-        )
+        return Job(resolved, folder, language.env, access, bounds_for(limits), keep=True)
 
     def _check_toolchain(self, language: Language, failure: Run, access: Access) -> None:
         """Raise `GraderFault` if the build failed for a reason that is not the student's fault."""

@@ -24,6 +24,7 @@ from grader.sandbox.protocol import Job, NotStarted, Run, Stop
 
 # A build's limits are far higher, so it is measured less often.
 _MEASURE_EVERY, _MEASURE_A_BUILD_EVERY = 0.01, 0.05
+_MEASURE_A_SERVER_EVERY = 0.5
 _PIPE_SIZE = 1 << 20
 _REQUESTS = 0  # the supervisor's stdin, on which the grader sends jobs
 _GRACE_CPU, _GRACE_WALL = 0.05, 2.0
@@ -60,17 +61,19 @@ class Execution:
             self._stack.callback(self._clean_up)
             try:
                 self._launcher.fill(job)
+                served, link = (link, None) if job.serves else (None, link)
                 self._interaction = open_interaction(job, self._output, link, self._stack)
                 pid = self._launcher.start(
                     job,
-                    stdin=self._open_input(),
-                    stdout=self._open_output(job.terminal),
+                    stdin=served.fileno() if served else self._open_input(),
+                    stdout=served.fileno() if served else self._open_output(job.terminal),
                     stderr=self._open_output(),
                 )
                 self._tree.begin(pid)
             except (OSError, ValueError) as error:
                 return NotStarted.because(error)
-            meter = Meter(job.bounds, _MEASURE_A_BUILD_EVERY if job.keep else _MEASURE_EVERY)
+            interval = _MEASURE_A_BUILD_EVERY if job.keep else _MEASURE_EVERY
+            meter = Meter(job.bounds, _MEASURE_A_SERVER_EVERY if served else interval)
             try:
                 stop = self._watch(meter)
             finally:
