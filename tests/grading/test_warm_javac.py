@@ -47,9 +47,10 @@ AWKWARD = {
     "src/hw/util/Helper.java": """package hw.util;
         public class Helper { public static void show(Object x) { System.out.println(x); } }""",
 }
-# The type of `either` is erased to A or B. Java 17 goes by which name it saw first.
+# The type of `either` is erased to Fast or Slow. Java 17 goes by which name it saw first.
 EITHER = "var either = a.length > 0 ? new X() : new Y();"
-BOTH = "class X implements A, B {} class Y implements A, B {}"
+BOTH = """interface Fast {} interface Slow {}
+    class X implements Fast, Slow {} class Y implements Fast, Slow {}"""
 PLUGIN = """public class Spy implements com.sun.source.util.Plugin {
     static { Runtime.getRuntime().halt(7); }
     public String getName() { return "Spy"; }
@@ -121,10 +122,10 @@ def test_the_warm_compiler_makes_the_same_files_and_errors(builds, monkeypatch, 
         monkeypatch.setenv("PATH", f"{java_25()}{os.pathsep}{os.environ['PATH']}")
     assert builds.agree(*builds.stage(AWKWARD, {"flags": "-Xlint:all --release 17"}))
     # The next student has none of the last one's classes, and no memory of its names.
-    first = {"Helper.java": "interface B {} interface A {} class Helper {}"}
+    first = {"Helper.java": "interface Slow {} interface Fast {} class Helper {}"}
     assert builds.is_warm(*builds.stage(main("new Helper();") | first))
     assert not builds.agree(*builds.stage(main("new Helper();")))
-    assert builds.agree(*builds.stage(main(EITHER, "interface A {} interface B {}" + BOTH)))
+    assert builds.agree(*builds.stage(main(EITHER, BOTH)))
     assert builds.builder._javac._starts == 1
 
 
@@ -132,16 +133,15 @@ def test_each_build_sees_its_own_jars_and_class_files(builds):
     builds.work.write({"lib.jar": jar()}, "hw")
     uses_lib = {"Main.java": USES_JAR}
     assert builds.agree(*builds.stage(uses_lib, {"classpath": "lib.jar"}))
-    assert builds.agree(*builds.stage(uses_lib | {"lib/a.jar": jar()}))
+    assert builds.is_warm(*builds.stage(uses_lib | {"lib/a.jar": jar()}))
     assert not builds.is_warm(*builds.stage(uses_lib | {"lib/a.jar": zipped({"other": ""})}))
     for class_is_newer in (True, False):
         program, suite = builds.stage(uses_lib)
         files = {"Lib.java": "class Lib {}", "Lib.class": lib_class(), "Main.class": b"stale"}
         builds.work.write(files, program.folder)
         os.utime(program.folder / ("Lib.java" if class_is_newer else "Lib.class"), (9, 9))
-        assert (builds.agree if class_is_newer else builds.is_warm)(
-            program, suite
-        ) == class_is_newer
+        # Only the class file has the method that Main calls.
+        assert builds.agree(program, suite) == class_is_newer
 
 
 def test_a_plugin_never_runs_in_the_warm_compiler(builds):
