@@ -30,7 +30,7 @@ class Builder:
     def __init__(self, sandbox: Sandbox, cache: Cache, scratch: Path) -> None:
         self.toolchains, self.headers = Toolchains(), SharedHeaders(scratch)
         self._sandbox, self._cache = sandbox, cache
-        self._javac = WarmJavac(sandbox)
+        self._javac = WarmJavac(sandbox, scratch)
         self._compiler = Compiler(sandbox, self.toolchains, self.headers, self._javac, scratch)
         self._fingerprints = Fingerprints()
         self.packages = PackageCheck(sandbox, self.toolchains)

@@ -9,6 +9,7 @@ import re
 import socket
 import stat
 import struct
+import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,7 +24,6 @@ from grader.core.languages import built_in
 from grader.core.languages.model import Language
 from grader.sandbox.pool import Sandbox
 from grader.sandbox.protocol import Job
-from grader.sandbox.scratch import scratch_folder
 
 _SOURCE = Path(__file__).with_name("JavacServer.java")
 _JVM_OPTIONS = (
@@ -49,8 +49,8 @@ _NUMBER, _TIME = struct.Struct("!I"), struct.Struct("!q")
 class WarmJavac:
     """`WarmJavac` starts a server when that will pay. All threads of a session share one."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox = sandbox
+    def __init__(self, sandbox: Sandbox, scratch: Path) -> None:
+        self._sandbox, self._scratch = sandbox, scratch
         self._lock = threading.Lock()
         self._queue = threading.Semaphore(1 + _MAX_WAITING)
         self._servers: dict[tuple[str, Access], _Server] = {}
@@ -93,7 +93,8 @@ class WarmJavac:
             try:
                 if key not in self._servers:
                     self._starts += 1
-                    self._servers[key] = _Server(self._sandbox, job)
+                    empty = Path(tempfile.mkdtemp(dir=self._scratch))
+                    self._servers[key] = _Server(self._sandbox, replace(job, folder=empty))
                     self._servers[key].ask(b"", job.bounds.wall)  # It answers once it is ready.
                 return self._servers[key].ask(request, job.bounds.wall * _SHARE_OF_TIME_LIMIT)
             except (OSError, ValueError):
@@ -103,7 +104,7 @@ class WarmJavac:
 
 
 class _Server:
-    """A `_Server` is one JVM, confined as the build `like` is. It has one request at a time."""
+    """A `_Server` is one JVM, confined as the build `like` would be."""
 
     def __init__(self, sandbox: Sandbox, like: Job) -> None:
         self._socket, theirs = socket.socketpair()
@@ -115,9 +116,10 @@ class _Server:
         # The JVM compiles the server's source first, and that warms javac up.
         command = str(java), *options, *_JVM_OPTIONS, _SOURCE.name
         bounds = replace(like.bounds, cpu=inf, waiting=inf, wall=inf, backstop=inf)
-        with link, suppress(GraderFault, SessionClosed, OSError), scratch_folder() as empty:
+        with link, suppress(GraderFault, SessionClosed, OSError):
             files = {_SOURCE.name: _SOURCE.read_bytes()}
-            sandbox.serve(Job(command, empty, like.env, like.access, bounds, files=files), link)
+            job = replace(like, command=command, bounds=bounds, files=files, keep=False)
+            sandbox.serve(job, link)
 
     def ask(self, request: bytes, seconds: float) -> dict[Path, bytes]:
         """Return the class files of the answer. Raise OSError or ValueError if there is none."""
