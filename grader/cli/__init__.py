@@ -68,11 +68,13 @@ def _import_command(command: str) -> ModuleType:
 def _prepare_process() -> None:
     if sys.getfilesystemencoding() != "utf-8":  # File names must decode the same on every host.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    # On Windows, a pipe or a file would get an old code page, which lacks most characters.
+    encoding = None if os.environ.get("PYTHONIOENCODING") else "utf-8"
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:  # The caller closed it.
             setattr(sys, name, io.StringIO())
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     signal_numbers = [signal.SIGTERM]
     if sys.platform != "win32":
         signal_numbers.append(signal.SIGHUP)

@@ -128,7 +128,9 @@ def parser() -> ArgumentParser:
     export.add_argument("--install-from", metavar="URL", help=help_text)
     _add_run_options(export)
 
-    command("doctor", "test which languages, limits and protections work on this machine")
+    doctor = command("doctor", "test which languages, limits and protections work on this machine")
+    help_text = "list each protection, even on a machine that has no sandbox"
+    doctor.add_argument("--all", action="store_true", help=help_text)
     return root
 
 

@@ -15,8 +15,13 @@ from grader.grading.session import Session, open_session
 from grader.report import wording
 from grader.sandbox.protocol import Mechanisms
 
+_NO_SANDBOX = (
+    "This machine has no sandbox. You do not need one to check your own program.\n"
+    "Before you grade other people's programs here, run `grader doctor --all`."
+)
 
-def run(_options: Namespace) -> Status:
+
+def run(options: Namespace) -> Status:
     """Print what works on this machine. The exit status is 0 even if something does not."""
     languages = list(built_in().values())
     with open_session() as session, progress("Trying languages", len(languages)) as advance:
@@ -25,11 +30,8 @@ def run(_options: Namespace) -> Status:
             outcomes.append(outcome)
             advance()
         isolation, limits = try_isolation(session.sandbox), try_limits(session.sandbox)
-        protections = {
-            name: protection not in isolation.missing
-            for protection, (name, _) in wording.PROTECTIONS.items()
-        }
-        protections["Leftover processes"] = ends_detached_processes(session.sandbox)
+        lists_protections = options.all or isolation.level != "none"
+        ends_leftovers = lists_protections and ends_detached_processes(session.sandbox)
     terminal = Terminal()
     terminal.line(f"grader {__version__}")
     terminal.line()
@@ -38,7 +40,16 @@ def run(_options: Namespace) -> Status:
         state = ("✓ works  ", "good") if works else ("✗ missing", "bad")
         terminal.line(f"  {language.title:<11} ", state, f"  {detail}")
     _show_checks(terminal, "Limits", limits)
-    _show_checks(terminal, "Protections", protections)
+    if not lists_protections:
+        terminal.line()
+        terminal.line(("Isolation: ", "strong"), isolation.level)
+        terminal.prose(_NO_SANDBOX, indent="  ")
+        return Status.OK
+    protections = {
+        name: protection not in isolation.missing
+        for protection, (name, _) in wording.PROTECTIONS.items()
+    }
+    _show_checks(terminal, "Protections", protections | {"Leftover processes": ends_leftovers})
     terminal.line()
     tone = "warning" if isolation.missing else "good"
     terminal.line(("Isolation: ", "strong"), (isolation.level, tone))

@@ -62,8 +62,8 @@ def announce_isolation(
         raise UserError(
             "programs cannot be confined on this machine, so they could reach the answers, "
             "your files and the network.",
-            "Run `grader doctor` to see what is missing, and grade on a Linux machine that has it. "
-            "If you trust these programs, or this machine holds nothing of value, "
+            "Run `grader doctor --all` to see what is missing, and grade on a Linux machine that "
+            "has it. If you trust these programs, or this machine holds nothing of value, "
             "add --no-isolation.",
         )
     warn_about_isolation(isolation, suite, session, reporter)

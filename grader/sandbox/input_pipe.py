@@ -52,7 +52,7 @@ class InputPipe:
             self._writer.write(_END_OF_INPUT * 256)
 
     def unread(self) -> int:
-        """Return the number of input bytes that the program has not read yet."""
+        """Return the number of input bytes not read yet. Windows counts only those queued here."""
         waiting = 0
         # `select` also makes a terminal deliver input that is still on its way.
         if sys.platform != "win32" and select.select([self.program_fd], [], [], 0)[0]:
@@ -60,6 +60,15 @@ class InputPipe:
                 answer = fcntl.ioctl(self.program_fd, termios.FIONREAD, bytes(4))
                 waiting = max(int.from_bytes(answer, sys.byteorder), self.has_ended)
         return waiting + len(self.pending)
+
+    def left_over(self) -> int:
+        """Return the number of input bytes that a program which has ended did not read."""
+        if sys.platform != "win32":  # There, the input is ended only when all of it is read.
+            return 0 if self.has_ended else self.unread()
+        # Windows cannot look into a pipe without blocking while the program reads from it.
+        self._writer.close()
+        with open(self.program_fd, "rb", closefd=False) as reader:
+            return len(reader.read()) + len(self.pending)
 
 
 def open_terminal(by_line: bool) -> tuple[int, int]:

@@ -61,9 +61,8 @@ class Interaction(ABC):
         """Return the finished run, with what was typed added to it."""
         typed = tuple(self._typed)
         left_out = self._turns - len(typed)
-        return replace(
-            run, typed=typed, turns_left_out=left_out, saw_end_of_input=self.input_pipe.has_ended
-        )
+        saw_end = self.input_pipe.has_ended and run.stop is not Stop.INPUT
+        return replace(run, typed=typed, turns_left_out=left_out, saw_end_of_input=saw_end)
 
     def _observe(self, poll_state: PollState) -> float:
         """Poll the program. Return how long it has been in its state without printing."""
@@ -116,9 +115,12 @@ class _ScriptInteraction(Interaction):
         return None
 
     def conclude(self, run: Run) -> Run:
-        if self._typed and 0 < len(self._typed[-1].text) <= self.input_pipe.unread():
-            self._typed.pop()
+        """Return the finished run, with only those lines that the program began to read."""
+        unread = 0 if run.stop is Stop.INPUT else self.input_pipe.left_over()
+        while self._typed and max(1, len(self._typed[-1].text)) <= unread:
+            unread -= len(self._typed.pop().text)
             self._turns -= 1
+            self.input_pipe.has_ended = False
         return super().conclude(run)
 
 

@@ -8,15 +8,18 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
+from io import FileIO
 from socket import socket
 
 import psutil
+from msgspec.structs import replace
 
 from grader.sandbox.capture import Capture
 from grader.sandbox.environment import environment
-from grader.sandbox.input_pipe import open_terminal
+from grader.sandbox.input_pipe import InputPipe, open_terminal
 from grader.sandbox.interaction import Interaction, State, open_interaction
 from grader.sandbox.meter import Meter, Usage
 from grader.sandbox.protocol import UNCONFINED, Job, NotStarted, Replies, Run, Stop
@@ -26,6 +29,7 @@ from grader.sandbox.workspace import Workspace
 _MEASURE_EVERY = 0.05
 _MAX_PAUSE = 0.01
 _GRACE, _TIMEOUT = 0.2, 5
+_TIME_TO_WAKE = 1.0
 # Windows reports a crash as an exit status.
 _CRASHES = {
     0xC0000005: signal.SIGSEGV,
@@ -65,11 +69,16 @@ class PortableRunner:
             meter = Meter(job.bounds, _MEASURE_EVERY)
             try:
                 stop = self._watch(program, meter, output, interaction)
+                is_idle = stop is Stop.WAITING and job.approval is None
+                if is_idle and interaction and _waits_for_input(program, interaction.input_pipe):
+                    stop = Stop.INPUT
             finally:
                 status = program.end()
             at_end = Usage(cpu=program.cpu, memory=0, tasks=0, written=workspace.written())
             run = meter.conclude(stop, status, at_end, output, str(workspace.work))
             run = workspace.collect_files(job, run)
+            files = {name: _with_plain_newlines(data) for name, data in run.files.items()}
+            run = replace(run, files=files)
             return interaction.conclude(run) if interaction else run
 
     def _watch(
@@ -103,6 +112,7 @@ class PortableRunner:
 class _Program:
     def __init__(self, job: Job, workspace: Workspace, output: Capture, stdin: int) -> None:
         self.cpu = 0.0
+        self.is_muted = self.printed_when_muted = False
         self._workspace = workspace
         has_terminal = job.terminal and sys.platform != "win32"
         pipes = [open_terminal(by_line=False)[::-1] if has_terminal else os.pipe(), os.pipe()]
@@ -125,8 +135,13 @@ class _Program:
         # An escaped process may write after the capture is closed, which raises ValueError.
         with open(reader, "rb", buffering=0) as pipe, suppress(ValueError):
             try:
-                while not output.overflowed and (chunk := pipe.read(1 << 16)):
-                    output.add(stream, chunk)
+                for chunk in _read_chunks(pipe):
+                    if self.is_muted:
+                        self.printed_when_muted = True
+                    else:
+                        output.add(stream, chunk)
+                    if output.overflowed:
+                        break
             except OSError as error:
                 if error.errno != errno.EIO:  # A terminal reports its end as EIO.
                     self._read_error = error
@@ -183,6 +198,42 @@ class _Program:
             raise self._read_error
         status = self._process.returncode
         return -_CRASHES[status] if status in _CRASHES else status
+
+
+def _waits_for_input(program: _Program, input_pipe: InputPipe) -> bool:
+    """Return True if an idle program, which is about to be stopped, wakes when its input ends.
+
+    These systems do not say what a process waits for. What the program prints now is dropped.
+    """
+    if input_pipe.has_ended or input_pipe.unread():
+        return False
+    program.is_muted, cpu = True, program.measure().cpu
+    input_pipe.end()
+    deadline = time.monotonic() + _TIME_TO_WAKE
+    while time.monotonic() < deadline:
+        time.sleep(_MAX_PAUSE)
+        is_busy = program.measure().cpu > cpu + _TIME_TO_WAKE / 10
+        if is_busy or program.printed_when_muted or program.has_ended():
+            return True
+    input_pipe.has_ended = False  # The program never saw the end.
+    return False
+
+
+def _read_chunks(pipe: FileIO) -> Iterator[bytes]:
+    """Yield a program's output as it arrives, with plain newlines unless it is binary."""
+    held, is_text = b"", sys.platform == "win32"
+    while chunk := pipe.read(1 << 16):
+        chunk, held = held + chunk, b""
+        is_text = is_text and b"\0" not in chunk
+        if is_text and chunk.endswith(b"\r"):  # The next chunk may begin with the \n.
+            chunk, held = chunk[:-1], b"\r"
+        yield _with_plain_newlines(chunk) if is_text else chunk
+    yield held
+
+
+def _with_plain_newlines(data: bytes) -> bytes:
+    """Undo the text mode of Windows, which writes each newline as CRLF. Leave binary data alone."""
+    return data.replace(b"\r\n", b"\n") if sys.platform == "win32" and b"\0" not in data else data
 
 
 def _open_input(job: Job, stack: ExitStack) -> int:

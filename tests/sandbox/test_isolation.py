@@ -194,7 +194,8 @@ def test_without_any_isolation_only_grade_needs_the_flag(work, setting):
     [("root", "full", 16), ("ordinary", "full", 16), (NOTHING, "none", 7), ("portable", "none", 6)],
 )
 def test_doctor_tries_each_limit_and_protection(work, setting, level, holding):
-    shown = work.cli("doctor", setting=setting, env={"PATH": ""}).stdout
+    flags = ["--all"] if level == "none" else []
+    shown = work.cli("doctor", *flags, setting=setting, env={"PATH": ""}).stdout
     assert f"Isolation: {level}" in shown
     assert shown.count("✓ enforced") + shown.count("✗ not enforced") == 16
     # The portable runner ends a detached process only if it happened to see it.

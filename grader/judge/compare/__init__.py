@@ -1,5 +1,6 @@
 """This package decides whether an output is right and, if not, where it first goes wrong."""
 
+import sys
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -32,6 +33,9 @@ class Difference:
 def compare(expected: bytes, actual: bytes, comparison: Comparison) -> Difference | None:
     """Return how `actual` differs from `expected`, or None if the comparison accepts it."""
     mode = MODES[comparison.mode]
+    if sys.platform == "win32" and b"\r\n" in expected and b"\0" not in expected:
+        # The runner there cannot tell a CRLF that is meant from a newline, and gives a newline.
+        expected, actual = (each.replace(b"\r\n", b"\n") for each in (expected, actual))
     wanted, found = decode(expected), strip_ignored(decode(actual), comparison)
     if not mode.takes_pattern:
         wanted = strip_ignored(wanted, comparison)
