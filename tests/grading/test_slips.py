@@ -5,6 +5,7 @@ import re
 import pytest
 from harness import judged, need, prepare
 
+from grader.core.languages import built_in
 from grader.core.languages.slips import slips_of
 from grader.grading.advice.context import AdviceContext
 from grader.grading.advice.slips import find_slips
@@ -170,8 +171,8 @@ int main() {
 """
 
 
-def slips_in(work, name, code, fails):
-    prepared = prepare(work.load({"cases": [{"stdout": "1"}]}), work.session)
+def slips_in(work, name, code, fails, **keys):
+    prepared = prepare(work.load({"cases": [{"stdout": "1"}], **keys}), work.session)
     submission = one_submission(work.write({name: code}, "sample"))
     _, programs = stage_submission(prepared.suite, submission, work.folder / "copy")
     runner, cases = prepared.programs.runner_for(programs[""]), list(prepared.suite.cases)
@@ -193,6 +194,23 @@ def test_each_slip_is_named_and_no_other_line(work, name, code):
     found = slips_in(work, name, code, fails=True)
     assert {n: found.get(n, "missing") for n in found.keys() ^ marked.keys()} == {}
     assert {n: words for n, words in marked.items() if words not in found[n]} == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("language", "compiler", "code"), [("c", "clang", C), ("cpp", "clang++", CPP)], ids=["C", "C++"]
+)
+def test_clang_names_the_slips_that_gcc_does(work, language, compiler, code):
+    need("gcc", "g++", compiler)
+    name, build = f"a.{language}", [compiler, *built_in()[language].build[1:]]
+    expected = slips_in(work, name, code, fails=True)
+    (work.folder / "copy").rename(work.folder / "first")
+    found = slips_in(work, name, code, fails=True, languages={language: {"build": build}})
+    if language == "c":  # clang names the later line of two slips, and does not follow the loop.
+        expected[36] = expected.pop(34)
+        assert 'no "break" after' in expected.pop(39) and 'no "break" before' in found.pop(40)
+        assert "outside the array" in expected.pop(43)
+    assert found == expected
 
 
 def test_what_may_be_meant_is_told_only_to_a_program_that_fails(work):

@@ -16,6 +16,7 @@ flags:
   - -Wno-error=implicit-int
   - -Wno-error=int-conversion
   - -Wno-error=incompatible-pointer-types
+  - -Wno-error=return-type
 build: [gcc, -O0, -std=gnu17, "{flags}", "-iquote{headers}", "-idirafter{headers}", -o, "{program}", -x, c, "{sources}", -x, none, -lm]
 run: ["{program}"]
 buffered: true
@@ -36,8 +37,8 @@ syntax:
 symptoms:
   build_error:
     - '^(?P<file>[^:\n]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)'
-    - '(?P<text>(?:undefined reference to|multiple definition of) [^;\n]*)'
-  # C++ and Makefiles use the next three too.
+    - '(?P<text>(?:undefined reference to|multiple definition of) [^;\n]*|cannot find -l[^\s:]+)'
+  # C++ and Makefiles use the next four too.
   unknown_name:
     - '^(\S+): No such file'
     - '^\W(\S+)\W (?:file not found|undeclared|was not declared|has not been declared|does not name a type)'
@@ -56,9 +57,13 @@ symptoms:
     '_?(?:strrev|strlwr|strupr)': Write a loop that does the same.
     '_?itoa(?:_s)?': Use sprintf().
     '__int64': Use long long.
+  not_on_macos:
+    bits/stdc++.h: Include the standard headers that you use instead, such as <iostream> and <vector>.
+    malloc.h: Include <stdlib.h> instead.
   exception:
     - '^\S+: .+:\d+: .*: (?P<text>Assertion `.*) failed\.$'
-  frame: '^\S+: (?P<file>.+?):(?P<line>\d+): .*Assertion'
+    - '^(?P<text>Assertion failed: .*), function .*, line \d+\.$'  # macOS
+  frame: '^(?:Assertion failed: .*, file |\S+: (?=.*: Assertion))(?P<file>.+?)(?::|, line )(?P<line>\d+)[:.]'
   meanings: {assertion: Assertion}
 echo:
   echo.c: |

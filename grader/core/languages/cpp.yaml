@@ -29,12 +29,14 @@ syntax:
 symptoms:
   build_error:
     - '^(?P<file>[^:\n]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)'
-    - '(?P<text>(?:undefined reference to|multiple definition of) [^;\n]*)'
+    - '(?P<text>(?:undefined reference to|multiple definition of) [^;\n]*|cannot find -l[^\s:]+)'
   exception:
     - '^\S+: .+:\d+: .*: (?P<text>Assertion `.*) failed\.$'
+    - '^(?P<text>Assertion failed: .*), function .*, line \d+\.$'  # macOS
+    - '^libc\+\+abi\S*: terminating .*?exception of type (?P<name>.+?)(?:: (?P<text>.*))?$'
     - '^terminate called after throwing an instance of ''(?P<name>.*)''(?:\n +what\(\): +(?P<text>.*))?'
-  frame: '^\S+: (?P<file>.+?):(?P<line>\d+): .*Assertion'
-  meanings: {key: 'out_of_range: (map|_Map)', index: 'out_of_range: (vector|basic_string|array|deque)', number: 'invalid_argument: sto', assertion: Assertion}
+  frame: '^(?:Assertion failed: .*, file |\S+: (?=.*: Assertion))(?P<file>.+?)(?::|, line )(?P<line>\d+)[:.]'
+  meanings: {key: 'out_of_range: (map|_Map|unordered_map)', index: 'out_of_range: (vector|basic_string|array|deque)', number: 'invalid_argument: sto', assertion: Assertion}
 echo:
   echo.cpp: |
     #include <iostream>

@@ -15,13 +15,15 @@ sanitizers: [-g, -w, "-fsanitize=address,undefined", "-fno-sanitize=alignment,no
 symptoms:
   build_error:
     - '^(?P<file>[^:\n]+):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)'
-    - '(?P<text>(?:undefined reference to|multiple definition of) [^;\n]*)'
+    - '(?P<text>(?:undefined reference to|multiple definition of) [^;\n]*|cannot find -l[^\s:]+)'
     - '^(?P<file>[^:\n]+):(?P<line>\d+): \*\*\* (?P<text>.*?)\. +Stop'
     - '\*\*\* (?P<text>No rule to make target .*?)\. +Stop'
   exception:
     - '^\S+: .+:\d+: .*: (?P<text>Assertion `.*) failed\.$'
+    - '^(?P<text>Assertion failed: .*), function .*, line \d+\.$'  # macOS
+    - '^libc\+\+abi\S*: terminating .*?exception of type (?P<name>.+?)(?:: (?P<text>.*))?$'
     - '^terminate called after throwing an instance of ''(?P<name>.*)''(?:\n +what\(\): +(?P<text>.*))?'
-  frame: '^\S+: (?P<file>.+?):(?P<line>\d+): .*Assertion'
+  frame: '^(?:Assertion failed: .*, file |\S+: (?=.*: Assertion))(?P<file>.+?)(?::|, line )(?P<line>\d+)[:.]'
   missing_tool: '^g?make.*\] Error 127$'
 echo:
   Makefile: "echo: echo.c\n\t$(CC) -o echo echo.c\n"

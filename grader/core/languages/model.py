@@ -65,6 +65,7 @@ class Symptoms(Struct, frozen=True, forbid_unknown_fields=True):
     unknown_name: tuple[str, ...] = ()  # each captures it, in the text of a build error
     wrong_declaration: str = ""  # finds any other build error about a name or its declaration
     windows_only: dict[str, str] = {}  # for a pattern of unknown names, what to do instead
+    not_on_macos: dict[str, str] = {}  # for an unknown name, what to do instead
     exception: tuple[str, ...] = ()  # each captures `name`, `text` or both
     frame: str = ""  # captures the `file` and `line` of a call
     # For each key of `judge.explain.crashes.CRASH_CAUSES`, the pattern that finds it in an

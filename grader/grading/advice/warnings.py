@@ -10,7 +10,10 @@ from grader.judge.explain.locations import truncate_lines
 from grader.kinds.run_kind import run_kind_of
 
 # The compiler follows values only when it optimises. With more than -O1, it names later lines.
-_FLAGS = ("-O1", "-Wall", "-Wextra", "-Wno-error", "-fdiagnostics-color=never")
+_FLAGS = (
+    *("-O1", "-Wall", "-Wextra", "-Wno-error", "-fdiagnostics-color=never"),
+    *("-Wtype-limits", "-Wimplicit-fallthrough"),  # In clang, -Wextra leaves these out.
+)
 # This fills variables that are never set with other bytes than usual. It needs gcc 12 or clang.
 FILL = "-ftrivial-auto-var-init=pattern"
 _WARNING = re.compile(r"^([^:\n]+):(\d+):(?:\d+:)? warning: (.*)", re.MULTILINE)

@@ -23,6 +23,7 @@ from grader.grading.build.refusals import log_of, refusal_for
 from grader.grading.build.toolchains import Toolchains
 from grader.grading.cache.runs import is_cacheable
 from grader.grading.cache.trees import Delta
+from grader.judge.explain.builds import toolchain_advice
 from grader.sandbox.bounds import bounds_for
 from grader.sandbox.pool import Sandbox
 from grader.sandbox.protocol import Job, Run
@@ -182,7 +183,8 @@ class Compiler:
             return
         if error := self._echo_error(standard, access):
             raise GraderFault(
-                f"The {language.title} toolchain here cannot build even a correct program. "
+                toolchain_advice(error)
+                or f"The {language.title} toolchain here cannot build even a correct program. "
                 f"Repair it, confirm with `grader doctor`, and run this again. It says: {error}"
             )
         # Strict flags may rightly reject the echo program. An error about a misspelt flag names the

@@ -6,7 +6,8 @@ from grader.core.encoding import decode
 from grader.core.errors import Unrunnable
 from grader.core.model import Limits
 from grader.core.text import clip
-from grader.judge.explain.builds import BuildError, first_error, is_about_a_name, windows_advice
+from grader.judge.explain.apple_linker import in_gnu_wording
+from grader.judge.explain.builds import BuildError, first_error, is_about_a_name, portability_advice
 from grader.judge.explain.limits import explain_refusal, explain_stopped_build
 from grader.sandbox.environment import strip_folder
 from grader.sandbox.protocol import Run
@@ -29,7 +30,7 @@ def refusal_for(failure: Run, program: Program, limits: Limits) -> Unrunnable:
 
 def _advice(error: BuildError, program: Program) -> str:
     language = program.language
-    if advice := windows_advice(error.text, language) or program.advice:
+    if advice := portability_advice(error.text, language) or program.advice:
         return advice
     is_in_driver = program.is_driven and program.main.name in error.as_logged
     if is_in_driver and is_about_a_name(error.text, language):
@@ -43,6 +44,6 @@ def _advice(error: BuildError, program: Program) -> str:
 
 def log_of(run: Run) -> str:
     """Return a build's output, without the paths of scratch folders and temporary files."""
-    log = decode(strip_folder(run.stdout + run.stderr, run.folder))
+    log = in_gnu_wording(decode(strip_folder(run.stdout + run.stderr, run.folder)))
     log = re.sub(r"(?m)(?<=: )\S{1,300}/cc\w{6}\.o: ", "", log)  # the compiler's scratch files
     return re.sub(r'(?m)(^|File "|from |at )\./', r"\1", log)

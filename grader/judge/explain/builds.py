@@ -19,6 +19,15 @@ _MENTION = r"^(?:In file included from +| +from +)?(?P<file>[^\s:][^:\n]*):(?P<l
 _PREAMBLE = re.compile(
     r"(?:^(?:.*: [Ii]n .*|.*: +required .*|In file included .*| +from .*)\n)*\Z", re.M
 )
+# macOS has commands named gcc and make even before the tools are installed.
+_TOOLCHAIN_FIXES = {
+    r"(?i)invalid active developer path|no developer tools were found": (
+        "Apple's command line tools are not installed, so run `xcode-select --install`."
+    ),
+    r"(?i)not agreed to the Xcode|Agreeing to the Xcode": (
+        "Xcode waits for you to accept its licence, so run `sudo xcodebuild -license`."
+    ),
+}
 
 
 class BuildError(NamedTuple):
@@ -65,14 +74,21 @@ def first_error(log: str, symptoms: Symptoms, sources: Sequence[Path]) -> tuple[
     return BuildError(cut_short(text, 160), location, as_logged), log
 
 
-def windows_advice(error: str, language: Language) -> str:
-    """Return what to do if the error is about a name that only Windows has, or else ""."""
+def portability_advice(error: str, language: Language) -> str:
+    """Return what to do if the error is about a name that only some systems have, or else ""."""
     for symptoms in (each.symptoms for each in languages_built_by(language)):
         name = _unknown_name(error, symptoms)
         for pattern, instead in symptoms.windows_only.items():
             if match := re.fullmatch(pattern, name):
                 return f"{name} exists only on Windows. {match.expand(instead)}"
+        if name in symptoms.not_on_macos:
+            return f"Compilers on macOS have no {name}. {symptoms.not_on_macos[name]}"
     return ""
+
+
+def toolchain_advice(error: str) -> str:
+    """Return what to do if a toolchain that builds nothing says why, or else ""."""
+    return next((fix for pattern, fix in _TOOLCHAIN_FIXES.items() if re.search(pattern, error)), "")
 
 
 def is_about_a_name(error: str, language: Language) -> bool:

@@ -37,7 +37,7 @@ assignment as a part of a condition:  # The brackets keep the compiler quiet.
   message: A single "=" stores a value, and compares nothing. To compare, write "==".
 comparison as a statement:
   warning: 'statement has no effect|statement with no effect|value computed is not used|(?:comparison|expression) result unused'
-  unless_code: '\bfor\s*\(|\*\w+(?:\+\+|--)|^\s*\w+;'
+  unless_code: '\bfor\s*\(|\*\w+(?:\+\+|--)|^\s*\w+;|\bcin\s*>>'
   message: This computes a value and throws it away. To store a value, use a single "=", as in x = x + 1.
 empty if:
   warning: "empty body in an '(?:if|else)'|if statement has empty body"
@@ -65,10 +65,14 @@ several characters in single quotes:
   warning: 'multi-character character constant|character constant too long'
   message: Single quotes can hold only one character. A text needs double quotes, and a newline is '\n'.
 missing break:
-  warning: 'this statement may fall through|unannotated fall-through'
+  warning: 'this statement may fall through'
   unless_code: '^\s*(?:case\b[^:]*|default\s*):\s*$'
   is_certain: false
   message: There is no "break" after this, so the program goes on into the next "case" as well.
+missing break before a case:  # clang names the next label, and not the statement.
+  warning: 'unannotated fall-through'
+  is_certain: false
+  message: There is no "break" before this, so the program comes here from the "case" above as well.
 missing return:
   warning: 'control reaches end of non-void|no return statement in function returning non-void|non-void function does not return a value'
   is_certain: false
