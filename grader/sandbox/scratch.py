@@ -6,7 +6,7 @@ import stat
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -63,14 +63,18 @@ def remove(path: Path) -> None:
     """Remove a file or folder without following links. No program may still be using it."""
     if not is_real_folder(path):
         path.unlink(missing_ok=True)
-        return
-    try:
-        shutil.rmtree(path)
-    except (OSError, RecursionError):
-        # On Windows, the fallback would mistake a junction for a folder.
-        if sys.platform == "win32":
-            raise
-        _remove_locked_or_deep(path)
+    elif sys.platform == "win32":  # There, the fallback below would take a junction for a folder.
+        shutil.rmtree(path, onerror=_remove_read_only)
+    else:
+        try:
+            shutil.rmtree(path)
+        except (OSError, RecursionError):
+            _remove_locked_or_deep(path)
+
+
+def _remove_read_only(delete: Callable[[str], object], path: str, _error: object) -> None:
+    os.chmod(path, stat.S_IWRITE)  # Windows does not delete a file that is read-only.
+    delete(path)
 
 
 def _remove_locked_or_deep(top: Path) -> None:

@@ -3,6 +3,8 @@
 import errno
 import lzma
 import os
+import re
+import sys
 import tarfile
 import zipfile
 import zlib
@@ -35,6 +37,8 @@ _DAMAGE_ERRORS = (
 # At the top of a class's archive, a folder with any other name may be a student's.
 _ENVIRONMENTS = (("venv",), (".venv",), ("env",))
 _MAX_DEPTH = 40
+_NOT_ON_WINDOWS = re.compile(r'[\0-\x1f:*?"<>|]|[. ]\Z')
+_DEVICE = re.compile(r"\A(?:con|prn|aux|nul|(?:com|lpt)\d)(?= *(?:\.|\Z))", re.IGNORECASE)
 
 
 class LeftOut(NamedTuple):
@@ -99,7 +103,8 @@ def _wanted_members(
     for member in members:
         budget.count_listed(member.size if member.must_be_read_past else 0)
         names = member.name.replace("\\", "/").split("/")
-        listed.append((tuple(name for name in names if name.strip() and name != "."), member))
+        parts = tuple(_allowed_here(name) for name in names if name.strip() and name != ".")
+        listed.append((parts, member))
     marks = {
         Path(*parts)
         for parts, _ in listed
@@ -122,6 +127,13 @@ def _wanted_members(
                 (parts, member if parts == whole else member._replace(kind="folder", size=0))
             )
     return wanted
+
+
+def _allowed_here(name: str) -> str:
+    """Return a name with an underscore in place of, or after, each part that Windows forbids."""
+    if sys.platform != "win32" or name == "..":
+        return name
+    return _DEVICE.sub(r"\g<0>_", _NOT_ON_WINDOWS.sub("_", name))
 
 
 def _count_wrappers(paths: list[tuple[str, ...]]) -> int:

@@ -67,10 +67,26 @@ def test_a_prompt_without_a_flush_on_each_runner(on_each_runner):
 
 
 @pytest.mark.slow
-def test_a_missing_prompt_is_explained_even_if_waiting_cannot_be_detected(on_each_runner):
-    case = on_each_runner.case("input()", dialogue=GREETING, limits={"wall": "1s"})
-    assert case.verdict in (Verdict.WRONG_OUTPUT, Verdict.TIMEOUT)
-    assert 'At this point the program should print "Name? " (step 1).' in shown(case)
+@pytest.mark.parametrize(
+    ("code", "verdict", "words"),
+    [
+        ("input()", "wrong_output", 'At step 1, the program should print "Name? "'),
+        ("while True: input('Name? ')", "wrong_output", 'it asks "Name?" again'),
+        (
+            "import sys\ninput('Name? ')\nwhile not sys.stdin.readline(): pass",
+            "wrong_output",
+            'At step 3, the program should print "Hello, Sam!", but it is waiting for input',
+        ),
+        ("import time; input('Name? '); time.sleep(60)", "timeout", "sat idle"),
+    ],
+    ids=["no prompt", "asks again", "spins at the end of the input", "sleeps"],
+)
+@pytest.mark.usefixtures("verdicts_only")
+def test_each_runner_tells_waiting_for_input_from_sleeping(on_each_runner, code, verdict, words):
+    case = on_each_runner.case(code, dialogue=GREETING, limits={"time": "500ms"})
+    assert (case.verdict, words in said(case)) == (verdict, True), shown(case)
+    assert "At this point the program should print" in shown(case)
+    assert "EOFError" not in shown(case)
 
 
 @pytest.mark.slow

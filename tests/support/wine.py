@@ -10,10 +10,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 TOP = ROOT / ".venv/windows"
+# This is made in the working folder. On Windows, the real one has the user's name in its path.
+TEMP = "Temp of Zoë"
 # Wine 8 aborts in CopyFile2, which shutil can do without. It also reports the caller's CPU time for
 # any process, but the right time for each thread.
-_START_GRADER = """
-import _winapi, runpy, psutil._pswindows as windows
+_START_GRADER = f"""
+import _winapi, os, runpy, tempfile, psutil._pswindows as windows
+os.makedirs({TEMP!r}, exist_ok=True)
+tempfile.tempdir = os.path.abspath({TEMP!r})
 del _winapi.CopyFile2
 windows.Process.cpu_times = lambda self: (sum(sum(each[1:]) for each in self.threads()), 0)
 runpy.run_module("grader", run_name="__main__")

@@ -3,15 +3,17 @@
 Wine starts slowly, so each test runs the grader once, on many cases.
 """
 
+import re
+
 import pytest
 import wine
-from harness import need, unavailable
+from harness import EXPECTS_OK, need, snapshot, unavailable, zipped
 
 pytestmark = pytest.mark.slow
 
 GREETING = [{"expect": "Name? "}, {"send": "Zoë"}, {"expect": "Hello, Zoë!\n"}]
 GUESSING = {"program": "judge.py", "terminal": True}
-SHORT = {"time": "1s"}
+ROOMY = {"time": "30s"}  # Under Wine, pytest takes seconds to start.
 # For each program: its cases, a right version, and a wrong version with the verdicts that it gets.
 PROGRAMS = {
     "stdio": (
@@ -55,7 +57,7 @@ PROGRAMS = {
         ["crashed"],
     ),
     "loop": (
-        [{"stdout": "1", "limits": SHORT}],
+        [{"stdout": "1", "limits": {"time": "1s", "wall": "60s"}}],
         "print(1)\n",
         "n = 1\nwhile n > 0:\n    n += 1\n",
         ["timeout"],
@@ -67,7 +69,7 @@ PROGRAMS = {
         ["output_limit"],
     ),
     "greet": (
-        [{"dialogue": GREETING, "limits": SHORT}],
+        [{"dialogue": GREETING, "limits": {"time": "3s"}}],
         "print('Welcome')\nprint(f\"Hello, {input('Name? ')}!\")\n",
         "print('Welcome')\nwhile input('Name? ') != 'Sam':\n    pass\n",
         ["wrong_output"],
@@ -139,8 +141,83 @@ def write_class(work):
         for name, (cases, *_) in PROGRAMS.items()
         for n, case in enumerate(cases)
     ]
-    work.suite({"languages": ["python"], "advice": False, "cases": cases})
+    work.suite({"languages": ["python"], "advice": False, "limits": ROOMY, "cases": cases})
     right, wrong = ({f"{name}.py": each[n] for name, each in PROGRAMS.items()} for n in (1, 2))
     folders = {"hw": SUITE_FILES, "class/right": right, "class/Zoë W": wrong | HELPER}
     for folder, files in folders.items():
         work.write({name: text.replace("\n", "\r\n") for name, text in files.items()}, folder)
+
+
+def comparable(output):
+    """Return the lines of a command's output, without what may rightly differ on Windows."""
+    output = re.sub(r'(?<=File ").*(?=", line)', lambda path: path[0].replace("\\", "/"), output)
+    output = re.sub(r"(?m)^ +(?:grader|\S*python\S*) .*", "a command for this shell", output)
+    return output.replace("1,2\\r", "1,2").split("\n")  # The table's CRLF is read as a newline.
+
+
+def outcomes(work, folder):
+    def of(case):
+        return case["verdict"], case["score"], [each["message"] for each in case["findings"]]
+
+    return {
+        (student, case["name"]): of(case)
+        for student, submission in work.submissions(folder).items()
+        for case in submission["cases"]
+    }
+
+
+def test_grade_and_check_say_what_they_say_on_linux_for_each_kind_of_case(work):
+    write_class(work)
+    done = wine.grader("grade", "hw", "class", "-o", "win", "--no-isolation", cwd=work.folder)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert work.cli("grade", "hw", "class", "-o", "linux").returncode == 0
+    assert outcomes(work, "win") == outcomes(work, "linux")
+    graded = work.submissions("win")
+    assert {case["verdict"] for case in graded["right"]["cases"]} == {"passed", "unmarked"}
+    verdicts = [verdict for *_, verdicts in PROGRAMS.values() for verdict in verdicts]
+    assert [case["verdict"] for case in graded["Zoë W"]["cases"]] == verdicts
+
+    reports = [snapshot(work.folder / name) for name in ("win", "linux")]
+    assert sorted(path.name for path in reports[0]) == sorted(path.name for path in reports[1])
+    assert work.read("win/grades.csv") == work.read("linux/grades.csv")
+    assert re.search(r'href="staff/Zo[^"\\]*\.html', work.read("win/index.html"))
+    assert "Name? <kbd>Zoë</kbd>" in work.read("win/students/Zoë W.html")
+
+    arguments = "check", "hw", "class/Zoë W", "--all"
+    done, linux = wine.grader(*arguments, cwd=work.folder), work.cli(*arguments)
+    assert (done.returncode, comparable(done.stdout)) == (1, comparable(linux.stdout))
+    assert "syntax.py, line 2: '(' was never closed" in done.stdout
+    assert 'it asks "Name?" again' in done.stdout
+
+
+def test_advice_names_the_lines_that_it_names_on_linux(work):
+    sums = {"1": "1\n", "3": "6\n", "5": "15\n"}
+    cases = [{"program": "total", "stdin": n, "stdout": total} for n, total in sums.items()]
+    cases.append({"program": "crash", "stdin": "2", "stdout": "1"})
+    work.suite({"advice": True, "compare": "exact", "limits": ROOMY, "cases": cases})
+    total = "total = 0\r\nfor i in range(int(input())):\r\n    total += i\r\nprint(total)\r\n"
+    work.write({"total.py": total, "crash.py": PROGRAMS["crash"][2]} | HELPER, "sample")
+    arguments = "check", "hw", "sample", "--all"
+    done = wine.grader(*arguments, cwd=work.folder)
+    assert comparable(done.stdout) == comparable(work.cli(*arguments).stdout)
+    assert "of total.py. One small change there" in done.stdout
+    assert "xs = [1, 2], n = 2" in done.stdout
+
+
+def test_forbidden_names_lose_no_student_and_read_only_files_are_cleared(work):
+    code = "import os\nopen('kept', 'w').close()\nos.chmod('kept', 0o444)\nprint('ok')\n"
+    names = ("who?/a.py", "con/a.py", "jr./aux.py", "D:/week 1: loops/a.py")
+    work.write({"class.zip": zipped(dict.fromkeys(names, code))})
+    work.suite(EXPECTS_OK | {"advice": False, "limits": ROOMY})
+    done = wine.grader("grade", "hw", "class.zip", "-o", "out", "--no-isolation", cwd=work.folder)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert work.scores() == {"who_": 1, "con_": 1, "jr_": 1, "D_": 1}
+    assert list((work.folder / wine.TEMP).iterdir()) == []
+
+
+def test_doctor_finds_python_and_the_limits_and_does_not_alarm_a_student(work):
+    done = wine.grader("doctor", cwd=work.folder)
+    assert done.returncode == 0, done.stderr
+    assert re.search("Python +✓ works", done.stdout)
+    assert (done.stdout.count("✓ enforced"), done.stdout.count("not enforced")) == (6, 0)
+    assert "You do not need one to check your own program" in done.stdout

@@ -248,6 +248,8 @@ def _repeat(limiter: _Limiter, edits: dict[str, Any]) -> None:
             _write(edits[number][0], original)
             names = streams[1:] + collected
             outputs = [_read(name)[: int(most)] if os.path.isfile(name) else None for name in names]
+            if sys.platform == "win32":  # The runner would do this too, and so change the sizes.
+                outputs = [each and each.replace(b"\r\n", b"\n") for each in outputs]
             sizes = (-1 if each is None else len(each) for each in outputs)
             header = " ".join(map(str, (status, *sizes))).encode()
             runs.write(b"".join((header, b"\n", *filter(None, outputs))))
