@@ -100,6 +100,8 @@ class PortableRunner:
                 pause = min(2 * pause, _MAX_PAUSE)
             elif stop := interaction.step(lambda: State.UNKNOWN):
                 return stop
+            elif not interaction.sources:  # With no peer to pass text on from, nothing is urgent.
+                pause = interaction.seconds_until_due()
             if not meter.seconds_until_due() and (stop := meter.check(measure)):
                 return stop
         program.await_end_of_output(_GRACE)  # A child process may still be printing.

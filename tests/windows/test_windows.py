@@ -11,118 +11,101 @@ from harness import EXPECTS_OK, need, snapshot, unavailable, zipped
 
 pytestmark = pytest.mark.slow
 
-GREETING = [{"expect": "Name? "}, {"send": "Zoë"}, {"expect": "Hello, Zoë!\n"}]
-GUESSING = {"program": "judge.py", "terminal": True}
 ROOMY = {"time": "30s"}  # Under Wine, pytest takes seconds to start.
-# For each program: its cases, a right version, and a wrong version with the verdicts that it gets.
-PROGRAMS = {
-    "stdio": (
-        [{"stdin": "é\n世\n", "stdout": "É\n世\n", "compare": "exact"}],
-        "for _ in range(2):\n    print(input().upper())\n",
-        "for _ in range(2):\n    print(input())\n",
-        ["wrong_output"],
+GREETING = [{"expect": "Name? "}, {"send": "Zoë"}, {"expect": "Hello, Zoë!\n"}]
+WRONG = "wrong_output"
+# Each case with its verdict on the wrong program. The first argument names the function to run.
+CASES = [
+    ({"args": ["shout"], "stdin": "é\n世\n", "stdout": "É\n世\n", "compare": "exact"}, WRONG),
+    (
+        {
+            "args": ["files", "data/in.txt", 'a "b" & c'],
+            "files": {"data/in.txt": "1\n"},
+            "output_files": {"a.txt": '1\na "b" & c\n', "a.csv": "1,2\r\n", "a.bin": "\0\r\n"},
+            "compare": "exact",
+        },
+        WRONG,
     ),
-    "files": (
-        [
-            {
-                "args": ["data/in.txt", 'a "b" & c'],
-                "files": {"data/in.txt": "1\n2\n"},
-                "output_files": {"out.txt": '1\n2\na "b" & c\n'},
-                "compare": "exact",
-            }
-        ],
-        "import sys\nwith open('out.txt', 'w') as out:\n"
-        "    print(open(sys.argv[1]).read() + sys.argv[2], file=out)\n",
-        "import sys\nwith open('out.txt', 'w') as out:\n    print(1, 3, sep='\\n', file=out)\n",
-        ["wrong_output"],
-    ),
-    "table": (
-        [{"output_files": {"a.csv": "1,2\r\n", "a.bin": "\0\r\n"}, "compare": "exact"}],
-        "import csv\nwith open('a.csv', 'w', newline='') as out:\n"
-        "    csv.writer(out).writerow([1, 2])\nopen('a.bin', 'wb').write(b'\\0\\r\\n')\n",
-        "open('a.csv', 'wb').write(b'1,2\\r\\n')\nopen('a.bin', 'wb').write(b'\\0\\n')\n",
-        ["wrong_output"],
-    ),
-    "checked": (
-        [{"stdin": "12", "compare": {"checker": "checker.py"}}],
-        "print(3, 4)\n",
-        "print(3, 5)\n",
-        ["wrong_output"],
-    ),
-    "syntax": ([{"stdout": "1"}], "print(1)\n", "x = 1\nprint(x\n", ["build_failed"]),
-    "crash": (
-        [{"stdin": "3", "stdout": "1"}],
-        "print(1)\n",
-        "from parts.pick import pick\nprint(pick([1, 2], int(input())))\n",
-        ["crashed"],
-    ),
-    "loop": (
-        [{"stdout": "1", "limits": {"time": "1s", "wall": "60s"}}],
-        "print(1)\n",
-        "n = 1\nwhile n > 0:\n    n += 1\n",
-        ["timeout"],
-    ),
-    "flood": (
-        [{"stdout": "1", "limits": {"output": "10KB"}}],
-        "print(1)\n",
-        "while True:\n    print('x' * 99)\n",
-        ["output_limit"],
-    ),
-    "greet": (
-        [{"dialogue": GREETING, "limits": {"time": "3s"}}],
-        "print('Welcome')\nprint(f\"Hello, {input('Name? ')}!\")\n",
-        "print('Welcome')\nwhile input('Name? ') != 'Sam':\n    pass\n",
-        ["wrong_output"],
-    ),
-    "deaf": (
-        [{"dialogue": GREETING[:2]}],
-        "input('Name? ')\n",
-        "import time\nprint('Name? ')\ntime.sleep(0.3)\n",
-        ["wrong_output"],
-    ),
-    "guess": (
-        [{"stdin": "3", "interactor": GUESSING}],
-        "for n in range(9):\n    print(n)\n    if input() == 'yes':\n        break\n",
-        "for n in range(9):\n    print(9)\n    input()\n",
-        ["wrong_output"],
-    ),
-    "shapes": (
-        [
-            {"call": "area(3, 4)", "returns": 12},
-            {"call": "area(-1, 4)", "raises": "ValueError"},
-            {"call": "show('é')", "stdout": "<é>\n", "compare": "exact"},
-            {"source": {"forbid": ["loops"]}},
-            {"command": "no_todo.py {sources}"},
-        ],
-        "def area(a, b):\n    if a < 0:\n        raise ValueError\n    return a * b\n"
-        "def show(text):\n    print(f'<{text}>')\n",
-        "def area(a, b):  # TODO\n    return a + b\n"
-        "def show(text):\n    for c in text:\n        print(c + 1)\n",
-        ["wrong_output", "wrong_output", "crashed", "wrong_output", "wrong_output"],
-    ),
-    "stack": (
-        [{"tests": "tests"}, {"manual": True}],
-        "def top(xs):\n    return xs[-1]\n",
-        "def top(xs):\n    print('debug')\n    return xs[1]\n",
-        ["wrong_output", "wrong_output", "crashed", "wrong_output", "unmarked"],
-    ),
-}
+    ({"args": ["factor"], "stdin": "12", "compare": {"checker": "checker.py"}}, WRONG),
+    ({"args": ["crash"], "stdout": "2"}, "crashed"),
+    ({"args": ["loop"], "stdout": "1", "limits": {"time": "1s", "wall": "60s"}}, "timeout"),
+    ({"args": ["flood"], "stdout": "1", "limits": {"output": "10KB"}}, "output_limit"),
+    ({"args": ["greet"], "dialogue": GREETING, "limits": {"time": "3s"}}, WRONG),
+    ({"args": ["listen"], "dialogue": GREETING[:2]}, WRONG),
+    ({"args": ["guess"], "stdin": "3", "interactor": {"program": "j.py", "terminal": True}}, WRONG),
+    ({"call": "top([3, 4, 5])", "returns": 5, "stdout": "é\n", "compare": "exact"}, WRONG),
+    ({"call": "top([])", "raises": "ValueError"}, "crashed"),
+    ({"source": {"in": "top", "forbid": ["loops"]}}, WRONG),
+    ({"command": "no_todo.py {sources}"}, WRONG),
+    ({"manual": True}, "unmarked"),
+]
+UNIT_TEST_VERDICTS = [WRONG, "crashed", WRONG, WRONG]
+START = """
+import csv, sys, time
+from parts.pick import pick
+"""
+RIGHT_PROGRAM = """
+def shout(): print(input().upper(), input(), sep="\\n")
+def files(name, text):
+    with open("a.txt", "w") as out: print(open(name).read() + text, file=out)
+    with open("a.csv", "w", newline="") as out: csv.writer(out).writerow([1, 2])
+    with open("a.bin", "wb") as out: out.write(b"\\0\\r\\n")
+def factor(): print(3, 4)
+def crash(): print(pick([1, 2], 1))
+def loop(): print(1)
+def flood(): print(1)
+def greet(): print("Welcome"); print(f"Hello, {input('Name? ')}!")
+def listen(): input("Name? ")
+def guess():
+    for n in range(9):
+        print(n)
+        if input() == "yes": break
+def top(xs):
+    if not xs: raise ValueError
+    if xs[0] == 3: print("é")
+    return xs[-1]
+"""
+WRONG_PROGRAM = """
+def shout(): print(input(), input(), sep="\\n")
+def files(name, text):
+    with open("a.txt", "w") as out: print(1, 3, sep="\\n", file=out)
+    with open("a.bin", "wb") as out: out.write(b"\\0\\n")
+def factor(): print(3, 5)
+def crash(): print(pick([1, 2], 2))
+def loop():
+    while True: pass
+def flood():
+    while True: print("x" * 99)
+def greet():
+    print("Welcome")
+    while input("Name? ") != "Sam": pass
+def listen(): print("Name? "); time.sleep(0.3)
+def guess():
+    while True: print(9); input()
+def top(xs):  # TODO
+    for x in xs: pass
+    return xs[1]
+"""
+END = """
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])
+"""
 SUITE_FILES = {
     "checker.py": "import math, pathlib, sys\n"
     "pathlib.Path(sys.argv[3] + 'teammessage.txt').write_text('Wrong product.\\nTry again.\\n')\n"
     "product = math.prod(map(int, sys.stdin.read().split()))\n"
     "sys.exit(42 if product == int(open(sys.argv[1]).read()) else 43)\n",
-    "judge.py": "import sys\nfor _ in range(5):\n"
+    "j.py": "import sys\nfor _ in range(5):\n"
     "    if input() == open(sys.argv[1]).read().strip():\n"
     "        print('yes')\n        sys.exit(42)\n    print('no')\nsys.exit(43)\n",
     "no_todo.py": "import sys\nfor name in sys.argv[1:]:\n"
     "    if 'TODO' in open(name).read():\n        sys.exit(f'{name}: a TODO is left')\n",
-    "tests/test_stack.py": "import unittest\nfrom stack import top\n"
+    "tests/test_top.py": "import unittest\nfrom main import top\n"
     "def test_three():\n    assert top([1, 2, 3]) == 3\n"
     "def test_one():\n    assert top([1]) == 1\n"
     "class TestTop(unittest.TestCase):\n"
     "    def test_text(self):\n        self.assertEqual(top('abc'), 'c')\n",
-    "tests/stack.txt": ">>> from stack import top\n>>> top([4, 5, 6])\n6\n",
+    "tests/top.txt": ">>> from main import top\n>>> top([4, 5, 6])\n6\n",
 }
 HELPER = {"parts/pick.py": "def pick(xs, n):\n    return xs[n]\n"}
 
@@ -135,15 +118,15 @@ def installed():
 
 
 def write_class(work):
-    """Write a suite and two students, as an editor on Windows saves them."""
-    cases = [
-        {"program": name} | ({} if "tests" in case else {"name": f"{name} {n}"}) | case
-        for name, (cases, *_) in PROGRAMS.items()
-        for n, case in enumerate(cases)
-    ]
+    """Write a suite and three students, as an editor on Windows saves them."""
+    cases = [*(case for case, _ in CASES), {"tests": "tests"}]
     work.suite({"languages": ["python"], "advice": False, "limits": ROOMY, "cases": cases})
-    right, wrong = ({f"{name}.py": each[n] for name, each in PROGRAMS.items()} for n in (1, 2))
-    folders = {"hw": SUITE_FILES, "class/right": right, "class/Zoë W": wrong | HELPER}
+    folders = {
+        "hw": SUITE_FILES,
+        "class/right": {"main.py": START + RIGHT_PROGRAM + END} | HELPER,
+        "class/Zoë W": {"main.py": START + WRONG_PROGRAM + END} | HELPER,
+        "class/typo": {"main.py": "x = 1\nprint(x\n"},
+    }
     for folder, files in folders.items():
         work.write({name: text.replace("\n", "\r\n") for name, text in files.items()}, folder)
 
@@ -152,7 +135,7 @@ def comparable(output):
     """Return the lines of a command's output, without what may rightly differ on Windows."""
     output = re.sub(r'(?<=File ").*(?=", line)', lambda path: path[0].replace("\\", "/"), output)
     output = re.sub(r"(?m)^ +(?:grader|\S*python\S*) .*", "a command for this shell", output)
-    return output.replace("1,2\\r", "1,2").split("\n")  # The table's CRLF is read as a newline.
+    return output.split("\n")
 
 
 def outcomes(work, folder):
@@ -174,8 +157,9 @@ def test_grade_and_check_say_what_they_say_on_linux_for_each_kind_of_case(work):
     assert outcomes(work, "win") == outcomes(work, "linux")
     graded = work.submissions("win")
     assert {case["verdict"] for case in graded["right"]["cases"]} == {"passed", "unmarked"}
-    verdicts = [verdict for *_, verdicts in PROGRAMS.values() for verdict in verdicts]
+    verdicts = [verdict for _, verdict in CASES] + UNIT_TEST_VERDICTS
     assert [case["verdict"] for case in graded["Zoë W"]["cases"]] == verdicts
+    assert "line 2: '(' was never closed" in graded["typo"]["cases"][0]["findings"][0]["message"]
 
     reports = [snapshot(work.folder / name) for name in ("win", "linux")]
     assert sorted(path.name for path in reports[0]) == sorted(path.name for path in reports[1])
@@ -186,7 +170,6 @@ def test_grade_and_check_say_what_they_say_on_linux_for_each_kind_of_case(work):
     arguments = "check", "hw", "class/Zoë W", "--all"
     done, linux = wine.grader(*arguments, cwd=work.folder), work.cli(*arguments)
     assert (done.returncode, comparable(done.stdout)) == (1, comparable(linux.stdout))
-    assert "syntax.py, line 2: '(' was never closed" in done.stdout
     assert 'it asks "Name?" again' in done.stdout
 
 
@@ -196,7 +179,8 @@ def test_advice_names_the_lines_that_it_names_on_linux(work):
     cases.append({"program": "crash", "stdin": "2", "stdout": "1"})
     work.suite({"advice": True, "compare": "exact", "limits": ROOMY, "cases": cases})
     total = "total = 0\r\nfor i in range(int(input())):\r\n    total += i\r\nprint(total)\r\n"
-    work.write({"total.py": total, "crash.py": PROGRAMS["crash"][2]} | HELPER, "sample")
+    crash = "from parts.pick import pick\r\nprint(pick([1, 2], int(input())))\r\n"
+    work.write({"total.py": total, "crash.py": crash} | HELPER, "sample")
     arguments = "check", "hw", "sample", "--all"
     done = wine.grader(*arguments, cwd=work.folder)
     assert comparable(done.stdout) == comparable(work.cli(*arguments).stdout)
