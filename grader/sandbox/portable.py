@@ -69,7 +69,8 @@ class PortableRunner:
             meter = Meter(job.bounds, _MEASURE_EVERY)
             try:
                 stop = self._watch(program, meter, output, interaction)
-                is_idle = stop is Stop.WAITING and job.approval is None
+                # With an interactor, a program may rightly wait for one that hangs.
+                is_idle = stop is Stop.WAITING and link is None
                 if is_idle and interaction and _waits_for_input(program, interaction.input_pipe):
                     stop = Stop.INPUT
             finally:
