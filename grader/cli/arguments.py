@@ -57,10 +57,7 @@ def parser() -> ArgumentParser:
         help="a source file, a folder or an archive (default: this folder)",
     )
     check.add_argument(
-        "--case",
-        metavar="NAME",
-        action="append",
-        help="run only this case; may be repeated",
+        "--case", metavar="NAME", action="append", help="run only this case; may be repeated"
     )
     check.add_argument("--all", action="store_true", help="show every case, and every failure")
     check.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
@@ -131,7 +128,9 @@ def parser() -> ArgumentParser:
     export.add_argument("--install-from", metavar="URL", help=help_text)
     _add_run_options(export)
 
-    command("doctor", "test which languages, limits and protections work on this machine")
+    doctor = command("doctor", "test which languages, limits and protections work on this machine")
+    help_text = "list each protection, even on a machine that has no sandbox"
+    doctor.add_argument("--all", action="store_true", help=help_text)
     return root
 
 
