@@ -37,6 +37,7 @@ CLASSES = {
     "C++, 20, mixed headers": Row("cpp", 20, rounds=3, mixed_headers=True),
     "Java, 10": Row("java", 10, rounds=3, target=0.8),
     "Python, 20": Row("python", 20, rounds=9, target=0.4),
+    "Python, 100": Row("python", 100, rounds=3),
 }
 _FIRST_RELEASE = "fd14821"
 _RULES = (

@@ -30,6 +30,8 @@ _MISSING_FILE_ERROR = re.compile(
     r"(?im)^.*(?:module|such file|symbol:|undefined|locate|not exist).*$"
 )
 
+_NO_PROGRAM_HERE = "Put your program in this folder, or add its path to the command."
+
 
 class CheckRequest(NamedTuple):
     """A `CheckRequest` says which submission to check, and where its report will go."""
@@ -67,6 +69,8 @@ def check_submission(
         prepared = prepare_suite(suite, session, reveal_hidden=False)
         grade = student_view(grade_submission(prepared, submission, session, report))
     grade = _with_note_on_neighbours(grade, submission.path)
+    if grade.problems and not grade.language and request.submission == Path():
+        grade = replace(grade, notes=(*grade.notes, _NO_PROGRAM_HERE))
     withheld = suite.pack.withheld if suite.pack else None
     return Results(
         suite=suite.name,

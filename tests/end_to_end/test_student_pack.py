@@ -89,6 +89,12 @@ def test_the_instructions_are_added_once_and_a_command_that_would_fail_is_report
     assert work.read("again/README.md") == work.read("pack/README.md")
 
 
+def test_a_pack_with_no_program_yet_says_where_to_put_one(work):
+    export(work, EXPECTS_OK, {"README.md": "# Task"})
+    done = work.cli("check", cwd="pack")
+    assert done.returncode == 1 and "Put your program in this folder" in done.stdout
+
+
 def test_a_student_may_hand_in_the_whole_pack(work):
     export(work, EXPECTS_OK, pack="class/a")
     work.write({"class/a/answer.py": OK})

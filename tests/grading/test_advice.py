@@ -157,7 +157,7 @@ def test_a_hidden_case_neither_helps_nor_hinders_an_edit(work, monkeypatch):
             )
             return real(context)
 
-    monkeypatch.setattr("grader.grading.advice.gather_advice", watched)
+    monkeypatch.setattr("grader.grading.advice.gather.gather_advice", watched)
     hidden = {"stdin": "4\n", "stdout": "77\n", "hidden": True}
     assert places(advice_on(work, {"a.py": PYTHON}, [hidden, *SUMS])) == [("suspect_line", 3)]
     assert b"3\n" in inputs
@@ -199,7 +199,7 @@ def test_a_regrade_takes_the_advice_from_the_cache(work, monkeypatch):
     assert [(each["kind"], each["file"], each["line"]) for each in advice] == [
         ("suspect_line", "a.py", 3)
     ]
-    monkeypatch.setattr("grader.grading.advice.gather_advice", lambda _context: [])
+    monkeypatch.setattr("grader.grading.advice.gather.gather_advice", lambda _context: [])
     work.grade_here("class")
     assert work.submissions()["a"]["advice"] == advice
     work.suite({"advice": True, "cases": SUMS[:3]})
@@ -208,7 +208,7 @@ def test_a_regrade_takes_the_advice_from_the_cache(work, monkeypatch):
 
 
 def test_a_fault_in_the_advice_changes_no_score(work, monkeypatch):
-    monkeypatch.setattr("grader.grading.advice.gather_advice", lambda _context: 1 / 0)
+    monkeypatch.setattr("grader.grading.advice.gather.gather_advice", lambda _context: 1 / 0)
     prepared = prepare(work.load({"advice": True, "cases": SUMS}), work.session)
     grade = work.grade_prepared(work.write({"a.py": PYTHON}, "sample"), prepared)
     assert (grade.score, grade.complete, grade.advice) == (1, True, ())

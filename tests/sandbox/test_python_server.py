@@ -190,6 +190,17 @@ def test_a_program_that_could_tell_is_started_plainly(job_for, run, code, change
     assert done.succeeded and done.files["start"] == b"plain"
 
 
+def test_a_python_that_cannot_be_a_server_still_runs_the_program(job_for, run, work):
+    script = f'#!/bin/sh\n[ "$PYTHONPATH" ] || exec {PYTHONS["system"]} "$@"'
+    (python := work.write({"python3": script}, "tools/bin") / "python3").chmod(0o755)
+    done = run(job_for("print(input())", str(python)))
+    assert (done.stdout.decode(), done.files["start"], done.left_running) == (
+        "é\n",
+        b"plain",
+        False,
+    )
+
+
 def test_long_arguments_arrive_whole(job_for, run):
     job = job_for("import sys; print(len(sys.argv[1]))", args=("x" * 40_000,))
     assert run(job).stdout == b"40000\n"

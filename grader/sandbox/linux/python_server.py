@@ -22,7 +22,7 @@ from grader.sandbox.linux.tree import ProcessTree
 from grader.sandbox.protocol import Job, Mechanisms, NotStarted, Run, Stop
 
 _MAIN = Path(python_server_main.__file__).read_bytes()  # A confined supervisor may not read it.
-_COMMAND = re.compile(r"/.*/python3(\.\d+)?\0[^-\0][^\0]*\.py")
+_COMMAND = re.compile(r"/.*/python[\d.]*\0[^-\0][^\0]*\.py")
 # A fork collects its garbage at other moments, and has another command line. These could show that.
 _LOOKS_INSIDE = re.compile(rb"__del__|\bgc\b|weakref|atexit\._|/proc\b|psutil")
 _MOST_SERVERS = 6
@@ -102,14 +102,15 @@ class ForkingLauncher(ConfinedLauncher):
             (self.workspace.work / "sitecustomize.py").write_bytes(_MAIN)
             # Python looks at what kind of file each stream is, so these are like a job's.
             stdin, (printed, output) = syscalls.memory_file(), os.pipe()
-            for descriptor in (stdin, printed, output, *server.their_ends):
+            for descriptor in (stdin, printed, output):
                 stack.callback(os.close, descriptor)
+            sockets = tuple(each.fileno() for each in server.their_ends)
             env = job.env | {
                 "PYTHONPATH": self.working_folder,
-                python_server_main.SOCKETS: " ".join(map(str, server.their_ends)),
+                python_server_main.SOCKETS: " ".join(map(str, sockets)),
             }
             starting = replace(job, command=job.command[:2], env=env)
-            server.adopt(self._spawn(starting, stdin, output, output, server.their_ends))
+            server.adopt(self._spawn(starting, stdin, output, output, sockets))
             if server.is_ready(printed):
                 return server
         server.close()
@@ -127,13 +128,15 @@ class _Server:
         self._tree, self._pid = tree, 0
         pairs = [socket.socketpair(type=socket.SOCK_SEQPACKET) for _ in range(2)]
         self._orders, self.requests = (ours for ours, _ in pairs)
-        self.their_ends = tuple(theirs.detach() for _, theirs in pairs)
+        self.their_ends = [theirs for _, theirs in pairs]
         self._orders.settimeout(_TIMEOUT)
         self.requests.settimeout(_TIMEOUT)
 
     def adopt(self, pid: int) -> None:
         self._pid = pid
         self._tree.servers.add(pid)
+        for each in self.their_ends:  # Otherwise we would not notice that the server has ended.
+            each.close()
 
     def is_ready(self, printed: int) -> bool:
         """Wait for the server. Return False if a fork would lack its output or its threads."""
@@ -151,8 +154,8 @@ class _Server:
         return int(self.requests.recv(20))
 
     def close(self) -> None:
-        self._orders.close()
-        self.requests.close()
+        for each in (self._orders, self.requests, *self.their_ends):
+            each.close()
         if self._pid in self._tree.servers:  # It has not been reaped, so the id is still its own.
             self._tree.servers.remove(self._pid)
             with suppress(ChildProcessError, ProcessLookupError):
