@@ -60,7 +60,7 @@ def junit_class(version: int) -> tuple[dict[str, str], str]:
     return {"CalcTest.java": f"{head}{tests}}}\n"}, command
 
 
-def write(folder: Path, tests: dict[str, str], size: int, hidden: bool) -> Workload:
+def write(folder: Path, tests: dict[str, str], size: int, hidden: bool, advice: bool) -> Workload:
     """Write a suite and a class, of which a third is wrong."""
     (name,) = tests
     language, file, program = (
@@ -70,7 +70,7 @@ def write(folder: Path, tests: dict[str, str], size: int, hidden: bool) -> Workl
     entries = f"- tests: {name}\n" + f"- {{tests: {name}, select: '*2?', hidden: true}}\n" * hidden
     files = {
         f"suite/{name}": tests[name],
-        "suite/suite.yaml": f"reference: solution\ncases:\n{entries}",
+        "suite/suite.yaml": f"reference: solution\nadvice: {advice}\ncases:\n{entries}",
     }
     files[f"suite/solution/{file}"] = program.format(who="staff", wrong=0)
     for number, who in enumerate(names):
@@ -106,13 +106,14 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--size", type=int, default=40)
+    parser.add_argument("--no-advice", dest="advice", action="store_false")
     options = parser.parse_args()
     frameworks = {"pytest": pytest_class(), "JUnit 4": junit_class(4), "JUnit 5": junit_class(5)}
     print("| | Against | Ratio | Target |\n| --- | --- | --- | --- |")
     for title, (tests, command) in frameworks.items():
         with tempfile.TemporaryDirectory() as name:
             visible, mixed = (
-                write(Path(name, str(hidden)), tests, options.size, hidden)
+                write(Path(name, str(hidden)), tests, options.size, hidden, options.advice)
                 for hidden in (False, True)
             )
             base, ours, with_hidden = time_in_turns(
